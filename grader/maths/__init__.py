@@ -1,0 +1,1 @@
+"""The language of typed answers and proofs. It knows nothing of files or pytest."""
