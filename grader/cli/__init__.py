@@ -1,0 +1,71 @@
+"""The `eigengrade` command. Each subcommand is a module here, with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from grader import __version__
+from grader.errors import GraderFault, UserError
+
+COMMANDS = {
+    "list": "list the course's exercises",
+    "show": "print an exercise's statement",
+    "hint": "give the next hint for an exercise",
+    "handout": "write a workspace for students",
+    "check": "run the public checks on the workspace that you stand in",
+    "pack": "write the zip to hand in",
+    "grade": "grade a class with all checks, and write marks and reports",
+    "bundle": "package the course for another platform",
+    "init": "make a private copy of the course, with a new seed",
+    "new": "add a working exercise to edit",
+    "validate": "show that the course is sound",
+}
+THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    # Before NumPy loads: sums must not depend on the number of cores, and forking needs a single thread.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        args = _parser(arguments[0] if arguments else "").parse_args(arguments)
+        return int(args.run(args))
+    except UserError as error:
+        return _stop(2, str(error))
+    except GraderFault as error:
+        return _stop(3, f"the grader failed: {error}")
+    except KeyboardInterrupt:
+        return _stop(130, "interrupted.")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has had enough
+        return 141
+    except OSError as error:
+        return _stop(2, f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        return _stop(3, "this is a fault of the grader. Please report it with the lines above.")
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="eigengrade", description="Autograded exercises on eigenvalues and PCA.")
+    parser.add_argument("--version", action="version", version=f"eigengrade {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        if name == chosen:
+            module = importlib.import_module(f"grader.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _stop(code: int, message: str) -> int:
+    print(f"eigengrade: {message}", file=sys.stderr)
+    return code

@@ -1,0 +1,45 @@
+"""Options that several commands share."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.course.loading import find_course, load_course, select
+from grader.course.model import Course, Selection
+
+
+def add_course(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--course", type=Path, metavar="DIR", help="default: the course you stand in, else the built-in one"
+    )
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    add_course(parser)
+    parser.add_argument("--exercise", action="append", default=[], metavar="ID", help="only this one; repeatable")
+    parser.add_argument("--assignment", metavar="NAME", help="the exercises and points of this assignment")
+    parser.add_argument("--all", action="store_true", help="every exercise of the course")
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    parser.add_argument("--jobs", type=positive, default=cores, metavar="N", help="workers; default: one a core")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def open_course(args: argparse.Namespace, *, graded: Path | None = None, handouts: bool = True) -> Course:
+    """Load the course that the options name, and say which it is."""
+    course = load_course(find_course(args.course, graded=graded, handouts=handouts))
+    print(f"Course: {course.title} ({course.root})", file=sys.stdout, flush=True)
+    return course
+
+
+def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[str] = ()) -> Selection:
+    return select(course, [*exercise_ids, *args.exercise], args.assignment, args.all)

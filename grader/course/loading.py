@@ -1,0 +1,100 @@
+"""Find a course, load it, and choose exercises from it."""
+
+import difflib
+import hashlib
+import keyword
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from grader.course.model import HANDOUT_COURSE, Course, CourseSpec, Exercise, ExerciseSpec, Selection
+from grader.course.yamlfile import read_yaml
+from grader.errors import UserError
+
+COURSE_FILE = Path("exercises", "course.yaml")
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def shipped(name: str) -> Path:
+    """A folder that the wheel carries inside the package, and a checkout keeps beside it."""
+    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name.removeprefix("builtin")
+
+
+def find_course(given: Path | None, *, graded: Path | None = None, handouts: bool = True) -> Path:
+    """The folder given, else the course you stand in, else the built-in one; never one at or under `graded`."""
+
+    def in_graded(folder: Path) -> bool:
+        return graded is not None and folder.resolve().is_relative_to(graded.resolve())
+
+    if given is not None and in_graded(given):
+        raise UserError(f"The course {given} lies inside the work to be graded. Keep the two apart.")
+    here = Path.cwd()
+    for folder in [given.resolve()] if given else [here, *here.parents]:
+        for root in [folder / HANDOUT_COURSE, folder] if handouts else [folder]:
+            if (root / COURSE_FILE).is_file() and not in_graded(root) and (handouts or root.name != HANDOUT_COURSE):
+                return root
+    if given is not None:
+        raise UserError(f"{given} is not a course: it has no {COURSE_FILE}. `eigengrade init DIR` makes one.")
+    builtin = shipped("builtin")
+    if not (builtin / COURSE_FILE).is_file():
+        raise UserError("There is no course here. Go to your workspace, or name a course with --course DIR.")
+    if in_graded(builtin):
+        raise UserError(f"{graded} holds the course itself. Name the folder of submissions instead.")
+    return builtin
+
+
+def load_course(root: Path) -> Course:
+    """Read a course's YAML files. Runs none of its code."""
+    course_file = root / COURSE_FILE
+    spec = read_yaml(course_file, CourseSpec)
+    if not spec.seed and root.name != HANDOUT_COURSE:
+        raise UserError(f"{course_file}: `seed` is missing. Add one, such as `seed: 7391046285`, and keep it secret.")
+    spec.key = spec.key or hashlib.sha256(spec.title.encode()).hexdigest()[:12]
+    found = sorted(path.parent.name for path in course_file.parent.glob("*/exercise.yaml"))
+    for exercise_id in [*spec.order, *(name for each in spec.assignments.values() for name in each.points)]:
+        _require(exercise_id, found, f"{course_file}: there is no exercise")
+    exercises = {name: _load_exercise(root, name) for name in dict.fromkeys([*spec.order, *found])}
+    return Course(**asdict(spec), root=root, exercises=exercises)
+
+
+def check_exercise_id(exercise_id: str) -> None:
+    """An id is imported as a module, so it must be a free module name."""
+    taken = keyword.iskeyword(exercise_id) or exercise_id in {*sys.stdlib_module_names, "grader", "numpy", "pytest"}
+    if taken or not exercise_id.isidentifier():
+        raise UserError(
+            f"`{exercise_id}` can't be an exercise's id. Use letters, digits and underscores, "
+            "and no name that Python already has."
+        )
+
+
+def select(
+    course: Course, exercise_ids: Sequence[str] = (), assignment: str | None = None, everything: bool = False
+) -> Selection:
+    """Apply --exercise, --assignment and --all."""
+    offered: Collection[str] = course.exercises
+    if assignment:
+        _require(assignment, course.assignments, "There is no assignment")
+        offered = course.assignments[assignment].points
+    for exercise_id in exercise_ids:
+        _require(exercise_id, offered, f"{assignment or 'The course'} has no exercise")
+    chosen = [each for name, each in course.exercises.items() if name in (exercise_ids or offered)]
+    return Selection(course, chosen, assignment or "", explicit=bool(exercise_ids or assignment or everything))
+
+
+def _load_exercise(root: Path, exercise_id: str) -> Exercise:
+    check_exercise_id(exercise_id)
+    folder = root / "exercises" / exercise_id
+    spec = read_yaml(folder / "exercise.yaml", ExerciseSpec)
+    for name in spec.files:
+        if Path(name).name != name or not (folder / name).is_file():
+            raise UserError(f"{folder / 'exercise.yaml'}: `files` names {name}, which is not a file in that folder.")
+    return Exercise(**asdict(spec), id=exercise_id, folder=folder, solution_folder=root / "solutions" / exercise_id)
+
+
+def _require(name: str, known: Collection[str], complaint: str) -> None:
+    if name not in known:
+        near = difflib.get_close_matches(name, known, n=1)
+        fix = f"Did you mean `{near[0]}`?" if near else f"Choose from: {', '.join(known) or '(none)'}."
+        raise UserError(f"{complaint} `{name}`. {fix}")

@@ -1,0 +1,45 @@
+"""What a student handed in, as text. Plain data, so that it can travel to any worker."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from grader.record import Source
+
+ORIGIN_FILE = "eigengrade.json"
+
+
+class Origin(Struct, frozen=True):
+    """The content of `eigengrade.json`, which a handout carries and `pack` passes on."""
+
+    course: str  # the course's public key
+    title: str = ""
+    assignment: str = ""
+    exercises: tuple[str, ...] = ()
+
+
+class Work(Struct):
+    """One student's files for one exercise. An untouched stub is left out."""
+
+    files: dict[str, Source] = {}  # by suffix: .py (a notebook's code too), .yaml, .proof, .csv
+    helpers: dict[str, Source] = {}  # the student's own modules that the code imports, by dotted module name
+    notes: list[str] = []  # which of two files was graded, and the like
+    held: str = ""  # why a zero here would be in doubt
+
+
+class Submission(Struct):
+    """One student's entry in a class."""
+
+    id: str  # unique in the class whatever the case, stable across runs, and safe as a file name
+    name: str
+    work: dict[str, Work] = {}  # by exercise id
+    email: str = ""
+    notes: list[str] = []  # for the student and the teacher
+    flags: list[str] = []  # for the teacher alone
+    held: str = ""  # why none of it can be marked
+    origin: Origin | None = None
+    lms: str = ""  # "moodle", "canvas", "gradescope" or empty
+    lms_id: str = ""
+    lms_folder: str = ""  # Moodle's folder name, which its feedback zip needs
+    handed_in: datetime | None = None  # only ever from the LMS's own record
+    marked_late: bool = False  # the LMS says late, but not by how much

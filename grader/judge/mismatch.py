@@ -1,0 +1,31 @@
+"""The failures that `expect` raises. They are data, so that each part can be shown, hidden or compared."""
+
+from typing import Any, Literal
+
+Kind = Literal["type", "shape", "finite", "values", "direction", "length", "changed", "claim"]
+
+
+class Mismatch(AssertionError):
+    """A result is not as expected. Only `summary` is safe to show for a hidden check.
+
+    `signature` is what diagnosis compares: `actual`, or a form of it without the freedoms that the check allows.
+    """
+
+    def __init__(
+        self, kind: Kind, summary: str, detail: str, actual: Any, expected: Any = None, signature: Any = None
+    ) -> None:
+        super().__init__(f"{summary} {detail}".strip())
+        self.kind = kind
+        self.summary = summary
+        self.detail = detail
+        self.actual = actual
+        self.expected = expected
+        self.signature = actual if signature is None else signature
+
+
+class PartialCredit(Mismatch):
+    """The test earns a share of its points."""
+
+    def __init__(self, share: float, message: str) -> None:
+        super().__init__("claim", message, "", None)
+        self.share = share
