@@ -1,0 +1,165 @@
+"""A map over worker processes that each hold a judge. A worker's death costs nothing but time."""
+
+import contextlib
+import multiprocessing
+import sys
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.connection import wait
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+from grader.classroom.worker import JudgeSettings, Lost, serve
+from grader.errors import GraderFault, UserError
+
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+ATTEMPTS = 4  # an item is given up, or the pool is, after this many deaths
+CHUNK_SECONDS = 0.05  # long enough to hide the cost of a message, short enough to share the work evenly
+CHUNK_ITEMS = 8
+CLOSING_SECONDS = 10
+
+
+class Executor(Protocol):
+    """Where the judges run: a `Pool` on this machine, or a `Cluster`."""
+
+    def start(self, wanted: int) -> None: ...
+
+    def map(
+        self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[int, Result | Lost]]: ...
+
+    def dismiss(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class _Worker:
+    """The parent's end of one worker. It is sent a chunk only while it waits for one, so neither side can block."""
+
+    def __init__(self, settings: JudgeSettings) -> None:
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=serve, args=(far_end, settings))
+        self.process.start()
+        far_end.close()
+        self.ready = False
+        self.chunk: list[int] = []
+        self.chunk_size = 1
+        self._sent_at = 0.0
+
+    @property
+    def idle(self) -> bool:
+        return self.ready and not self.chunk
+
+    def send(self, request: object) -> None:
+        self._sent_at = time.monotonic()
+        with contextlib.suppress(OSError):  # it has died, which `receive` reports
+            self.pipe.send(request)
+
+    def receive(self) -> list[Any] | Lost:
+        try:
+            reply: list[Any] | Lost | UserError = self.pipe.recv()
+        except (EOFError, OSError):
+            return Lost("its process was killed")
+        if isinstance(reply, UserError):
+            raise reply
+        if self.chunk:
+            pace = len(self.chunk) / max(time.monotonic() - self._sent_at, 1e-6)
+            self.chunk_size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
+        return reply
+
+    def end(self, patience: float = 0) -> None:
+        self.process.join(patience)
+        self.process.kill()
+        self.process.join()
+        self.process.close()
+        self.pipe.close()
+
+
+class Pool:
+    """Up to `jobs` workers, started when first needed. Use it in a `with` block."""
+
+    def __init__(self, settings: JudgeSettings, jobs: int) -> None:
+        self._settings = settings
+        self._jobs = jobs
+        self._workers: list[_Worker] = []
+        self._dismissed: list[_Worker] = []
+        self._failed_starts = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, wanted: int) -> None:
+        """Have this many workers get ready in the background, as far as `jobs` allows."""
+        while len(self._workers) < min(wanted, self._jobs):
+            self._workers.append(_Worker(self._settings))
+
+    def map(
+        self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[int, Result | Lost]]:
+        """Yield `(index, function(judge, items[index]))` in the order of finishing.
+
+        The function must be importable by name, and items and results must pickle. A `UserError` in a worker is
+        raised here. Read one map to its end before starting another.
+        """
+        waiting = deque(range(len(items)))
+        deaths: Counter[int] = Counter()
+        finished: list[tuple[int, Result | Lost]] = []
+        while True:
+            self.start(len(waiting) + sum(bool(worker.chunk) for worker in self._workers))
+            for worker in self._workers:
+                if worker.idle and waiting:
+                    worker.chunk = self._take_chunk(waiting, worker.chunk_size, deaths)
+                    worker.send((function, [items[index] for index in worker.chunk]))
+            yield from finished  # only now, so that the workers go on while the caller is busy
+            if not waiting and not any(worker.chunk for worker in self._workers):
+                return
+            heard = wait([worker.pipe for worker in self._workers])
+            speakers = [worker for worker in self._workers if worker.pipe in heard]
+            finished = [pair for worker in speakers for pair in self._hear(worker, waiting, deaths)]
+
+    def dismiss(self) -> None:
+        """Tell the workers to end, without waiting for them."""
+        for worker in self._workers:
+            if worker.idle:
+                worker.send(None)
+            else:
+                worker.process.kill()
+        self._dismissed += self._workers
+        self._workers = []
+
+    def close(self) -> None:
+        self.dismiss()
+        while self._dismissed:
+            self._dismissed.pop().end(CLOSING_SECONDS)
+
+    def _take_chunk(self, waiting: deque[int], size: int, deaths: Counter[int]) -> list[int]:
+        # An item that has seen a death goes alone, so that the next one is blamed on it and no other.
+        size = 1 if deaths[waiting[0]] else min(size, 1 + len(waiting) // (2 * self._jobs))
+        return [waiting.popleft() for _ in range(size)]
+
+    def _hear(self, worker: _Worker, waiting: deque[int], deaths: Counter[int]) -> list[tuple[int, Any]]:
+        reply = worker.receive()
+        chunk, worker.chunk = worker.chunk, []
+        if not isinstance(reply, Lost):
+            worker.ready = True
+            self._failed_starts = 0
+            return list(zip(chunk, reply, strict=True))
+        self._workers.remove(worker)
+        worker.end()
+        self._failed_starts += not worker.ready
+        if self._failed_starts >= ATTEMPTS + self._jobs:
+            raise GraderFault(f"no worker could start ({reply.reason}).")
+        deaths.update(chunk)
+        waiting.extendleft(index for index in chunk if deaths[index] < ATTEMPTS)
+        return [(index, reply) for index in chunk if deaths[index] >= ATTEMPTS]
