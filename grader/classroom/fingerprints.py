@@ -1,0 +1,93 @@
+"""Python code reduced to what a disguise leaves alone.
+
+Each statement gives two fingerprints: its shape, without names, comments, text or spacing; and that shape together
+with the shapes of the statements that made its inputs. Neither depends on what things are called, or on the order
+of functions and of independent statements. Regular expressions do the reading: they take broken code too, in a
+fraction of the time that a syntax tree would.
+"""
+
+import keyword
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from grader.course.model import SUFFIXES
+from grader.record import Source
+
+Fingerprints = dict[int, tuple[int, int]]  # each with the first and last line of its statement
+
+MOST_CHARACTERS = 100_000
+COMMENT = r"#[^\n]*"
+# An unclosed string ends with its line or the file, so nothing is ever scanned twice.
+STRING = "|".join(
+    [rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+(?:{q * 3})?" for q in "\"'"]
+    + [rf"{q}(?:[^{q}\\\n]++|\\[\s\S])*+{q}?" for q in "\"'"]
+)
+PROSE = re.compile(f"{COMMENT}|{STRING}")
+BUILTINS = "abs|all|any|enumerate|float|int|len|list|max|min|print|range|round|sorted|sum|tuple|zip"
+NAME = re.compile(rf"(?<![\w.])(?=[^\W\d])(?!(?:{'|'.join(keyword.kwlist)})\b|(?:{BUILTINS})\()(\w+)")
+# In a shape, § stands for a name.
+TARGETS = re.compile(r"def.*|for.*?in|[§,()]+(?=[-+*/@]?=(?!=))")
+NO_CONTENT = re.compile(r"""(?:§?")*$|import|from|print\(|pass$""")
+
+
+def is_python(source: Source) -> bool:
+    """True of a notebook's code too."""
+    return source.file.lower().endswith(".py") or not source.file.lower().endswith((*SUFFIXES, ".yml", ".txt"))
+
+
+def fingerprints(text: str) -> Fingerprints:
+    found: Fingerprints = {}
+    makers: dict[str, int] = {}  # a name, to the shape of the statement that last gave it a value
+    for lines, statement in _statements(text):
+        shape, maker, targets, inputs = _read(statement)
+        if shape:
+            found[shape] = found[hash((shape, *map(makers.get, inputs)))] = lines
+            for position, name in enumerate(targets):
+                makers[name] = maker + position
+    return found
+
+
+def _statements(text: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Each logical line without its prose, and the lines that it spans."""
+    pending, depth, first = "", 0, 1
+    for number, line in enumerate(PROSE.sub(_blank, text[:MOST_CHARACTERS]).split("\n"), 1):
+        if not pending:
+            first = number
+        if line := line.strip():
+            depth += _opened(line)
+            if depth > 0 or line[-1] == "\\":
+                pending += line.removesuffix("\\") + " "
+            else:
+                yield (first, number), pending + line
+                pending, depth = "", 0
+
+
+def _blank(prose: re.Match[str]) -> str:
+    text = prose[0]
+    return "" if text[0] == "#" else '"' + "\n" * text.count("\n")
+
+
+@lru_cache(maxsize=8192)
+def _opened(line: str) -> int:
+    count = line.count
+    return count("(") + count("[") + count("{") - count(")") - count("]") - count("}")
+
+
+@lru_cache(maxsize=8192)
+def _read(statement: str) -> tuple[int, int, list[str], list[str]]:
+    """A statement's shape (0 if it says nothing), what its targets are made by, its targets and its inputs."""
+    parts = NAME.split(statement)
+    shape, maker, count = _read_shape("§".join(parts[::2]))
+    names = parts[1::2]
+    return shape, maker, names[:count], names[count:]
+
+
+@lru_cache(maxsize=8192)
+def _read_shape(spaced: str) -> tuple[int, int, int]:
+    shape = "".join(spaced.split()).replace(",)", ")").replace(",]", "]")
+    if NO_CONTENT.match(shape):
+        return 0, 0, 0
+    targets = TARGETS.match(shape)
+    # Parameters are the same whatever annotations or defaults the function has.
+    return hash(shape), 0 if shape.startswith("def") else hash(shape), targets[0].count("§") if targets else 0

@@ -1,0 +1,50 @@
+"""What a student's page points at: the next thing to fix, and the lines to mark."""
+
+from typing import NamedTuple
+
+from grader.record import Check, ExerciseResult, Record
+
+STATUS_WORDS = {
+    "passed": "Passed",
+    "failed": "Failed",
+    "error": "Error",
+    "timeout": "Too slow",
+    "memory": "Out of memory",
+    "forbidden": "Not allowed",
+    "missing": "Not done",
+    "blocked": "Blocked",
+    "fault": "Grader fault",
+}
+NOT_A_CAUSE = ("passed", "blocked", "fault")
+
+
+class Step(NamedTuple):
+    """One thing to do. `diagnosis` is empty unless a known mistake was recognised."""
+
+    exercise: ExerciseResult
+    check: Check | None
+    diagnosis: str = ""
+
+
+def next_step(record: Record) -> Step | None:
+    """A diagnosed mistake if there is one, else the first check that failed, else the first that is not done."""
+    unfinished = [each for each in record.exercises if each.score < each.max_score and not each.held]
+    for exercise in unfinished:
+        for mistake in exercise.mistakes:
+            explained = (check for check in exercise.checks if check.id in mistake.checks)
+            return Step(exercise, next(explained, None), mistake.message)
+    steps = [Step(each, check) for each in unfinished for check in each.checks if check.status not in NOT_A_CAUSE]
+    return min(steps, key=_urgency, default=None)
+
+
+def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
+    """The lines of a file at which checks failed, each with what the first of them said."""
+    marks: dict[int, str] = {}
+    for check in exercise.checks:
+        if check.place and check.place.file == file and check.status != "passed":
+            marks.setdefault(check.place.line, check.message or check.title)
+    return marks
+
+
+def _urgency(step: Step) -> tuple[bool, bool]:
+    return not step.exercise.attempted, step.check is not None and step.check.status == "missing"

@@ -1,0 +1,80 @@
+"""Markdown and TeX as HTML and MathML. Whatever comes in, nothing that runs or loads comes out.
+
+Both libraries are slow to import, so each is imported when it is first needed.
+"""
+
+import html
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup, escape
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from markdown_it import MarkdownIt
+
+MATHML_TAGS = re.compile(
+    "m(ath|i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|enclose|su[bp]|subsup|under|over|underover|"
+    "table|tr|td)"
+)
+MATHML_ATTRIBUTES = re.compile(
+    "accent(under)?|columnalign|depth|display(style)?|fence|form|height|largeop|linethickness|[lr]space|"
+    "mathvariant|m(in|ax)size|movablelimits|notation|scriptlevel|separator|stretchy|width"
+)
+BACKTICKS = re.compile(r"`([^`\n]+)`")
+HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exercise's
+
+
+@lru_cache(maxsize=4096)
+def sentence(text: str) -> Markup:
+    """Plain text in which `this` is code."""
+    return Markup(BACKTICKS.sub(r"<code>\1</code>", str(escape(text))))
+
+
+@lru_cache(maxsize=4096)
+def formula(tex: str, display: bool = False) -> Markup:
+    """TeX as MathML, or as it was typed if it can't be read."""
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        return Markup(_mathml(convert_to_element(tex, display="block" if display else "inline")))
+    except Exception:  # the converter's errors share no base class
+        return Markup("<code>{}</code>").format(tex)
+
+
+@lru_cache(maxsize=64)
+def markdown(text: str, links: bool = False) -> Markup:
+    """Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
+    return Markup(_parser(links).render(text))
+
+
+def _mathml(element: "Element") -> str:
+    """The converter's own serialiser unescapes its text and passes on `\\href` and `\\style`."""
+    tag = element.tag if MATHML_TAGS.fullmatch(element.tag) else "mrow"
+    attributes = "".join(
+        f' {name}="{escape(value)}"' for name, value in element.items() if MATHML_ATTRIBUTES.fullmatch(name)
+    )
+    text = escape(html.unescape(element.text)) if element.text else ""
+    return f"<{tag}{attributes}>{text}{''.join(map(_mathml, element))}</{tag}>"
+
+
+@cache
+def _parser(links: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    def math(tex: str, options: Mapping[str, Any]) -> str:
+        return str(formula(tex, options["display_mode"]))
+
+    def lower_headings(state: Any) -> None:
+        for token in state.tokens:
+            if token.type.startswith("heading_"):
+                token.tag = f"h{min(int(token.tag[1]) + HEADING_SHIFT, 6)}"
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=math)
+    parser.core.ruler.push("lower_headings", lower_headings)
+    return parser if links else parser.disable(["link", "image", "autolink", "reference"])
