@@ -1,0 +1,41 @@
+"""`eigengrade handout DIR`: a workspace for students."""
+
+import argparse
+from pathlib import Path
+
+from grader.cli import options
+from grader.course.model import HANDOUT_COURSE, PERSONAL, PUBLIC_CHECKS, Selection
+from grader.output.console import Line, print_lines
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, or a workspace to bring up to date")
+    options.add_selection(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.sandbox.launch import warm_up
+
+    warm_up()
+    from grader.workspace.handout import write_handout
+
+    selection, changes = write_handout(options.selection(args, options.open_course(args, handouts=False)), args.folder)
+    count = len(selection.exercises)
+    lines = [f"{args.folder} is a workspace with {count} exercise{'s' * (count != 1)}."]
+    if shared := [name for name in changes.written if _is_shared_code(name, selection)]:
+        lines.append("Students can read these, which the public checks use:")
+        lines += [f"  {name.removeprefix(HANDOUT_COURSE + '/')}" for name in shared]
+    if changes.kept:
+        lines.append(f"Kept as they are, since someone changed them: {', '.join(changes.kept)}.")
+    if removed := [name for name in changes.removed if not name.startswith(HANDOUT_COURSE)]:
+        lines.append(f"Removed, untouched and no longer handed out: {', '.join(removed)}.")
+    lines.append("Next: publish the folder, or go there and run `eigengrade check`.")
+    print_lines([Line(text) for text in lines])
+    return 0
+
+
+def _is_shared_code(name: str, selection: Selection) -> bool:
+    """Modules that the author may not think of as public: a conftest.py, and what the checks import."""
+    path = Path(name)
+    expected = path.name in (PUBLIC_CHECKS, PERSONAL) or path.stem in selection.course.exercises
+    return path.is_relative_to(Path(HANDOUT_COURSE, "exercises")) and path.suffix == ".py" and not expected

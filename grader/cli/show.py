@@ -1,0 +1,23 @@
+"""`eigengrade show ID`: an exercise's statement."""
+
+import argparse
+
+from grader.cli import options
+from grader.output.statement_view import print_markdown
+from grader.workspace.place import handed_out
+from grader.workspace.statements import personal_inputs, statement
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
+    options.add_course(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    course = options.open_course(args)
+    (exercise,) = handed_out(course, [args.id]).exercises
+    files = " and ".join(f"`{path.name}`" for path in exercise.stubs().values())
+    parts = [f"## {exercise.title}", f"Level: {exercise.level}. Answer in {files}.", statement(exercise)]
+    print()
+    print_markdown("\n\n".join([*parts, personal_inputs(course, exercise)]))
+    return 0

@@ -1,0 +1,98 @@
+"""What `check` prints: the checks in detail, progress by level, and the next step."""
+
+import textwrap
+from collections.abc import Collection
+from typing import get_args
+
+from grader.classroom.marks import number
+from grader.course.model import Exercise, Level, Selection
+from grader.output.console import Line
+from grader.output.explanation import STATUS_WORDS, explain, is_done, out_of, public_total
+from grader.record import Check, ExerciseResult, Record, redact
+
+BAR = 10
+
+
+def check_view(record: Record, selection: Selection, command: str, focus: Collection[str] = ()) -> list[Line]:
+    """Exercises in `focus` are shown in full. Without a focus, those are that were begun and don't pass yet."""
+    record = redact(record)
+    lines = [Line("")]
+    for result in record.exercises:
+        if result.id in focus or (not focus and _needs_attention(result)):
+            lines += [*_exercise(result), Line("")]
+    if record.notes:
+        lines += [*(Line(f"Note: {note}", "yellow") for note in record.notes), Line("")]
+    results = {result.id: result for result in record.exercises}
+    if len(results) > 1 or not focus:
+        lines += [*_progress(selection, results), Line("")]
+    return [*lines, Line(public_total(record)), Line(_next_step(selection, results, command, focus), "bold")]
+
+
+def _needs_attention(result: ExerciseResult) -> bool:
+    return bool(result.notes or result.held) or (result.attempted and (bool(result.personal) or not is_done(result)))
+
+
+def _exercise(result: ExerciseResult) -> list[Line]:
+    lines = [Line(f"{result.id}: {result.title} ({out_of(result.score, result.max_score)} public points)", "bold")]
+    if result.personal:
+        from grader.output.statement_view import markdown_as_text
+
+        lines += [Line(textwrap.indent(markdown_as_text(result.personal), "  ")), Line("")]
+    lines += [Line(f"  Note: {note}", "yellow") for note in filter(None, [*result.notes, result.held])]
+    for check in result.checks:
+        lines += _check(check, result)
+    if not result.checks:
+        lines.append(Line("  All of its checks are hidden."))
+    if result.metric:
+        pars = "".join(f"; {name}: {number(value)}" for name, value in result.metric.pars.items())
+        lines.append(Line(f"  {result.metric.name}: {number(result.metric.value)} (lower is better{pars})"))
+    return lines + [Line(f"  Likely cause: {mistake.message}", "bold yellow") for mistake in result.mistakes]
+
+
+def _check(check: Check, result: ExerciseResult) -> list[Line]:
+    if check.status == "passed":
+        return [Line(f"  ✓ {check.title}", "green")]
+    facts = [STATUS_WORDS[check.status]]
+    if check.score:
+        facts.append(f"{out_of(check.score, check.max_score)} points")
+    if check.status in ("missing", "blocked"):
+        return [Line(f"  ○ {check.title} ({check.message.rstrip('.') or facts[0]})", "dim")]
+    heading = Line(f"  ✗ {check.title} ({', '.join(facts)})", "red")
+    return [heading, Line(textwrap.indent(explain(check, result, causes=False), "      "))]
+
+
+def _progress(selection: Selection, results: dict[str, ExerciseResult]) -> list[Line]:
+    lines = []
+    for level in get_args(Level):
+        here = [results[exercise.id] for exercise in selection.exercises if exercise.level == level]
+        if here:
+            done = sum(map(is_done, here))
+            heading = f"{level:<11}{('█' * (BAR * done // len(here))).ljust(BAR, '░')} {done} of {len(here)}  "
+            # No-break spaces keep each sign with its exercise.
+            names = "  ".join(f"{_sign(result)}\xa0{result.id}" for result in here)
+            text = textwrap.fill(names, 79, initial_indent=heading, subsequent_indent=" " * len(heading))
+            lines.append(Line(text.replace("\xa0", " "), "green" if done == len(here) else ""))
+    return lines
+
+
+def _sign(result: ExerciseResult) -> str:
+    return "✓" if is_done(result) else "✗" if result.attempted else "○"
+
+
+def _next_step(selection: Selection, results: dict[str, ExerciseResult], command: str, focus: Collection[str]) -> str:
+    unfinished = [exercise for exercise in selection.exercises if not is_done(results[exercise.id])]
+    if not unfinished:
+        if len(results) < len(selection.course.exercises):
+            return f"Next: `{command} check` shows what else there is to do."
+        return f"Next: every public check passes. `{command} pack` writes the zip to hand in."
+    exercise = min(unfinished, key=lambda each: (each.id not in focus, not results[each.id].attempted))
+    result = results[exercise.id]
+    if not result.attempted:
+        return f"Next: begin {_files(exercise)}. `{command} show {exercise.id}` prints the task."
+    check = min((each for each in result.checks if each.status != "passed"), key=lambda each: each.status == "blocked")
+    hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""
+    return f'Next: in {check.place or exercise.id}, work on "{check.title.rstrip(".")}".{hint}'
+
+
+def _files(exercise: Exercise) -> str:
+    return " and ".join(path.name for path in exercise.stubs().values()) or exercise.id

@@ -1,0 +1,99 @@
+"""A redacted result in plain words, shared by the terminal and by every CI format."""
+
+import textwrap
+
+from grader.classroom.marks import number
+from grader.output.console import inert
+from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record
+
+STATUS_WORDS = {
+    "passed": "passed",
+    "failed": "failed",
+    "error": "your code raised an error",
+    "timeout": "too slow",
+    "memory": "out of memory",
+    "forbidden": "forbidden call",
+    "missing": "not written yet",
+    "blocked": "waits for another check",
+    "fault": "the grader failed, not you",
+}
+_LABEL_WIDTH = 12
+
+
+def out_of(score: float, max_score: float) -> str:
+    return f"{number(round(score, 2))} of {number(round(max_score, 2))}"
+
+
+def is_done(exercise: ExerciseResult) -> bool:
+    return exercise.attempted and all(check.status == "passed" for check in exercise.checks)
+
+
+def public_total(record: Record) -> str:
+    hidden = round(sum(exercise.hidden_points for exercise in record.exercises), 2)
+    total = f"Public checks: {out_of(record.score, record.max_score)} points."
+    if not hidden:
+        return total
+    return f"{total} {number(hidden)} more {'is' if hidden == 1 else 'are'} still hidden, until your work is graded."
+
+
+def explain(check: Check, exercise: ExerciseResult, *, causes: bool = True) -> str:
+    """All that the student may know about a check that didn't pass."""
+    lines = [check.message] if check.message else []
+    if check.description and check.status not in ("missing", "blocked"):
+        lines.append(check.description)
+    if check.proof and check.status != "missing":
+        lines += _proof_lines(check.proof)
+    elif check.evidence:
+        lines += _evidence_lines(check.evidence, exercise)
+    if check.place and not check.proof and not (check.evidence and check.evidence.traceback):
+        lines += _labelled("At", _with_code(check.place, exercise))
+    if causes:
+        lines += [f"Likely cause: {mistake.message}" for mistake in exercise.mistakes if check.id in mistake.checks]
+    return inert("\n".join(lines))
+
+
+def _evidence_lines(evidence: Evidence, exercise: ExerciseResult) -> list[str]:
+    return [
+        *_labelled("Case", evidence.case),
+        *_labelled("Call", evidence.call),
+        *_labelled("Returned", evidence.returned),
+        *_labelled("Expected", evidence.expected),
+        *_labelled("Detail", evidence.detail),
+        *_labelled("Traceback", "\n".join(_with_code(place, exercise) for place in evidence.traceback)),
+        *_labelled("Printed", evidence.printed),
+    ]
+
+
+def _labelled(label: str, text: str) -> list[str]:
+    if not text.strip():
+        return []
+    return [f"{label}:".ljust(_LABEL_WIDTH) + text.rstrip().replace("\n", "\n" + " " * _LABEL_WIDTH)]
+
+
+def _with_code(place: Place, exercise: ExerciseResult) -> str:
+    heading = f"{place}, in {place.function}" if place.function.isidentifier() else str(place)
+    lines = next((source.text.split("\n") for source in exercise.sources if source.file == place.file), [])
+    if not 0 < place.line <= len(lines):
+        return heading
+    return f"{heading}\n  {lines[place.line - 1].strip()[:200]}"
+
+
+def _proof_lines(proof: Proof) -> list[str]:
+    lines = []
+    for line in proof.lines:
+        lines.append(f"{'✓' if line.verdict == 'ok' else '✗'} {line.number:>3} │ {line.text.rstrip()}")
+        if line.verdict != "ok":
+            remarks = [f"{line.verdict}: {line.message}", *_counterexample(line.counterexample, line.sides)]
+            lines.append(textwrap.indent("\n".join(remarks), "      │   "))
+    return [*lines, *proof.remaining]
+
+
+def _counterexample(values: dict[str, str], sides: list[str]) -> list[str]:
+    if not values and not sides:
+        return []
+    from grader.output.tex_text import tex_as_text
+
+    lines = ["Try " + ", ".join(f"{tex_as_text(name)} = {tex_as_text(value)}" for name, value in values.items())]
+    if sides:
+        lines.append("The sides come to " + " and ".join(map(tex_as_text, sides)))
+    return lines if values else lines[1:]

@@ -1,0 +1,82 @@
+"""A student's result for GitHub Actions: a job summary, and annotations on their lines."""
+
+import html
+import os
+import re
+from collections.abc import Iterator
+
+from grader.classroom.marks import number
+from grader.output.console import inert
+from grader.output.explanation import STATUS_WORDS, explain, is_done, out_of, public_total
+from grader.record import Check, ExerciseResult, Record, redact
+from grader.text import shorten
+
+MOST_ANNOTATIONS = 10  # GitHub shows no more errors for one step
+ANNOTATION_LENGTH = 3000
+DETAIL_LENGTH = 4000
+SUMMARY_LENGTH = 100_000  # characters; GitHub takes 1 MiB for a summary and 125,000 characters for a release
+
+
+def stop_commands() -> str:
+    """Make the runner ignore workflow commands. Returns the line, which no student can guess, that ends this."""
+    token = os.urandom(16).hex()
+    print(f"::stop-commands::{token}", flush=True)
+    return f"::{token}::"
+
+
+def report(record: Record, resume: str) -> None:
+    """Annotate the first checks that failed, and write the job's summary. `resume` comes from `stop_commands`."""
+    failures = list(_failures(redact(record)))[:MOST_ANNOTATIONS]
+    print(resume, *(_annotation(check, exercise) for exercise, check in failures), sep="\n", flush=True)
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(path, "a", encoding="utf-8") as file:
+            file.write(summary(record))
+
+
+def summary(record: Record) -> str:
+    """Markdown for the job's page."""
+    record = redact(record)
+    rows = ["| Exercise | State | Public points | Still hidden |", "|---|---|--:|--:|"]
+    for exercise in record.exercises:
+        state = "✓ passes" if is_done(exercise) else "✗ not yet" if exercise.attempted else "○ not begun"
+        points = out_of(exercise.score, exercise.max_score)
+        rows.append(f"| `{exercise.id}` | {state} | {points} | {number(round(exercise.hidden_points, 2))} |")
+    parts = [f"### {public_total(record)}", "\n".join(rows)]
+    if notes := [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]:
+        parts.append(_verbatim("\n".join(notes)))
+    for exercise, check in _failures(record):
+        if sum(map(len, parts)) > SUMMARY_LENGTH:
+            parts.append("The log and the report have the other failures.")
+            break
+        heading = html.escape(f"{exercise.id}: {check.title} ({STATUS_WORDS[check.status]})")
+        parts.append(f"<details><summary>{heading}</summary>\n\n{_verbatim(explain(check, exercise))}\n\n</details>")
+    return "\n\n".join(parts) + "\n"
+
+
+def _failures(record: Record) -> Iterator[tuple[ExerciseResult, Check]]:
+    for exercise in record.exercises:
+        if exercise.attempted:
+            yield from ((exercise, check) for check in exercise.checks if check.status not in ("passed", "blocked"))
+
+
+def _annotation(check: Check, exercise: ExerciseResult) -> str:
+    properties = {"title": f"{exercise.id}: {check.title}"}
+    if check.place:
+        properties["file"] = check.place.file
+        if check.place.cell is None:  # GitHub would count a notebook's lines in its JSON
+            properties["line"] = str(check.place.line)
+    listed = ",".join(
+        f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
+    )
+    message = shorten(explain(check, exercise) or STATUS_WORDS[check.status], ANNOTATION_LENGTH)
+    return f"::error {listed}::{_escaped(message)}"
+
+
+def _escaped(text: str) -> str:
+    return inert(text).replace("%", "%25").replace("\n", "%0A")
+
+
+def _verbatim(text: str) -> str:
+    text = shorten(inert(text), DETAIL_LENGTH)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"

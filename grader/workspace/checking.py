@@ -1,0 +1,70 @@
+"""Run the public checks on a workspace, once or on every save."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.classroom.marks import has_fault, make_record
+from grader.course.model import Selection
+from grader.errors import UserError
+from grader.intake.students import read_student
+from grader.intake.submission import Work
+from grader.output.explanation import is_done
+from grader.record import ExerciseResult, Record
+
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
+
+QUIET_MS = 5  # an editor's save is several writes; this long without another ends it
+LONGEST_BURST_MS = 60
+
+
+class Checker:
+    """Remembers each exercise's result, and grades again only what changed."""
+
+    def __init__(self, judge: "Judge", selection: Selection, folder: Path) -> None:
+        self._judge = judge
+        self._selection = selection
+        self._folder = folder
+        self._graded: dict[str, tuple[Work, ExerciseResult]] = {}
+
+    def check(self) -> tuple[Record, list[str]]:
+        """The workspace's record, and the ids of the exercises that had to be graded for it."""
+        submission = read_student(self._folder, self._selection.course)
+        if submission.held:
+            raise UserError(submission.held)
+        changed = []
+        for exercise in self._selection.exercises:
+            work = submission.work.get(exercise.id, Work())
+            if exercise.id not in self._graded or self._graded[exercise.id][0] != work:
+                self._graded[exercise.id] = work, self._judge.grade(exercise.id, work)
+                changed.append(exercise.id)
+        return make_record(self._selection, submission, [result for _, result in self._graded.values()]), changed
+
+
+def exit_code(record: Record) -> int:
+    """0 if something was attempted and all of that passes, 3 after a fault of ours, else 1."""
+    if any(map(has_fault, record.exercises)):
+        return 3
+    attempted = [exercise for exercise in record.exercises if exercise.attempted]
+    return 0 if attempted and all(map(is_done, attempted)) else 1
+
+
+def saves(folder: Path, course_root: Path) -> Iterator[None]:
+    """Yield once as soon as the folder is being watched, then after each change in it."""
+    import watchfiles
+
+    checks = course_root.resolve() / "exercises"
+    batches = watchfiles.watch(
+        folder.resolve(),
+        step=QUIET_MS,
+        debounce=LONGEST_BURST_MS,
+        rust_timeout=100,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for count, batch in enumerate(batches):
+        if any(Path(path).is_relative_to(checks) and Path(path).is_file() for _, path in batch):
+            raise UserError("The checks were updated. Start the watch again.")
+        if batch or not count:
+            yield

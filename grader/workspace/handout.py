@@ -1,0 +1,123 @@
+"""Put together a student's workspace."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from grader.course.loading import COURSE_FILE, select
+from grader.course.model import HANDOUT_COURSE, Course, Selection
+from grader.errors import UserError
+from grader.intake.submission import ORIGIN_FILE, Origin
+from grader.workspace.kit import LAUNCHER, PYTHON, kit
+from grader.workspace.place import origin_file
+from grader.workspace.public import public_course
+from grader.workspace.trees import Tree, template, under, write_tree
+from grader.workspace.updating import Changes, update
+from grader.workspace.workbook import workbook
+
+STATEMENTS = "statements.html"
+
+
+def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Changes]:
+    """Write a new workspace, or bring an old one up to date. Returns the exercises that it now has."""
+    from grader.output.pages import Pages
+
+    _refuse_wrong_place(selection.course, folder)
+    selection = _as_before(selection, folder)
+    title = _title(selection)
+    for_students = {
+        "README.md": template("README.md.j2", title=title, exercises=selection.exercises),
+        STATEMENTS: Pages(selection).statements().encode(),
+        "workbook.ipynb": workbook(selection, title),
+        f"{HANDOUT_COURSE}/magics.py": template("magics.py.j2"),
+        ORIGIN_FILE: origin_file(selection),
+        ".gitignore": template("gitignore"),
+        ".gitattributes": template("gitattributes"),
+        ".github/workflows/check.yml": template("check.yml.j2", python=PYTHON),
+        ".gitlab-ci.yml": template("gitlab-ci.yml.j2", python=PYTHON),
+    }
+    files = _starting_files(selection) | for_students | public_kit(selection)
+    return selection, update(folder, files, always=(LAUNCHER, ORIGIN_FILE, STATEMENTS))
+
+
+def public_kit(selection: Selection) -> Tree:
+    """The kit with the public course in it, shown to work."""
+    if not selection.exercises:
+        raise UserError("The course has no exercises yet. `eigengrade new ID` adds one.")
+    files = kit(selection.course) | under(HANDOUT_COURSE, public_course(selection))
+    _rehearse(selection, files)
+    return files
+
+
+def _title(selection: Selection) -> str:
+    if not selection.assignment:
+        return selection.course.title
+    assignment = selection.course.assignments[selection.assignment]
+    return f"{selection.course.title}: {assignment.title or selection.assignment}"
+
+
+def _starting_files(selection: Selection) -> Tree:
+    """Stubs and data files, side by side."""
+    files: Tree = {}
+    for exercise in selection.exercises:
+        for path in [*exercise.stubs().values(), *(exercise.folder / name for name in exercise.files)]:
+            content = path.read_bytes()
+            if files.setdefault(path.name, content) != content or path.name == LAUNCHER:
+                raise UserError(f"{path} would share its name with another file of the workspace. Rename it.")
+    return files
+
+
+def _refuse_wrong_place(course: Course, folder: Path) -> None:
+    root, target = course.root.resolve(), folder.resolve()
+    if root.is_relative_to(target) or (target / COURSE_FILE).is_file():
+        raise UserError(f"{folder} holds a course, with its solutions. Give the handout a folder of its own.")
+    if any(target.is_relative_to(root / part) for part in ("exercises", "solutions")):
+        raise UserError(f"{folder} lies among the course's own files. Give the handout a folder of its own.")
+    if target.exists() and not target.is_dir():
+        raise UserError(f"{folder} is a file. Name a folder for the handout.")
+
+
+def _as_before(selection: Selection, folder: Path) -> Selection:
+    """Unless told otherwise, an update keeps its exercises: the others may not be due for release."""
+    if not (folder / ORIGIN_FILE).is_file():
+        return selection
+    try:
+        origin = msgspec.json.decode((folder / ORIGIN_FILE).read_bytes(), type=Origin)
+    except msgspec.DecodeError:
+        raise UserError(f"{folder / ORIGIN_FILE} is damaged. Delete it, and name the exercises again.") from None
+    course = selection.course
+    if origin.course != course.key:
+        raise UserError(f"{folder} is a workspace of another course ({origin.title}). Name that one with --course.")
+    if selection.explicit:
+        return selection
+    offered = select(course, assignment=origin.assignment).exercises
+    kept = [exercise for exercise in offered if exercise.id in origin.exercises]
+    if not kept:
+        raise UserError(f"The exercises of {folder} are gone from the course. Choose with --assignment or --exercise.")
+    return Selection(course, kept, origin.assignment, explicit=True)
+
+
+def _rehearse(selection: Selection, files: Tree) -> None:
+    """Check the reference solutions with these files alone, so that no student is the first to find one missing."""
+    answers = {path.name: path.read_bytes() for each in selection.exercises for path in each.reference().values()}
+    with tempfile.TemporaryDirectory() as folder:
+        write_tree(Path(folder), files | answers)
+        variables = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
+        variables |= {"PYTHONPATH": str(Path(folder, HANDOUT_COURSE, "engine")), "PYTHONIOENCODING": "utf-8"}
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "grader", "check"],
+            cwd=folder,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
+    if done.returncode:
+        raise UserError(
+            "Nothing was written, because the reference solutions don't pass the public checks as students would get "
+            f"them. A data file that the checks read must be listed under `files`.\n\n{done.stdout}{done.stderr}"
+        )

@@ -1,0 +1,67 @@
+"""The kit: a launcher, the engine and the teacher's versions. With it, Eigengrade runs where it isn't installed."""
+
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+import grader
+from grader.course.loading import shipped
+from grader.course.model import HANDOUT_COURSE, Course
+from grader.errors import UserError
+from grader.workspace.trees import Tree, read_tree, template, under
+
+LAUNCHER = "eigengrade.py"
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def kit(course: Course) -> Tree:
+    """The kit's files. They hold nothing of any course."""
+    engine = read_tree(Path(grader.__file__).parent, leave_out=("builtin", "reports"))
+    engine |= under("reports", read_tree(shipped("reports")))
+    versions = {"requirements.txt": _pins(course).encode(), "python-version": f"{PYTHON}\n".encode()}
+    return {LAUNCHER: template(LAUNCHER)} | under(HANDOUT_COURSE, under("engine/grader", engine) | versions)
+
+
+def _pins(course: Course) -> str:
+    """All that the engine and the course's libraries need, directly or not, at the versions installed here."""
+    try:
+        waiting = _needs("eigengrade")
+    except metadata.PackageNotFoundError:
+        raise UserError("This copy of Eigengrade only checks and grades. Use the installed one for this.") from None
+    waiting += [Requirement(name) for name in _distributions(course)]
+    pins: dict[str, str] = {}
+    for need in waiting:  # grows as we go
+        name = canonicalize_name(need.name)
+        if name in pins and (need.marker or ";" not in pins[name]):
+            continue
+        try:
+            wanted = f"=={Version(metadata.version(name)).public}"
+            waiting += _needs(name, need.extras)
+        except metadata.PackageNotFoundError:
+            wanted = str(need.specifier)  # only another system needs it
+        pins[name] = f"{name}{wanted}" + (f" ; {need.marker}" if need.marker else "")
+    return "".join(f"{pins[name]}\n" for name in sorted(pins))
+
+
+def _needs(distribution: str, extras: set[str] | None = None) -> list[Requirement]:
+    needs = []
+    for need in map(Requirement, metadata.requires(distribution) or ()):
+        if need.marker is None or "extra" not in str(need.marker):
+            needs.append(need)
+        elif any(need.marker.evaluate({"extra": extra}) for extra in extras or ()):
+            need.marker = None
+            needs.append(need)
+    return needs
+
+
+def _distributions(course: Course) -> list[str]:
+    """What to install for the modules that students may import."""
+    providers = metadata.packages_distributions()
+    modules = {library.partition(".")[0] for library in course.libraries} - sys.stdlib_module_names
+    if missing := sorted(modules - providers.keys()):
+        raise UserError(f"course.yaml lists the library `{missing[0]}`, which is not installed here. Install it.")
+    return [name for module in sorted(modules) for name in providers[module]]

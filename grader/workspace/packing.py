@@ -1,0 +1,93 @@
+"""Write the zip to hand in."""
+
+import ast
+import tempfile
+from pathlib import Path
+
+from grader.course.model import Selection
+from grader.errors import UserError
+from grader.intake.students import read_student
+from grader.intake.submission import ORIGIN_FILE, Submission, Work
+from grader.workspace.place import origin_file
+from grader.workspace.trees import Tree, write_file, zipped
+
+
+def pack(selection: Selection, folder: Path, archive: Path) -> tuple[list[str], list[str]]:
+    """Zip the files that `check` reads, as they are. Return their names, and warnings."""
+    if archive.suffix.lower() != ".zip":
+        raise UserError(f"{archive} must end in .zip.")
+    submission = read_student(folder, selection.course)
+    if submission.held:
+        raise UserError(submission.held)
+    files = _answer_files(selection, submission, folder)
+    if not files:
+        raise UserError(" ".join(["There is nothing to hand in: no answer has been written yet.", *submission.notes]))
+    content = zipped({ORIGIN_FILE: origin_file(selection)} | files)
+    _refuse_if_read_differently(selection, submission, content)
+    write_file(archive, content)
+    return list(files), _warnings(selection, submission)
+
+
+def _answer_files(selection: Selection, submission: Submission, folder: Path) -> Tree:
+    files = {}
+    for exercise in selection.exercises:
+        work = submission.work.get(exercise.id, Work())
+        for source in [*work.files.values(), *work.helpers.values()]:
+            # A source may lie inside a zip, which then goes along whole.
+            for name in (Path(source.file), *Path(source.file).parents):
+                if (folder / name).is_file():
+                    files[name.as_posix()] = (folder / name).read_bytes()
+    return files
+
+
+def _refuse_if_read_differently(selection: Selection, submission: Submission, content: bytes) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_file(Path(scratch, "packed.zip"), content)
+        packed = read_student(Path(scratch, "packed.zip"), selection.course)
+    for exercise in selection.exercises:
+        if _texts(packed, exercise.id) != _texts(submission, exercise.id):
+            raise UserError(
+                f"Nothing was written: from the zip, {exercise.id} would not be read as `check` reads it. "
+                f"Keep that answer only in the files named {exercise.id}, and pack again."
+            )
+
+
+def _texts(submission: Submission, exercise_id: str) -> dict[str, str]:
+    work = submission.work.get(exercise_id, Work())
+    return {key: source.text for key, source in (work.files | work.helpers).items()}
+
+
+def _warnings(selection: Selection, submission: Submission) -> list[str]:
+    warnings = list(submission.notes)
+    for exercise in selection.exercises:
+        work = submission.work.get(exercise.id, Work())
+        wanted = exercise.stubs()
+        if missing := [path.name for suffix, path in wanted.items() if suffix not in work.files]:
+            warnings.append(f"No answer yet in {', '.join(missing)}.")
+        if ".py" in work.files and ".py" in wanted and (names := _unwritten(wanted[".py"], work.files[".py"].text)):
+            warnings.append(f"{work.files['.py'].file} has no code yet for {', '.join(names)}.")
+        warnings += work.notes
+    return list(dict.fromkeys(warnings))
+
+
+def _unwritten(stub: Path, code: str) -> list[str]:
+    """The stub's functions that are gone, or still only raise NotImplementedError."""
+    try:
+        wanted, written = _functions(stub.read_bytes()), _functions(code)
+    except (SyntaxError, ValueError):
+        return []  # `check` says where
+    return [name for name, is_empty in wanted.items() if is_empty and written.get(name, True)]
+
+
+def _functions(code: str | bytes) -> dict[str, bool]:
+    """Each name that the code defines or imports, and whether it is a function without a body."""
+    names = {}
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.FunctionDef):
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            names[node.name] = len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
+        elif isinstance(node, ast.ImportFrom):
+            names |= {alias.asname or alias.name: False for alias in node.names}
+        elif isinstance(node, ast.Assign):
+            names |= {ast.unparse(target): False for target in node.targets}
+    return names

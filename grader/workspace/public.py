@@ -1,0 +1,112 @@
+"""The public half of a course. It is built up from what students need, never cut down from the whole."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
+from grader.errors import UserError
+from grader.text import decode
+from grader.workspace.trees import Tree
+
+CONFTEST = "conftest.py"
+
+
+def public_course(selection: Selection) -> Tree:
+    """The files of the public course, from `exercises/` down."""
+    from grader.judge.engine import Judge
+
+    course = selection.course
+    files = {"exercises/course.yaml": _course_yaml(selection)}
+    with Judge(course, sandbox="if possible") as judge:
+        for exercise in selection.exercises:
+            for path in _public_paths(course, exercise):
+                files[path.relative_to(course.root).as_posix()] = path.read_bytes()
+            files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
+            files[f"exercises/{exercise.id}/{BASELINE}"] = judge.public_baseline(exercise.id)
+    return files
+
+
+def _course_yaml(selection: Selection) -> bytes:
+    course, ids = selection.course, [exercise.id for exercise in selection.exercises]
+    spec: dict[str, object] = {"title": course.title, "key": course.key, "order": ids, "libraries": course.libraries}
+    if selection.assignment:
+        title = course.assignments[selection.assignment].title
+        points = {exercise_id: selection.points(exercise_id) for exercise_id in ids}
+        spec["assignments"] = {selection.assignment: {"title": title, "exercises": points}}
+    return yaml.dump(spec, Dumper=_CourseDumper, allow_unicode=True, sort_keys=False).encode()
+
+
+class _CourseDumper(yaml.SafeDumper):
+    """Writes None as nothing at all, since a course's reader takes `null` for text."""
+
+
+_CourseDumper.add_representer(type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", ""))
+
+
+def _without_comments(path: Path) -> bytes:
+    """Comments are the author's own notes, and may give an answer away."""
+    node = yaml.compose(decode(path.read_bytes()), yaml.SafeLoader)
+    assert node is not None  # the course loaded
+    return yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=10_000, encoding="utf-8")
+
+
+def _public_paths(course: Course, exercise: Exercise) -> list[Path]:
+    folders = [exercise.folder, exercise.folder.parent]
+    code = [exercise.folder / PERSONAL]
+    if (exercise.folder / PUBLIC_CHECKS).is_file():
+        code += [exercise.folder / PUBLIC_CHECKS, *(folder / CONFTEST for folder in folders)]
+    code = [path for path in code if path.is_file()]
+    for path in code:  # grows as we go
+        code += [module for module in _imported(path, folders, course) if module not in code]
+    paths = [*exercise.stubs().values(), *(exercise.folder / name for name in exercise.files), *code]
+    for path in paths:
+        real = path.resolve()
+        if real.name in (HIDDEN_CHECKS, "course.yaml") or real.is_relative_to((course.root / "solutions").resolve()):
+            raise UserError(
+                f"The public part of {exercise.id} uses {real}, which students must not get. "
+                "Move what it needs to a file of its own."
+            )
+    return paths
+
+
+def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
+    """The course's own modules that a file imports, anywhere in its code."""
+    found: list[Path] = []
+    for level, name in _import_names(path):
+        parts = name.split(".")
+        if not level and parts[0] in course.exercises:
+            continue  # the student's module
+        for folder in [path.parents[level - 1]] if level else folders:
+            if files := _module_files(folder, parts):
+                found += files
+                break
+    return [file for file in dict.fromkeys(found) if file.is_relative_to(folders[-1])]
+
+
+def _import_names(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError as error:
+        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            prefix = f"{node.module}." if node.module else ""
+            yield from ((node.level, prefix + alias.name) for alias in node.names)
+
+
+def _module_files(folder: Path, parts: list[str]) -> list[Path]:
+    """The files that Python runs on the way to a dotted name."""
+    files = []
+    for part in parts:
+        package, module = folder / part / "__init__.py", folder / f"{part}.py"
+        if package.is_file():
+            files.append(package)
+        elif module.is_file():
+            return [*files, module]
+        folder /= part
+    return files

@@ -1,0 +1,26 @@
+"""All that an exercise asks, as Markdown."""
+
+from grader.course.model import PERSONAL, Course, Exercise
+from grader.workspace.place import workspace_folder
+
+
+def statement(exercise: Exercise) -> str:
+    """The statement, followed by the theorems to prove."""
+    if not exercise.theorems:
+        return exercise.statement
+    from grader.judge.proofs import theorems_markdown
+
+    return f"{exercise.statement}\n\n{theorems_markdown(exercise)}"
+
+
+def personal_inputs(course: Course, exercise: Exercise) -> str:
+    """The inputs that follow from the name in the student's answers, if the exercise has any."""
+    if not (exercise.folder / PERSONAL).is_file():
+        return ""
+    from grader.intake.students import read_student
+    from grader.intake.submission import Work
+    from grader.judge.personal import personal_statement
+
+    folder = workspace_folder(course)
+    work = read_student(folder, course).work.get(exercise.id) if folder else None
+    return personal_statement(course, exercise, work or Work())

@@ -1,0 +1,65 @@
+"""Write a handout into a folder that may hold someone's work. Only files that are still as we wrote them change."""
+
+import hashlib
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.course.model import HANDOUT_COURSE
+from grader.errors import UserError
+from grader.workspace.trees import Tree, write_file
+
+MANIFEST = f"{HANDOUT_COURSE}/manifest.json"
+
+
+class Changes(Struct):
+    """What became of the handout's files, by name."""
+
+    written: list[str] = []
+    kept: list[str] = []  # someone changed them
+    removed: list[str] = []
+
+
+def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
+    """Write `files`. Those in `always`, and the checks, are ours: an edit to them is no work, and is undone."""
+    manifest = _read_manifest(folder)
+    for name in [*files, *manifest, MANIFEST]:
+        if not (folder / name).parent.resolve().is_relative_to(folder.resolve()):
+            raise UserError(f"{folder / name} leads out of the workspace, so nothing was written.")
+    changes = Changes()
+    for name, content in files.items():
+        found = _digest_at(folder / name)
+        if found == _digest(content):
+            continue
+        ours = name.startswith(f"{HANDOUT_COURSE}/") or (name in always and name in manifest)
+        if ours or found in (None, manifest.get(name)):
+            write_file(folder / name, content)
+            changes.written.append(name)
+        else:
+            changes.kept.append(name)
+    for name in sorted(manifest.keys() - files.keys()):
+        if _digest_at(folder / name) == manifest[name] or name.startswith(f"{HANDOUT_COURSE}/"):
+            (folder / name).unlink(missing_ok=True)
+            changes.removed.append(name)
+    digests = {name: _digest(content) for name, content in sorted(files.items())}
+    write_file(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(digests)) + b"\n")
+    return changes
+
+
+def _read_manifest(folder: Path) -> dict[str, str]:
+    try:
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, str])
+    except (FileNotFoundError, msgspec.DecodeError):
+        return {}  # then no file is known to be ours, and all are kept
+
+
+def _digest_at(path: Path) -> str | None:
+    if path.is_file():
+        return _digest(path.read_bytes())
+    return "not a file" if path.exists() or path.is_symlink() else None
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git on Windows changes line ends

@@ -1,0 +1,51 @@
+"""The handout's notebook. Each answer cell writes one of the workspace's files."""
+
+import json
+from typing import Any
+
+from grader.course.model import PERSONAL, Exercise, Selection
+from grader.course.solutions import stub
+from grader.workspace.statements import statement
+from grader.workspace.trees import template
+
+INTRODUCTION = """\
+Run the next cell first. It installs the checks, which takes a minute the first time. On Colab it asks for the zip of
+your workspace.
+
+Write each answer in its `%%writefile` cell, below that first line, and run the cell to save it. Then run the
+`check` cell. To try your functions here, run `%run FILE.py`. For a hint, run `%eigengrade hint EXERCISE`."""
+HANDING_IN = """\
+## Hand in
+
+Run every answer cell that you changed, then this one. It writes `submission.zip`, which is what you hand in."""
+
+
+def workbook(selection: Selection, title: str) -> bytes:
+    """The notebook's file."""
+    cells = [_text(f"# {title}\n\n{INTRODUCTION}"), _code(template("workbook_setup.py.j2").decode())]
+    for exercise in selection.exercises:
+        cells += _exercise_cells(exercise)
+    cells += [_text(HANDING_IN), _code("%eigengrade pack")]
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "cells": [{"id": f"cell-{number}", "metadata": {}, **cell} for number, cell in enumerate(cells, 1)],
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _exercise_cells(exercise: Exercise) -> list[dict[str, Any]]:
+    cells = [_text(f"## {exercise.title}\n\n`{exercise.id}`, {exercise.level}\n\n{statement(exercise)}")]
+    if (exercise.folder / PERSONAL).is_file():
+        cells.append(_text("Fill in your name and run these cells: `check` then prints your personal inputs."))
+    cells += [_code(f"%%writefile {source.file}\n{source.text}") for source in stub(exercise).values()]
+    return [*cells, _code(f"%eigengrade check {exercise.id}")]
+
+
+def _text(source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "source": source.rstrip().splitlines(keepends=True)}
+
+
+def _code(source: str) -> dict[str, Any]:
+    return _text(source) | {"cell_type": "code", "execution_count": None, "outputs": []}
