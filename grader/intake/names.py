@@ -1,0 +1,55 @@
+"""Names of people and files, as keys and as ids."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_WORD = re.compile(r"[^\W_]+")
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[. ]|[. ]$')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_MAX_ID_BYTES = 150
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits in a text, without case or accents."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return _WORD.findall(text.casefold())
+
+
+def squash(text: str) -> str:
+    """What `Power_PCA`, `power-pca` and `PowerPCA` have in common."""
+    return "".join(words(text))
+
+
+def slug(*parts: str) -> str:
+    """An id that is easy to type, such as `ana-pop-123`."""
+    return "-".join(words(" ".join(parts)))
+
+
+def safe_id(name: str) -> str:
+    """The name itself, as far as every system allows it for a file."""
+    safe = _UNSAFE.sub("_", name.encode(errors="replace")[:_MAX_ID_BYTES].decode(errors="ignore"))
+    return f"_{safe}" if not safe or _WINDOWS_DEVICE.fullmatch(safe) else safe
+
+
+def distinct_ids(names: Iterable[str]) -> list[str]:
+    """Safe ids that differ even where file names ignore case. A repeat gets a number that is nobody's own id."""
+    wanted = [safe_id(name) for name in names]
+    reserved = {each.casefold() for each in wanted}
+    repeats: dict[str, int] = {}
+    ids = []
+    for each in wanted:
+        key = each.casefold()
+        number = repeats.get(key, 0) + 1
+        while number > 1 and f"{key}-{number}" in reserved:
+            number += 1
+        repeats[key] = number
+        ids.append(each if number == 1 else f"{each}-{number}")
+    return ids
+
+
+def listing(names: Iterable[str], most: int = 10) -> str:
+    """Some names for a message, with a count of the rest."""
+    every = list(dict.fromkeys(names))
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")

@@ -1,0 +1,120 @@
+"""The list of a class: a plain CSV file, a Moodle worksheet or a Canvas gradebook."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.errors import UserError
+from grader.intake.attendance import Matching, Person, match_people
+from grader.intake.dates import worksheet_time
+from grader.intake.names import distinct_ids, slug
+from grader.intake.submission import Submission
+from grader.intake.table import Row, Table, header_key, read_table
+
+__all__ = ["Matching", "Person", "Roster", "match_roster", "read_roster"]
+
+Kind = Literal["plain", "moodle", "canvas"]
+
+# Moodle's headings in English, Italian and Romanian.
+IDENTIFIER = ("identifier", "identificativo", "identificator")
+GRADE = ("grade", "valutazione", "nota")
+MAXIMUM = ("maximum grade", "valutazione massima", "nota maxima")
+COMMENTS = ("feedback comments", "commenti", "commenti di feedback", "comentarii de feedback")
+_GROUP = ("group", "gruppo", "grup")
+_SUBMITTED = ("last modified submission", "ultima modifica consegna", "ultima modificare a raspunsului")
+
+_IDS = (
+    *("id", "student id", "studentid", "sid", "student number", "id number", "matricola", "codice identificativo"),
+    *("numar matricol", "sis user id", "sis login id", "username", "user name", "user id", "login", "github"),
+    *("github username", "identifier"),
+)
+_FULL_NAME = ("full name", "fullname", "student name", "nome completo", "nome e cognome", "nume complet")
+_NAME = ("name", "student", "nome", "studente", "nume", "nume si prenume", "cognome e nome")
+_FIRST_NAME = ("first name", "firstname", "given name", "prenume", "nome", "name")
+_LAST_NAME = ("last name", "lastname", "surname", "family name", "cognome", "nume")
+_EMAIL = ("email", "e mail", "email address", "e mail address", "mail", "indirizzo email", "adresa de e mail")
+_PARTICIPANT = re.compile(r"[^\W\d]+\s*(\d+)")
+
+
+class Roster(Struct):
+    """The people of a class, and the table they came from."""
+
+    kind: Kind
+    table: Table
+    people: list[Person]
+
+
+def read_roster(path: Path) -> Roster:
+    """Read a roster of any kind, as a spreadsheet saves it."""
+    known = {*_IDS, *_FULL_NAME, *_NAME, *_LAST_NAME, *_EMAIL, *IDENTIFIER}
+    table = read_table(path, lambda keys: not known.isdisjoint(keys), "a column named id, name or email")
+    kind = _kind(table)
+    people = _people(table, kind)
+    if not people:
+        raise UserError(f"{path} lists no students.")
+    for person, unique in zip(people, distinct_ids(person.id for person in people), strict=True):
+        person.id = unique
+    return Roster(kind, table, people)
+
+
+def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
+    """Say whose work each submission is, and who handed in nothing."""
+    return match_people(roster.people, submissions, roster.kind)
+
+
+def points_row(table: Table) -> Row | None:
+    """The row of a Canvas gradebook that holds each assignment's maximum."""
+    return next((row for row in table.rows if "points possible" in header_key("".join(row.cells[:2]))), None)
+
+
+def _kind(table: Table) -> Kind:
+    if table.columns(*IDENTIFIER) and table.columns(*GRADE):
+        return "moodle"
+    if table.columns("id") and table.columns("section") and table.columns("student", "lastname"):
+        return "canvas"
+    return "plain"
+
+
+def _people(table: Table, kind: Kind) -> list[Person]:
+    names, email, group = _name_columns(table), table.column(*_EMAIL), table.column(*_GROUP)
+    lms_column = {"moodle": table.column(*IDENTIFIER), "canvas": table.column("id"), "plain": None}[kind]
+    id_columns, submitted = table.columns(*_IDS), table.column(*_SUBMITTED)
+    people: dict[object, Person] = {}
+    for row in table.rows:
+        name = " ".join(" ".join(row.cell(column) for column in names).split())
+        ids = tuple(filter(None, (row.cell(column) for column in id_columns)))
+        lms_id = _participant(table, row, lms_column) if kind == "moodle" else row.cell(lms_column)
+        if not (lms_id if kind == "canvas" else lms_id or ids or name or row.cell(email)):
+            continue
+        person = Person(
+            id=slug(name or "participant", lms_id) if lms_id else (*ids, row.cell(email) or name)[0],
+            name=name,
+            email=row.cell(email),
+            ids=ids,
+            lms_id=lms_id,
+            group=row.cell(group) if kind == "moodle" else "",
+            handed_in=worksheet_time(row.cell(submitted)) if kind == "moodle" else None,
+        )
+        # A row that repeats an identifier and a name is one person, listed in two sections. A bare name may be two.
+        identity = (name, person.email, ids, lms_id) if ids or lms_id or person.email else row.line
+        people.setdefault(identity, person).lines.append(row.line)
+    return list(people.values())
+
+
+def _name_columns(table: Table) -> list[int | None]:
+    first, last = table.column(*_FIRST_NAME), table.column(*_LAST_NAME)
+    if table.columns(*_FULL_NAME) or first is None or last is None:
+        return [table.column(*_FULL_NAME, *_NAME, *_LAST_NAME)]
+    return [first, last]
+
+
+def _participant(table: Table, row: Row, column: int | None) -> str:
+    cell = row.cell(column)
+    if found := _PARTICIPANT.fullmatch(cell):
+        return found[1]
+    raise UserError(
+        f"{table.path}, line {row.line}: `{cell}` is not a Moodle identifier such as `Participant 123`. "
+        "Delete the row, or download the worksheet again."
+    )
