@@ -1,0 +1,49 @@
+title: Compressing an image with the SVD
+level: easy
+statement: |
+  A grey image is an $m \times n$ matrix $A$ of brightnesses. Its singular value decomposition writes it as a sum of
+  layers, each a column times a row, with weights $\sigma_1 \ge \sigma_2 \ge \dots \ge 0$:
+
+  $$A = \sigma_1 u_1 v_1^T + \sigma_2 u_2 v_2^T + \dots$$
+
+  `U, s, Vt = np.linalg.svd(A, full_matrices=False)` gives the $u_i$ as the columns of `U`, the $\sigma_i$ in `s`, and the
+  $v_i$ as the rows of `Vt`. In most images the weights fall quickly, so the sum $A_k$ of the **first $k$ layers** looks
+  much like $A$, and takes far fewer numbers to store.
+
+  Measure the size of a matrix by its *Frobenius norm* $\|A\|_F$, the root of the sum of its squared entries. The
+  **Eckart–Young theorem** says that no matrix of rank $k$ is nearer to $A$ than $A_k$, and that the distance is made of
+  the weights left out:
+
+  $$\|A - A_k\|_F = \sqrt{\sigma_{k+1}^2 + \sigma_{k+2}^2 + \dots}$$
+
+  ## Tasks
+
+  | Function | Returns |
+  |---|---|
+  | `low_rank(image, k)` | $A_k$, an $m \times n$ array of floats |
+  | `error(image, k)` | the Frobenius norm of $A - A_k$ |
+  | `energy(image, k)` | the share of the sum of all $\sigma_i^2$ that the first $k$ hold, between 0 and 1 |
+  | `storage(shape, k)` | how many numbers the $k$ layers take, as a share of the $m n$ pixels; `shape` is `(m, n)` |
+
+  A layer takes one $u$, one $v$ and one $\sigma$. For 5 layers of a 64 × 64 image, `storage` is 0.1575. For a large $k$
+  it is above 1: the "compressed" image is then bigger than the original.
+
+  ## Conventions
+
+  - `k` is a whole number from 1 to $\min(m, n)$. Images may be tall, square or wide. Don't centre or rescale them, and
+    leave them unchanged.
+  - Brightness runs from 0 to 255. An image may hold floats or 8-bit integers (`uint8`), which silently wrap round past
+    either end: 256 becomes 0.
+  - $A_k$ can stray outside 0 to 255, and that is fine. `low_rank` may also clip it to that range, or round it to the
+    nearest whole numbers, as you would to save it. `error` always uses $A_k$ without clipping or rounding.
+  - Four correct decimals are enough.
+hints:
+  - Print the shapes of `U`, `s` and `Vt` for a 3 × 5 image. Which parts of each belong to the first k layers?
+  - >-
+    The first k layers use `U[:, :k]`, `s[:k]` and `Vt[:k]`. Multiply them as matrices, with `np.diag(s[:k])` in the
+    middle.
+  - >-
+    `error` and `energy` need only the singular values, which `np.linalg.svd(image, compute_uv=False)` gives. Square
+    them, and split them into `[:k]` and `[k:]`.
+  - One layer takes m + n + 1 numbers. Multiply by k, and divide by the number of pixels.
+limits: {seconds: 2}

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from image_compression import energy, error, low_rank, storage
+from image_compression_checks import expect_picture
+
+from grader import expect
+
+
+def grey(rng, shape):
+    """Floats so far from black and white that no approximation needs clipping."""
+    return rng.uniform(90, 165, shape)
+
+
+def black_and_white(rng, shape):
+    """Eight-bit pixels near the two ends, so that approximations overshoot both."""
+    shade = rng.integers(0, 12, shape)
+    return np.where(rng.random(shape) < 0.5, shade, 255 - shade).astype(np.uint8)
+
+
+def first_layers(image, k):
+    U, s, Vt = np.linalg.svd(image, full_matrices=False)
+    return U[:, :k] * s[:k] @ Vt[:k]
+
+
+def squares(image):
+    return np.linalg.svd(image, compute_uv=False) ** 2
+
+
+def test_square_and_tall(rng):
+    """Square and tall images are compressed.
+
+    The image is left unchanged.
+    """
+    for shape, k in [((12, 12), 7), ((15, 9), 4), ((8, 5), 1), ((7, 6), 6)]:
+        image = grey(rng, shape)
+        expected = first_layers(image, k)
+        with expect.unchanged(image, "The image"):
+            result = low_rank(image, k)
+        expect_picture(result, expected)
+
+
+def test_wide(rng):
+    """Wide images are compressed."""
+    for shape, k in [((10, 17), 6), ((5, 8), 5)]:
+        image = grey(rng, shape)
+        expected = first_layers(image, k)
+        expect_picture(low_rank(image, k), expected)
+
+
+def test_eight_bits(rng):
+    """Images of 8-bit integers are compressed, and nothing wraps round."""
+    for shape, k in [((14, 14), 5), ((12, 10), 3)]:
+        image = black_and_white(rng, shape)
+        expected = first_layers(image, k)
+        expect_picture(low_rank(image, k), expected)
+
+
+def test_error(rng):
+    """The error is the Frobenius norm of what is left out, and zero if nothing is."""
+    for shape, k in [((12, 9), 3), ((7, 13), 1), ((6, 8), 6)]:
+        image = grey(rng, shape)
+        expected = np.sqrt(squares(image)[k:].sum())
+        # By way of the squares, an error of zero comes out near 1e-8 of the image's norm.
+        expect.close(error(image, k), expected, "The error", rtol=1e-5, atol=1e-3)
+
+
+@pytest.mark.points(0.5)
+def test_error_eight_bits(rng):
+    """The error of an 8-bit image is measured without clipping, rounding or wrapping."""
+    for shape, k in [((13, 11), 4), ((9, 9), 2)]:
+        image = black_and_white(rng, shape)
+        expected = np.sqrt(squares(image)[k:].sum())
+        expect.close(error(image, k), expected, "The error", rtol=1e-5, atol=1e-3)
+
+
+def test_energy(rng):
+    """The energy is the first k layers' share of the squared singular values."""
+    for shape, k in [((11, 8), 3), ((6, 12), 1), ((5, 7), 5)]:
+        image = black_and_white(rng, shape).astype(float)
+        expected = squares(image)[:k].sum() / (image**2).sum()
+        expect.close(energy(image, k), expected, "The energy", atol=1e-4)
+
+
+@pytest.mark.points(0.5)
+def test_energy_eight_bits(rng):
+    """The energy of an 8-bit image."""
+    for shape, k in [((10, 10), 2), ((9, 7), 4)]:
+        image = black_and_white(rng, shape)
+        expected = squares(image)[:k].sum() / squares(image).sum()
+        expect.close(energy(image, k), expected, "The energy", atol=1e-4)
+
+
+@pytest.mark.points(1.5)
+def test_storage(rng):
+    """The storage of wide and tall images, also when it is above 1."""
+    short, long = int(rng.integers(12, 30)), int(rng.integers(40, 90))
+    for shape, k in [((short, long), 5), ((long, short), 1), ((short, long), short)]:
+        expect.close(storage(shape, k), k * (short + long + 1) / (short * long), "The storage", atol=1e-4)

@@ -1,0 +1,60 @@
+title: PCA from scratch
+level: medium
+statement: |
+  Principal component analysis finds the perpendicular directions along which data varies most. Let $X$ hold $n$ samples
+  in its rows and $d$ features in its columns. First *centre* it: subtract from each column its mean, which gives $X_c$.
+  From there, two roads lead to the same answer.
+
+  **By the covariance matrix.** The *components* are the unit eigenvectors of
+
+  $$C = \frac{X_c^T X_c}{n - 1},$$
+
+  and each eigenvalue is the variance of the data along its component.
+
+  **By the SVD.** If $X_c = U \Sigma V^T$, then $C = V \Sigma^2 V^T / (n - 1)$. So the components are the rows of $V^T$,
+  and the variances are $\sigma_i^2 / (n - 1)$. This road is the more accurate, because it never forms $X_c^T X_c$, which
+  would square the condition number.
+
+  Put the $k$ components of largest variance in the rows of $W$. The *scores* $T = X_c W^T$ are the samples' coordinates
+  along them: $k$ numbers in place of $d$. Going back, $T W$ plus the mean is the point nearest to each sample in the
+  flat through the mean that the components span. With $k = d$ it is the sample itself.
+
+  ## Tasks
+
+  | Function | Returns | Shape |
+  |---|---|---|
+  | `pca_by_covariance(X, k)` | `(components, variances)`, from $C$ | $k \times d$, and $k$ |
+  | `pca_by_svd(X, k)` | the same, from the SVD of $X_c$ | $k \times d$, and $k$ |
+  | `project(X, components)` | the scores; it centres the `X` it is given, on that `X`'s own means | $n \times k$ |
+  | `reconstruct(scores, components, mean)` | the points in the original space; `mean` has $d$ entries | $n \times d$ |
+
+  ## Conventions
+
+  - Components are **rows** of length 1, in **descending** order of variance, with either sign. Where variances are equal,
+    any orthonormal choice is right.
+  - Variances divide by $n - 1$. Centre the features, but don't scale them.
+  - There may be more features than samples. `k` is at least 1, and at most the rank of $X_c$.
+  - Arguments are NumPy arrays, and may hold integers. Leave them unchanged.
+  - Your results are compared with those of scikit-learn's `PCA`, so that class and its relatives are forbidden.
+    `pca_by_svd` may not call an eigenvalue solver. Four correct decimals are enough.
+hints:
+  - >-
+    Start each of the first three functions with `centred = X - X.mean(axis=0)`. That makes a new array; `X -= ...` would
+    change the caller's.
+  - >-
+    `np.linalg.eigh` lists eigenvalues in ascending order, with the eigenvectors in columns. `np.linalg.svd` lists
+    singular values in descending order, with the vectors v in the rows of its third result.
+  - >-
+    With `order = np.argsort(values)[::-1][:k]`, the first road ends in `vectors[:, order].T` and `values[order]`. The
+    second ends in `Vt[:k]` and the squares of `s[:k]`, divided by n − 1.
+  - >-
+    Let the shapes guide you. The scores are (n × d) times (d × k), so the components are transposed. The way back is
+    (n × k) times (k × d), and then the mean is added.
+limits: {seconds: 2}
+forbidden:
+  "*":
+    - sklearn.decomposition.PCA
+    - sklearn.decomposition.IncrementalPCA
+    - sklearn.decomposition.KernelPCA
+    - sklearn.decomposition.TruncatedSVD
+  pca_by_svd: [eigensolvers]

@@ -1,0 +1,32 @@
+"""What the public and the hidden checks share."""
+
+import numpy as np
+from datasets import cloud
+
+from grader import expect
+
+ROADS = ["pca_by_covariance", "pca_by_svd"]
+
+
+def unsorted_cloud(rng, spectrum, samples, k):
+    """A `cloud` for which `eig` doesn't happen to list the k largest variances first and in order."""
+    for _ in range(200):
+        X, axes = cloud(rng, spectrum, samples)
+        if not np.allclose(np.linalg.eigvals(np.cov(X.T))[:k], spectrum[:k]):
+            break
+    return X, axes
+
+
+def expect_variances(result, variances, road):
+    """Check the variances in a result, and return its components."""
+    components, found = expect.parts(result, "components", "variances", what=f"The result of {road}")
+    expect.close(found, variances, f"The variances from {road}", atol=1e-4)
+    return components
+
+
+def expect_pca(result, axes, variances, road):
+    """For distinct variances, whose components are the rows of `axes`."""
+    components = expect_variances(result, variances, road)
+    what = f"The components from {road}"
+    expect.same_directions(components, axes, what, sine=1e-3)
+    expect.orthonormal(expect.array(components, np.shape(axes)), what, atol=1e-3)

@@ -1,0 +1,86 @@
+import numpy as np
+import pca_from_scratch as student
+import pytest
+from datasets import cloud, orthonormal_rows
+from pca_from_scratch_checks import ROADS, expect_pca, expect_variances, unsorted_cloud
+from sklearn.decomposition import PCA
+
+from grader import expect
+
+
+def spectrum(rng, count):
+    return np.cumsum(rng.uniform(1, 3, count))[::-1]
+
+
+@pytest.mark.points(2)
+@pytest.mark.parametrize("road", ROADS)
+def test_like_scikit_learn(rng, road):
+    """Both roads agree with scikit-learn's PCA.
+
+    X is left unchanged.
+    """
+    for features, samples, k in [(8, 12, 6), (4, 30, 1)]:
+        X, _ = unsorted_cloud(rng, spectrum(rng, features), samples, k) if k > 1 else cloud(rng, [9, 4, 2, 1], samples)
+        fitted = PCA(k, svd_solver="full").fit(X)
+        with expect.unchanged(X, f"The X given to {road}"):
+            result = getattr(student, road)(X, k)
+        expect_pca(result, fitted.components_, fitted.explained_variance_, road)
+
+
+@pytest.mark.parametrize("road", ROADS)
+def test_more_features_than_samples(rng, road):
+    """Both roads work with more features than samples."""
+    for features, samples, k in [(15, 6, 3), (9, 5, 4)]:
+        variances = np.pad(spectrum(rng, samples - 1), (0, features - samples + 1))
+        X, axes = cloud(rng, variances, samples)
+        expect_pca(getattr(student, road)(X, k), axes[:k], variances[:k], road)
+
+
+@pytest.mark.parametrize("road", ROADS)
+def test_equal_variances(rng, road):
+    """Both roads work when two variances are equal."""
+    for least in (1, 4):
+        short, tied, long = np.cumsum(rng.integers(least, least + 3, 3))
+        arms = np.diag([tied, short, long, tied])
+        X = np.vstack([arms, -arms]) + rng.integers(5, 20, 4).astype(float)
+        components = expect_variances(getattr(student, road)(X, 3), 2 * np.array([long, tied, tied]) ** 2 / 7, road)
+        components = expect.array(components, (3, 4), f"The components from {road}")
+        expect.same_direction(components[0], [0, 0, 1, 0], f"The first component from {road}", sine=1e-3)
+        expect.same_subspace(components[1:], np.eye(4)[[0, 3]], f"The tied components from {road}", sine=1e-3)
+        expect.orthonormal(components, f"The components from {road}", atol=1e-3)
+
+
+@pytest.mark.parametrize("road", ROADS)
+def test_integer_data(rng, road):
+    """Both roads work on integers."""
+    for variances, k in [([900, 400, 100, 25], 2), ([800, 300, 50], 3)]:
+        X = cloud(rng, variances, 13, offset=50)[0].round().astype(int)
+        fitted = PCA(k, svd_solver="full").fit(X)
+        expect_pca(getattr(student, road)(X, k), fitted.components_, fitted.explained_variance_, road)
+
+
+@pytest.mark.points(1.5)
+def test_project(rng):
+    """Scores are the coordinates of the centred data, which may be floats or integers.
+
+    The arguments are left unchanged.
+    """
+    for X, k in [(rng.normal(10, 3, (9, 5)), 3), (rng.integers(0, 30, (7, 4)), 4)]:
+        components = orthonormal_rows(rng, k, X.shape[1])
+        expected = (X - X.mean(axis=0)) @ components.T
+        with expect.unchanged(X, "The X given to project"), expect.unchanged(components, "The components"):
+            scores = student.project(X, components)
+        expect.close(scores, expected, "The scores", atol=1e-4)
+
+
+def test_reconstruct(rng):
+    """Points are rebuilt from their scores, the components and the mean.
+
+    The arguments are left unchanged.
+    """
+    for scores, features in [(rng.normal(0, 3, (8, 2)), 5), (rng.integers(-9, 9, (6, 4)), 4)]:
+        components, mean = orthonormal_rows(rng, scores.shape[1], features), rng.normal(10, 3, features)
+        expected = scores @ components + mean
+        with expect.unchanged(scores, "The scores"), expect.unchanged(mean, "The mean"):
+            points = student.reconstruct(scores, components, mean)
+        expect.close(points, expected, "The reconstructed points", atol=1e-4)

@@ -1,0 +1,62 @@
+title: The SVD from eigenvectors
+level: hard
+statement: |
+  Only a square matrix has eigenvalues, but every $m \times n$ matrix has a *singular value decomposition*:
+
+  $$A = U \Sigma V^T = \sigma_1 u_1 v_1^T + \dots + \sigma_r u_r v_r^T.$$
+
+  The $u_i$ are orthonormal, so are the $v_i$, and $\sigma_1 \ge \dots \ge \sigma_r > 0$. The number $r$ is the rank.
+
+  You can build it from the spectral theorem. $A^T A$ is symmetric, so it has orthonormal eigenvectors $v_i$, with
+  eigenvalues $\lambda_i$. You will prove that the vectors $A v_i$ are orthogonal, and that their squared lengths are the
+  $\lambda_i$. So, wherever $\lambda_i$ is not zero,
+
+  $$\sigma_i = \sqrt{\lambda_i}, \qquad u_i = \frac{A v_i}{\sigma_i}.$$
+
+  The last theorem goes the other way: an SVD of $X$ gives the eigenvectors of $X^T X$. That is the direction used in
+  practice. The *condition number* $\kappa$, the largest singular value over the smallest, says how much a matrix can
+  magnify relative errors, and forming $A^T A$ **squares** it: 8.48 becomes 71.9. For the same reason, an eigenvalue that
+  should be 0 comes out near $\pm 10^{-16} \lambda_1$, perhaps negative, and its root near $10^{-8} \sigma_1$. In this
+  exercise a singular value therefore **counts as zero unless** $\sigma > 10^{-6} \sigma_1$.
+
+  ## Tasks
+
+  **1. Prove** the theorems below, in `svd_from_eigen.proof`. The other tasks go in `svd_from_eigen.py`.
+
+  **2. `thin_svd(A)`** returns `(U, s, Vt)` with `A = U @ np.diag(s) @ Vt`, for an `A` that is not all zeros.
+
+  | Result | Shape | Holds |
+  |---|---|---|
+  | `U` | $m \times r$ | the $u_i$, in columns |
+  | `s` | $r$ | the singular values, descending |
+  | `Vt` | $r \times n$ | the $v_i$, in rows |
+
+  The signs of $u_i$ and $v_i$ are free as long as they change together. If you prefer, go on to $\min(m, n)$ singular
+  values, zeros included, as NumPy does; the extra vectors must be orthonormal too.
+
+  **3. `rank(A)`** returns $r$, the number of singular values that don't count as zero. A matrix of zeros has rank 0.
+
+  **4. `condition_number(A)`** returns $\sigma_1 / \sigma_r$ if $r = \min(m, n)$, and infinity, `np.inf`, if $r$ is less.
+
+  ## Conventions
+
+  - `A` may be tall, square or wide, of any rank and any scale, and may hold integers. Leave it unchanged.
+  - Use an eigenvalue solver such as `np.linalg.eigh`. SVD routines are forbidden, and so are `np.linalg.matrix_rank`
+    and `np.linalg.cond`.
+  - Four correct decimals are enough.
+hints:
+  - >-
+    In the proofs, (A v)·(A w) is v·(Aᵀ A w), and you know what Aᵀ A does to an eigenvector. For XᵀX, put in the SVD
+    for X and look for UᵀU.
+  - >-
+    Write one helper that returns the singular values that don't count as zero, descending, with their eigenvectors of
+    `A.T @ A`. All three functions can use it.
+  - >-
+    Don't solve a second eigenvalue problem for U. It would choose its signs without regard to V, and the product would
+    not be A.
+  - >-
+    After `eigh`, reverse the order, take `s = np.sqrt(np.maximum(values, 0))`, and keep what satisfies
+    `s > 1e-6 * s[0]`. With the kept eigenvectors as the columns of V, U is `A @ V / s`.
+limits: {seconds: 1}
+forbidden:
+  "*": [svd, numpy.linalg.matrix_rank, numpy.linalg.cond]

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from svd_from_eigen import condition_number, rank, thin_svd
+from svd_from_eigen_checks import expect_infinite, expect_svd, with_singular_values
+
+from grader import expect
+
+
+def spectrum(rng, count):
+    return np.cumsum(rng.uniform(1, 2, count))[::-1]
+
+
+@pytest.mark.points(0.75)
+def test_full_rank(rng):
+    """SVDs of tall and square matrices, of floats and of integers.
+
+    A is left unchanged.
+    """
+    cases = [with_singular_values(rng, shape, spectrum(rng, shape[1])) for shape in [(9, 6), (7, 7), (4, 1)]]
+    whole = rng.integers(-2, 3, (5, 3)) + np.eye(5, 3, dtype=int) * [40, 25, 10]
+    for A in [*cases, whole]:
+        values = np.linalg.svd(A, compute_uv=False)
+        with expect.unchanged(A, "A"):
+            result = thin_svd(A)
+        expect_svd(result, A, values)
+
+
+@pytest.mark.points(0.5)
+def test_wide(rng):
+    """SVDs of matrices with more columns than rows."""
+    for shape in [(6, 14), (5, 8), (1, 4)]:
+        values = spectrum(rng, shape[0])
+        A = with_singular_values(rng, shape, values)
+        expect_svd(thin_svd(A.copy()), A, values)
+
+
+@pytest.mark.points(0.5)
+def test_deficient_rank(rng):
+    """SVDs of matrices whose rank is below min(m, n)."""
+    for shape, count in [((16, 14), 5), ((7, 10), 4), ((5, 5), 1)]:
+        values = spectrum(rng, count)
+        A = with_singular_values(rng, shape, values)
+        expect_svd(thin_svd(A.copy()), A, values)
+
+
+@pytest.mark.points(0.25)
+def test_rank_threshold(rng):
+    """The rank counts the singular values above a millionth of the largest."""
+    for shape, values, expected in [((6, 5), [1, 0.5, 1e-4, 1.4e-6, 7e-7], 4), ((3, 7), [1, 7e-7], 1)]:
+        expect.integer(rank(with_singular_values(rng, shape, values)), expected, "The rank")
+
+
+@pytest.mark.points(0.25)
+def test_rank_at_any_scale(rng):
+    """The rank doesn't depend on the units, and a matrix of zeros has rank 0."""
+    for shape, count, scale in [((5, 4), 3, 1e-9), ((7, 9), 2, 1e6)]:
+        expect.integer(rank(with_singular_values(rng, shape, scale * spectrum(rng, count))), count, "The rank")
+    expect.integer(rank(np.zeros((3, 2))), 0, "The rank of a matrix of zeros")
+
+
+@pytest.mark.points(0.25)
+def test_condition_number(rng):
+    """Condition numbers of tall, square and wide matrices of full rank."""
+    for shape in [(7, 4), (5, 5), (3, 8)]:
+        values = spectrum(rng, min(shape))
+        result = condition_number(with_singular_values(rng, shape, values))
+        expect.close(result, values[0] / values[-1], "The condition number", atol=1e-4)
+
+
+@pytest.mark.points(0.25)
+def test_infinite_condition_number(rng):
+    """The condition number is infinite just when a singular value counts as zero."""
+    for shape in [(6, 3), (3, 5)]:
+        expect_infinite(condition_number(with_singular_values(rng, shape, [*spectrum(rng, 2), 1e-6])))
+    result = condition_number(with_singular_values(rng, (4, 2), [1, 1e-4]))
+    expect.close(result, 1e4, "The condition number", rtol=1e-4)

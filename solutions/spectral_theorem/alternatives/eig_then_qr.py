@@ -1,0 +1,11 @@
+"""SciPy's general solver, with its complex eigenvalues, and then QR to straighten the ties."""
+
+import numpy as np
+from scipy import linalg
+
+
+def spectral_decomposition(A):
+    values, vectors = linalg.eig(A)
+    order = np.argsort(-values.real)
+    Q, _ = linalg.qr(vectors[:, order])
+    return Q, np.diag(values[order])
