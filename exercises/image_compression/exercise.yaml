@@ -36,7 +36,7 @@ statement: |
     either end: 256 becomes 0.
   - $A_k$ can stray outside 0 to 255, and that is fine. `low_rank` may also clip it to that range, or round it to the
     nearest whole numbers, as you would to save it. `error` always uses $A_k$ without clipping or rounding.
-  - Four correct decimals are enough.
+  - Pixels must be right to within 0.01, and the other results to four decimals.
 hints:
   - Print the shapes of `U`, `s` and `Vt` for a 3 × 5 image. Which parts of each belong to the first k layers?
   - >-

@@ -18,4 +18,4 @@ def expect_picture(result, exact):
     clipped = picture.min() >= 0 and picture.max() <= 255
     rounded = (picture == picture.round()).all()
     expected = exact.clip(0, 255) if clipped else exact
-    expect.close(picture, expected, "The compressed image", atol=0.502 if rounded else 2e-3)  # single precision passes
+    expect.close(picture, expected, "The compressed image", atol=0.51 if rounded else 0.01)  # single precision passes

@@ -17,9 +17,13 @@ def black_and_white(rng, shape):
     return np.where(rng.random(shape) < 0.5, shade, 255 - shade).astype(np.uint8)
 
 
-def first_layers(image, k):
-    U, s, Vt = np.linalg.svd(image, full_matrices=False)
-    return U[:, :k] * s[:k] @ Vt[:k]
+def with_first_layers(draw, rng, shape, k):
+    """An image and its first k layers. Layer k + 1 is clearly weaker, or rounding could decide which one is kept."""
+    while True:
+        image = draw(rng, shape)
+        U, s, Vt = np.linalg.svd(image, full_matrices=False)
+        if k == len(s) or s[k] < 0.95 * s[k - 1]:
+            return image, U[:, :k] * s[:k] @ Vt[:k]
 
 
 def squares(image):
@@ -32,8 +36,7 @@ def test_square_and_tall(rng):
     The image is left unchanged.
     """
     for shape, k in [((12, 12), 7), ((15, 9), 4), ((8, 5), 1), ((7, 6), 6)]:
-        image = grey(rng, shape)
-        expected = first_layers(image, k)
+        image, expected = with_first_layers(grey, rng, shape, k)
         with expect.unchanged(image, "The image"):
             result = low_rank(image, k)
         expect_picture(result, expected)
@@ -42,16 +45,14 @@ def test_square_and_tall(rng):
 def test_wide(rng):
     """Wide images are compressed."""
     for shape, k in [((10, 17), 6), ((5, 8), 5)]:
-        image = grey(rng, shape)
-        expected = first_layers(image, k)
+        image, expected = with_first_layers(grey, rng, shape, k)
         expect_picture(low_rank(image, k), expected)
 
 
 def test_eight_bits(rng):
     """Images of 8-bit integers are compressed, and nothing wraps round."""
     for shape, k in [((14, 14), 5), ((12, 10), 3)]:
-        image = black_and_white(rng, shape)
-        expected = first_layers(image, k)
+        image, expected = with_first_layers(black_and_white, rng, shape, k)
         expect_picture(low_rank(image, k), expected)
 
 

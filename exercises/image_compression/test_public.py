@@ -7,7 +7,7 @@ from grader import expect, figures
 
 # Orthonormal rows, and the weights of the four layers that they make.
 LEFT = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) / 2
-RIGHT = np.array([[4, 5, 2, 2], [5, -4, 2, -2], [2, -2, -5, 4], [2, 2, -4, -5]]) / 7
+RIGHT = np.array([[4, 5, 2, 2], [5, -4, 2, -2], [2, -2, -4, 5], [2, 2, -5, -4]]) / 7
 LAYERS = np.array([weight * np.outer(u, v) for weight, u, v in zip([500, 40, 24, 7], LEFT, RIGHT, strict=True)])
 
 

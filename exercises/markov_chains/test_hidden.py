@@ -29,12 +29,18 @@ def draw_until(draw, wanted):
     return P
 
 
+def one_comes_first(P):
+    """Taking the first eigenvector is a slip with a check of its own."""
+    return np.linalg.eigvals(P)[0].real > 0.99
+
+
 def minus_one_looks_largest(P):
-    values = np.linalg.eigvals(P).real
-    return values[0] > 0.99 and values[np.argmax(np.abs(values))] < 0
+    return one_comes_first(P) and max(np.linalg.eigvals(P), key=abs).real < 0
 
 
 def rounding_never_settles(P):
+    if not one_comes_first(P):
+        return False
     state = np.full(len(P), 1 / len(P))
     for _ in range(100):
         state = P @ state
@@ -93,7 +99,7 @@ def test_steady_state(rng):
     P is left unchanged.
     """
     for n in (5, 8):
-        P = draw_until(lambda n=n: columns_of_probabilities(rng, n), lambda P: np.linalg.eigvals(P)[0].real > 0.99)
+        P = draw_until(lambda n=n: columns_of_probabilities(rng, n), one_comes_first)
         expected = limit(P)
         with expect.unchanged(P, "P"):
             result = steady_state(P)

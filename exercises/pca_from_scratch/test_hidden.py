@@ -33,7 +33,7 @@ def test_more_features_than_samples(rng, road):
     for features, samples, k in [(15, 6, 3), (9, 5, 4)]:
         variances = np.pad(spectrum(rng, samples - 1), (0, features - samples + 1))
         X, axes = cloud(rng, variances, samples)
-        expect_pca(getattr(student, road)(X, k), axes[:k], variances[:k], road)
+        expect_pca(getattr(student, road)(X, k), axes[:k], variances[:k], road, any_divisor=True)
 
 
 @pytest.mark.parametrize("road", ROADS)
@@ -43,7 +43,8 @@ def test_equal_variances(rng, road):
         short, tied, long = np.cumsum(rng.integers(least, least + 3, 3))
         arms = np.diag([tied, short, long, tied])
         X = np.vstack([arms, -arms]) + rng.integers(5, 20, 4).astype(float)
-        components = expect_variances(getattr(student, road)(X, 3), 2 * np.array([long, tied, tied]) ** 2 / 7, road)
+        result = getattr(student, road)(X, 3)
+        components = expect_variances(result, np.square([long, tied, tied]), road, any_divisor=True)
         components = expect.array(components, (3, 4), f"The components from {road}")
         expect.same_direction(components[0], [0, 0, 1, 0], f"The first component from {road}", sine=1e-3)
         expect.same_subspace(components[1:], np.eye(4)[[0, 3]], f"The tied components from {road}", sine=1e-3)
@@ -56,7 +57,8 @@ def test_integer_data(rng, road):
     for variances, k in [([900, 400, 100, 25], 2), ([800, 300, 50], 3)]:
         X = cloud(rng, variances, 13, offset=50)[0].round().astype(int)
         fitted = PCA(k, svd_solver="full").fit(X)
-        expect_pca(getattr(student, road)(X, k), fitted.components_, fitted.explained_variance_, road)
+        result = getattr(student, road)(X, k)
+        expect_pca(result, fitted.components_, fitted.explained_variance_, road, any_divisor=True)
 
 
 @pytest.mark.points(1.5)

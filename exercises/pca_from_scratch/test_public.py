@@ -14,7 +14,7 @@ def tilted_cloud():
     return np.random.default_rng(12).normal(size=(500, 2)) @ [[2.2, 1.4], [0, 0.6]]
 
 
-@pytest.mark.points(2)
+@pytest.mark.points(1.5)
 @pytest.mark.parametrize("road", ROADS)
 def test_known_clouds(rng, road):
     """Both roads find the axes and the variances that two clouds were built with."""
