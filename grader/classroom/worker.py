@@ -36,7 +36,7 @@ class Lost(Struct):
 
 
 def serve(pipe: Connection, settings: JudgeSettings) -> None:
-    """Send an empty list when ready, then a list of results for each chunk. A `UserError` or `Lost` is the last word."""
+    """Send an empty list when ready, then each chunk's results. A `UserError` or `Lost` is the last word."""
     _follow_parent()
     try:
         _work(pipe, settings)

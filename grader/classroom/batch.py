@@ -1,0 +1,116 @@
+"""Get every student's results: from the journal where nothing has changed, and else from the judges."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.classroom.digests import Digests, digest, work_digest
+from grader.classroom.journal import Journal
+from grader.classroom.marks import has_fault
+from grader.classroom.pool import Executor
+from grader.classroom.worker import Lost
+from grader.errors import GraderFault
+from grader.intake.submission import Submission, Work
+from grader.record import ExerciseResult
+
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
+
+Task = tuple[str, Work]  # an exercise's id, and one student's work on it
+
+_DECODER = msgspec.json.Decoder(ExerciseResult)
+_NO_WORK = Work()
+
+
+def grade_task(judge: "Judge", task: Task) -> tuple[bytes, bool]:
+    """Runs in a worker. Gives the result as JSON, and whether a later run may reuse it."""
+    result = judge.grade(*task)
+    if has_fault(result):  # most faults, such as a killed fork server, don't happen twice
+        result = judge.grade(*task)
+    return msgspec.json.encode(result), not (result.held or has_fault(result))
+
+
+class Batch:
+    """The tasks of one run. A task's key digests all that its result depends on, so equal work is graded once."""
+
+    def __init__(self, submissions: Sequence[Submission], digests: dict[str, Digests], journal: Journal) -> None:
+        self._digests = digests
+        self._journal = journal
+        self._submissions = submissions
+        self._unsaved: dict[str, bytes] = {}  # held results, which no later run may see
+        self._keys: list[list[str]] = []  # for each student, one for each exercise
+        self.tasks: dict[str, Task] = {}  # those with no result yet, by key
+        prefixes = {exercise_id: digest([exercise_id, each]) for exercise_id, each in digests.items()}
+        for submission in submissions:
+            tasks = [(exercise_id, submission.work.get(exercise_id, _NO_WORK)) for exercise_id in digests]
+            keys = [digest([prefixes[exercise_id], work]) for exercise_id, work in tasks]
+            self._keys.append(keys)
+            self.tasks.update((key, task) for key, task in zip(keys, tasks, strict=True) if key not in journal)
+        self.reused = sum(self.tasks.keys().isdisjoint(keys) for keys in self._keys)
+
+    @property
+    def keys(self) -> set[str]:
+        return {key for keys in self._keys for key in keys}
+
+    def results(self, executor: Executor) -> Iterator[tuple[Submission, list[ExerciseResult]]]:
+        """Yield each student as soon as all their results are in."""
+        lacking = [self.tasks.keys() & keys for keys in self._keys]
+        awaited_by: dict[str, list[int]] = {}
+        for student, keys in enumerate(lacking):
+            for key in keys:
+                awaited_by.setdefault(key, []).append(student)
+            if not keys:
+                yield self._collect(student)
+        for key in self._run(executor):
+            for student in awaited_by[key]:
+                lacking[student].remove(key)
+                if not lacking[student]:
+                    yield self._collect(student)
+
+    def _run(self, executor: Executor) -> Iterator[str]:
+        keys = list(self.tasks)
+        lost: dict[str, Lost] = {}
+        for index, outcome in executor.map(grade_task, list(self.tasks.values())) if keys else ():
+            if isinstance(outcome, Lost):
+                lost[keys[index]] = outcome
+                continue
+            content, reusable = outcome
+            if reusable:
+                self._journal.add(keys[index], content)
+            else:
+                self._unsaved[keys[index]] = content
+            yield keys[index]
+        if lost:
+            yield from self._hold(lost, executor)
+
+    def _hold(self, lost: dict[str, Lost], executor: Executor) -> Iterator[str]:
+        """Make a fault of each task that kept ending its workers. Grading no work gives its checks and points."""
+        keys = list(lost)
+        for index, outcome in executor.map(grade_task, [(self.tasks[key][0], _NO_WORK) for key in keys]):
+            key = keys[index]
+            if isinstance(outcome, Lost):
+                raise GraderFault(f"the checks of {self.tasks[key][0]} can't be run ({outcome.reason}).")
+            self._unsaved[key] = msgspec.json.encode(_faulted(_DECODER.decode(outcome[0]), self.tasks[key][1]))
+            yield key
+
+    def _collect(self, student: int) -> tuple[Submission, list[ExerciseResult]]:
+        submission = self._submissions[student]
+        results = [_DECODER.decode(self._unsaved.get(key) or self._journal[key]) for key in self._keys[student]]
+        for result in results:
+            result.work_digest = work_digest(submission.work.get(result.id, _NO_WORK))
+            result.exercise_digests = self._digests[result.id]
+        return submission, results
+
+
+def _faulted(blank: ExerciseResult, work: Work) -> ExerciseResult:
+    message = "The grader's own process ended each time that it tried this work."
+    return replace(
+        blank,
+        checks=[replace(check, status="fault", message=message) for check in blank.checks],
+        notes=work.notes,
+        sources=[source for suffix, source in work.files.items() if suffix != ".csv"],
+        attempted=True,
+        held=message,
+    )

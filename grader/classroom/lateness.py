@@ -1,0 +1,73 @@
+"""Apply an assignment's due date and late policy. A time comes only from the LMS, and no time means no penalty."""
+
+import math
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from grader.classroom.people import People
+from grader.course.model import Selection
+from grader.course.schedule import LatePolicy
+from grader.errors import UserError
+from grader.intake.names import listing
+from grader.intake.submission import Submission
+from grader.record import Lateness, Record, points
+
+_CLOCK = "%Y-%m-%d %H:%M %Z"
+
+
+class Deadlines:
+    """When each student's work was due."""
+
+    def __init__(self, selection: Selection, people: People) -> None:
+        self._assignment = selection.course.assignments.get(selection.assignment)
+        self._extensions: dict[str, str] = {}
+        self.unclaimed: list[str] = []  # extensions for students who may just not have handed in yet
+        where = f"course.yaml, `extensions` of {selection.assignment}"
+        for student, extension in self._assignment.extensions.items() if self._assignment else ():
+            if not people.has_roster and not people.matches(student):
+                self.unclaimed.append(student)
+            elif self._extensions.setdefault(people.find(student, where), extension) != extension:
+                raise UserError(f"{where}: {student!r} has two extensions. Remove one.")
+
+    def apply(self, record: Record, submission: Submission) -> Record:
+        assignment = self._assignment
+        if not assignment or not assignment.due or not submission.handed_in:
+            if submission.marked_late and submission.id not in self._extensions:
+                return _flagged(record, "The LMS marks this as late, but not by how much. Nothing was taken off.")
+            if assignment and assignment.due and submission.work:
+                return _flagged(record, "The time of handing in is unknown. Nothing was taken off.")
+            return record
+        due = assignment.deadline(self._extensions.get(submission.id, ""))
+        handed_in = assignment.local(submission.handed_in)
+        minutes = int((handed_in.timestamp() - due.timestamp()) // 60)  # the due minute itself is in time
+        if minutes <= 0:
+            return record
+        message = f"Handed in {handed_in:{_CLOCK}}, {_span(minutes)} after the due date of {due:{_CLOCK}}."
+        penalty = _penalty(record, assignment.late, due, handed_in) if assignment.late else 0
+        if penalty and self.unclaimed:
+            record = _flagged(record, f"Penalised as late, while an extension fits nobody: {listing(self.unclaimed)}.")
+        return replace(record, score=points(record.score - penalty), lateness=Lateness(message, penalty))
+
+
+def _penalty(record: Record, policy: LatePolicy, due: datetime, handed_in: datetime) -> float:
+    minutes = (handed_in.timestamp() - due.timestamp()) // 60
+    if record.override or minutes <= policy.grace_minutes:
+        return 0
+    # Days go by the clock, so that a change to summer time doesn't move the end of one.
+    days = max(1, math.ceil((handed_in - due) // timedelta(minutes=1) / (24 * 60)))
+    open_marks = [exercise for exercise in record.exercises if not exercise.override]  # an override is final
+    earned = sum(exercise.score for exercise in open_marks)
+    if policy.zero_after_days is not None and days > policy.zero_after_days:
+        return points(earned)
+    base = earned if policy.of == "earned" else sum(exercise.max_score for exercise in open_marks)
+    return points(min(earned, base * days * policy.percent_per_day / 100))
+
+
+def _span(minutes: int) -> str:
+    parts = [(minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute")]
+    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in parts if count)
+
+
+def _flagged(record: Record, flag: str) -> Record:
+    return replace(record, flags=[*record.flags, flag])

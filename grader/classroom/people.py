@@ -1,0 +1,82 @@
+"""Find the student that a teacher means by an id, an email or a name."""
+
+import difflib
+import functools
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from grader.errors import UserError
+from grader.intake.names import listing
+from grader.intake.submission import Submission
+from grader.text import name_key
+
+if TYPE_CHECKING:
+    from grader.intake.attendance import Matching, Person
+
+
+class People:
+    """A class, with what its roster adds: names, emails, times of handing in, and those who handed in nothing."""
+
+    def __init__(self, submissions: Sequence[Submission], matching: "Matching | None" = None) -> None:
+        self.has_roster = matching is not None
+        self.present = [_with_roster(each, matching) for each in submissions] if matching else list(submissions)
+        taken = {each.id.casefold() for each in submissions}
+        absent = {each.id: each for each in matching.absent if each.id.casefold() not in taken} if matching else {}
+        self.absent = [_empty_handed(person) for person in absent.values()]
+        self.everyone = self.present + self.absent
+        self._rows = matching.people | absent if matching else {}
+
+    def matches(self, text: str) -> list[str]:
+        """The ids of the students that fit. An id counts before other identifiers, and those before names."""
+        keys = (_plain(text), _plain(text).lstrip("0"), name_key(text))
+        return next((index[key] for index, key in zip(self._indexes, keys, strict=True) if key in index), [])
+
+    def find(self, text: str, where: str) -> str:
+        """The id of the one student that fits."""
+        found = self.matches(text)
+        if len(found) > 1:
+            raise UserError(f"{where}: {text!r} fits several students. Write one of these ids: {listing(found)}.")
+        if not found:
+            known = [label for each in self.everyone for label in (each.id, each.name, each.email)]
+            near = difflib.get_close_matches(text, known, n=1)
+            fix = f"Did you mean {near[0]!r}?" if near else "Write an id from grades.csv, an email or a full name."
+            raise UserError(f"{where}: there is no student {text!r}. {fix}")
+        return found[0]
+
+    @functools.cached_property
+    def _indexes(self) -> list[dict[str, list[str]]]:
+        indexes: list[dict[str, list[str]]] = [{}, {}, {}]
+        for each in self.everyone:
+            others = [each.id, each.email, each.lms_id, *(self._rows[each.id].ids if each.id in self._rows else ())]
+            # A spreadsheet drops the zeros at the start of a number.
+            keys = [{_plain(each.id)}, {_plain(other).lstrip("0") for other in others}, {name_key(each.name)}]
+            for index, found_by in zip(indexes, keys, strict=True):
+                for key in found_by - {""}:
+                    index.setdefault(key, []).append(each.id)
+        return indexes
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _with_roster(submission: Submission, matching: "Matching") -> Submission:
+    if flag := matching.flags.get(submission.id):
+        submission = replace(submission, flags=[*submission.flags, flag])
+    if person := matching.people.get(submission.id):
+        return replace(
+            submission,
+            name=person.name or submission.name,
+            email=person.email or submission.email,
+            handed_in=submission.handed_in or person.handed_in,
+        )
+    if times := [member.handed_in for member in matching.teams.get(submission.id, []) if member.handed_in]:
+        return replace(submission, handed_in=min(times))
+    return submission
+
+
+def _empty_handed(person: "Person") -> Submission:
+    return Submission(person.id, person.name or person.id, email=person.email, notes=["Nothing was handed in."])

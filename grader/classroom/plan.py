@@ -1,0 +1,137 @@
+"""Settle, before any grading, whose work a run marks, on which exercises and under which rules."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from grader.classroom import guards
+from grader.classroom.changes import marks_of, moves
+from grader.classroom.digests import exercise_digests
+from grader.classroom.lateness import Deadlines
+from grader.classroom.marks import make_record
+from grader.classroom.memory import Memory, stored, teachers_files
+from grader.classroom.overrides import Overrides
+from grader.classroom.people import People
+from grader.classroom.ranking import pseudonym
+from grader.course.model import Selection
+from grader.intake.classes import read_class
+from grader.intake.names import listing
+from grader.intake.submission import Submission
+from grader.record import ExerciseResult, Record
+
+if TYPE_CHECKING:
+    from grader.intake.attendance import Matching
+    from grader.intake.roster import Roster
+
+
+class Request(Struct):
+    """What the teacher asked for."""
+
+    path: Path
+    out: Path
+    selection: Selection
+    files: dict[str, Path | None]  # by option: roster, overrides
+    students: list[str]
+    reveal: bool
+    replace: bool
+    sandboxed: bool
+
+
+class Plan:
+    """Making one reads the class and the teacher's files, and raises `UserError` for whatever is wrong with them."""
+
+    def __init__(self, request: Request, memory: Memory, private: Path, say: guards.Say) -> None:
+        self._request, self._memory, self._private, self._say = request, memory, private, say
+        course = request.selection.course
+        found = guards.check_origins(read_class(request.path, course), course)
+        self.selection = request.selection
+        if not self.selection.explicit:
+            self.selection = guards.default_selection(course, found, memory, say)
+        kept = self._reconcile(found)
+        self._files = teachers_files(request.files, self._memory)
+        self.roster = self._read_roster()
+        self.matching: Matching | None = None
+        self._enrol(found + kept)
+        chosen = {self.people.find(student, "--student") for student in request.students}
+        if chosen and not request.reveal:
+            kept = [self._memory.submission(each) for each in self._memory.submissions if each not in chosen]
+            self._enrol([each for each in self._class if each.id in chosen] + kept)
+        self.revealed = (chosen or {each.id for each in self.people.everyone}) if request.reveal else set()
+        self.kept = [each.id for each in kept]
+        self.overrides = Overrides(self._file("overrides"), self.selection, self.people, self._memory.overridden_work)
+        self.deadlines = Deadlines(self.selection, self.people)
+        if self.deadlines.unclaimed:
+            say(f"These have an extension, but no submission fits: {listing(self.deadlines.unclaimed)}.")
+        excused = [each for each in self.people.absent if each.id in self.overrides.rulings]
+        self.submissions = sorted(self.people.present + excused, key=lambda each: each.id)
+        self.digests = exercise_digests(self.selection, sandboxed=request.sandboxed)
+
+    @property
+    def absent(self) -> list[str]:
+        """Who is on the roster and handed in nothing."""
+        return [person.name or person.id for person in self.matching.absent] if self.matching else []
+
+    def record(self, submission: Submission, results: list[ExerciseResult]) -> Record:
+        record = make_record(self.selection, submission, results)
+        record.pseudonym = pseudonym(self.selection.course.seed, submission.id)
+        return self.deadlines.apply(self.overrides.apply(record), submission)
+
+    def conclude(self, records: list[Record]) -> tuple[Memory, list[str]]:
+        """What the folder is to remember of this run, and whose marks it has moved."""
+        before = self._memory
+        marks = marks_of(records, self.digests)
+        moved = moves(before.marks, marks)
+        memory = Memory(
+            course_key=self.selection.course.key,
+            course_root=str(self.selection.course.root),
+            assignment=self.selection.assignment,
+            exercises=[exercise.id for exercise in self.selection.exercises],
+            path=before.path if self.kept else str(self._request.path.resolve()),
+            submissions=stored(self._class),
+            files=self._files,
+            overridden_work=self.overrides.first_seen,
+            marks=marks,
+            moved=before.moved if marks == before.marks else moved,
+        )
+        return memory, moved
+
+    def _reconcile(self, found: list[Submission]) -> list[Submission]:
+        """Hold this run against the last, and return the students to keep from that."""
+        request, memory = self._request, self._memory
+        if not request.replace:
+            guards.check_same_task(self.selection, memory, request.out)
+            return guards.left_out(found, request.path, memory, request.out)
+        if guards.other_task(self.selection, memory) or not guards.is_same_class(found, request.path, memory):
+            if memory.submissions:
+                self._say(f"Replacing the earlier results, and forgetting any roster and overrides, in {request.out}.")
+            self._memory = Memory()
+        return []
+
+    def _enrol(self, submissions: list[Submission]) -> None:
+        self._class = sorted(submissions, key=lambda each: each.id)
+        if self.roster:
+            from grader.intake.roster import match_roster
+
+            self.matching = match_roster(self.roster, self._class)
+        self.people = People(self._class, self.matching)
+
+    def _read_roster(self) -> "Roster | None":
+        if not (path := self._file("roster")):
+            return None
+        from grader.intake.roster import read_roster
+
+        return read_roster(path)
+
+    def _file(self, option: str) -> Path | None:
+        """Where to read the roster or the overrides from."""
+        if self._request.files[option] or option not in self._files:
+            return self._request.files[option]
+        path = Path(self._files[option].path)
+        if path.is_file():
+            self._say(f"{option.capitalize()}: {path}, as in the last run.")
+            return path
+        self._say(f"{option.capitalize()}: {path} is gone, so the copy from the last run is used.")
+        copy = self._private / f"{option}.csv"
+        copy.write_text(self._files[option].text, encoding="utf-8")
+        return copy

@@ -1,0 +1,104 @@
+"""`eigengrade grade`: mark a class, and write the marks and reports."""
+
+import argparse
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.classroom.journal import Journal
+from grader.classroom.memory import Memory, read_memory
+from grader.classroom.pool import Executor, Pool
+from grader.classroom.worker import JudgeSettings
+from grader.cli import options
+from grader.course.model import Course, Selection
+from grader.errors import UserError
+from grader.output.folder import OutputFolder
+
+if TYPE_CHECKING:
+    from grader.classroom.plan import Request
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", type=Path, metavar="PATH", help="a folder or zip of submissions, or a list of git repositories")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or the one of an earlier run")
+    options.add_selection(parser)
+    add("--roster", type=Path, metavar="FILE", help="a class list, a Moodle worksheet or a Canvas gradebook")
+    add("--overrides", type=Path, metavar="FILE", help="a CSV file of student, exercise, score, comment")
+    add("--reveal", action="store_true", help="show the hidden checks' inputs and answers in the feedback")
+    add(
+        "--student",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="with --reveal, open only this student's feedback; else read only their work; repeatable",
+    )
+    add("--replace", action="store_true", help="drop the earlier results in DIR that this run leaves out")
+    options.add_jobs(parser)
+    add("--cluster", metavar="ADDRESS", help="grade on the workers of this Dask scheduler")
+    add("--no-sandbox", action="store_true", help="run students' code unconfined, with access to all your files")
+
+
+def run(args: argparse.Namespace) -> int:
+    course = options.open_course(args, graded=args.path, handouts=False)
+    selection = options.selection(args, course)
+    _check_places(args, course)
+    if sys.platform != "linux" and not (args.no_sandbox or args.cluster):
+        from grader.cli.docker import refusal
+
+        raise UserError(refusal(args, course))
+    with OutputFolder(args.out) as folder, Journal(folder.private / "results.log") as journal:
+        for path in filter(None, (args.roster, args.overrides)):
+            if folder.owns(path):
+                raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
+        memory = read_memory(folder.private)
+        with closing(_executor(args, course, folder, memory)) as executor:
+            if not journal:
+                executor.start(1)  # there is work for certain, so its imports may run beside ours
+            from grader.output.running import grade_class
+
+            return grade_class(_request(args, selection), memory, folder, journal, executor)
+
+
+def _check_places(args: argparse.Namespace, course: Course) -> None:
+    """Submissions and the course are only read, so the output may not lie in them."""
+    out = args.out.resolve()
+    if not args.path.exists():
+        raise UserError(f"{args.path} doesn't exist. Name a folder or zip of submissions.")
+    if out.is_relative_to(args.path.resolve()):
+        raise UserError(f"--out {args.out} lies inside the work to be graded, {args.path}. Choose a folder outside it.")
+    for name in ("exercises", "solutions"):
+        if out.is_relative_to((course.root / name).resolve()):
+            raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
+
+
+def _executor(args: argparse.Namespace, course: Course, folder: OutputFolder, memory: Memory) -> Executor:
+    places = [args.path, args.out, args.roster, args.overrides, *(Path(each.path) for each in memory.files.values())]
+    settings = JudgeSettings(
+        course,
+        sandbox="off" if args.no_sandbox else "required",
+        secrets=[place.resolve() for place in places if place and place.exists()],
+        cache=folder.private / "cache",
+    )
+    (folder.private / "cache").mkdir(exist_ok=True)
+    if args.cluster:
+        from grader.classroom.cluster import Cluster
+
+        return Cluster(args.cluster, settings)
+    return Pool(settings, args.jobs)
+
+
+def _request(args: argparse.Namespace, selection: Selection) -> "Request":
+    from grader.classroom.plan import Request
+
+    return Request(
+        path=args.path,
+        out=args.out,
+        selection=selection,
+        files={"roster": args.roster, "overrides": args.overrides},
+        students=args.student,
+        reveal=args.reveal,
+        replace=args.replace,
+        sandboxed=not args.no_sandbox,
+    )

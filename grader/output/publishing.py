@@ -1,0 +1,96 @@
+"""Which files a run of `grade` writes. Each is made only if what it shows has changed."""
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from grader.classroom.digests import digest, engine_version, files_digest, files_under
+from grader.classroom.plan import Plan
+from grader.course.loading import shipped
+from grader.output.folder import OutputFolder
+from grader.output.gradebook import filled_gradebook
+from grader.output.grades import grades_csv
+from grader.record import Record, to_json
+
+if TYPE_CHECKING:
+    from grader.output.pages import Pages
+
+
+class Publisher:
+    """Stages a plan's files in the output folder."""
+
+    def __init__(self, plan: Plan, folder: OutputFolder) -> None:
+        self._plan = plan
+        self._folder = folder
+        self._made_from: dict[str, str] = {}  # by student
+        self.uploads: list[str] = []  # the files that are ready for the LMS
+        templates = shipped("reports")
+        self._look = digest([engine_version(), files_digest(templates, files_under(templates)), plan.selection])
+        self._gradebook([])  # a gradebook that can't be filled in is refused before any grading
+
+    @functools.cached_property
+    def pages(self) -> "Pages":
+        from grader.output.pages import Pages
+
+        return Pages(self._plan.selection)
+
+    def student(self, record: Record) -> None:
+        content = to_json(record)
+        made_from = self._made_from[record.id] = digest(content)
+        reveal = record.id in self._plan.revealed
+        self._folder.stage(f"results/{record.id}.json", made_from, lambda: content)
+        self._folder.stage(
+            f"results/{record.id}.html",
+            f"{made_from} {self._look}",
+            lambda: self.pages.student(record, teacher=True).encode(),
+        )
+        self._folder.stage(
+            _feedback(record.id),
+            f"{made_from} {self._look} {'open' if reveal else 'closed'}",
+            lambda: self.pages.student(record, teacher=False, reveal=reveal).encode(),
+        )
+
+    def classroom(self, records: Sequence[Record], moved: Sequence[str]) -> None:
+        """Stage the files about the whole class, after every student's own."""
+        plan, folder = self._plan, self._folder
+        everything = digest([self._look, [self._made_from[record.id] for record in records]])
+        folder.stage_table("grades.csv", grades_csv(records, [exercise.id for exercise in plan.selection.exercises]))
+        if gradebook := self._gradebook(records):
+            folder.stage_table(*gradebook)
+            self.uploads.append(gradebook[0])
+        if any(submission.lms_folder for submission in plan.submissions):
+            self._feedback_zip(records, everything)
+        if any(exercise.metric for record in records for exercise in record.exercises):
+            folder.stage("leaderboard.html", everything, lambda: _encoded(self.pages.leaderboard(records)))
+        folder.stage(
+            "index.html",
+            digest([everything, plan.absent, moved]),
+            lambda: self.pages.classroom(records, absent=plan.absent, moved=moved).encode(),
+        )
+
+    def _gradebook(self, records: Sequence[Record]) -> tuple[str, bytes] | None:
+        plan, course = self._plan, self._plan.selection.course
+        if plan.roster is None or plan.matching is None:
+            return None
+        assignment = course.assignments.get(plan.selection.assignment)
+        title = (assignment and assignment.title) or plan.selection.assignment or course.title
+        return filled_gradebook(plan.roster, plan.matching, records, title=title)
+
+    def _feedback_zip(self, records: Sequence[Record], everything: str) -> None:
+        from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_zip
+
+        submissions = self._plan.submissions
+        self._folder.stage(
+            FEEDBACK_ZIP,
+            digest([everything, sorted(self._plan.revealed), [each.lms_folder for each in submissions]]),
+            lambda: feedback_zip(submissions, records, lambda student: self._folder.read(_feedback(student))),
+        )
+        self.uploads.append(FEEDBACK_ZIP)
+
+
+def _feedback(student: str) -> str:
+    return f"feedback/{student}.html"
+
+
+def _encoded(page: str | None) -> bytes | None:
+    return None if page is None else page.encode()
