@@ -27,8 +27,9 @@ PROSE = re.compile(f"{COMMENT}|{STRING}")
 BUILTINS = "abs|all|any|enumerate|float|int|len|list|max|min|print|range|round|sorted|sum|tuple|zip"
 NAME = re.compile(rf"(?<![\w.])(?=[^\W\d])(?!(?:{'|'.join(keyword.kwlist)})\b|(?:{BUILTINS})\()(\w+)")
 # In a shape, § stands for a name.
-TARGETS = re.compile(r"def.*|for.*?in|[§,()]+(?=[-+*/@]?=(?!=))")
-NO_CONTENT = re.compile(r"""(?:§?")*$|import|from|print\(|pass$""")
+PUNCTUATION = re.compile(r"[\s(),]")  # formatters add and remove these
+TARGETS = re.compile(r"for.*?in|§+(?=[-+*/@]?=(?!=))")
+NO_CONTENT = re.compile(r"""(?:§?")*+$|import|from|print|pass$""")
 
 
 def is_python(source: Source) -> bool:
@@ -40,11 +41,13 @@ def fingerprints(text: str) -> Fingerprints:
     found: Fingerprints = {}
     makers: dict[str, int] = {}  # a name, to the shape of the statement that last gave it a value
     for lines, statement in _statements(text):
-        shape, maker, targets, inputs = _read(statement)
-        if shape:
+        shape, targets, inputs = _read(statement)
+        if statement.startswith("def "):
+            makers = {}
+        elif shape:
             found[shape] = found[hash((shape, *map(makers.get, inputs)))] = lines
             for position, name in enumerate(targets):
-                makers[name] = maker + position
+                makers[name] = shape + position
     return found
 
 
@@ -75,19 +78,18 @@ def _opened(line: str) -> int:
 
 
 @lru_cache(maxsize=8192)
-def _read(statement: str) -> tuple[int, int, list[str], list[str]]:
-    """A statement's shape (0 if it says nothing), what its targets are made by, its targets and its inputs."""
+def _read(statement: str) -> tuple[int, list[str], list[str]]:
+    """A statement's shape (0 if it says nothing), the names that it gives values to, and the names that it uses."""
     parts = NAME.split(statement)
-    shape, maker, count = _read_shape("§".join(parts[::2]))
+    shape, count = _read_shape("§".join(parts[::2]))
     names = parts[1::2]
-    return shape, maker, names[:count], names[count:]
+    return shape, names[:count], names[count:]
 
 
 @lru_cache(maxsize=8192)
-def _read_shape(spaced: str) -> tuple[int, int, int]:
-    shape = "".join(spaced.split()).replace(",)", ")").replace(",]", "]")
+def _read_shape(spaced: str) -> tuple[int, int]:
+    shape = PUNCTUATION.sub("", spaced)
     if NO_CONTENT.match(shape):
-        return 0, 0, 0
+        return 0, 0
     targets = TARGETS.match(shape)
-    # Parameters are the same whatever annotations or defaults the function has.
-    return hash(shape), 0 if shape.startswith("def") else hash(shape), targets[0].count("§") if targets else 0
+    return hash(shape), targets[0].count("§") if targets else 0

@@ -4,7 +4,8 @@ import hmac
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.record import Metric, Record
 
@@ -14,7 +15,7 @@ LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"  # none looks like another, and they spe
 TAG_LENGTH = 7  # 2.7e12 names: in a class of 10,000, two are equal once in 50,000 courses
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """A student's result, or a par, which has no rank."""
 
     value: float
@@ -22,7 +23,7 @@ class Entry(NamedTuple):
     name: str
 
 
-class Board(NamedTuple):
+class Board(Struct, frozen=True):
     title: str
     metric: str
     entries: list[Entry]  # best first

@@ -1,7 +1,8 @@
 """Pairs of submissions that are unusually alike. A lead for the teacher; it never changes a mark.
 
-A fingerprint weighs more the fewer students have it, and nothing if it is in the stub or many share it. Each
-submission is compared only with the few that share its rarest fingerprints, so the time grows with the class, and
+The strength of a match is roughly the logarithm of the odds against chance. Each shared fingerprint adds to it, the
+more the fewer students have it, and nothing if it is in the stub or most have it. Each difference takes some away.
+A submission is compared only with the few that share its rarest fingerprints, so the time grows with the class, and
 not with the number of pairs.
 """
 
@@ -10,24 +11,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.classroom.fingerprints import Fingerprints, fingerprints, is_python
 from grader.course.model import Exercise
 from grader.record import Record, Source
 from grader.text import decode
 
-LEAST_SHARE = 0.7  # of the weight of the two submissions together
 LEAST_FINGERPRINTS = 8  # two to a statement: a few lines can be the same by chance
-VERBATIM_FINGERPRINTS = 20  # this much of the reference is a lead even if half the class has it
-FEW = 4  # what this many students share is never common,
-COMMON_SHARE = 0.25  # and what a larger part of the class shares always is
-PROBES = 8  # the rarest fingerprints through which partners are sought
-HOLDERS_PER_PROBE = 12
-PARTNERS = 2
+LEAST_STRENGTH = 12
+STRENGTH_PER_LOG_SIZE = 3  # a larger class has more coincidences
+CHANGE_COST = 4  # of a fingerprint that was replaced by another
+ADDITION_COST = 0.25  # of one that was only added, as by padding
+FEW = 4  # what this many students share always counts
+VERBATIM_FINGERPRINTS = 20  # a whole reference of this size is a lead, however many have it
+PROBES = 10  # the rarest fingerprints, through which partners are sought
+HOLDERS_PER_PROBE = 40
+PARTNERS = 3
 
 
-class Work(NamedTuple):
+class Work(Struct, frozen=True):
     """One side of a match. The reference has no student."""
 
     student: Record | None
@@ -35,14 +39,14 @@ class Work(NamedTuple):
     prints: Fingerprints
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True):
     """Two solutions of one exercise."""
 
     exercise: str
     first: Work
     second: Work
-    share: float
-    strength: float  # grows with the share, and with how much and how rare the common part is
+    share: float  # of the shorter one, beyond the stub, that the other has too
+    strength: float
 
     def marks(self, side: Work) -> dict[int, str]:
         """The lines of one side that the other has too."""
@@ -52,10 +56,10 @@ class Match(NamedTuple):
 
 def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[Match]]:
     """For each pair of students, or student and reference, their matches. The strongest come first."""
-    pairs: defaultdict[tuple[str | None, ...], list[Match]] = defaultdict(list)
+    pairs: defaultdict[tuple[str, ...], list[Match]] = defaultdict(list)
     for exercise in exercises:
         for match in _matches(records, exercise):
-            pairs[tuple(work.student and work.student.id for work in (match.first, match.second))].append(match)
+            pairs[tuple(work.student.id for work in (match.first, match.second) if work.student)].append(match)
     ordered = [sorted(matches, key=lambda match: -match.strength) for matches in pairs.values()]
     return sorted(ordered, key=lambda matches: -sum(match.strength for match in matches))
 
@@ -73,8 +77,7 @@ def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[Match]:
     if not works:
         return
     reference = work(None, Source(f"{exercise.id}.py", _text(exercise.reference().get(".py"))))
-    comparison = _Comparison(exercise.id, [*works, reference])
-    yield from comparison.matches()
+    yield from _Comparison(exercise.id, [*works, reference]).matches()
 
 
 class _Comparison:
@@ -87,47 +90,49 @@ class _Comparison:
         for index, work in enumerate(works):
             for each in work.prints:
                 self.holders[each].append(index)
-        common = max(FEW, COMMON_SHARE * len(works))
-        # Whole numbers, so that sums don't depend on the order of a set. What one student alone has weighs
-        # as much as what two share: one changed line must not outweigh the rest.
+        common = max(FEW, len(works) / 2)
+        # A small class says little about how rare a thing is, so it is taken to have a few more members.
         self.weights = {
-            each: round(100 * math.log(1 + len(works) / max(len(holders), 2)))
+            each: math.log((len(works) + FEW) / len(holders))
             for each, holders in self.holders.items()
-            if len(holders) <= common
+            if 1 < len(holders) <= common
         }
-        self.telling = [work.prints.keys() & self.weights.keys() for work in works]
-        self.totals = [sum(map(self.weights.__getitem__, prints)) for prints in self.telling]
+        self.telling = [frozenset(work.prints.keys() & self.weights.keys()) for work in works]
 
     def matches(self) -> Iterator[Match]:
+        least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.works)))
+        for first, second in self._candidates():
+            one, other = self.works[first], self.works[second]
+            shared = len(one.prints.keys() & other.prints.keys())
+            shorter, longer = sorted((len(one.prints), len(other.prints)))
+            cost = CHANGE_COST * (shorter - shared) + ADDITION_COST * (longer - shorter)
+            strength = self._evidence(first, second) - cost
+            verbatim = other.student is None and VERBATIM_FINGERPRINTS <= shared == len(other.prints)
+            if strength >= least or verbatim:
+                yield Match(self.exercise_id, one, other, shared / shorter, strength)
+
+    def _candidates(self) -> list[tuple[int, int]]:
         reference = len(self.works) - 1
-        candidates = {(min(pair), max(pair)) for index in range(reference) for pair in self._partners(index)}
-        candidates |= {(index, reference) for index in range(reference)}
-        for first, second in sorted(candidates):
-            share, weight = self._overlap(first, second)
-            if second == reference and self._is_verbatim(first):
-                share = 1
-            if share >= LEAST_SHARE:
-                yield Match(self.exercise_id, self.works[first], self.works[second], share, weight * share**4)
+        pairs = set()
+        first_of_kind: dict[frozenset[int], int] = {}
+        for index, prints in enumerate(self.telling[:reference]):
+            pairs.add((index, reference))
+            if len(prints) >= LEAST_FINGERPRINTS:
+                # In a large class even the rarest fingerprint may have too many holders, so twins are looked up.
+                others = {first_of_kind.setdefault(prints, index), *self._partners(index)} - {index}
+                pairs.update((min(index, other), max(index, other)) for other in others)
+        return sorted(pairs)
 
-    def _partners(self, index: int) -> list[tuple[int, int]]:
-        if len(self.telling[index]) < LEAST_FINGERPRINTS:
-            return []
-        holders = (self.holders[each] for each in self.works[index].prints if each in self.weights)
-        probes = sorted((found for found in holders if len(found) > 1), key=len)[:PROBES]
-        votes = Counter(chain.from_iterable(found[:HOLDERS_PER_PROBE] for found in probes))
+    def _partners(self, index: int) -> list[int]:
+        probes = sorted((self.holders[each] for each in self.works[index].prints if each in self.weights), key=len)
+        votes = Counter(chain.from_iterable(holders[:HOLDERS_PER_PROBE] for holders in probes[:PROBES]))
         del votes[index]
-        return [(index, other) for other in sorted(votes, key=votes.__getitem__, reverse=True)[:PARTNERS]]
+        return sorted(votes, key=votes.__getitem__, reverse=True)[:PARTNERS]
 
-    def _overlap(self, first: int, second: int) -> tuple[float, int]:
+    def _evidence(self, first: int, second: int) -> float:
         shared = self.telling[first] & self.telling[second]
-        if len(shared) < LEAST_FINGERPRINTS:
-            return 0, 0
-        weight = sum(map(self.weights.__getitem__, shared))
-        return 2 * weight / (self.totals[first] + self.totals[second]), weight
-
-    def _is_verbatim(self, index: int) -> bool:
-        reference = self.works[-1].prints
-        return len(reference) >= VERBATIM_FINGERPRINTS and reference.keys() <= self.works[index].prints.keys()
+        # fsum, because the order of a set differs from run to run and must not change the result.
+        return math.fsum(map(self.weights.__getitem__, shared)) if len(shared) >= LEAST_FINGERPRINTS else 0
 
 
 def _code(record: Record, exercise_id: str) -> Source | None:

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from grader.record import Check, ExerciseResult, Record
 from grader.text import name_key
@@ -12,7 +14,7 @@ UNSURE_VERDICTS = {"unjustified", "unreadable"}  # the step may be right, though
 NOT_TRIED = ("missing", "blocked", "fault")
 
 
-class Summary(NamedTuple):
+class Summary(Struct, frozen=True):
     marked: int
     held: int
     max_score: float
@@ -22,7 +24,7 @@ class Summary(NamedTuple):
     bands: list[int]  # how many marks fall in each tenth of the range; the last includes full marks
 
 
-class Difficulty(NamedTuple):
+class Difficulty(Struct, frozen=True):
     """How a check went for the students whose work reached it."""
 
     exercise: str
@@ -31,7 +33,7 @@ class Difficulty(NamedTuple):
     failed: int
 
 
-class Group(NamedTuple):
+class Group(Struct, frozen=True):
     """Students who went wrong in the same way."""
 
     exercise: str
@@ -40,7 +42,7 @@ class Group(NamedTuple):
     checks: list[Check]  # what the first of them failed
 
 
-class Concern(NamedTuple):
+class Concern(Struct, frozen=True):
     """Something for the teacher to decide."""
 
     kind: str
@@ -49,6 +51,7 @@ class Concern(NamedTuple):
     message: str
 
 
+@lru_cache(maxsize=1024)
 def mark_text(value: float) -> str:
     """A mark as people read it: at most two decimals, and none that are zero."""
     return f"{round(value, 2) + 0.0:.12g}"

@@ -1,6 +1,6 @@
 """What a student's page points at: the next thing to fix, and the lines to mark."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from grader.record import Check, ExerciseResult, Record
 
@@ -18,7 +18,7 @@ STATUS_WORDS = {
 NOT_A_CAUSE = ("passed", "blocked", "fault")
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One thing to do. `diagnosis` is empty unless a known mistake was recognised."""
 
     exercise: ExerciseResult

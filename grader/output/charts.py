@@ -2,7 +2,8 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.record import Panel, Series
 
@@ -20,10 +21,15 @@ SHAPES = (
     "m-3 0h6m-3-3v6",
     "m0-3.2l3 3.2l-3 3.2l-3-3.2z",
     "m0 3l3-5h-6z",
+    "m-3 0h6m-4.5-2.6l3 5.2m0-5.2l-3 5.2",
+    "m3 0l-5 3v-6z",
+    "m-3 0l5 3v-6z",
+    "m-2.5-2.5h5l-5 5h5z",
+    "m0 3v-3l-2.6-2m2.6 2l2.6-2",
 )
 
 
-class Axis(NamedTuple):
+class Axis(Struct, frozen=True):
     """A range of values, and the coordinates of its two ends."""
 
     low: float
@@ -42,13 +48,11 @@ class Axis(NamedTuple):
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough)
         step = max(step, 1) if whole else step
         values = [index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        return [(round(at, 1), f"{value:g}".replace("-", "−", value < 0)) for at, value in self._paired(values)]
-
-    def _paired(self, values: list[float]) -> "zip[tuple[float, float]]":
-        return zip(self.place(values), values, strict=True)
+        texts = (f"{value:g}".replace("-", "−") for value in values)
+        return [(round(at, 1), text) for at, text in zip(self.place(values), texts, strict=True)]
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True):
     """One series as a path, with a sample of it for the legend."""
 
     kind: str
@@ -59,7 +63,7 @@ class Mark(NamedTuple):
     sample: str
 
 
-class Drawing(NamedTuple):
+class Drawing(Struct, frozen=True):
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     marks: list[Mark]

@@ -17,13 +17,15 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 MATHML_TAGS = re.compile(
-    "m(ath|i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|enclose|su[bp]|subsup|under|over|underover|"
-    "table|tr|td)"
+    "m(i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|enclose|su[bp]|subsup|under|over|underover|table|tr|td)"
 )
 MATHML_ATTRIBUTES = re.compile(
-    "accent(under)?|columnalign|depth|display(style)?|fence|form|height|largeop|linethickness|[lr]space|"
+    "accent(under)?|columnalign|depth|displaystyle|fence|form|height|largeop|linethickness|[lr]space|"
     "mathvariant|m(in|ax)size|movablelimits|notation|scriptlevel|separator|stretchy|width"
 )
+BREAK_BEFORE = frozenset("=≠≈<>≤≥⇒⇔⟹⟺+−")
+CLOSERS = frozenset(")]⟩|‖")
+SHORTEST_PIECE = 4  # elements
 BACKTICKS = re.compile(r"`([^`\n]+)`")
 HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exercise's
 
@@ -40,15 +42,36 @@ def formula(tex: str, display: bool = False) -> Markup:
     from latex2mathml.converter import convert_to_element
 
     try:
-        return Markup(_mathml(convert_to_element(tex, display="block" if display else "inline")))
+        row = convert_to_element(tex, display="block" if display else "inline")[0]
+        pieces = ["".join(map(_mathml, piece)) for piece in _pieces(row)]
     except Exception:  # the converter's errors share no base class
         return Markup("<code>{}</code>").format(tex)
+    opening = '<math displaystyle="true">' if display else "<math>"
+    return Markup("<wbr>".join(f"{opening}{piece}</math>" for piece in pieces))
 
 
 @lru_cache(maxsize=64)
 def markdown(text: str, links: bool = False) -> Markup:
     """Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
     return Markup(_parser(links).render(text))
+
+
+def _pieces(row: "Element") -> list[list["Element"]]:
+    """Cut a long formula where a line may break, because browsers never break one and a phone is narrow."""
+    pieces: list[list[Element]] = [[]]
+    depth = 0
+    for element in row:
+        piece, symbol = pieces[-1], html.unescape(element.text or "")
+        if depth == 0 and len(piece) >= SHORTEST_PIECE:
+            if piece[-1].tag == "mspace" and piece[-1].get("width") in ("1em", "2em"):
+                pieces.append([])
+            elif symbol in BREAK_BEFORE and (piece[-1].tag != "mo" or html.unescape(piece[-1].text or "") in CLOSERS):
+                element.set("form", "infix")  # keeps its spacing, though it now comes first
+                pieces.append([])
+        pieces[-1].append(element)
+        text = html.unescape("".join(element.itertext()))
+        depth += sum(map(text.count, "([⟨")) - sum(map(text.count, ")]⟩"))
+    return pieces
 
 
 def _mathml(element: "Element") -> str:

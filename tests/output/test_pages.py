@@ -1,0 +1,228 @@
+"""What each page says, and what it must keep to itself."""
+
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import msgspec
+import pytest
+from harness import REPOSITORY, write
+from msgspec.structs import replace
+from sample_records import check, full_record, record, result, selection
+
+from grader.course.loading import load_course, select
+from grader.output.listing import listing
+from grader.output.markup import formula, markdown
+from grader.output.pages import Pages
+from grader.record import Metric, Override, Record, Source
+
+TYPED = "\"'></title></style></script><script>x()</script><img src=x onerror=x()>`<u>`{{7*7}}"
+
+
+class Page(HTMLParser):
+    """A page's words, tags and attributes."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.words, self.tags, self.attributes = [], [], []
+        self.feed(re.sub(r"<style>.*?</style>", "", html, count=1, flags=re.S))
+        self.text = " ".join("".join(self.words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    return Pages(selection(tmp_path_factory.mktemp("course")))
+
+
+def student(pages, shown):
+    return Page(pages.student(shown, teacher=False)).text
+
+
+def test_the_mark_and_the_diagnosis_come_first(pages):
+    assert "Ana Pop 3 / 9 Fix this next Your variances are divided by n." in student(pages, full_record())
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Late: −0.5. Handed in 3 hours late.",
+        "draft.py matched no exercise.",
+        "Call variances([[1, 2]])",
+        "1 of 4 cases passed.",
+        "len(X)Your code raised ZeroDivisionError.",
+        "The teacher set this mark to 2. The checks gave 0. The idea is right.",
+        "Your own inputs, drawn for Ana Pop",
+        "by unit ✗ false The two sides differ. Counterexample x=(12)",
+        "Left side 4Right side 6",
+        "Left to show. Reach the goal.",
+        "On the leaderboard you are Jade Heron 7KQ2M9X.",
+        "Your code gave nothing to draw.",
+    ],
+)
+def test_a_students_page_shows_the_whole_result(pages, said):
+    assert said.replace(" ", "") in student(pages, full_record()).replace(" ", "")
+
+
+def test_hidden_evidence_is_for_the_teacher_until_it_is_revealed(pages):
+    evidence = ["secret-case", "secret_input", "secret_returned", "secret_expected", "secret detail", "secret print"]
+    teachers = pages.student(full_record(), teacher=True)
+    revealed = pages.student(full_record(), teacher=False, reveal=True)
+    assert all(each in teachers and each in revealed for each in evidence)
+    assert "secret flag" in teachers
+    assert not re.search("secret flag|secret key|index.html|has changed", revealed)
+    assert "secret" not in pages.student(full_record(), teacher=False)
+
+
+def test_the_next_step_is_a_cause_in_work_that_was_begun(pages):
+    untouched = result(check(status="missing"), id="lengths", attempted=False)
+    begun = result(check("a", "blocked"), check("b", "missing"), check("c", "timeout", message="Endless?"))
+    assert "Fix this next Endless?" in student(pages, record("a", untouched, begun))
+    assert "Do this next Lengths" in student(pages, record("a", untouched, result(check())))
+
+
+def test_passing_the_public_checks_is_not_called_full_marks(pages):
+    assert "Full marks" in student(pages, record("a", result(check())))
+    public = student(pages, record("a", result(check(), hidden_points=3)))
+    assert "Hidden checks are worth 3 more" in public
+    assert "Full marks" not in public
+
+
+def test_a_held_mark_is_never_shown_as_a_number(pages):
+    held = record("a", result(check(), check("b", "fault"), held="The grader failed."))
+    assert "1 / 2" not in student(pages, held)
+    assert "a Held No mark yet" in student(pages, held)
+    assert "a held held" in Page(pages.classroom([held])).text
+    assert "a 2 / 2" in student(pages, replace(held, score=2, override=Override(2, "", 1)))
+
+
+def hostile(value, key=""):
+    """Append markup to every free text of a record."""
+    if isinstance(value, dict):
+        return {name: hostile(item, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [hostile(item, key) for item in value]
+    if isinstance(value, str) and key not in ("status", "verdict", "kind", "png"):
+        return value + (rf"\text{{{TYPED}}}" if key in ("tex", "goal") else TYPED)
+    return value
+
+
+def test_text_stays_text_on_every_page(pages):
+    typed = msgspec.convert(hostile(msgspec.to_builtins(full_record())), Record)
+    twin = replace(typed, id="javascript:x()", held=TYPED)
+    for html, scripts in [
+        (pages.student(typed, teacher=True), 0),
+        (pages.student(twin, teacher=False), 0),
+        (pages.classroom([typed, twin], absent=[TYPED], moved=[TYPED]), 1),
+        (pages.leaderboard([typed]), 0),
+    ]:
+        page = Page(html)
+        assert TYPED in page.text
+        assert page.tags.count("script") == scripts
+        assert "u" not in page.tags
+        for name, value in page.attributes:
+            assert not name.startswith("on")
+            assert name != "src" or value.startswith("data:image/png")
+            assert name != "href" or re.match(r"#|\.\./|results/|grades.csv|leaderboard.html", value)
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\text{<script>x()</script>}",
+        r"\text{&lt;script&gt;}",
+        r"\href{javascript:x()}{a}",
+        r"\style{position:fixed}{a}",
+        r'a\hspace{1em" onclick="x()}',
+        r"\unicode{x3C}script\unicode{x3E}",
+        r"\frac{<script>",
+        "{" * 3000,
+    ],
+    ids=lambda tex: tex[:20],
+)
+def test_tex_yields_only_mathematics(tex):
+    for html in (formula(tex), markdown(f"${tex}$ [a](https://example.org) <b>")):
+        page = Page(html)
+        assert page.text
+        assert all(tag.startswith("m") or tag in ("p", "span", "code", "wbr") for tag in page.tags)
+        assert not {name for name, _ in page.attributes} & {"href", "style", "onclick"}
+
+
+def test_a_long_formula_can_break_only_outside_brackets():
+    pieces = formula(r"A (x + y + z + w)^2 = -a b c + d").split("<wbr>")
+    assert [Page(piece).text for piece in pieces] == ["A(x+y+z+w)2", "=−abc", "+d"]
+
+
+def test_statements_are_typeset(pages):
+    page = Page(pages.statements())
+    assert {"mfrac", "msup", "table", "h4"} <= set(page.tags)
+    assert "Work in lengths.proof." in page.text
+    assert "$" not in page.text
+
+
+def test_a_listing_keeps_the_text_and_numbers_cells_apart():
+    text = 'if a < b: s = """x\n# y""" # &amp; \x0c\nt = "open\nu = 1'
+    html = listing(Source("a.ipynb", text, ((1, 1), (4, 3))), {3: "Here", 99: "Nowhere"})
+    items = ["".join(Page(item).words) for item in re.findall("<li.*?</li>", html)]
+    assert items == ["Cell 1", 'if a < b: s = """x', '# y""" # &amp; \x0c', "Cell 4", 't = "openHere', "u = 1"]
+
+
+def test_a_huge_file_is_cut_and_says_so():
+    html = listing(Source("a.py", "x = '\\\n" * 100_000), {})
+    assert len(html) < 500_000
+    assert "too long to show" in html
+
+
+def test_the_leaderboard_names_nobody(pages):
+    records = [
+        record(name, result(check(), metric=Metric("products", value, {"Lanczos": 60})), pseudonym=alias)
+        for name, alias, value in [("xavier", "D", 90), ("yvonne", "C", 90), ("zoltan", "B", 50), ("wanda", "A", 99)]
+    ]
+    html = pages.leaderboard(records)
+    assert "1B50 ParLanczos60 2C90 2D90 4A99" in Page(html).text
+    assert not any(each.id in html for each in records)
+    assert pages.leaderboard([record("a", result(check()))]) is None
+
+
+def test_an_empty_class_has_a_report(pages):
+    assert "Students0" in Page(pages.classroom([])).text
+
+
+def test_an_edited_statement_is_typeset_again(tmp_path):
+    assert "Centre" in Pages(selection(tmp_path)).statements()
+    write(tmp_path, {"exercises/spread/exercise.yaml": "title: Spread\nstatement: Reworded"})
+    assert "Reworded" in Pages(select(load_course(tmp_path))).statements()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="TMPDIR places the cache")
+def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypatch):
+    selection(tmp_path / "course")
+    monkeypatch.setenv("TMPDIR", str(write(tmp_path / "temporary", {"made": ""})))
+    program = (
+        "import sys, pathlib; from grader.course.loading import *; from grader.output.pages import Pages\n"
+        "print(ascii(Pages(select(load_course(pathlib.Path(sys.argv[1])))).statements()))\n"
+        "print('markdown_it' in sys.modules)"
+    )
+
+    def run():
+        command = [sys.executable, "-c", program, tmp_path / "course"]
+        return subprocess.check_output(command, cwd=REPOSITORY, text=True).splitlines()
+
+    page, imported = run()
+    assert imported == "True"
+    assert run() == [page, "False"]
+    entries = sorted((tmp_path / "temporary").glob("*/eigengrade-*"))
+    for entry in entries:
+        entry.write_bytes(entry.read_bytes()[:-9])
+    assert run() == [page, "True"]
+    for entry in entries:
+        entry.unlink()
+        entry.mkdir()
+    assert run() == [page, "True"]
