@@ -11,14 +11,14 @@ from grader.workspace.place import ARCHIVE, handed_out, work_folder
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help=f"default: {ARCHIVE} in the workspace")
-    options.add_selection(parser)
+    options.add_course(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     course = options.open_course(args)
     folder = work_folder(course, args.course is not None)
     archive = args.out or folder / ARCHIVE
-    names, warnings = pack(handed_out(course, args.exercise, args.assignment), folder, archive)
+    names, warnings = pack(handed_out(course), folder, archive)
     lines = [Line(""), *(Line(f"  {name}") for name in names), Line("")]
     lines += [Line(f"Warning: {warning}", "yellow") for warning in warnings]
     print_lines([*lines, Line(f"Hand in {archive}", "bold")])

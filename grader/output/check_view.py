@@ -4,10 +4,13 @@ import textwrap
 from collections.abc import Collection
 from typing import get_args
 
+from msgspec.structs import replace
+
 from grader.classroom.marks import number
 from grader.course.model import Exercise, Level, Selection
+from grader.output.advice import STATUS_WORDS, next_step
 from grader.output.console import Line
-from grader.output.explanation import STATUS_WORDS, explain, is_done, out_of, public_total
+from grader.output.explanation import explain, is_done, out_of, public_total
 from grader.record import Check, ExerciseResult, Record, redact
 
 BAR = 10
@@ -25,7 +28,7 @@ def check_view(record: Record, selection: Selection, command: str, focus: Collec
     results = {result.id: result for result in record.exercises}
     if len(results) > 1 or not focus:
         lines += [*_progress(selection, results), Line("")]
-    return [*lines, Line(public_total(record)), Line(_next_step(selection, results, command, focus), "bold")]
+    return [*lines, Line(public_total(record)), Line(_next_step(record, selection, command, focus), "bold")]
 
 
 def _needs_attention(result: ExerciseResult) -> bool:
@@ -52,7 +55,7 @@ def _exercise(result: ExerciseResult) -> list[Line]:
 def _check(check: Check, result: ExerciseResult) -> list[Line]:
     if check.status == "passed":
         return [Line(f"  ✓ {check.title}", "green")]
-    facts = [STATUS_WORDS[check.status]]
+    facts = [STATUS_WORDS[check.status].lower()]
     if check.score:
         facts.append(f"{out_of(check.score, check.max_score)} points")
     if check.status in ("missing", "blocked"):
@@ -79,7 +82,8 @@ def _sign(result: ExerciseResult) -> str:
     return "✓" if is_done(result) else "✗" if result.attempted else "○"
 
 
-def _next_step(selection: Selection, results: dict[str, ExerciseResult], command: str, focus: Collection[str]) -> str:
+def _next_step(record: Record, selection: Selection, command: str, focus: Collection[str]) -> str:
+    results = {result.id: result for result in record.exercises}
     unfinished = [exercise for exercise in selection.exercises if not is_done(results[exercise.id])]
     if not unfinished:
         if len(results) < len(selection.course.exercises):
@@ -89,7 +93,8 @@ def _next_step(selection: Selection, results: dict[str, ExerciseResult], command
     result = results[exercise.id]
     if not result.attempted:
         return f"Next: begin {_files(exercise)}. `{command} show {exercise.id}` prints the task."
-    check = min((each for each in result.checks if each.status != "passed"), key=lambda each: each.status == "blocked")
+    step = next_step(replace(record, exercises=[result]))
+    check = (step and step.check) or next(each for each in result.checks if each.status != "passed")
     hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""
     return f'Next: in {check.place or exercise.id}, work on "{check.title.rstrip(".")}".{hint}'
 

@@ -1,11 +1,10 @@
 """Print text that may be a student's, on any console."""
 
-import codecs
-import io
 import re
 import sys
 import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 # Controls, line separators, changes of direction, and what no encoding or XML file can hold.
@@ -14,7 +13,7 @@ _IN_ASCII = {
     "✓": "+", "✗": "x", "○": "o", "█": "#", "░": ".", "─": "-", "━": "-", "│": "|", "▌": "|", "•": "*", "…": "...",
     "−": "-", "·": "*", "⋅": "*", "×": "x", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "⇒": "=>", "⇔": "<=>",
     "⟹": "=>", "⟺": "<=>", "→": "->", "‖": "||", "√": "sqrt", "∑": "sum", "∏": "prod", "∞": "inf", "∈": "in",
-    "⊥": "_|_", "⟨": "<", "⟩": ">", "λ": "lambda", "Λ": "Lambda", "∀": "for all ", "⋯": "...", "′": "'",
+    "⊥": "_|_", "⟨": "<", "⟩": ">", "∀": "for all ", "⋯": "...", "′": "'",
 }  # fmt: skip
 
 
@@ -32,9 +31,8 @@ def inert(text: str) -> str:
 
 def print_lines(lines: Sequence[Line], *, clear: bool = False) -> None:
     """Print in colour on a terminal, and plainly elsewhere."""
-    spell_missing_characters()
     if not (sys.stdout.isatty() and any(line.style for line in lines)):
-        print("\n".join(inert(line.text) for line in lines), flush=True)
+        print("\n".join(legible(line.text) for line in lines), flush=True)
         return
     from rich.console import Console
     from rich.text import Text
@@ -42,30 +40,42 @@ def print_lines(lines: Sequence[Line], *, clear: bool = False) -> None:
     console = Console(soft_wrap=True)
     if clear:
         console.clear()
-    console.print(Text("\n").join(Text(inert(line.text), line.style) for line in lines))
+    console.print(Text("\n").join(Text(legible(line.text), line.style) for line in lines))
 
 
-def spell_missing_characters() -> None:
-    """Where the console's encoding has no λ or ≤, print `lambda` and `<=`, not question marks."""
-    codecs.register_error("spell", _spell)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="spell")
+def legible(text: str) -> str:
+    """Inert, and in the console's encoding. Where that has no λ or ᵏ⁺¹, they become `lambda` and `^(k+1)`."""
+    if _fits(text := inert(text)):
+        return text
+    return "".join(_spelled("".join(run), mark) for mark, run in groupby(text, _script_mark))
 
 
-def _spell(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+def _fits(text: str) -> bool:
+    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding) == text
 
 
-def _in_ascii(character: str) -> str:
-    if character in _IN_ASCII:
-        return _IN_ASCII[character]
+def _script_mark(character: str) -> str:
+    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).partition(" ")[0], "")
+
+
+def _spelled(run: str, mark: str) -> str:
+    if _fits(run):
+        return run
+    if not mark:
+        return re.sub(r"[^\x00-\x7f](?=(\w?))", lambda found: _in_ascii(found[0], bool(found[1])), run)
+    script = _spelled(unicodedata.normalize("NFKC", run), "")
+    return f"{mark}{script}" if len(run) == 1 else f"{mark}({script})"
+
+
+def _in_ascii(character: str, before_word: bool) -> str:
+    if _fits(character):
+        return character
     name = unicodedata.name(character, "")
     if name.startswith("GREEK"):
-        letter = name.split()[-1]
-        return letter.capitalize() if character.isupper() else letter.lower()
-    plain = unicodedata.normalize("NFKD", character)[0]
-    if plain == character:
-        return "" if unicodedata.combining(character) else "?"
-    position = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).split(" ")[0], "")
-    return position + (plain if plain.isascii() else _in_ascii(plain))
+        letter = name.split()[-1].lower().replace("lamda", "lambda")
+        return (letter.capitalize() if character.isupper() else letter) + " " * before_word
+    if unicodedata.combining(character):
+        return "~"
+    return (
+        _IN_ASCII.get(character) or unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode() or "?"
+    )

@@ -6,17 +6,6 @@ from grader.classroom.marks import number
 from grader.output.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record
 
-STATUS_WORDS = {
-    "passed": "passed",
-    "failed": "failed",
-    "error": "your code raised an error",
-    "timeout": "too slow",
-    "memory": "out of memory",
-    "forbidden": "forbidden call",
-    "missing": "not written yet",
-    "blocked": "waits for another check",
-    "fault": "the grader failed, not you",
-}
 _LABEL_WIDTH = 12
 
 

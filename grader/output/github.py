@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from grader.classroom.marks import number
+from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import STATUS_WORDS, explain, is_done, out_of, public_total
+from grader.output.explanation import explain, is_done, out_of, public_total
 from grader.record import Check, ExerciseResult, Record, redact
 from grader.text import shorten
 

@@ -2,8 +2,9 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import STATUS_WORDS, explain
+from grader.output.explanation import explain
 from grader.record import Check, ExerciseResult, Record, redact
 
 

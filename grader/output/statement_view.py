@@ -3,6 +3,7 @@
 import functools
 import io
 import shutil
+import sys
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -10,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from rich.console import Console
 from rich.markdown import Markdown
 
-from grader.output.console import inert, spell_missing_characters
+from grader.output.console import legible
 from grader.output.tex_text import tex_as_text
 
 WIDEST = 100
@@ -18,15 +19,17 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarma
 
 
 def print_markdown(text: str) -> None:
-    spell_missing_characters()
-    Console(width=_width()).print(_markdown(text))
+    if sys.stdout.isatty():
+        Console(width=_width()).print(_markdown(text, coloured=True))
+    else:
+        print(legible(markdown_as_text(text)))
 
 
 @functools.cache
 def markdown_as_text(text: str) -> str:
     """The same layout, without colours."""
     buffer = io.StringIO()
-    Console(file=buffer, width=_width() - 2, color_system=None).print(_markdown(text))
+    Console(file=buffer, width=_width() - 2, color_system=None).print(_markdown(text, coloured=False))
     return "\n".join(line.rstrip() for line in buffer.getvalue().strip("\n").split("\n"))
 
 
@@ -34,23 +37,23 @@ def _width() -> int:
     return min(shutil.get_terminal_size((WIDEST, 24)).columns, WIDEST)
 
 
-def _markdown(text: str) -> Markdown:
+def _markdown(text: str, *, coloured: bool) -> Markdown:
     markdown = Markdown("", code_theme="ansi_dark", hyperlinks=False)
-    markdown.parsed = _without_tex(_PARSER.parse(inert(text)))
+    markdown.parsed = [plain for token in _PARSER.parse(text) for plain in _for_terminal(token, coloured)]
     return markdown
 
 
-def _without_tex(tokens: list[Token]) -> list[Token]:
-    plain = []
-    for token in tokens:
-        if token.type.startswith("math_block"):
-            formula = Token("text", "", 0, content=f"    {tex_as_text(token.content)}")
-            inline = Token("inline", "", 0, children=[formula])
-            plain += [Token("paragraph_open", "p", 1), inline, Token("paragraph_close", "p", -1)]
-        elif token.type.startswith("math_inline"):
-            plain.append(Token("text", "", 0, content=tex_as_text(token.content)))
-        else:
-            plain.append(
-                token.copy(children=token.children and _without_tex(token.children), content=inert(token.content))
-            )
-    return plain
+def _for_terminal(token: Token, coloured: bool) -> list[Token]:
+    if token.type.startswith("math_block"):
+        inline = Token("inline", "", 0, children=[_words(f"    {tex_as_text(token.content)}")])
+        return [Token("paragraph_open", "p", 1), inline, Token("paragraph_close", "p", -1)]
+    if token.type.startswith("math_inline"):
+        return [_words(tex_as_text(token.content))]
+    if token.type == "code_inline" and not coloured:
+        return [_words(f"`{token.content}`")]
+    children = token.children and [plain for child in token.children for plain in _for_terminal(child, coloured)]
+    return [token.copy(children=children, content=legible(token.content))]
+
+
+def _words(text: str) -> Token:
+    return Token("text", "", 0, content=legible(text))

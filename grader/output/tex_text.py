@@ -12,6 +12,7 @@ _LOWERED = dict(zip("0123456789+−=()ijklmnprt", "₀₁₂₃₄₅₆₇₈�
 _ACCENTS = {"¯": "\u0304", "―": "\u0304", "‾": "\u0304", "^": "\u0302", "~": "\u0303", "→": "\u20d7", "˙": "\u0307"}
 _SPACED = set("=≠<>≤≥≈≡∼⇒⇔⟹⟺→↦←∈∉⊂⊆⊥×+−±∧∨")
 _SIGNS = set("+−±")
+_GAP = "\u2003"  # stands for \quad while other spaces are tidied
 
 
 def tex_as_text(tex: str) -> str:
@@ -20,7 +21,9 @@ def tex_as_text(tex: str) -> str:
         text = _text(convert_to_element(tex))
     except Exception:  # the library's errors share no base
         return tex
-    return re.sub(r" (?=[,)\]])|(?<=[(\[]) ", "", re.sub(" +", " ", text)).strip()
+    text = re.sub(r" (?=[,.)\]])|(?<=[(\[]) ", "", re.sub(" +", " ", text))
+    text = re.sub(r"\((\[[^][]*\](?:, \[[^][]*\])+)\)", r"[\1]", text)  # a matrix in round brackets
+    return re.sub(f" ?{_GAP} ?", "   ", text).strip()
 
 
 def _text(node: Element) -> str:
@@ -38,8 +41,12 @@ def _text(node: Element) -> str:
             return f"{_grouped(above)}/{_grouped(below)} "
         case "msqrt", _:
             return f"√{_grouped(_row(parts))}"
+        case "mroot", [inside, degree]:
+            return f"{_grouped(inside)}^(1/{_grouped(degree)})"
         case "mtable", _:
             return _table(node)
+        case "mspace", _ if node.get("width") in ("1em", "2em"):
+            return _GAP
         case "mspace", _:
             return "" if node.get("width", "").startswith(("-", "negative")) else " "
         case _, []:

@@ -1,0 +1,117 @@
+"""What a handout holds, what it must not, and how it is updated."""
+
+import json
+import shutil
+from importlib import metadata
+
+import pytest
+from harness import REPOSITORY, RIGHT, eigengrade, write
+from workspace.planted import FILES, contents, leaks, planted_course
+
+
+def test_the_search_for_canaries_finds_them_in_the_course(course):
+    assert {secret for _, secret in leaks(contents(course))} >= {"CANARY", "918273645546372819", "7171717"}
+
+
+def test_no_secret_is_handed_out(handout):
+    assert leaks(contents(handout)) == []
+
+
+def test_the_public_course_is_what_the_public_checks_need(handout):
+    assert sorted(contents(handout / ".eigengrade/exercises")) == [
+        "conftest.py",
+        "course.yaml",
+        *(f"lemma/{name}" for name in ("baseline.bin", "exercise.yaml", "lemma.proof")),
+        *(f"lucky/{name}" for name in ("baseline.bin", "exercise.yaml", "lucky.yaml", "personal.py", "test_public.py")),
+        "shapes.py",
+        *(f"spread/{name}" for name in ("baseline.bin", "exercise.yaml", "second.txt", "spread.py")),
+        *(f"spread/{name}" for name in ("spread_inputs.py", "test_public.py")),
+    ]
+    assert json.loads((handout / "eigengrade.json").read_text())["exercises"] == ["spread", "lucky", "lemma"]
+
+
+def test_libraries_are_pinned_to_the_teachers_versions(handout):
+    pins = (handout / ".eigengrade/requirements.txt").read_text().splitlines()
+    for name in ("numpy", "scikit-learn", "pytest", "joblib", "pluggy"):
+        assert f"{name}=={metadata.version(name)}" in pins
+    assert f'pyseccomp=={metadata.version("pyseccomp")} ; sys_platform == "linux"' in pins
+    assert not [pin for pin in pins if pin.startswith(("eigengrade", "dask", "mypy"))]
+
+
+def test_the_engine_holds_no_built_in_solution(handout):
+    engine = {line.strip() for data in contents(handout / ".eigengrade/engine").values() for line in data.splitlines()}
+    references = [path for path in REPOSITORY.glob("solutions/*/*.*") if path.stem == path.parent.name]
+    assert references
+    for path in references:
+        stub = REPOSITORY / "exercises" / path.stem / path.name
+        own = set(map(bytes.strip, path.read_bytes().splitlines())) - set(
+            map(bytes.strip, stub.read_bytes().splitlines())
+        )
+        assert not {line for line in own & engine if len(line) > 30 and b"import " not in line}, path
+
+
+def test_an_update_renews_the_checks_and_keeps_the_work(workspace, tmp_path):
+    checks = FILES["exercises/spread/test_public.py"].replace("Columns are centred", "Means are zero")
+    course = planted_course(tmp_path / "course", {"exercises/spread/test_public.py": checks})
+    for stub in ("spread/spread.py", "lucky/lucky.yaml"):
+        with (course / "exercises" / stub).open("a") as file:
+            file.write("# newer\n")
+    own = {"spread.py": RIGHT.encode(), "workbook.ipynb": b"{}", "README.md": b"mine", "notes.txt": b"mine"}
+    write(workspace, own | {"eigengrade.py": "broken", ".eigengrade/backups/old.py": "mine"})
+    lucky = workspace / "lucky.yaml"
+    lucky.write_bytes(lucky.read_bytes().replace(b"\n", b"\r\n"))  # as git on Windows checks it out
+
+    printed = eigengrade("handout", workspace, "--course", course).stdout
+
+    assert {name: (workspace / name).read_bytes() for name in own} == own
+    assert (workspace / ".eigengrade/backups/old.py").read_text() == "mine"
+    assert "spread.py, README.md, workbook.ipynb" in printed
+    assert "Means are zero" in (workspace / ".eigengrade/exercises/spread/test_public.py").read_text()
+    assert "# newer" in lucky.read_text()
+    assert "def main" in (workspace / "eigengrade.py").read_text()
+    assert leaks(contents(workspace)) == []  # next week's exercise was not added
+
+
+def test_choosing_again_removes_only_untouched_files(workspace, course):
+    write(workspace, {"spread.py": RIGHT})
+    eigengrade("handout", workspace, "--course", course, "--exercise", "later")
+    assert {path.name for path in workspace.glob("[ls]*.*")} == {"later.py", "spread.py", "statements.html"}
+    assert sorted(contents(workspace / ".eigengrade/exercises")) == [
+        "course.yaml",
+        *(f"later/{name}" for name in ("baseline.bin", "exercise.yaml", "later.py")),
+    ]
+
+
+def test_files_of_a_folder_that_is_no_workspace_are_kept_and_shared_code_is_named(course, tmp_path):
+    folder = write(tmp_path / "repository", {"README.md": "mine", "spread.py": "mine"})
+    printed = eigengrade("handout", folder, "--course", course, "--exercise", "spread").stdout
+    assert (folder / "README.md").read_text() == (folder / "spread.py").read_text() == "mine"
+    assert "exercises/conftest.py" in printed and "exercises/shapes.py" in printed
+
+
+def test_an_update_follows_no_link_out_of_the_workspace(workspace, course, tmp_path):
+    outside = write(tmp_path / "outside", {"keep.txt": "mine"})
+    shutil.rmtree(workspace / ".github")
+    (workspace / ".github").symlink_to(outside)
+    assert "leads out" in eigengrade("handout", workspace, "--course", course, code=2).stderr
+    assert list(contents(outside)) == ["keep.txt"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"exercises/shapes.py": "ROWS = 2\n\ndef later():\n    import test_hidden\n"}, "students must not get"),
+        ({"exercises/spread/exercise.yaml": "title: Spread\n"}, "listed under `files`"),
+    ],
+)
+def test_a_handout_that_would_leak_or_not_work_is_not_written(change, cause, tmp_path):
+    course = planted_course(tmp_path / "course", change)
+    assert cause in eigengrade("handout", tmp_path / "out", "--course", course, "--exercise", "spread", code=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_wrong_places_are_refused(course, workspace, tmp_path):
+    other = planted_course(tmp_path / "other", {"exercises/course.yaml": "title: Another\nseed: 1\n"})
+    assert "holds a course" in eigengrade("handout", ".", cwd=course, code=2).stderr
+    assert "course's own files" in eigengrade("handout", "exercises/new", cwd=course, code=2).stderr
+    assert "another course" in eigengrade("handout", workspace, cwd=other, code=2).stderr
