@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from kl_transform import covariance_kernel, denoise, eigenimages, forward, inverse
+from kl_transform_inputs import expect_eigenimages, kernel_of, mixtures, stack
+
+from grader import expect
+
+
+def some_variances(rng, count):
+    return np.geomspace(40, 1, count) * rng.uniform(0.9, 1.1, count)
+
+
+def test_kernel_of_bytes(rng):
+    """The kernel is right for 8-bit images with a pixel that never changes."""
+    images = rng.integers(0, 256, (8, 3, 5), dtype=np.uint8)
+    images[:, 0, 0] = 0
+    expected = np.cov(images.reshape(8, 15).T).reshape(3, 5, 3, 5)
+    expect.close(covariance_kernel(images), expected, "The kernel", atol=1e-6)
+
+
+def test_eigenimages_of_any_kernel(rng):
+    """Eigenimages are right for tall images, whether one is asked for or all."""
+    variances = some_variances(rng, 6)
+    _, patterns = stack(rng, variances, 9, 3, 2)
+    for count in (6, 1):
+        expect_eigenimages(eigenimages(kernel_of(variances, patterns), count), patterns[:count], variances[:count])
+
+
+@pytest.mark.points(0.5)
+def test_independent_pixels(rng):
+    """If pixels vary independently, the eigenimages are single pixels, in order of their variance."""
+    variances = some_variances(rng, 8)
+    patterns = np.eye(8)[[5, 2, 7, 0, 3, 6, 1, 4]].reshape(8, 2, 4)
+    expect_eigenimages(eigenimages(kernel_of(variances, patterns), 3), patterns[:3], variances[:3])
+
+
+@pytest.mark.points(0.5)
+def test_forward_on_bytes(rng):
+    """The forward transform takes 8-bit images, and uses the mean that it is given."""
+    _, patterns = stack(rng, [1.0], 2, 5, 3)
+    images, mean = rng.integers(0, 256, (7, 5, 3), dtype=np.uint8), rng.uniform(50, 200, (5, 3))
+    expected = (images - mean).reshape(7, 15) @ patterns[:4].reshape(4, 15).T
+    expect.close(forward(images, patterns[:4], mean), expected, "The coefficients")
+
+
+@pytest.mark.points(0.5)
+def test_inverse_of_any_coefficients(rng):
+    """The inverse transform neither rounds nor clips, and leaves the mean as it was."""
+    _, patterns = stack(rng, [1.0], 2, 5, 3)
+    coefficients, mean = rng.integers(-400, 400, (7, 4)), rng.uniform(50, 200, (5, 3))
+    with expect.unchanged(mean, "The mean"):
+        images = inverse(coefficients, patterns[:4], mean)
+    expect.close(images, mean + mixtures(coefficients, patterns), "The images")
+
+
+def test_uncorrelated_coefficients(rng):
+    """Your kernel, eigenimages and forward transform together give uncorrelated coefficients."""
+    variances = some_variances(rng, 7)
+    images, _ = stack(rng, variances, 10, 6, 5)
+    basis, _ = expect.parts(eigenimages(covariance_kernel(images.copy()), 4), "basis", "variances")
+    basis = expect.array(basis, (4, 6, 5), "The eigenimages")
+    coefficients = expect.array(forward(images, basis, images.mean(axis=0)), (10, 4), "The coefficients")
+    covariance = np.cov(coefficients.T)
+    expect.close(np.abs(covariance), np.diag(variances[:4]), "The coefficients' covariance matrix", atol=1e-5)
+
+
+@pytest.mark.points(1.5)
+def test_denoise_bytes(rng):
+    """Denoising 8-bit images gives floats, from the mean and eigenimages of the examples alone."""
+    smooth, _ = stack(rng, 100 * some_variances(rng, 5), 12, 4, 6)
+    examples = (smooth + 128).clip(0, 255).astype(np.uint8)
+    noisy = rng.integers(0, 256, (7, 4, 6), dtype=np.uint8)
+    mean = examples.mean(axis=0).ravel()
+    axes = np.linalg.svd(examples.reshape(12, 24) - mean, full_matrices=False)[2][:3]
+    expected = (noisy.reshape(7, 24) - mean) @ axes.T @ axes + mean
+    with expect.unchanged(noisy, "The noisy images"), expect.unchanged(examples, "The examples"):
+        denoised = denoise(noisy, examples, 3)
+    expect.close(denoised, expected.reshape(noisy.shape), "The denoised images", atol=1e-5)

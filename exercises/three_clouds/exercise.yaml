@@ -1,0 +1,57 @@
+title: Three clouds
+level: easy
+statement: |
+  What can the eigenvalues tell you about the shape of data, and what can't they? Make three clouds of points, measure
+  them, and say what the measurements mean. Any library function is allowed.
+
+  ### 1. Make the clouds
+
+  Each function in `three_clouds.py` returns $n$ random points as the rows of an array. Draw them with
+  `np.random.default_rng(seed)`, so that the same seed gives the same cloud and another seed another. `direction` is an
+  array of $d$ numbers, perhaps integers, that needn't have length 1. Write $u$ for the unit vector along it.
+
+  - `spherical_cloud(n, d, seed)`: every coordinate is an independent standard normal number.
+  - `elongated_cloud(n, direction, stretch, seed)`: a spherical cloud, stretched along $u$. The standard deviation is
+    `stretch` along $u$, and stays 1 in every direction across it.
+  - `two_clusters(n, direction, distance, seed)`: two spherical clouds with half of the points each, in any order. Their
+    centres are $\pm \frac{\text{distance}}{2}\, u$, and $n$ is even.
+
+  The checks draw a few thousand points and allow for chance.
+
+  ### 2. Measure them
+
+  `variance_ratios(X)` returns $r_j = \lambda_j / (\lambda_1 + \dots + \lambda_d)$ for all $d$ eigenvalues of the
+  covariance matrix of `X`, largest first. Centre the columns, but don't standardise them. `X` has more rows than
+  columns, and may hold integers.
+
+  `effective_dimension(ratios)` takes such an array of ratios and returns
+
+  $$\frac{1}{r_1^2 + \dots + r_d^2}.$$
+
+  If $m$ directions share the variance equally and the others have none, this is $m$. In general it is not a whole
+  number. Both results must be right to six digits, and no function may change its arguments.
+
+  ### 3. Say what it means
+
+  Fill in `three_clouds.yaml` for three clouds with $d = 3$ and very many points: an elongated one with a stretch of 3, a
+  spherical one, and two clusters at a distance of 6. Work on paper, and use your functions to confirm.
+
+  - `ratios`: the three variance ratios, largest first, as in `(1/2, 1/3, 1/6)` or `(0.5, 0.33, 0.17)`.
+  - `dimension`: the effective dimension. Here and in the ratios, give fractions or at least two decimals.
+  - `meaning`: the letter of the sentence that is true of the cloud.
+
+  | | |
+  |---|---|
+  | A | Every direction is as good as any other. The components that PCA finds are accidents of the sample, and dropping any of them loses a full share. |
+  | B | Two directions share nearly all the variance, so the points lie close to a plane but not to a line. |
+  | C | One direction dominates, and the scores along it mostly say which group a point is in. Each group on its own needs all three dimensions. |
+  | D | The first ratio is large because the cloud lies far from the origin. Moving the cloud would change it. |
+  | E | One direction dominates, and the scores along it fill one continuous range. A single number places each point fairly well. |
+hints:
+  - Start every cloud from `rng.normal(size=(n, d))`. For the other two, first divide `direction` by its norm.
+  - "`Z @ u` is each point's coordinate along u, and `np.outer(Z @ u, u)` is its part along u. To stretch the cloud, add
+    stretch − 1 times that part. For the clusters, add a centre to each half."
+  - "`np.linalg.eigvalsh(np.cov(X, rowvar=False))` gives the eigenvalues, smallest first."
+  - On paper, find the variance along u and in the two directions across it. A variance is a standard deviation squared.
+    For the clusters, the variance along u is that within a cluster plus the squared distance of a centre from the mean.
+limits: {seconds: 2}

@@ -1,0 +1,87 @@
+"""Tests of a random cloud's shape that a right cloud fails less than once in a billion, and the typed answers."""
+
+import numpy as np
+
+from grader import expect
+from grader.maths.answers import read_number, read_vector
+from grader.maths.errors import TooLarge, Unreadable
+
+CLOUDS = ("elongated", "spherical", "clusters")
+SIGMAS = 7
+WITHIN_ONE_DEVIATION = 0.6827
+
+
+def drawn(make, n, d, *arguments):
+    """Return a cloud from `make`, once its shape and its use of the seed are right."""
+    X = expect.array(make(n, *arguments, 11), (n, d), "The cloud")
+    first, again, other = (expect.array(make(6, *arguments, seed), (6, d), "The cloud") for seed in (1, 1, 2))
+    expect.that(np.array_equal(first, again), "The same seed must give the same cloud.", observed="unseeded")
+    expect.that(not np.array_equal(first, other), "Another seed must give another cloud.", observed="one seed")
+    return X
+
+
+def in_frame(X, direction):
+    """The points in orthonormal coordinates of which the first lies along the direction."""
+    return X @ np.linalg.qr(np.reshape(direction, (-1, 1)), mode="complete")[0]
+
+
+def roughly(ratio):
+    """A ratio to the nearest factor of √2, so that one mistake looks the same however its points were drawn."""
+    return np.round(2 * np.log2(np.maximum(ratio, 1e-9)))
+
+
+def expect_standard_normal(Z, what):
+    """The rows look like independent draws from the standard normal distribution."""
+    margin = SIGMAS / np.sqrt(len(Z))
+    off_centre = np.abs(Z.mean(axis=0)).max()
+    expect.that(off_centre < margin, f"{what} is not centred where it should be.", observed=roughly(Z.std()))
+    spreads = Z.std(axis=0)
+    right = np.abs(spreads - 1).max() < margin / np.sqrt(2)
+    expect.that(right, f"{what} has the wrong spread in some direction.", observed=roughly(spreads))
+    independent = np.abs(np.corrcoef(Z.T) - np.eye(Z.shape[1])).max() < margin
+    expect.that(independent, f"{what} is drawn out in a direction in which it shouldn't be.", observed="tilted")
+    near = (np.abs(Z) < 1).mean(axis=0)
+    normal = np.abs(near - WITHIN_ONE_DEVIATION).max() < margin / 2
+    expect.that(normal, f"{what} has the right spread, but is not normally distributed.", observed="not normal")
+
+
+def expect_spherical(spherical_cloud, n, d):
+    expect_standard_normal(drawn(spherical_cloud, n, d, d), "The cloud")
+
+
+def expect_elongated(elongated_cloud, n, direction, stretch):
+    with expect.unchanged(direction, "The direction"):
+        Z = in_frame(drawn(elongated_cloud, n, len(direction), direction, stretch), direction)
+    Z[:, 0] /= stretch
+    expect_standard_normal(Z, "The cloud")
+
+
+def expect_clusters(two_clusters, n, direction, distance):
+    """The distance must be at least 10, so that the side on which a point lies tells its cluster."""
+    with expect.unchanged(direction, "The direction"):
+        Z = in_frame(drawn(two_clusters, n, len(direction), direction, distance), direction)
+    sides = np.where(Z[:, 0] > 0, 1, -1)
+    balanced = abs(sides.mean()) < SIGMAS / np.sqrt(n)
+    expect.that(balanced, "Half of the points must lie on either side of the origin.", observed=roughly(Z[:, 0].std()))
+    apart = 2 * np.abs(Z[:, 0]).mean()
+    right = abs(apart - distance) < 2 * SIGMAS / np.sqrt(n)
+    expect.that(right, "The clusters are not at the right distance.", observed=roughly(apart / distance))
+    Z[:, 0] -= sides * distance / 2
+    for side in (1, -1):
+        expect_standard_normal(Z[sides == side], "A cluster")
+
+
+def typed(answers, cloud, key):
+    """Read one answer: a list of three ratios, a dimension or a letter."""
+    text = answers.get(cloud, key)
+    expect.that(text, answers.conflict(cloud, key) or f"`{key}` is not answered under `{cloud}`.", observed="blank")
+    if key == "meaning":
+        letter = text.strip("(). ").upper()
+        expect.that(letter in set("ABCDE"), f"Under `{cloud}`, `meaning` must be one letter from A to E.")
+        return letter
+    try:
+        text = text.replace("%", "/100")
+        value = read_vector(text) if key == "ratios" else read_number(text)
+    except (Unreadable, TooLarge) as error:
+        expect.that(False, f"Under `{cloud}`, `{key}` can't be read. {error}", observed="unreadable")
+    return expect.array(value, (3,) if key == "ratios" else (), f"`{key}` under `{cloud}`")
