@@ -1,0 +1,13 @@
+"""Why a piece of typed mathematics is refused. Every message is written for a student."""
+
+
+class Unreadable(ValueError):
+    """The text is not mathematics that we can read. The message says where, and what was expected."""
+
+
+class IllTyped(Unreadable):
+    """The text can be read, but its shapes don't fit."""
+
+
+class TooLarge(Unreadable):
+    """The text is past one of the stated limits."""

@@ -1,0 +1,79 @@
+"""The limits on typed mathematics. They count work, not seconds, so a verdict is the same on every machine."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from grader.maths.errors import TooLarge
+
+FILE_CHARACTERS = 200_000
+PROOF_LINES = 300
+LINE_CHARACTERS = 600
+NESTING = 20
+FACTORS = 24
+EXPONENT = 64
+NUMBER_BITS = 1024
+TERMS = 2_000
+NESTED_SUMS = 4
+LINE_WORK = 100_000
+PROOF_WORK = 600_000
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Work:
+    """The work left for one proof and for its current line, and the results that it has already paid for."""
+
+    def __init__(self) -> None:
+        self.for_proof = PROOF_WORK
+        self.for_line = LINE_WORK
+        self.results: dict[Any, Any] = {}
+
+
+_work: ContextVar[Work] = ContextVar("work")
+
+
+@contextmanager
+def fresh_work() -> Iterator[None]:
+    """Start counting afresh. Nothing is remembered from before, so no verdict depends on an earlier proof."""
+    token = _work.set(Work())
+    try:
+        yield
+    finally:
+        _work.reset(token)
+
+
+def next_line() -> None:
+    """Renew the allowance for one line."""
+    _work.get().for_line = LINE_WORK
+
+
+def spend(units: int = 1) -> None:
+    """Count work, of which a unit is about one product of two terms."""
+    work = _work.get()
+    if units > work.for_proof:
+        work.for_proof = 0
+        raise TooLarge("This proof takes more work to check than the limit allows. Shorten it.")
+    if units > work.for_line:
+        work.for_line = 0
+        raise TooLarge("This line takes more work to check than the limit allows. Split it into smaller steps.")
+    work.for_line -= units
+    work.for_proof -= units
+
+
+def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Keep a pure function's results for as long as the current count of work lasts."""
+
+    @wraps(function)
+    def lookup(*arguments: *Arguments) -> Result:
+        results, key = _work.get().results, (function, arguments)
+        result: Result | None = results.get(key)
+        if result is None:
+            spend()
+            result = results[key] = function(*arguments)
+        return result
+
+    return lookup

@@ -1,0 +1,115 @@
+"""Typed answers: numbers, vectors and polynomials as students write them."""
+
+import math
+
+import pytest
+
+from grader.maths.answers import read_number, read_polynomial, read_vector
+from grader.maths.errors import Unreadable
+
+ROOT = math.sqrt(2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("3/4", 0.75),
+        ("0,75", 0.75),
+        (".75", 0.75),
+        ("¾", 0.75),
+        (r"\frac{3}{4}", 0.75),
+        ("−2", -2),
+        ("\t– 2\u00a0", -2),
+        ("-2^2", -4),
+        ("2^-1", 0.5),
+        ("1e-3", 0.001),
+        ("sqrt(2)", ROOT),
+        ("√2/2", ROOT / 2),
+        ("2√2", 2 * ROOT),
+        ("4 + 3 = 7", 7),
+        ("λ1 = 5", 5),
+        ("det(A) = 4·3 − 1×2 = 10", 10),
+        ("(7 + sqrt(49 - 40))/2", 5),
+        ("“5”", 5),
+        ("5.", 5),
+        ("7  # the trace", 7),
+    ],
+)
+def test_numbers(typed, value):
+    assert read_number(typed) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "entries"),
+    [
+        ("(1, -2)", [1, -2]),
+        ("[1,−2]", [1, -2]),
+        ("(1,2)", [1, 2]),
+        ("1, -2", [1, -2]),
+        ("[[1], [-2]]", [1, -2]),
+        ("(1, -2)ᵀ", [1, -2]),
+        ("v_2 = (1, -2)'", [1, -2]),
+        ("‘(1, -2)’", [1, -2]),
+        ("(0,5; -1)", [0.5, -1]),
+        ("0,5 (1, -2)", [0.5, -1]),
+        ("1/2 (1, -2)", [0.5, -1]),
+        ("-(1, -2)", [-1, 2]),
+        ("(1, 1)/√2", [1 / ROOT] * 2),
+        ("(1/sqrt(2), 1/sqrt(2))", [1 / ROOT] * 2),
+        ("1/sqrt(2), 1/sqrt(2)", [1 / ROOT] * 2),
+        ("1/√2 * (1, 1)", [1 / ROOT] * 2),
+        ("(0, 0)", [0, 0]),
+    ],
+)
+def test_vectors(typed, entries):
+    assert read_vector(typed) == pytest.approx(entries)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "λ² − 7λ + 10",
+        "lambda^2 - 7 lambda + 10 = 0",
+        r"\lambda^{2} - 7\lambda + 10",
+        "x**2 - 7*x + 10",
+        "(t-5)(t-2)",
+        "p(λ) = (4 − λ)(3 − λ) − 2",
+        "det(A − λI) = (4 − λ)(3 − λ) − 2 = λ² − 7λ + 10 = 0",
+        "0 = L^2 - 7,0 L + 10",
+        "λ² = 7λ − 10",
+        "p = λ² − 7λ + 10",
+        "λ^3 - λ^3 + λ² − 7λ + 10",
+    ],
+)
+def test_polynomials(typed):
+    assert read_polynomial(typed) == [1, -7, 10]
+
+
+@pytest.mark.parametrize(
+    ("read", "typed", "message"),
+    [
+        (read_number, "", "empty"),
+        (read_number, "(4 + 3", r"Column 7: expected `\)`"),
+        (read_number, "λ = 4 +", "Column 8: expected a number"),
+        (read_number, "five", "`five` is not a known name"),
+        (read_number, "1 000", "between two numbers"),
+        (read_number, "5, 2", "expected an operator"),
+        (read_number, "λ1 = 5, λ2 = 2", "several"),
+        (read_number, "(1, 2)", "one number"),
+        (read_number, "1/0", "divides by zero"),
+        (read_number, "sqrt(-1)", "not a real number"),
+        (read_number, "9^9^9^9", "brackets"),
+        (read_number, "9^(9^9)", "at most 64"),
+        (read_number, "((9^64)^64)^64", "too large"),
+        (read_number, "__import__('os')", "Column 1"),
+        (read_vector, "5", "Expected a vector"),
+        (read_vector, "(1 -2)", "commas"),
+        (read_vector, "(1, 2) + (1, 2, 3)", "can't be added"),
+        (read_polynomial, "x^2 - 7y", "one letter"),
+        (read_polynomial, "1/2λ", "brackets"),
+        (read_polynomial, "1/λ", "divisor"),
+    ],
+)
+def test_refusals_say_why(read, typed, message):
+    with pytest.raises(Unreadable, match=message):
+        read(typed)
