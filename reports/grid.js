@@ -1,5 +1,5 @@
 // Sorts and filters the grid of marks. Only the first rows are laid out until more are asked for.
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 const [grid, search, only, count, more] = ["grid", "search", "only", "count", "more"].map((id) =>
   document.getElementById(id),
 );
@@ -21,7 +21,7 @@ function show() {
   body.replaceChildren();
   for (const { row } of found.slice(0, limit)) shown.append(row);
   body.append(shown);
-  count.value = `${found.length} of ${rows.length}`;
+  count.value = `Showing ${body.rows.length} of ${rows.length}`;
   more.hidden = found.length <= limit;
   more.textContent = `Show all ${found.length}`;
 }

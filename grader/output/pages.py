@@ -1,6 +1,7 @@
 """The HTML pages. Each is one file that needs no network."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,6 +41,7 @@ class Pages:
         return self._render(
             "classroom.html",
             records=records,
+            names=Counter(record.name for record in records),
             rows=[self._row(record) for record in records],
             exercises=self._selection.exercises,
             summary=statistics.summarise(records),

@@ -92,7 +92,7 @@ def test_the_grid_sorts_filters_and_links(page, folder):
     page.goto((folder / "index.html").as_uri())
     names = page.locator("#grid tbody th a")
     totals = page.locator("#grid tbody td:nth-child(2)")
-    assert names.count() == 200
+    assert names.count() == 100
     page.click("#grid button:text('Total')")
     assert totals.all_text_contents()[:2] == ["held", "0"]
     page.click("#grid button:text('Total')")

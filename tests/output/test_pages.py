@@ -191,6 +191,11 @@ def test_the_leaderboard_names_nobody(pages):
     assert pages.leaderboard([record("a", result(check()))]) is None
 
 
+def test_namesakes_are_told_apart_in_the_grid(pages):
+    html = pages.classroom([record(f"id{n}", name=name) for n, name in enumerate(["Ana", "Ana", "Bo"])])
+    assert re.findall(r"id\d", Page(html).text) == ["id0", "id1"]
+
+
 def test_an_empty_class_has_a_report(pages):
     assert "Students0" in Page(pages.classroom([])).text
 
