@@ -27,8 +27,6 @@ _NO_WORK = Work()
 def grade_task(judge: "Judge", task: Task) -> tuple[bytes, bool]:
     """Runs in a worker. Gives the result as JSON, and whether a later run may reuse it."""
     result = judge.grade(*task)
-    if has_fault(result):  # most faults, such as a killed fork server, don't happen twice
-        result = judge.grade(*task)
     return msgspec.json.encode(result), not (result.held or has_fault(result))
 
 

@@ -38,7 +38,8 @@ def default_selection(course: Course, submissions: list[Submission], memory: Mem
     touched = [name for name in course.exercises if name in attempted]
     earlier = _selected(course, memory.exercises, memory.assignment)
     if earlier and attempted and attempted <= set(memory.exercises):
-        say(f"Grading {_described(earlier)}, as in the last run.")
+        if earlier.assignment or len(earlier.exercises) < len(course.exercises):
+            say(f"Grading {_described(earlier)}, as in the last run.")
         return earlier
     if handed_out := _handed_out(course, submissions, attempted):
         say(f"Grading {_described(handed_out)}, as the work's own {ORIGIN_FILE} says.")

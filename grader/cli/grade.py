@@ -1,6 +1,7 @@
 """`eigengrade grade`: mark a class, and write the marks and reports."""
 
 import argparse
+import errno
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -48,12 +49,21 @@ def run(args: argparse.Namespace) -> int:
         from grader.cli.docker import refusal
 
         raise UserError(refusal(args, course))
+    try:
+        return _grade(args, selection)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise UserError(f"{error.strerror}. Make room, and run the same command to go on from here.") from None
+
+
+def _grade(args: argparse.Namespace, selection: Selection) -> int:
     with OutputFolder(args.out) as folder, Journal(folder.private / "results.log") as journal:
         for path in filter(None, (args.roster, args.overrides)):
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
         memory = read_memory(folder.private)
-        with closing(_executor(args, course, folder, memory)) as executor:
+        with closing(_executor(args, selection.course, folder, memory)) as executor:
             if not journal:
                 executor.start(1)  # there is work for certain, so its imports may run beside ours
             from grader.output.running import grade_class

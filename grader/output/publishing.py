@@ -25,7 +25,8 @@ class Publisher:
         self._made_from: dict[str, str] = {}  # by student
         self.uploads: list[str] = []  # the files that are ready for the LMS
         templates = shipped("reports")
-        self._look = digest([engine_version(), files_digest(templates, files_under(templates)), plan.selection])
+        shown = [plan.selection.course, plan.selection.assignment]
+        self._look = digest([engine_version(), files_digest(templates, files_under(templates)), shown])
         self._gradebook([])  # a gradebook that can't be filled in is refused before any grading
 
     @functools.cached_property
