@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _stop(2, f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
     except Exception:
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
         return _stop(3, "this is a fault of the grader. Please report it with the lines above.")
 
 

@@ -43,3 +43,7 @@ def open_course(args: argparse.Namespace, *, graded: Path | None = None, handout
 
 def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[str] = ()) -> Selection:
     return select(course, [*exercise_ids, *args.exercise], args.assignment, args.all)
+
+
+def stands_in(course: Course) -> bool:
+    return Path.cwd().is_relative_to(course.root)

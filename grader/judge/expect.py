@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from grader.judge.mismatch import Mismatch, PartialCredit
+from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
 
 Array = NDArray[Any]
 RESULT = "The result"
@@ -112,7 +112,8 @@ def same_subspace(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine:
     gap = np.linalg.norm(basis - basis @ axes @ axes.T, 2)
     if not gap <= sine:
         detail = f"It is off by an angle of sine {gap:.3g}; at most {sine:g} is allowed."
-        raise Mismatch("direction", f"{what}: spans the wrong subspace.", detail, rows, wanted, basis.T @ basis)
+        projectors = basis.T @ basis, axes @ axes.T
+        raise Mismatch("direction", f"{what}: spans the wrong subspace.", detail, rows, wanted, projectors)
 
 
 def same_spectrum(
@@ -138,7 +139,7 @@ def same_spectrum(
     for index, value in enumerate(wanted):
         if not pair(index, set()):
             summary = f"{what}: not the expected values, in any order."
-            in_order = np.concatenate([np.sort(values.real), np.sort(values.imag)])
+            in_order = _in_order(values), _in_order(wanted)
             raise Mismatch("values", summary, f"Nothing matches {value:.8g}.", values, wanted, in_order)
 
 
@@ -146,7 +147,7 @@ def unit(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
     """A vector has length 1."""
     length = float(np.linalg.norm(array(actual, (None,), what)))
     if not abs(length - 1) <= atol:
-        raise Mismatch("length", f"{what}: not of length 1.", f"Its length is {length:.8g}.", actual, None, length)
+        raise Mismatch("length", f"{what}: not of length 1.", f"Its length is {length:.8g}.", actual, None, (length, 1))
 
 
 def orthonormal(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
@@ -160,7 +161,7 @@ def orthonormal(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
         first, second = np.unravel_index(np.argmax(errors), errors.shape)
         summary = "not of length 1" if first == second else "not orthogonal to each other"
         detail = f"The product of rows {first} and {second} is {products[first, second]:.6g}."
-        raise Mismatch("length", f"{what}: {summary}.", detail, rows, None, np.abs(products))
+        raise Mismatch("length", f"{what}: {summary}.", detail, rows, None, (np.abs(products), np.eye(len(rows))))
 
 
 @contextmanager
@@ -194,6 +195,15 @@ def partial(share: float, message: str) -> NoReturn:
     if not 0 <= share < 1:
         raise ValueError(f"a share of the points must be at least 0 and below 1, not {share}")
     raise PartialCredit(share, message)
+
+
+def missing(message: str) -> NoReturn:
+    """End the test as not answered, with a fixed message."""
+    raise NotAnswered(message)
+
+
+def _in_order(spectrum: Array) -> Array:
+    return np.concatenate([np.sort(spectrum.real), np.sort(spectrum.imag)])
 
 
 @contextmanager

@@ -8,11 +8,18 @@ Kind = Literal["type", "shape", "finite", "values", "direction", "length", "chan
 class Mismatch(AssertionError):
     """A result is not as expected. Only `summary` is safe to show for a hidden check.
 
-    `signature` is what diagnosis compares: `actual`, or a form of it without the freedoms that the check allows.
+    Diagnosis compares `signature` with `ideal`: they are `actual` and `expected`, or else `canonical`, the pair
+    of them without the freedoms that the check allows.
     """
 
     def __init__(
-        self, kind: Kind, summary: str, detail: str, actual: Any, expected: Any = None, signature: Any = None
+        self,
+        kind: Kind,
+        summary: str,
+        detail: str,
+        actual: Any,
+        expected: Any = None,
+        canonical: tuple[Any, Any] | None = None,
     ) -> None:
         super().__init__(f"{summary} {detail}".strip())
         self.kind = kind
@@ -20,7 +27,7 @@ class Mismatch(AssertionError):
         self.detail = detail
         self.actual = actual
         self.expected = expected
-        self.signature = actual if signature is None else signature
+        self.signature, self.ideal = canonical or (actual, expected)
 
 
 class PartialCredit(Mismatch):
@@ -29,3 +36,10 @@ class PartialCredit(Mismatch):
     def __init__(self, share: float, message: str) -> None:
         super().__init__("claim", message, "", None)
         self.share = share
+
+
+class NotAnswered(Mismatch):
+    """There is nothing to check yet."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("claim", message, "", None)

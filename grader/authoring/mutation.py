@@ -1,0 +1,152 @@
+"""Makes small automatic changes to a reference, and finds those that no check catches."""
+
+import ast
+import copy
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from grader.authoring.validation import Findings
+from grader.course import solutions
+from grader.course.model import Text
+from grader.course.yamlfile import read_yaml
+from grader.errors import UserError
+from grader.intake.submission import Work
+from grader.judge.bench import Bench
+from grader.judge.engine import Judge
+from grader.judge.sitting import REFERENCE_KEY
+from grader.record import Source
+
+EQUIVALENT_FILE = "equivalent.yaml"
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult],
+    ast.FloorDiv: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.Pow: [ast.Mult],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+}
+_PAIRS = [("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("mean", "sum"), ("any", "all"), ("var", "std")]
+_OPPOSITES = dict([*_PAIRS, *((second, first) for first, second in _PAIRS)])
+_DROPPABLE = {"abs", "sqrt", "sort", "sorted", "cumsum"}
+
+
+class Equivalent(Struct, forbid_unknown_fields=True):
+    """An entry of `equivalent.yaml`: a mutant that is as right as the reference."""
+
+    mutant: Text
+    reason: Text
+
+
+def mutate_exercise(judge: Judge, exercise_id: str) -> Findings:
+    try:
+        return judge.patiently(lambda: _mutate(judge.new_bench(exercise_id)))
+    except UserError as error:
+        return Findings(exercise_id, [str(error)])
+
+
+def _mutate(bench: Bench) -> Findings:
+    files = solutions.reference(bench.exercise)
+    if ".py" not in files:
+        return Findings(bench.exercise.id)
+    path = bench.exercise.solution_folder / EQUIVALENT_FILE
+    excused = {each.mutant for each in read_yaml(path, list[Equivalent])} if path.is_file() else set()
+    made = dict(mutants(files[".py"].text))
+    survivors = []
+    for name, text in made.items():
+        work = Work(files | {".py": Source(files[".py"].file, text)})
+        run = bench.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
+        if all(map(run.passed, bench.baseline.checks.values())):
+            survivors.append(name)
+    findings = Findings(bench.exercise.id)
+    findings.summary = f"{len(made) - len(survivors)} of {len(made)} mutants caught"
+    if equivalent := len(excused.intersection(survivors)):
+        findings.summary += f", {equivalent} equivalent"
+    if unexplained := [name for name in survivors if name not in excused]:
+        entries = "".join(
+            f"\n    - mutant: {json.dumps(name, ensure_ascii=False)}\n      reason:" for name in unexplained
+        )
+        advice = f"Add a check for each, or list it with a reason in solutions/{bench.exercise.id}/{EQUIVALENT_FILE}:"
+        findings.problems.append(f"no check catches {len(unexplained)} mutants. {advice}{entries}")
+    findings.advice = [f"{EQUIVALENT_FILE} lists what is no survivor: {name}" for name in excused.difference(survivors)]
+    return findings
+
+
+def mutants(source: str) -> Iterator[tuple[str, str]]:
+    """Each mutant's name and text. A name quotes the change, so that it outlives edits elsewhere in the file."""
+    tree = ast.parse(source)
+    seen: Counter[str] = Counter()
+    for top in tree.body:
+        owner = getattr(top, "name", "top level")
+        for parent, field, index, node in _slots(top):
+            for replacement in _replacements(node):
+                shown = parent if isinstance(node, ast.Constant) else None
+                before = _quote(shown or node)
+                _put(parent, field, index, replacement)
+                name, text = f"{owner}: {before} -> {_quote(shown or replacement)}", ast.unparse(tree)
+                _put(parent, field, index, node)
+                seen[name] += 1
+                yield name + (f" ({seen[name]})" if seen[name] > 1 else ""), text
+
+
+def _quote(node: ast.AST) -> str:
+    return ast.unparse(node).strip().partition("\n")[0]
+
+
+def _slots(top: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
+    pending = [top]
+    while pending:
+        parent = pending.pop(0)
+        for field, value in ast.iter_fields(parent):
+            for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
+                if isinstance(node, ast.AST) and field not in ("annotation", "returns"):
+                    pending.append(node)
+                    yield parent, field, index, node
+
+
+def _put(parent: ast.AST, field: str, index: int | None, node: ast.AST) -> None:
+    if index is None:
+        setattr(parent, field, node)
+    else:
+        getattr(parent, field)[index] = node
+
+
+def _changed(node: ast.AST, **fields: object) -> ast.AST:
+    twin = copy.copy(node)
+    vars(twin).update(fields)
+    return twin
+
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(op=operator) | ast.AugAssign(op=operator) | ast.BoolOp(op=operator):
+            yield from (_changed(node, op=other()) for other in _OPERATORS.get(type(operator), []))
+        case ast.Compare(ops=[operator]):
+            yield from (_changed(node, ops=[other()]) for other in _OPERATORS.get(type(operator), []))
+        case ast.UnaryOp(op=ast.USub() | ast.Not() | ast.Invert(), operand=inner) | ast.Attribute(inner, attr="T"):
+            yield inner
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value)):
+            yield ast.Constant(0 if value == 1 else value + 1)
+        case ast.Constant(value=float(value)):
+            yield ast.Constant(value * 2 or 1.0)
+        case ast.Attribute(attr=name) if name in _OPPOSITES:
+            yield _changed(node, attr=_OPPOSITES[name])
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[argument]) if name in _DROPPABLE:
+            yield argument
+    if isinstance(node, ast.AugAssign):
+        yield ast.Pass()

@@ -1,0 +1,121 @@
+"""Runs an exercise's checks on its reference under plain pytest, and compares the verdicts with the judge's.
+
+This module is also the plugin that the plain run loads.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from grader.course import solutions
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
+from grader.judge.fixtures import SITTING
+from grader.judge.session import check_name
+from grader.judge.sitting import REFERENCE_KEY, Sitting
+from grader.sandbox.readable import PACKAGE
+from grader.sandbox.seeding import fix_randomness
+
+if TYPE_CHECKING:
+    from grader.judge.bench import Bench
+
+_SETTINGS = "EIGENGRADE_PLAIN_RUN"
+_CASE = pytest.StashKey[str]()
+
+
+def differences(bench: "Bench") -> Iterator[str]:
+    exercise = bench.exercise
+    tests = [name for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (exercise.folder / name).is_file()]
+    if not tests:
+        return
+    with tempfile.TemporaryDirectory(prefix="eigengrade-") as root:
+        folder = shutil.copytree(exercise.folder, Path(root, exercise.id))
+        for path in exercise.folder.parent.iterdir():
+            if path.suffix == ".py":
+                shutil.copy(path, root)
+            elif (path / "__init__.py").is_file() and not (path / "exercise.yaml").exists():
+                shutil.copytree(path, Path(root, path.name))
+        files = solutions.reference(exercise)
+        for source in files.values():
+            (folder / source.file).write_text(source.text, "utf-8")
+        (folder / "__init__.py").unlink(missing_ok=True)
+        settings = Path(root, "settings.json")
+        texts = {suffix: source.text for suffix, source in files.items()}
+        settings.write_text(json.dumps([exercise.id, bench.course.seed, REFERENCE_KEY, texts]))
+        output = _run_pytest(folder, tests, settings)
+        verdicts = json.loads(path.read_text()) if (path := settings.with_name("verdicts.json")).exists() else {}
+    ours = {f"{check.id}#{number}" for check in bench.baseline.checks.values() for number in check.cases}
+    passed = {case for case, outcome in verdicts.items() if outcome == "passed"}
+    if differing := sorted(ours ^ passed):
+        yield (
+            f"plain pytest and the grader disagree on the reference at {', '.join(differing[:3])}. Patching or "
+            f"inspecting the student's module can't work in the sandbox.\n    {output.strip()[-600:]}"
+        )
+
+
+def _run_pytest(folder: Path, tests: list[str], settings: Path) -> str:
+    path = os.pathsep.join(map(str, [folder, folder.parent, PACKAGE.parent, *sys.path]))
+    options = ["-c", os.devnull, f"--rootdir={folder.parent}", f"--confcutdir={folder.parent}", "-qq", "--tb=line"]
+    plugins = ["--disable-plugin-autoload", "-p", "no:cacheprovider", "-p", "grader.judge.fixtures", "-p", __name__]
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "pytest", *options, *plugins, *tests],
+        cwd=folder,
+        env=os.environ | {_SETTINGS: str(settings), "PYTHONPATH": path, "MPLBACKEND": "Agg"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    return done.stdout + done.stderr
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    settings = Path(os.environ[_SETTINGS])
+    config.stash[SITTING] = Sitting(*json.loads(settings.read_text()))
+    config.pluginmanager.register(_PlainRun(settings.with_name("verdicts.json")))
+
+
+class _PlainRun:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._verdicts: dict[str, str] = {}
+        self._case = ""
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        if isinstance(collector, pytest.Module):
+            sitting = collector.config.stash[SITTING]
+            sitting.hidden = collector.path.name == HIDDEN_CHECKS
+            fix_randomness(sitting.seed_for("import"))
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        public = {check_name(item) for item in session.items if item.path.name == PUBLIC_CHECKS}
+        counts: Counter[str] = Counter()
+        for item in session.items:
+            name = check_name(item)
+            name = f"hidden::{name}" if item.path.name == HIDDEN_CHECKS and name in public else name
+            item.stash[_CASE] = f"{name}#{counts[name]}"
+            counts[name] += 1
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        sitting = item.config.stash[SITTING]
+        self._case = sitting.case = item.stash[_CASE]
+        sitting.hidden = item.path.name == HIDDEN_CHECKS
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        is_part = isinstance(report, pytest.SubtestReport)
+        if report.failed or (report.skipped and not is_part):
+            self._verdicts[self._case] = report.outcome
+        elif report.when == "call" and not is_part:
+            self._verdicts.setdefault(self._case, "passed")
+
+    def pytest_sessionfinish(self) -> None:
+        self._path.write_text(json.dumps(self._verdicts))

@@ -1,0 +1,71 @@
+"""`eigengrade validate`"""
+
+import argparse
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from grader.classroom.pool import Pool
+from grader.classroom.worker import JudgeSettings, Lost
+from grader.cli import options
+from grader.errors import GraderFault, UserError
+
+if TYPE_CHECKING:
+    from grader.authoring.validation import Findings
+
+_SHOWN = 12  # problems for each exercise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="only these exercises")
+    options.add_selection(parser)
+    options.add_jobs(parser)
+    parser.add_argument(
+        "--seeds", type=options.positive, default=5, metavar="N", help="seeds to try right answers on; default: 5"
+    )
+    parser.add_argument("--mutate", action="store_true", help="also list mutations of the reference that go uncaught")
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.authoring.mutation import mutate_exercise
+    from grader.authoring.validation import validate_exercise, validate_seed
+
+    course = options.open_course(args, handouts=False)
+    ids = [exercise.id for exercise in options.selection(args, course, args.ids).exercises]
+    if not ids:
+        raise UserError("The course has no exercises yet. Add one: eigengrade new ID")
+    jobs: list[tuple[Callable[..., Findings], Any]] = []
+    for exercise_id in ids:
+        jobs.append((validate_exercise, exercise_id))
+        jobs += [(validate_seed, (exercise_id, number)) for number in range(1, args.seeds)]
+        jobs += [(mutate_exercise, exercise_id)] * args.mutate
+    per_exercise = len(jobs) // len(ids)
+    found: dict[str, dict[int, Findings]] = {exercise_id: {} for exercise_id in ids}
+    unsound = 0
+    with Pool(JudgeSettings(course, sandbox="if possible"), args.jobs) as pool:
+        for index, findings in pool.map(_call, jobs):
+            if isinstance(findings, Lost):
+                raise GraderFault(findings.reason)
+            parts = found[findings.exercise]
+            parts[index] = findings
+            if len(parts) == per_exercise:
+                unsound += not _report([parts[each] for each in sorted(parts)])
+    print(f"{len(ids) - unsound} of {len(ids)} exercises are sound, on {args.seeds} seeds.")
+    return 1 if unsound else 0
+
+
+def _call(judge: Any, job: tuple[Callable[..., "Findings"], Any]) -> "Findings":
+    return job[0](judge, job[1])
+
+
+def _report(parts: list["Findings"]) -> bool:
+    # What is wrong on the course's own seed would only be said again for each of the others.
+    problems = parts[0].problems or [problem for part in parts for problem in part.problems]
+    summary = "; ".join(part.summary for part in parts if part.summary)
+    print(f"{'FAIL' if problems else 'ok  '}  {parts[0].exercise}  {summary}")
+    for problem in problems[:_SHOWN]:
+        print(f"  - {problem}")
+    if len(problems) > _SHOWN:
+        print(f"  - and {len(problems) - _SHOWN} more")
+    for advice in (advice for part in parts for advice in part.advice):
+        print(f"  note: {advice}")
+    return not problems

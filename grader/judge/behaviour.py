@@ -1,0 +1,164 @@
+"""How a test case failed, in a form that two differently written solutions can share."""
+
+import hashlib
+import re
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from grader.judge.mismatch import Mismatch
+from grader.judge.verdicts import Case, lines_in
+from grader.sandbox.remote import Call
+
+_CALLS_COMPARED = 3
+_MAX_ARRAYS = 12
+_MAX_ENTRIES = 4096
+_SAME_VALUE = 1e-3  # of the largest entry: iterative methods agree to about 1e-4
+_SAME_DIRECTION = 2e-2
+_OF_THE_GAP = 0.05  # a match must be far nearer to the wrong value than the right value is
+
+
+class Behaviour(Struct):
+    token: str  # everything that must be equal: the kind of failure, where it came, the shapes
+    arrays: list[np.ndarray] = []
+    wording: str = ""  # of an exception
+
+
+class Value(Struct, array_like=True):
+    data: bytes
+    shape: tuple[int, ...]
+    tolerance: float
+    signed: bool
+
+    def matches(self, array: np.ndarray) -> bool:
+        own = np.frombuffer(self.data, complex).reshape(self.shape)
+        return array.shape == own.shape and _distance(array, own, self.signed) <= self.tolerance
+
+
+class Pattern(Struct, array_like=True):
+    """A known mistake's behaviour in one case."""
+
+    token: str
+    values: list[Value]
+    wording: str
+    weight: int  # 0: many slips look like this; 2: it could hardly be a coincidence
+
+    def matches(self, behaviour: Behaviour) -> bool:
+        return behaviour.token == self.token and all(map(Value.matches, self.values, behaviour.arrays))
+
+
+class Signature(Struct, array_like=True):
+    """How one edit of the reference behaves. It holds nothing of the edit itself."""
+
+    id: str
+    message: str
+    fails: dict[str, Pattern]  # by case
+    passes: dict[str, list[str]]  # by case, the functions that it calls
+
+
+def behaviour_of(case: Case, folder: str) -> Behaviour:
+    if case.incident:
+        text = case.incident.detail
+        opening = " ".join(re.findall(r"[A-Za-z]+", text.partition(":")[2])[:2])
+        token = f"{case.status} {case.incident.exception} {_digest(opening)} {case.trace.count}"
+        return Behaviour(token, [], _digest(text))
+    site = f"{[line for _, line in lines_in(case, folder)]}"
+    arrays: list[np.ndarray] = []
+    if isinstance(case.error, Mismatch) and case.error.kind in ("finite", "changed"):
+        return Behaviour(f"{site} {case.error.kind}")
+    if _names_a_value(case):
+        assert isinstance(case.error, Mismatch)
+        return Behaviour(f"{site} {case.error.kind} {_flatten(case.error.signature, arrays)}", arrays)
+    return Behaviour(f"{site} {_flatten_calls(case.trace.calls[-_CALLS_COMPARED:], arrays)}", arrays)
+
+
+def pattern_of(case: Case, right: Case, folder: str) -> Pattern:
+    """`right` is the reference's run of the same case."""
+    behaviour = behaviour_of(case, folder)
+    mismatch = case.error if isinstance(case.error, Mismatch) and _names_a_value(case) else None
+    truths: list[np.ndarray] = []
+    if mismatch:
+        _flatten(mismatch.ideal, truths)
+    else:
+        _flatten_calls(right.trace.calls[: len(case.trace.calls)][-_CALLS_COMPARED:], truths)
+    weight = 2 if mismatch and mismatch.kind == "changed" else 0
+    values = []
+    for index, array in enumerate(behaviour.arrays):
+        truth = truths[index] if index < len(truths) and truths[index].shape == array.shape else None
+        value, is_wrong = _value(array, truth, mismatch.kind if mismatch else "")
+        values.append(value)
+        if is_wrong and (np.abs(array - array.round(2)) > 1e-6).any():
+            weight = max(weight, 2 if array.size > 2 else 1)
+    return Pattern(behaviour.token, values, behaviour.wording, weight)
+
+
+def failure_key(behaviours: dict[str, Behaviour]) -> str:
+    """Equal for students who fail the same cases with the same values, to two figures."""
+    parts = [
+        (case, each.token, [f"{np.abs(array).sum():.2g}" for array in each.arrays]) for case, each in behaviours.items()
+    ]
+    return _digest(repr(parts)) if parts else ""
+
+
+def _names_a_value(case: Case) -> bool:
+    return isinstance(case.error, Mismatch) and (case.error.kind != "claim" or case.error.signature is not None)
+
+
+def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Value, bool]:
+    scale = float(np.abs(array).max(initial=0)) or 1e-9
+    tolerance = scale * (_SAME_DIRECTION if kind in ("direction", "shape") else _SAME_VALUE)
+    signed, is_wrong = False, True
+    if truth is not None:
+        gap = _distance(array, truth, signed=False)
+        if gap < 1e-9 * scale and kind == "values":  # the signs are all that is wrong
+            signed, gap = True, _distance(array, truth, signed=True)
+        is_wrong = gap >= 1e-9 * scale and (bool(kind) or gap > tolerance)
+        tolerance = min(tolerance, _OF_THE_GAP * gap) if is_wrong else _SAME_DIRECTION * scale
+    return Value(array.tobytes(), array.shape, tolerance, signed), is_wrong
+
+
+def _distance(first: np.ndarray, second: np.ndarray, signed: bool) -> float:
+    """The largest difference, after the best choice of sign for each row, or for each column."""
+    apart = np.abs(first - second)
+    if signed or first.ndim not in (1, 2) or not first.size:
+        return float(apart.max(initial=0))
+    opposite = np.abs(first + second)
+    return min(float(np.minimum(apart.max(axis), opposite.max(axis)).max()) for axis in range(first.ndim))
+
+
+def _flatten_calls(calls: list[Call], arrays: list[np.ndarray]) -> str:
+    return " ".join(f"{call.changed} {_flatten(call.result, arrays)}" for call in calls)
+
+
+def _flatten(value: Any, arrays: list[np.ndarray], depth: int = 0) -> str:
+    """Append the numbers in a value to `arrays`, and describe the rest."""
+    if isinstance(value, np.ndarray | np.number | np.bool_ | int | float | complex | list | tuple):
+        try:
+            # A pair such as (value, vector) is taken apart even if it would stack.
+            is_pair = isinstance(value, tuple) and any(np.ndim(item) for item in value[:_MAX_ARRAYS])
+            array = None if is_pair else np.squeeze(np.asarray(value))
+            if array is not None and array.dtype.kind in "biufc":
+                return _keep(array, arrays)
+        except ValueError:
+            pass
+    if isinstance(value, dict):
+        value = [item for _, item in sorted(value.items(), key=lambda pair: str(pair[0]))]
+    if isinstance(value, list | tuple) and depth < 3:
+        return f"({', '.join(_flatten(item, arrays, depth + 1) for item in value[:_MAX_ARRAYS])})"
+    return _digest(value) if isinstance(value, str) else type(value).__name__
+
+
+def _keep(array: np.ndarray, arrays: list[np.ndarray]) -> str:
+    shape = array.shape
+    if array.size > _MAX_ENTRIES:
+        array = array[(slice(round(_MAX_ENTRIES ** (1 / array.ndim))),) * array.ndim]
+    if not np.isfinite(array).all():
+        return f"{shape} not finite"
+    if len(arrays) < _MAX_ARRAYS:
+        arrays.append(array.astype(complex))
+    return str(shape)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

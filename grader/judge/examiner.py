@@ -1,0 +1,265 @@
+"""Runs one piece of work through one exercise's test modules: the public one, then the hidden one."""
+
+import contextlib
+import functools
+import io
+import os
+import signal
+import threading
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+from msgspec import Struct
+
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
+from grader.judge.fixtures import SITTING
+from grader.judge.modules import CourseModules
+from grader.judge.plan import PlannedCheck, plan_check
+from grader.judge.randomness import Seeds
+from grader.judge.session import FIGURE_PREFIX, WarmSession, check_name, plugins_for
+from grader.judge.sitting import Sitting
+from grader.judge.verdicts import SKIPS, Case, judge_case
+from grader.record import Figure, Metric, Panel
+from grader.sandbox.incidents import Incident
+from grader.sandbox.proxies import student_module
+from grader.sandbox.remote import Remote, Trace
+from grader.sandbox.seeding import fix_randomness
+
+_ENDLESS = Incident("timeout", "The check could not finish with what your code returned.")
+
+
+class Run(Struct):
+    """What happened. A case is named by its check's id and its number: `test_shapes#0`."""
+
+    checks: dict[str, PlannedCheck]
+    cases: dict[str, Case] = {}
+    broken: dict[bool, Case] = {}  # a test module that failed at its top level, by whether it is the hidden one
+    collected: dict[str, int] = {}
+    figures: dict[str, Figure] = {}
+    figure_failures: dict[str, Case] = {}
+    notes: list[str] = []
+    metric: Metric | None = None
+    flooded: bool = False
+
+    def passed(self, check: PlannedCheck) -> bool:
+        return all((case := self.cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
+
+
+class Examiner:
+    def __init__(self, exercise: Exercise, sessions: dict[frozenset[str], WarmSession]) -> None:
+        self.exercise = exercise
+        self.modules = CourseModules(exercise)
+        self._sessions = sessions
+        texts = list(self.modules.texts.values())
+        self._plugins = plugins_for(texts)
+        self._sets_seeds = any("seed" in text and "random" in text for text in texts)
+        self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
+
+    def run(
+        self,
+        remote: Remote,
+        sitting: Sitting,
+        plan: dict[str, PlannedCheck] | None,
+        *,
+        hidden: bool,
+        figures: bool = True,
+        stop_at_failure: bool = False,
+    ) -> Run:
+        """Without a plan, this is the reference's run, and makes one."""
+        attempt = _Attempt(self.exercise, remote, sitting, plan, figures, stop_at_failure)
+        student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(_undisturbed(self.exercise.folder, remote))
+            stack.enter_context(self.modules.afresh(student))
+            if self._sets_seeds:
+                stack.enter_context(attempt.seeds.following_the_tests())
+            remote.load()
+            attempt.run.notes += remote.notes(discreet=".csv" in sitting.texts)
+            attempt.run.flooded = bool(remote.first_load and remote.first_load.flooded)
+            session = None
+            for path in self._files:
+                sitting.hidden = path.name == HIDDEN_CHECKS
+                if attempt.stopped or (sitting.hidden and not hidden):
+                    break
+                with attempt.at_top_level():
+                    session = session or self._session(stack)
+                    session.config.stash[SITTING] = sitting
+                    with session.collected(path, self.modules.run(path)) as items:
+                        attempt.run_items(session, items)
+        attempt.run.notes += sitting.notes
+        return attempt.run
+
+    def _session(self, stack: contextlib.ExitStack) -> WarmSession:
+        root = self.exercise.folder.parent
+        if self.modules.conftests:  # they can hold state and hooks of any kind, so nothing is kept
+            conftests = [self.modules.run(path) for path in self.modules.conftests]
+            return stack.enter_context(contextlib.closing(WarmSession(root, self._plugins, conftests)))
+        if self._plugins not in self._sessions:
+            self._sessions[self._plugins] = WarmSession(root, self._plugins)
+        return self._sessions[self._plugins]
+
+
+class _Attempt:
+    def __init__(
+        self,
+        exercise: Exercise,
+        remote: Remote,
+        sitting: Sitting,
+        plan: dict[str, PlannedCheck] | None,
+        figures: bool,
+        stop_at_failure: bool,
+    ) -> None:
+        self.run = Run({} if plan is None else plan)
+        self.seeds = Seeds()
+        self.stopped = False
+        self._planning = plan is None
+        self._patience = 10 + 5 * exercise.limits.seconds
+        self._remote = remote
+        self._sitting = sitting
+        self._figures = figures
+        self._stop_at_failure = stop_at_failure
+        remote.next_seed = self.seeds.take
+        sitting.scratch = remote.scratch
+
+    @contextlib.contextmanager
+    def at_top_level(self) -> Iterator[None]:
+        """A test module may call the student's code while it is imported; if that fails, all its checks do."""
+        fix_randomness(self._sitting.seed_for("import"))
+        trace = self._begin("import")
+        self._remote.importing = True
+        try:
+            yield
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            if not self._remote.importing:
+                raise
+            self.run.broken[self._sitting.hidden] = judge_case([error], trace)
+            self.stopped = self._stop_at_failure
+        finally:
+            self._remote.importing = False
+
+    def run_items(self, session: WarmSession, items: list[pytest.Item]) -> None:
+        if stop := self._remote.trace.stop:
+            self._remote.stop(stop)
+        self._remote.importing = False
+        named = [(check_name(item), item) for item in items]
+        figures = [(name, item) for name, item in named if name.startswith(FIGURE_PREFIX)]
+        tests = [(name, item) for name, item in named if not name.startswith(FIGURE_PREFIX)]
+        queue = tests + (figures if self._figures and not self._sitting.hidden else [])
+        earlier = set(self.run.collected)
+        counts: Counter[str] = Counter()
+        for position, (name, item) in enumerate(queue, 1):
+            following = queue[position][1] if position < len(queue) else None
+            if position > len(tests):
+                self._draw(session, name, item, following)
+                continue
+            check_id = f"hidden::{name}" if name in earlier else name
+            self._run_case(session, check_id, counts[check_id], item, following)
+            counts[check_id] += 1
+            if self.stopped:
+                break
+        self.run.collected.update(counts)
+
+    def _run_case(
+        self, session: WarmSession, check_id: str, number: int, item: pytest.Item, following: pytest.Item | None
+    ) -> None:
+        if self._planning and check_id not in self.run.checks:
+            self.run.checks[check_id] = plan_check(check_id, item, self._sitting.hidden)
+        check = self.run.checks.get(check_id)
+        name = f"{check_id}#{number}"
+        if not check or (not self._planning and number < check.collected and number not in check.cases):
+            return session.pass_over(following)
+        needed = [self.run.checks[each] for each in check.needs if each in self.run.checks]
+        if failed := next((each for each in needed if not self.run.passed(each)), None):
+            self.run.cases[name] = Case("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
+            return session.pass_over(following)
+        self._sitting.metric = None
+        trace = self._begin(name)
+        errors = session.run(item, following)
+        if self._planning:
+            case = self._plan_case(check, number, item, errors, trace)
+        else:
+            case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
+        self.run.cases[name] = case
+        self.run.flooded |= trace.flooded and not check.hidden
+        if case.status == "passed":
+            self.run.metric = self._sitting.metric or self.run.metric
+        else:
+            case.label = item.name.partition("[")[2].removesuffix("]")
+            self.stopped = self._stop_at_failure
+        return None
+
+    def _plan_case(
+        self, check: PlannedCheck, number: int, item: pytest.Item, errors: list[BaseException], trace: Trace
+    ) -> Case:
+        check.collected = number + 1
+        case = judge_case(errors, trace, allowed_skips=len(errors))
+        in_subtest = [each for each in errors if each.__dict__.get("in_subtest")]
+        expected_to_fail = case.status != "passed" and item.get_closest_marker("xfail")
+        if expected_to_fail or any(isinstance(each, SKIPS) and each not in in_subtest for each in errors):
+            return Case("passed", trace)  # it counts for nobody
+        check.cases.append(number)
+        if case.skips:
+            check.skipped_subtests[number] = case.skips
+        return case
+
+    def _draw(self, session: WarmSession, name: str, item: Any, following: pytest.Item | None) -> None:
+        if any(case.status == "timeout" for case in [*self.run.cases.values(), *self.run.figure_failures.values()]):
+            return session.pass_over(following)  # a picture is not worth waiting for again
+        panels: list[Panel] = []
+        draw = item.obj
+        item.obj = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
+        trace = self._begin(item.name)
+        case = judge_case(session.run(item, following), trace)
+        if case.status == "passed":
+            title = (draw.__doc__ or name.removeprefix(FIGURE_PREFIX)).strip().partition("\n")[0]
+            self.run.figures[item.name] = Figure(title, panels, [])
+        else:
+            self.run.figure_failures[item.name] = case
+        return None
+
+    def _begin(self, name: str) -> Trace:
+        self._sitting.case = name
+        self.seeds.begin(name)
+        _set_watchdog(self._patience)
+        return self._remote.begin_case()
+
+
+class _Sink(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+def _can_watch() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def _set_watchdog(seconds: float) -> None:
+    if _can_watch():
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+@contextlib.contextmanager
+def _undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
+    """Whatever the tests print, warn of or set stays within one student's run, and none of them runs for ever."""
+    if _can_watch():
+        signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
+    sink, before = _Sink(), os.getcwd()
+    os.chdir(folder)
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(),
+            contextlib.redirect_stdout(sink),
+            contextlib.redirect_stderr(sink),
+        ):
+            yield
+    finally:
+        _set_watchdog(0)
+        os.chdir(before)

@@ -1,0 +1,83 @@
+"""An exercise's test modules and their helpers: compiled once, and run afresh for each student."""
+
+import ast
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from _pytest.assertion.rewrite import rewrite_asserts
+
+from grader.course.model import Exercise
+from grader.text import decode
+
+
+class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Imports from the exercise's folder and from `exercises/`, without sys.path and without writing bytecode."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._id = exercise.id
+        folders = [exercise.folder.parent, exercise.folder]
+        self.conftests = [path for folder in folders if (path := folder / "conftest.py").is_file()]
+        self._paths = {name: path for folder in folders for name, path in _modules_in(folder) if name != exercise.id}
+        self._compiled: dict[Path, CodeType] = {}
+
+    @cached_property
+    def texts(self) -> dict[Path, str]:
+        return {path: decode(path.read_bytes()) for path in sorted({*self._paths.values(), *self.conftests})}
+
+    @contextmanager
+    def afresh(self, student: ModuleType | None = None) -> Iterator[None]:
+        """Within this, the course's modules import anew, and the exercise's name is the student's module."""
+        shadowed = {name: sys.modules.pop(name) for name in [*self._paths, self._id] if name in sys.modules}
+        if student:
+            sys.modules[self._id] = student
+        sys.meta_path.insert(0, self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            for name in [*self._paths, self._id]:
+                sys.modules.pop(name, None)
+            sys.modules.update(shadowed)
+
+    def run(self, path: Path) -> ModuleType:
+        """Import the module in a file, even if a nearer one has its name."""
+        if self._paths.get(path.stem) == path:
+            return importlib.import_module(path.stem)
+        module = importlib.util.module_from_spec(self._spec(path.stem, path))
+        self.exec_module(module)
+        return module
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
+        return self._spec(name, self._paths[name]) if name in self._paths else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__
+        path = module.__spec__.loader_state
+        module.__file__ = str(path)
+        if path not in self._compiled:
+            source = self.texts[path]
+            tree = ast.parse(source, str(path))
+            if "assert " in source or "assert(" in source:
+                rewrite_asserts(tree, source.encode(), str(path))
+            self._compiled[path] = compile(tree, str(path), "exec", dont_inherit=True)
+        exec(self._compiled[path], vars(module))
+
+    def _spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:
+        return importlib.machinery.ModuleSpec(name, self, loader_state=path, is_package=path.name == "__init__.py")
+
+
+def _modules_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    for path in folder.iterdir():
+        if path.suffix == ".py" and path.stem != "__init__":
+            yield prefix + path.stem, path
+        elif (path / "__init__.py").is_file() and not (path / "exercise.yaml").exists():
+            yield prefix + path.name, path / "__init__.py"
+            yield from _modules_in(path, f"{prefix}{path.name}.")

@@ -1,0 +1,34 @@
+"""Inputs that follow from a student's name."""
+
+from typing import TYPE_CHECKING
+
+from grader.course.model import PERSONAL, Course, Exercise
+from grader.intake.submission import Work
+from grader.text import name_key
+
+if TYPE_CHECKING:
+    from grader.judge.modules import CourseModules
+
+
+def signed_name(exercise: Exercise, work: Work) -> str:
+    """The name from which this work's personal inputs are drawn, if it has any."""
+    if ".yaml" not in work.files or not (exercise.folder / PERSONAL).is_file():
+        return ""
+    from grader.judge.answers import read_answers
+
+    name = read_answers(work.files[".yaml"].text).student
+    return name if name_key(name) else ""
+
+
+def personal_statement(course: Course, exercise: Exercise, work: Work, modules: "CourseModules | None" = None) -> str:
+    """The personal inputs as Markdown; empty if the exercise has none."""
+    if not (exercise.folder / PERSONAL).is_file():
+        return ""
+    if not (name := signed_name(exercise, work)):
+        return f"Write your name after `student:` in `{exercise.id}.yaml` to see your personal question."
+    from grader.judge.modules import CourseModules
+    from grader.judge.sitting import personal_generator
+
+    modules = modules or CourseModules(exercise)
+    with modules.afresh():
+        return str(modules.run(exercise.folder / PERSONAL).statement(personal_generator(course.key, exercise.id, name)))

@@ -1,0 +1,40 @@
+"""Turns the cases of a run into the checks of a record."""
+
+from grader.judge.examiner import Run
+from grader.judge.plan import PlannedCheck
+from grader.judge.verdicts import Case, evidence
+from grader.record import Check, Status, points
+from grader.sandbox.remote import Trace
+
+_NOT_RUN = Case("failed", Trace(), "The check could not be made with your result.")
+
+
+def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
+    # A test that is parametrised by the student's own results may have more cases than the reference's had.
+    numbers = [*planned.cases, *range(planned.collected, run.collected.get(planned.id, 0))]
+    otherwise = run.broken.get(planned.hidden, _NOT_RUN)
+    cases = [run.cases.get(f"{planned.id}#{number}", otherwise) for number in numbers]
+    failures = [case for case in cases if case.status != "passed"]
+    check = unscored(planned, "passed", "")
+    check.score = points(planned.points * sum(case.share for case in cases) / len(cases))
+    check.cases_passed = max(0, check.cases - len(failures))
+    if failures:
+        first = failures[0]
+        check.status, check.message, check.place = first.status, first.message, first.place
+        if first.status not in ("blocked", "missing"):
+            check.evidence = evidence(first, discreet=discreet)
+    return check
+
+
+def unscored(planned: PlannedCheck, status: Status, message: str) -> Check:
+    return Check(
+        planned.id,
+        planned.title,
+        planned.hidden,
+        status,
+        0,
+        points(planned.points),
+        message,
+        planned.description,
+        cases=len(planned.cases),
+    )

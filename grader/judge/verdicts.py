@@ -1,0 +1,109 @@
+"""The verdict on one test case, from what it raised and what the student's code did."""
+
+import errno
+import traceback
+import unittest
+
+import pytest
+from msgspec import Struct
+
+from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
+from grader.judge.showing import show, show_call
+from grader.record import Evidence, Place, Status
+from grader.sandbox.describing import MAX_PRINTED, clean
+from grader.sandbox.incidents import Incident, Stop
+from grader.sandbox.process import Lost
+from grader.sandbox.remote import Trace
+from grader.text import shorten
+
+SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+FLOODED = f"Your code printed more than {MAX_PRINTED >> 10} kB in one go; the rest was dropped."
+_MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EIO)
+
+
+class Case(Struct):
+    status: Status
+    trace: Trace
+    message: str = ""
+    share: float = 0
+    error: BaseException | None = None
+    incident: Incident | None = None
+    label: str = ""  # the parametrise id
+    skips: int = 0
+
+    @property
+    def place(self) -> Place | None:
+        if not self.incident or not self.incident.traceback:
+            return None
+        last = self.incident.traceback[-1]  # without the function's name, which is the student's to choose
+        return Place(last.file, last.line, "", last.cell, last.cell_line)
+
+
+def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0) -> Case:
+    """Only a case in which nothing at all went wrong passes."""
+    if trace.lost:
+        raise trace.lost
+    if not errors and not trace.stop:
+        return Case("passed", trace, share=1)
+    failures = [error for error in errors if not isinstance(error, SKIPS)]
+    skips = len(errors) - len(failures)
+    if not failures and not trace.stop and skips <= allowed_skips:
+        return Case("passed", trace, share=1, skips=skips)
+    error = next((each for each in failures if not isinstance(each, PartialCredit)), None) or (errors or [None])[0]
+    case = _failure(error, trace)
+    case.skips = 0 if failures or trace.stop else skips
+    if trace.flooded:
+        case.message += f" {FLOODED}"
+    return case
+
+
+def _failure(error: BaseException | None, trace: Trace) -> Case:
+    incident = trace.stop or (error.incident if isinstance(error, Stop) else getattr(error, "incident", None))
+    if not incident and not isinstance(error, Mismatch):
+        incident = trace.absent
+    if incident:
+        return Case(incident.status, trace, incident.summary, 0, error, incident)
+    if isinstance(error, OSError) and error.errno in _MACHINE_TROUBLE:
+        raise Lost(f"a check could not run: {error.strerror}")
+    if isinstance(error, NotAnswered):
+        return Case("missing", trace, error.summary, 0, error)
+    if isinstance(error, Mismatch):
+        message = error.summary
+    elif isinstance(error, SKIPS):
+        message = "The check could not be made with your result."
+    elif isinstance(error, pytest.fail.Exception) and str(error).startswith("DID NOT RAISE"):
+        message = "Your code should raise an exception here, but didn't."
+    elif isinstance(error, AssertionError | pytest.fail.Exception):
+        message = "Your result is not what the check expects."
+    else:
+        message = "The check could not use your result. Is it of the type and shape that the statement asks for?"
+    if trace.stray:
+        message += " Your code returned an object of its own, where plain data such as numbers or arrays was due."
+    return Case("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
+
+
+def evidence(case: Case, *, discreet: bool) -> Evidence:
+    """Everything that explains a failure. `discreet` leaves out whatever could quote the student's data."""
+    found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
+    if discreet:
+        return found
+    found.printed = case.trace.printed
+    if case.trace.calls:
+        call = case.trace.calls[-1]
+        found.call = clean(show_call(call), 2000)
+        found.returned = clean(show(call.result), 2000) if call.returned else ""
+    if case.incident:
+        found.detail = shorten(case.incident.detail, 1000)
+    elif isinstance(case.error, Mismatch):
+        found.detail = clean(case.error.detail, 1000)
+        found.expected = "" if case.error.expected is None else clean(show(case.error.expected), 2000)
+    elif case.error:
+        kind = "" if isinstance(case.error, AssertionError) else f"{type(case.error).__name__}: "
+        found.detail = shorten(kind + clean(case.error, 5000).strip(), 1000)
+    return found
+
+
+def lines_in(case: Case, folder: str) -> list[tuple[str, int]]:
+    """The lines of the course's own files through which a failure was raised."""
+    frames = traceback.walk_tb(case.error.__traceback__ if case.error else None)
+    return [(frame.f_code.co_filename, line) for frame, line in frames if frame.f_code.co_filename.startswith(folder)]

@@ -1,0 +1,47 @@
+"""Arguments that student code changed: noticed in the child, and copied back in the judge."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox import frames
+from grader.sandbox.channel import Junk
+
+
+def snapshot(value: Any) -> Any:
+    """Enough of a shared argument to tell later whether it changed. Its items have snapshots of their own."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    return list(value) if isinstance(value, list | set) else value.copy()
+
+
+def has_changed(value: Any, before: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return bool(snapshot(value) != before)
+    if isinstance(value, list | dict | set):
+        now = snapshot(value)
+        return len(now) != len(before) or any(map(operator.is_not, now, before))
+    if hasattr(value, "equals"):
+        return not value.equals(before)
+    return bool(value.shape != before.shape or (value != before).nnz)
+
+
+def copy_back(original: Any, changed: Any) -> None:
+    """Make the judge's object equal to the child's."""
+    if type(changed) is not type(original):
+        raise Junk
+    if isinstance(original, np.ndarray):
+        if changed.size == original.size and changed.dtype == original.dtype and original.flags.writeable:
+            original[...] = changed.reshape(original.shape)
+            if changed.shape != original.shape and original.flags.c_contiguous:
+                original.resize(changed.shape)
+    elif isinstance(original, list):
+        original[:] = changed
+    elif isinstance(original, dict | set):
+        original.clear()
+        original.update(changed)
+    elif frames.is_table(original):
+        original.__init__(changed)

@@ -1,0 +1,240 @@
+"""The process in which student code runs: loads it, then does what the judge asks, one call at a time."""
+
+import _thread
+import builtins
+import contextlib
+import io
+import os
+import pickle
+import site
+import sys
+import tempfile
+from types import ModuleType
+from typing import Any, NoReturn
+
+from grader.sandbox import changes, forbidden, libraries
+from grader.sandbox.channel import Inbox, Message, frame, write_all
+from grader.sandbox.describing import Output, Warnings, class_names, clean, describe, is_own
+from grader.sandbox.forbidden import Guard
+from grader.sandbox.importing import StudentImporter
+from grader.sandbox.messages import Do, Done, Load, Loaded, Parcel, Ref, Running
+from grader.sandbox.operations import OPERATIONS
+from grader.sandbox.seeding import fix_randomness
+from grader.sandbox.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
+
+_exit = os._exit
+_output = Output()
+
+
+def prepare() -> None:
+    """What every child needs, done once before forking."""
+    site.setquit()
+    sys.dont_write_bytecode = True
+    sys.argv = [""]
+    sys.path.pop()  # the way to our own package, which the launcher put last
+
+
+def serve(reading: int, writing: int, scratch: str) -> NoReturn:
+    os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+    _output.install()
+    child = Child(reading, writing)
+    try:
+        child.run()
+    finally:
+        _exit(1)
+
+
+def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoReturn:
+    """Where there is no fork: be the child, on standard input and output."""
+    reading, writing = os.dup(0), os.dup(1)
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, 0)
+    os.dup2(null, 1)
+    libraries.preload(library_names)
+    forbidden.install(forbidden_names)
+    prepare()
+    serve(reading, writing, os.getcwd())
+
+
+class Child:
+    def __init__(self, reading: int, writing: int) -> None:
+        self._inbox = Inbox(lambda size: os.read(reading, size), limit=1 << 32)
+        self._writing = writing
+        self._kept: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._warnings = Warnings()
+        self._one_callback = _thread.RLock()  # type: ignore[attr-defined]
+
+    def run(self) -> None:
+        load = self._inbox.receive()
+        assert isinstance(load, Load)
+        self._load(load)
+        while isinstance(request := self._inbox.receive(), Do):
+            self._send(self._do(request))
+
+    def ask(self, operation: str, target: int, *args: Any, **kwargs: Any) -> Any:
+        """Operate on an object that stayed with the judge."""
+        packer = Packer(self._keep)
+        parcel = packer.parcel(packer.pack((args, kwargs)))
+        with self._one_callback:
+            self._send(Do(operation, target, parcel))
+            while isinstance(answer := self._inbox.receive(), Do):
+                self._send(self._do(answer))
+        assert isinstance(answer, Done)
+        if answer.raised:
+            error = getattr(builtins, answer.raised.bases[0])(answer.raised.text)
+            error._callback_token = answer.raised.token
+            raise error
+        return Unpacker(answer.parcel, self._from_judge, trusted=True).value()
+
+    def _send(self, message: Message) -> None:
+        write_all(self._writing, frame(message))
+
+    def _load(self, load: Load) -> None:
+        libraries.import_quietly(name for name in load.imports if name not in sys.modules)
+        for name, content in load.files.items():
+            with open(name, "wb") as file:
+                file.write(content)
+        _limit_memory(load.memory_mb)
+        fix_randomness(0)
+        self._send(Running("", -1))
+        self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))
+        self._warnings.start()
+        self._module = self._importer.load_main()
+        names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
+        modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
+        self._send(
+            Loaded(
+                [name for name, value in names.items() if callable(value) and not _is_exception(value)][:5000],
+                [name for name, value in names.items() if name not in modules and is_own(value, load.modules)][:5000],
+                dict(list(modules.items())[:500]),
+                self._importer.failures,
+                *_output.take(),
+            )
+        )
+
+    def _do(self, request: Do) -> Done:
+        unpacker = Unpacker(request.parcel, self._from_judge, trusted=True)
+        args, kwargs = unpacker.value()
+        before = [changes.snapshot(each) for each in unpacker.shared]
+        if request.seed is not None:
+            fix_randomness(request.seed)
+        self._warnings.start()
+        _output.install()
+        outer, Guard.armed, Guard.hit = Guard.armed, frozenset(request.forbidden), None
+        done = Done(Parcel())
+        try:
+            result = OPERATIONS[request.operation](self._find(request.target), *args, **kwargs)
+        except BaseException as error:
+            done.raised = describe(error, self._importer.files)
+            result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))
+        Guard.armed = outer
+        if Guard.hit:
+            done.forbidden, done.raised = Guard.hit[0], describe(Guard.hit[1], self._importer.files)
+        try:
+            done.parcel = self._pack_result(result, unpacker.shared, before)
+        except Unsendable as refusal:
+            done.refusal = str(refusal)
+        except MemoryError:
+            done.refusal = TOO_BIG
+        done.printed, done.flooded = _output.take()
+        done.warnings = self._warnings.seen
+        return done
+
+    def _pack_result(self, result: Any, arguments: list[Any], before: list[Any]) -> Parcel:
+        packer = Packer(self._keep, arguments)
+        changed = [
+            [TUPLE, [number, packer.content(value)]]
+            for number, value in enumerate(arguments)
+            if changes.has_changed(value, before[number])
+        ]
+        return packer.parcel([TUPLE, [packer.pack(result), [LIST, changed]]])
+
+    def _find(self, target: Ref) -> Any:
+        return getattr(self._module, target) if isinstance(target, str) else self._kept[target]
+
+    def _keep(self, value: Any) -> tuple[Any, ...]:
+        """Describe an object that stays here."""
+        if isinstance(value, JudgeObject):
+            return "yours", value._number
+        if _is_exception(value):
+            return "exception", class_names(value)
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._kept)
+            self._kept.append(value)
+        kind = type(value)
+        own_truth = hasattr(kind, "__bool__") or hasattr(kind, "__len__")
+        is_class = class_names(value)[0] if isinstance(value, type) else ""
+        return "mine", self._numbers[id(value)], class_names(kind), own_truth, is_class
+
+    def _from_judge(self, description: tuple[Any, ...]) -> Any:
+        whose, content = description[:2]
+        if whose == "pickled":  # the judge is trusted; nothing pickled ever goes the other way
+            unpickler = _Unpickler(io.BytesIO(content))
+            unpickler.child = self
+            return unpickler.load()
+        if whose == "yours":
+            return self._find(content)
+        return _STAND_INS[description[2]](self, content)
+
+
+class _Unpickler(pickle.Unpickler):
+    child: Child
+
+    def persistent_load(self, description: Any) -> Any:
+        return self.child._from_judge(description)
+
+
+class JudgeObject:
+    """Stands in for an object of the test's own, such as a callback."""
+
+    def __init__(self, child: Child, number: int) -> None:
+        self._child = child
+        self._number = number
+
+    def __deepcopy__(self, _: object) -> "JudgeObject":
+        return self
+
+
+class _Callback(JudgeObject):
+    __name__ = "callback"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._child.ask("call", self._number, *args, **kwargs)
+
+
+class _Iterator(JudgeObject):
+    def __iter__(self) -> "_Iterator":
+        return self
+
+    def __next__(self) -> Any:
+        return self._child.ask("next", self._number)
+
+
+class _Instance(JudgeObject):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._child.ask("getattr", self._number, name)
+
+
+_STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+
+
+def _is_exception(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Exception)
+
+
+def _is_short(value: Any) -> bool:
+    return type(value) is str and clean(value, 4000) == value
+
+
+def _limit_memory(megabytes: int) -> None:
+    with contextlib.suppress(ImportError, OSError, ValueError):  # only Linux can
+        import resource
+
+        descriptor = os.open("/proc/self/statm", os.O_RDONLY)
+        size = int(os.read(descriptor, 100).split()[0]) * resource.getpagesize() + (megabytes << 20)
+        os.close(descriptor)
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))

@@ -1,0 +1,98 @@
+"""In the child: exceptions, prints and warnings as bounded text."""
+
+import io
+import sys
+import warnings
+from collections.abc import Container
+from typing import Any
+
+from grader.sandbox.messages import Raised
+
+MAX_PRINTED = 1 << 16
+_MAX_FRAMES = 20
+_MAX_WARNINGS = 20
+
+
+def clean(text: object, limit: int) -> str:
+    try:
+        return str(text)[:limit].encode(errors="replace").decode()
+    except Exception:
+        return ""
+
+
+def class_names(kind: type) -> list[str]:
+    return [clean(f"{each.__module__}.{each.__qualname__}", 400) for each in kind.__mro__[:40]]
+
+
+def describe(error: BaseException, student_files: dict[str, str]) -> Raised:
+    frames = []
+    trace = error.__traceback__
+    while trace:
+        code = trace.tb_frame.f_code
+        if code.co_filename in student_files:
+            frames.append((student_files[code.co_filename], trace.tb_lineno or 0, clean(code.co_name, 100)))
+        trace = trace.tb_next
+    if len(frames) > _MAX_FRAMES:
+        frames = frames[: _MAX_FRAMES // 2] + frames[-_MAX_FRAMES // 2 :]
+    token = getattr(error, "_callback_token", 0)
+    return Raised(class_names(type(error)), clean(error, 4000), frames, _errno(error), token)
+
+
+def _errno(error: BaseException | None) -> int:
+    for _ in range(5):  # libraries wrap the refusal in errors of their own
+        if isinstance(error, OSError) and type(error.errno) is int:
+            return error.errno
+        error = error and (error.__cause__ or error.__context__)
+    return 0
+
+
+class Output(io.RawIOBase):
+    """Takes the place of stdout and stderr, and keeps the start of what is written."""
+
+    def __init__(self) -> None:
+        self._kept = b""
+        self._flooded = False
+        self._text = io.TextIOWrapper(self, "utf-8", "replace", newline="\n")  # type: ignore[type-var]
+
+    def install(self) -> None:
+        sys.stdout = sys.stderr = self._text
+
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Closing stdout must not end the capture."""
+
+    def write(self, data: Any) -> int:
+        room = MAX_PRINTED - len(self._kept)
+        self._kept += bytes(data[:room])
+        self._flooded |= len(data) > room
+        return len(data)
+
+    def take(self) -> tuple[str, bool]:
+        """What was printed since the last call, and whether there was more."""
+        self._text.flush()
+        taken = self._kept.decode(errors="replace"), self._flooded
+        self._kept, self._flooded = b"", False
+        return taken
+
+
+class Warnings:
+    """Collects warnings as (nearest built-in category, text)."""
+
+    def __init__(self) -> None:
+        self.seen: list[tuple[str, str]] = []
+
+    def start(self) -> None:
+        self.seen = []
+        warnings.showwarning = self._keep
+        warnings.simplefilter("default")  # also forgets which were shown in the call before
+
+    def _keep(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        if len(self.seen) < _MAX_WARNINGS:
+            self.seen.append((" ".join(class_names(category)[:6])[:500], clean(message, 400)))
+
+
+def is_own(value: Any, student_modules: Container[str]) -> bool:
+    """Whether a global is the student's own, and not something imported from a library."""
+    return not callable(value) or getattr(value, "__module__", None) in student_modules

@@ -1,0 +1,111 @@
+"""Catches forbidden calls while a graded function runs.
+
+It lives beside the student's code, so it is a teaching aid and no security boundary.
+"""
+
+import functools
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+
+def _under(module: str, names: str) -> list[str]:
+    return [f"{module}.{name}" for name in names.split()]
+
+
+GROUPS = {
+    "eigensolvers": [
+        *_under("numpy.linalg", "eig eigh eigvals eigvalsh"),
+        *_under("scipy.linalg", "eig eigh eigvals eigvalsh eig_banded eigvals_banded eigh_tridiagonal"),
+        *_under("scipy.linalg", "eigvalsh_tridiagonal schur qz ordqz"),
+        *_under("scipy.linalg.lapack", "dsyev dsyevd dsyevr dsyevx dgeev dgees"),
+        *_under("scipy.sparse.linalg", "eigs eigsh lobpcg"),
+    ],
+    "svd": [
+        *_under("numpy.linalg", "svd svdvals"),
+        *_under("scipy.linalg", "svd svdvals"),
+        *_under("scipy.linalg.lapack", "dgesvd dgesdd"),
+        "scipy.sparse.linalg.svds",
+    ],
+}
+
+
+class ForbiddenCall(BaseException):
+    """Not an Exception, so that the usual `except Exception` lets it through."""
+
+
+class Guard:
+    """`armed` holds the names that are forbidden right now; `hit` is the first call, even if it was caught."""
+
+    armed: frozenset[str] = frozenset()
+    hit: tuple[str, ForbiddenCall] | None = None
+
+
+class _Guarded:
+    """Stands in for a function, and passes on its attributes, such as a ufunc's `reduce`."""
+
+    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+        self._name = name
+        self._function = function
+        self._home = getattr(getattr(function, "__wrapped__", function), "__globals__", None)
+        functools.update_wrapper(self, function, updated=())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # `norm(v, 2)` and `pinv` use the SVD inside their own module; that is not the student's doing.
+        if self._name in Guard.armed and sys._getframe(1).f_globals is not self._home:
+            _trip(self._name)
+        return self._function(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._function, name)
+
+    def __reduce__(self) -> str:
+        return self._name.rpartition(".")[2]
+
+
+_installed: set[str] = set()
+
+
+def expand(names: Iterable[str]) -> list[str]:
+    return [each for name in names for each in GROUPS.get(name, [name])]
+
+
+def install(names: Iterable[str]) -> None:
+    """Guard those of the dotted names whose modules are imported, under every alias that they have."""
+    stand_ins: dict[int, _Guarded] = {}
+    for name in sorted(set(names) - _installed):
+        module, _, attribute = name.rpartition(".")
+        if (target := getattr(sys.modules.get(module or "builtins"), attribute, None)) is None:
+            continue
+        _installed.add(name)
+        if isinstance(target, type):
+            _guard_class(name, target)
+        elif not isinstance(target, _Guarded):
+            stand_ins.setdefault(id(target), _Guarded(name, target))
+    for each in list(sys.modules.values()) if stand_ins else ():
+        namespace = getattr(each, "__dict__", {})
+        for alias in [alias for alias, value in namespace.items() if id(value) in stand_ins]:
+            namespace[alias] = stand_ins[id(namespace[alias])]
+
+
+def _guard_class(name: str, kind: Any) -> None:
+    # `fit` as well, because an estimator may have been made before the graded function runs.
+    for method in ("__init__", "fit", "fit_transform"):
+        if hasattr(kind, method):
+            setattr(kind, method, _guarded_method(name, getattr(kind, method)))
+
+
+def _guarded_method(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def guarded(*args: Any, **kwargs: Any) -> Any:
+        if name in Guard.armed:
+            _trip(name)
+        return method(*args, **kwargs)
+
+    return guarded
+
+
+def _trip(name: str) -> None:
+    call = ForbiddenCall(name)
+    Guard.hit = Guard.hit or (name, call)
+    raise call

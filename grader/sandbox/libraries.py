@@ -1,0 +1,46 @@
+"""The libraries that a fork server imports once, so that no child pays for them."""
+
+import contextlib
+import importlib
+from collections.abc import Iterable
+
+# The same list for every student, so that what is already imported never depends on a classmate.
+_PRELOAD = {
+    "numpy": ["numpy.linalg", "numpy.random"],
+    "scipy": ["scipy.linalg", "scipy.sparse.linalg"],
+    "sklearn": [
+        f"sklearn.{name}"
+        for name in ("datasets", "decomposition", "linear_model", "model_selection", "pipeline", "preprocessing")
+    ],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+}
+_COMES_WITH = {"sklearn": ["scipy", "joblib", "threadpoolctl"], "matplotlib": ["mpl_toolkits", "pylab", "PIL"]}
+_IMPORT_NAMES = {"scikit-learn": "sklearn", "pillow": "PIL", "scikit-image": "skimage"}
+
+
+def importable(libraries: Iterable[str]) -> list[str]:
+    """The top-level modules that go with a course's libraries."""
+    names = ["numpy", *(_IMPORT_NAMES.get(name.lower(), name) for name in libraries)]
+    return list(dict.fromkeys([*names, *(each for name in names for each in _COMES_WITH.get(name, []))]))
+
+
+def needed(imports: Iterable[str]) -> frozenset[str]:
+    """The libraries, beyond NumPy, that a server should hold for code with these imports."""
+    tops = {name.partition(".")[0] for name in imports}
+    if tops & {"mpl_toolkits", "pylab"}:
+        tops.add("matplotlib")
+    return frozenset(tops - {"numpy", "scipy" if "sklearn" in tops else "", "mpl_toolkits", "pylab"})
+
+
+def preload(libraries: Iterable[str]) -> None:
+    names = ["numpy", *libraries]
+    if "sklearn" in names:
+        names.insert(1, "scipy")
+    import_quietly(module for name in names for module in _PRELOAD.get(name, [name]))
+
+
+def import_quietly(modules: Iterable[str]) -> None:
+    """Import what can be. A student's own import of the rest fails again, with its line."""
+    for module in modules:
+        with contextlib.suppress(Exception, SystemExit):
+            importlib.import_module(module)

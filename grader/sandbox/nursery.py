@@ -1,0 +1,122 @@
+"""In the judge: hands out fresh children, from one fork server for each set of libraries in use."""
+
+import contextlib
+import os
+import shutil
+import socket
+import struct
+import tempfile
+
+import msgspec
+
+from grader.errors import UserError
+from grader.sandbox import launch
+from grader.sandbox.messages import Confinement, Setup
+from grader.sandbox.process import Forked, Lost, Process, Spawned
+from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
+
+_MAX_SERVERS = 5  # each holds up to 200 MB
+
+
+class NoSandbox(UserError):
+    """Student code can't be confined here."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"Student code can't be confined here: {reason}. "
+            "Use the Dockerfile, or, only for code that you trust, --no-sandbox."
+        )
+
+
+class Nursery:
+    """A student who imports only NumPy is forked from a small server, which is several times faster."""
+
+    def __init__(self, confinement: Confinement | None, forbidden: list[str]) -> None:
+        if confinement and confinement.required and not launch.CAN_FORK:
+            raise NoSandbox("the sandbox needs Linux")
+        self._confinement = confinement
+        self._forbidden = forbidden
+        self._sources: dict[frozenset[str], _Server | _Spawner] = {}
+
+    def child(self, libraries: frozenset[str]) -> Process:
+        source = self._sources.pop(libraries, None)
+        if source is None:
+            if len(self._sources) >= _MAX_SERVERS:
+                self._sources.pop(next(iter(self._sources))).close()
+            if launch.CAN_FORK:
+                source = _Server(libraries, self._forbidden, self._confinement)
+            else:
+                source = _Spawner(libraries, self._forbidden)
+        self._sources[libraries] = source  # last is the most recently used
+        return source.child()
+
+    def close(self) -> None:
+        while self._sources:
+            self._sources.popitem()[1].close()
+
+
+class _Server:
+    def __init__(self, libraries: frozenset[str], forbidden: list[str], confinement: Confinement | None) -> None:
+        self._process, self._control = launch.start_server(libraries)
+        # The server makes the folder, so that there is no moment at which a killed judge would leave it behind.
+        self._scratch = os.path.join(tempfile.gettempdir(), f"eigengrade-{os.urandom(8).hex()}")
+        try:
+            self._send(msgspec.msgpack.encode(Setup(sorted(libraries), forbidden, self._scratch, confinement)))
+            complaint = self._receive()[1:].decode()
+            if complaint and confinement and confinement.required:
+                raise NoSandbox(complaint)
+        except BaseException:
+            self.close()
+            raise
+
+    def child(self) -> Process:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._send(PACKET.pack(FORK, 0), theirs.fileno())
+        (pid,) = struct.unpack("i", self._receive())
+        return Forked(pid, ours, scratch_of(self._scratch, pid), self._end)
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _end(self, pid: int, wait: bool) -> int:
+        if not wait:
+            with contextlib.suppress(Lost):
+                self._send(PACKET.pack(RELEASE, pid))
+            return 0
+        self._send(PACKET.pack(REAP, pid))
+        return int(struct.unpack("i", self._receive())[0])
+
+    def _send(self, packet: bytes, *descriptors: int) -> None:
+        try:
+            socket.send_fds(self._control, [packet], descriptors) if descriptors else self._control.send(packet)
+        except OSError as error:
+            raise Lost(f"the fork server has ended ({error.strerror})") from None
+
+    def _receive(self) -> bytes:
+        with contextlib.suppress(ConnectionError):
+            if packet := self._control.recv(4096):
+                return packet
+        raise Lost("the fork server has ended")
+
+
+class _Spawner:
+    """Keeps the next interpreter starting while this one works, so that a saved file is checked at once."""
+
+    def __init__(self, libraries: frozenset[str], forbidden: list[str]) -> None:
+        self._libraries = libraries
+        self._forbidden = forbidden
+        self._next = self._spawn()
+
+    def child(self) -> Process:
+        ready, self._next = self._next, self._spawn()
+        return ready
+
+    def close(self) -> None:
+        self._next.release()
+
+    def _spawn(self) -> Process:
+        scratch = tempfile.mkdtemp(prefix="eigengrade-")
+        return Spawned(launch.start_alone(self._libraries, self._forbidden, scratch), scratch)

@@ -1,0 +1,38 @@
+"""What one side can do to an object that stays with the other."""
+
+import operator
+from collections.abc import Callable, Iterator, MappingView
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.wire import MAX_ITEMS
+
+# These hand the judge's operand to the student, so each needs the reference's precedent.
+ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
+
+
+def as_data(value: Any) -> Any:
+    """The plain data that an object stands for."""
+    if hasattr(type(value), "__array__"):
+        return np.asarray(value)
+    if isinstance(value, Iterator | range | MappingView) or type(value).__name__ in ("deque", "array"):
+        return list(islice(value, MAX_ITEMS + 1))
+    return float(value)
+
+
+def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda right, left: function(left, right)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "call": operator.call,
+    "data": as_data,
+    "enter": lambda value: value.__enter__(),
+    "exit": lambda value: value.__exit__(None, None, None),
+    "value": lambda value: value,
+    **{each.__name__: each for each in (getattr, setattr, len, iter, next, str, repr, float, int, abs)},
+    **{name: getattr(operator, name) for name in ("getitem", "setitem", "delitem", "neg", *ARITHMETIC)},
+    **{f"r{name}": _reflected(getattr(operator, name)) for name in ARITHMETIC},
+}

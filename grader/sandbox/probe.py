@@ -1,0 +1,75 @@
+"""Confirms, from inside a real child, that the confinement holds."""
+
+import contextlib
+import os
+import socket
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from grader.record import Source
+from grader.sandbox.incidents import Stop
+from grader.sandbox.nursery import NoSandbox, Nursery
+from grader.sandbox.program import Program
+from grader.sandbox.remote import Remote
+from grader.sandbox.startup import Job
+
+_FILES_PER_SECRET = 10
+_PROBE = """
+import importlib, os, socket
+
+def works(action, *args):
+    try:
+        action(*args)
+    except (OSError, ImportError):
+        return False
+    return True
+
+def fork():
+    if os.fork() == 0:
+        os._exit(0)
+
+def breaches(paths, canary, address):
+    found = [f"read {path}" for path in paths if works(os.open, path, os.O_RDONLY)]
+    if works(os.open, canary, os.O_WRONLY):
+        found.append("write outside its own folder")
+    if works(lambda: socket.socket(socket.AF_UNIX).connect(address)):
+        found.append("reach a socket")
+    if works(fork):
+        found.append("start a process")
+    return found, works(importlib.import_module, "colorsys") and works(importlib.import_module, "numpy.version")
+"""
+
+
+def probe(nursery: Nursery, secrets: Iterable[Path]) -> None:
+    """Raise NoSandbox unless a child can import a fresh module, but reach no secret, socket or new process."""
+    paths = [path for secret in secrets for path in _samples(secret)]
+    job = Job({"probe": Program("probe", Source("probe.py", _PROBE))}, 30, 256, [])
+    address = f"\0eigengrade-{os.urandom(8).hex()}"
+    with (
+        contextlib.closing(Remote(nursery, job, None, ())) as remote,
+        socket.socket(socket.AF_UNIX) as listener,
+        tempfile.NamedTemporaryFile(prefix="eigengrade-") as canary,
+    ):
+        listener.bind(address)
+        listener.listen()
+        try:
+            remote.load()
+            breaches, can_import = remote.objects.named("breaches")([*paths, canary.name], canary.name, address)
+        except Stop as stop:
+            raise remote.trace.lost or NoSandbox(f"the probe did not run ({stop})") from None
+    if breaches:
+        raise NoSandbox(f"it could {breaches[0]}" + " (make that private to its owner)" * (os.geteuid() == 0))
+    if not can_import:
+        raise NoSandbox("it could not import Python's own modules (is the installation readable by every user?)")
+
+
+def _samples(secret: Path) -> list[str]:
+    """Some files under a secret, or the secret itself if it holds none."""
+
+    def files() -> Iterator[str]:
+        for folder, _, names in os.walk(secret):
+            yield from (path for name in names if not os.path.islink(path := os.path.join(folder, name)))
+
+    return [os.path.abspath(path) for path in list(islice(files(), _FILES_PER_SECRET)) or [secret]]

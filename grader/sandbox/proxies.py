@@ -1,0 +1,164 @@
+"""In the judge: stand-ins for the student's module and for objects that stay in their process."""
+
+import importlib
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NoReturn, Protocol
+
+import numpy as np
+from msgspec import Struct
+
+from grader.sandbox.messages import Ref
+from grader.sandbox.operations import ARITHMETIC
+
+_FORWARDED_DUNDERS = ("__name__", "__qualname__", "__dict__", "__version__")
+_PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
+
+
+class Precedent(Struct):
+    """What the reference solution did. Student code gets no more trust than that.
+
+    Where the reference gave plain data, a test will compute with the result. An object there could answer
+    `abs(result - expected)` or `result.dot(axis)` as it liked, so it is turned into data first.
+    """
+
+    names: list[str] = []  # the reference's own globals, which `import *` gives
+    modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
+    objects_at: dict[str, list[int]] = {}  # by origin, which items of a tuple held objects; -1 for any other value
+    arithmetic: set[str] = set()
+    leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
+
+
+class Owner(Protocol):
+    def operate(self, handle: "Handle", operation: str, *args: Any, **kwargs: Any) -> Any: ...
+    def global_named(self, name: str) -> Any: ...
+    def stop_missing(self, name: str) -> NoReturn: ...
+
+
+class Identity(Struct):
+    """What the judge knows of a handle."""
+
+    owner: Owner
+    ref: Ref
+    origin: str  # the attribute or function that it came from
+    root: str  # the student's global that it goes back to
+    generation: int = 0
+    classes: list[str] = []
+    own_truth: bool = False
+    is_class: str = ""
+
+
+class Handle:
+    """An object in the student's process. It equals only itself, and its truth is not theirs to answer."""
+
+    __slots__ = ("_remote",)
+    _remote: Identity
+
+    def __init__(self, identity: Identity) -> None:
+        object.__setattr__(self, "_remote", identity)
+
+    @property
+    def _remote_classes(self) -> list[str]:
+        return self._remote.classes
+
+    @property
+    def _remote_type(self) -> str:
+        return self._remote.classes[0].rpartition(".")[2] if self._remote.classes else "function"
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return self._remote.owner.operate(self, "getattr", "__doc__")
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__name__" and isinstance(self._remote.ref, str):
+            return self._remote.ref
+        # NumPy would trust an `__array_interface__` with a memory address, and pytest a `__test__`.
+        if (name.startswith("__") and name not in _FORWARDED_DUNDERS) or name.startswith(_PYTEST_PROBES):
+            raise AttributeError(name)
+        return self._remote.owner.operate(self, "getattr", name)
+
+    def __bool__(self) -> bool:
+        if self._remote.own_truth:
+            raise TypeError("an object in the student's process has no truth value; test its len() or its attributes")
+        return True
+
+    def __repr__(self) -> str:
+        return self._remote.ref if isinstance(self._remote.ref, str) else f"<{self._remote_type} object>"
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        data = self._remote.owner.operate(self, "data")
+        if isinstance(data, Handle | Opaque):
+            raise TypeError(f"{self!r} is not an array")
+        return np.asarray(data, dtype)
+
+    def __instancecheck__(self, instance: object) -> bool:
+        me = self._remote.is_class or self._remote.ref
+        return any(me in (name, name.rpartition(".")[2]) for name in getattr(instance, "_remote_classes", ()))
+
+    def __exit__(self, *_: object) -> None:
+        self._remote.owner.operate(self, "exit")  # its answer is dropped, or it could swallow a failed assert
+
+
+def _forward(operation: str) -> Callable[..., Any]:
+    def forwarded(self: Handle, /, *args: Any, **kwargs: Any) -> Any:
+        return self._remote.owner.operate(self, operation, *args, **kwargs)
+
+    return forwarded
+
+
+for _name in "call setattr len iter next str float int abs neg getitem setitem delitem enter".split():  # noqa: SIM905
+    setattr(Handle, f"__{_name}__", _forward(_name))
+for _name in ARITHMETIC:
+    setattr(Handle, f"__{_name}__", _forward(_name))
+    setattr(Handle, f"__r{_name}__", _forward(f"r{_name}"))
+
+
+class Opaque:
+    """An object that came where plain data was due, and that stands for none. It can do nothing."""
+
+    def __init__(self, kind: str) -> None:
+        self._remote_type = kind
+
+    def __repr__(self) -> str:
+        return f"<{self._remote_type} object>"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"{self!r} is neither true nor false")
+
+
+class Absent:
+    """Lets a test module import a name that the student lacks, so that only the tests that use it fail."""
+
+    def __init__(self, owner: Owner, name: str) -> None:
+        self._owner = owner
+        self.__name__ = name
+
+    def _stop(self, *_: object, **__: object) -> NoReturn:
+        self._owner.stop_missing(self.__name__)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith(("_", "pytestmark")):
+            raise AttributeError(name)
+        self._stop()
+
+    __call__ = __bool__ = __eq__ = __ne__ = __array__ = __iter__ = __len__ = __getitem__ = __float__ = _stop
+    __lt__ = __gt__ = __le__ = __ge__ = __instancecheck__ = _stop
+    __hash__ = object.__hash__
+
+
+def student_module(name: str, owner: Owner, precedent: Callable[[], Precedent]) -> ModuleType:
+    """What `import <name>` gives a test."""
+
+    def module_getattr(attribute: str) -> Any:
+        known = precedent()
+        if attribute == "__all__":  # never the student's choice, or they could replace `np` or `len` in the test
+            return [each for each in [*known.names, *known.modules] if not each.startswith("_")]
+        if attribute.startswith("__") or attribute.startswith(_PYTEST_PROBES):
+            raise AttributeError(attribute)
+        if attribute in known.modules:
+            return importlib.import_module(known.modules[attribute])
+        return owner.global_named(attribute)
+
+    module = ModuleType(name)
+    module.__getattr__ = module_getattr  # type: ignore[method-assign]
+    return module

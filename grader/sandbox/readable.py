@@ -1,0 +1,64 @@
+"""Works out what student code may read: the Python installation, less every secret that lies inside it."""
+
+import glob
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from grader.sandbox.messages import Confinement
+
+PACKAGE = Path(__file__).resolve().parents[1]
+_SYSTEM = """
+    /usr/lib /usr/lib64 /lib /lib64 /etc/ld.so.cache /dev/urandom /usr/share/zoneinfo /usr/share/fonts
+    /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us
+    /sys/fs/cgroup/cpu/cpu.cfs_period_us
+"""
+
+
+@cache
+def import_path() -> list[str]:
+    """The entries of sys.path that hold the standard library or installed packages, and so no checkout or course."""
+    standard = os.path.realpath(sysconfig.get_path("stdlib"))
+    sites = {os.path.realpath(each) for each in [*site.getsitepackages(), site.getusersitepackages()]}
+
+    def is_installed(folder: str) -> bool:
+        if folder in sites or folder == standard or os.path.basename(folder) in ("lib-dynload", "DLLs"):
+            return True
+        return any(glob.iglob("numpy-*.dist-info", root_dir=folder))  # as `pip install --target` leaves it
+
+    folders = dict.fromkeys(os.path.realpath(each) for each in sys.path if os.path.isdir(each))
+    return [folder for folder in folders if is_installed(folder)]
+
+
+def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
+    hidden = {os.path.realpath(each) for each in [*secrets, PACKAGE, *_foreign_sites()]}
+    for folder in import_path():
+        for marker in glob.iglob("*/exercises/course.yaml", root_dir=folder):
+            hidden.add(os.path.join(folder, marker.split(os.sep)[0]))
+        hidden.update(
+            path for name in ("grader", "exercises", "solutions") if os.path.isdir(path := f"{folder}/{name}")
+        )
+    wanted = [*import_path(), os.path.join(sys.base_prefix, "lib"), *_SYSTEM.split()]
+    places = list(dict.fromkeys(os.path.realpath(each) for each in wanted if os.path.exists(each)))
+    roots = [place for place in places if not any(place.startswith(other + os.sep) for other in places)]
+    readable = list(dict.fromkeys(each for place in places for each in _without(place, hidden)))
+    return Confinement(roots, readable, import_path(), required)
+
+
+def _foreign_sites() -> list[str]:
+    """Packages installed for the base interpreter but not in use here, such as another copy of the grader."""
+    return [each for each in site.getsitepackages([sys.base_prefix]) if os.path.realpath(each) not in import_path()]
+
+
+def _without(place: str, hidden: set[str]) -> Iterator[str]:
+    """Landlock can only allow, so a folder that holds a secret is replaced by its other entries."""
+    if not any(secret.startswith(place + os.sep) and os.path.lexists(secret) for secret in hidden):
+        yield place
+        return
+    for entry in os.scandir(place):
+        if entry.path not in hidden and not entry.is_symlink():
+            yield from _without(entry.path, hidden) if entry.is_dir() else [entry.path]

@@ -1,0 +1,283 @@
+"""In the judge: one student's code, to be called as if it were here. After a crash it goes on in a new child."""
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Callable, Collection
+from typing import Any, NoReturn
+
+from msgspec import Struct
+
+from grader.sandbox import changes, incidents
+from grader.sandbox.channel import Junk
+from grader.sandbox.incidents import Incident, Stop
+from grader.sandbox.lending import Lender
+from grader.sandbox.messages import Do, Done, Loaded, Parcel, Raised
+from grader.sandbox.nursery import Nursery
+from grader.sandbox.objects import Objects
+from grader.sandbox.process import Lost, OverLimit, Process
+from grader.sandbox.proxies import Absent, Handle, Identity, Precedent
+from grader.sandbox.startup import Job, Starter, incident_of
+from grader.sandbox.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
+
+_MAX_PRINTED = 4000
+_MAX_CALLS_KEPT = 64
+_MAX_NESTING = 20  # calls within callbacks within calls
+
+
+class Call(Struct):
+    name: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    result: Any = None
+    returned: bool = False
+    changed: tuple[int, ...] = ()
+
+
+class Trace(Struct):
+    """What student code did during one test case."""
+
+    calls: list[Call] = []  # the first ones, and the last
+    count: int = 0
+    used: set[str] = set()  # the student's globals
+    stop: Incident | None = None  # fails the case, whatever the test made of it
+    absent: Incident | None = None  # explains a failure
+    stray: str = ""  # the type of an object that came where data was due
+    printed: str = ""
+    flooded: bool = False
+    lost: Lost | None = None
+
+
+class Remote:
+    """Pass `precedent=None` for the reference solution, whose precedent is then recorded."""
+
+    def __init__(
+        self, nursery: Nursery, job: Job, precedent: Precedent | None, unwritten: Collection[str], no_code: str = ""
+    ) -> None:
+        self.objects = Objects(self, precedent)
+        self.trace = Trace()
+        self.importing = False  # a test module's top level is running
+        self.next_seed: Callable[[], int | None] = lambda: None
+        self.first_load: Loaded | None = None
+        self._job = job
+        self._starter = Starter(nursery, job)
+        self._unwritten = unwritten
+        self._no_code = no_code
+        self._process: Process | None = None
+        self._functions: set[str] = set()
+        self._lender = Lender(job.libraries, self.objects.describe)
+        self._callback_errors: list[Exception] = []
+        self._nesting = 0
+
+    def begin_case(self) -> Trace:
+        self.trace = Trace()
+        self._guarded(self._renew_budget)
+        return self.trace
+
+    def notes(self, *, discreet: bool) -> list[str]:
+        return self._starter.notes(self.first_load, discreet=discreet)
+
+    def scratch(self) -> str:
+        return self._running().scratch
+
+    def close(self) -> None:
+        if self._process:
+            self._process.release()
+            self._process = None
+
+    def stop(self, incident: Incident) -> NoReturn:
+        self.trace.stop = self.trace.stop or incident
+        raise Stop(incident)
+
+    def stop_missing(self, name: str) -> NoReturn:
+        self.stop(self._absence(name))
+
+    def load(self) -> None:
+        """Run the student's top-level code now. If that is hopeless, each check that needs it will say so."""
+        with contextlib.suppress(Stop):
+            self._running()
+        if self.trace.lost:
+            raise self.trace.lost
+
+    def global_named(self, name: str) -> Any:
+        if name in self._functions and self.objects.is_function(name):
+            return self.objects.named(name)
+        if self.first_load:
+            with contextlib.suppress(AttributeError):
+                return self.operate(self.objects.named(name), "value")
+        if self.importing and self.objects.is_expected(name):
+            return Absent(self, name)
+        self.trace.absent = self._absence(name)
+        raise AttributeError(self.trace.absent.summary)
+
+    def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Do something to a student's object, and return the result or raise its exception."""
+        identity = handle._remote
+        self.trace.used.add(identity.root)
+        if operation == "call" and identity.ref in self._unwritten:
+            self.stop(Incident("missing", f"{identity.root} is still as in the stub."))
+        process = self._running()
+        if not self.objects.may_operate(identity, operation):
+            return NotImplemented
+        call = Call(identity.origin, args, kwargs)
+        if operation == "call":
+            self.trace.count += 1
+            self.trace.calls[_MAX_CALLS_KEPT:] = [call]
+        origin = self.objects.origin_of(identity, operation, args)
+        result, done = self._guarded(lambda: self._exchange(process, identity, operation, call, origin))
+        self._pass_on_output(done)
+        if done.refusal:
+            reason = done.refusal if done.refusal in REFUSALS else TOO_BIG
+            self.stop(Incident("error", f"Your result {reason}."))
+        if done.raised:
+            self._raise(done.raised, result, done.forbidden, identity.root)
+        call.result, call.returned = self.objects.vet(result, origin), True
+        return call.result
+
+    def _running(self) -> Process:
+        if self._process is None:
+            if self._no_code:
+                self.stop(Incident("missing", self._no_code))
+            try:
+                self._process, loaded = self._guarded(self._starter.start)
+            except Stop as stop:
+                self.stop(stop.incident)
+            self.objects.new_generation()
+            if self.first_load is None:
+                self.first_load = loaded
+                self._functions = set(loaded.functions)
+                self.objects.learn_names(loaded)
+            self._guarded(self._renew_budget)
+        return self._process
+
+    def _renew_budget(self) -> None:
+        if self._process:
+            self._process.allow(self._job.seconds)
+
+    def _guarded(self, action: Callable[[], Any]) -> Any:
+        """Turn a broken conversation into an incident, which no test can catch and forget."""
+        try:
+            try:
+                return action()
+            except (EOFError, Junk, OverLimit) as error:
+                process, self._process = self._process, None
+                self.stop(incident_of(error, process) if process else self.trace.stop or incidents.from_exit(0))
+        except Lost as lost:
+            self.trace.lost = lost
+            self.close()
+            self.stop(Incident("error", "The grader failed."))
+
+    def _exchange(
+        self, process: Process, target: Identity, operation: str, call: Call, origin: str
+    ) -> tuple[Any, Done]:
+        packer = Packer(self._lender.describe, share=True)
+        parcel = packer.parcel(packer.pack((call.args, call.kwargs)))
+        forbidden = self._forbidden_in(target.root)
+        try:
+            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden))
+            while isinstance(message := process.receive(), Do):
+                process.send(self._call_back(message, target.root))
+                if process is not self._process:
+                    raise Junk
+        except (EOFError, Junk, OverLimit):
+            raise
+        except BaseException:
+            self.close()  # it is still in the middle of the call
+            raise
+        if not isinstance(message, Done):
+            raise Junk
+        if message.refusal:
+            return None, message
+        unpacker = self._unpacker(message.parcel, origin, target.root, packer.shared)
+        match unpacker.value():
+            case (result, list(changed)):
+                call.changed = self._copy_back(changed, packer.shared)
+            case _:
+                raise Junk
+        if unpacker.points_at_containers:
+            # Pointers could tie the arguments into a cycle, or into something too large to compare.
+            try:
+                Packer(lambda _: None).pack((result, call.args, call.kwargs) if changed else result)
+            except Unsendable as refusal:
+                message.refusal = str(refusal)
+        return result, message
+
+    def _unpacker(self, parcel: Parcel, origin: str, root: str, shared: list[Any] | None = None) -> Unpacker:
+        def foreign(description: Any) -> Any:
+            if description[0] == "yours":
+                return self._lender.find(description[1])
+            return self.objects.adopt(description, origin, root)
+
+        return Unpacker(parcel, foreign, shared)
+
+    def _copy_back(self, changed: list[Any], shared: list[Any]) -> tuple[int, ...]:
+        for change in changed:
+            match change:
+                case (int(number), content) if 0 <= number < len(shared):
+                    changes.copy_back(shared[number], self.objects.vet(content, "an argument"))
+                case _:
+                    raise Junk
+        return tuple(number for number, _ in changed)
+
+    def _call_back(self, request: Do, root: str) -> Done:
+        match self._unpacker(request.parcel, "a callback", root).value():
+            case (tuple(args), dict(kwargs)) if self._nesting < _MAX_NESTING:
+                pass
+            case _:
+                raise Junk
+        self._nesting += 1
+        try:
+            args, kwargs = self.objects.vet((args, kwargs), "a callback")
+            result = self._lender.operate(request.operation, request.target, args, kwargs)
+        except (Junk, AssertionError):
+            raise  # a failed assert ends the test; the student's code doesn't get to catch it
+        except Exception as error:
+            self._callback_errors.append(error)
+            kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
+            name = "ValueError" if issubclass(kind, UnicodeError | BaseExceptionGroup) else kind.__name__
+            return Done(Parcel(), Raised([name], str(error)[:1000], token=len(self._callback_errors)))
+        finally:
+            self._nesting -= 1
+        packer = Packer(self._lender.describe, share=True)
+        return Done(packer.parcel(packer.pack(result)))
+
+    def _forbidden_in(self, name: str) -> list[str]:
+        return [*self._job.forbidden.get(name, ()), *self._job.forbidden.get("*", ())]
+
+    def _pass_on_output(self, done: Done) -> None:
+        if done.printed:
+            self.trace.printed = (self.trace.printed + done.printed)[:_MAX_PRINTED]
+            self.trace.flooded |= done.flooded
+            sys.stdout.write(done.printed)  # for capsys; the judge's own stdout is a sink
+        for classes, text in done.warnings:
+            category: Any = incidents.nearest_type(classes.split(), Warning)
+            warnings.warn(text, category, stacklevel=4)
+
+    def _raise(self, raised: Raised, args: Any, forbidden: str, root: str) -> NoReturn:
+        places = self._starter.places(raised)
+        if forbidden in self._forbidden_in(root):
+            where = f" at {places[-1]}" if places else ""
+            self.stop(Incident("forbidden", f"{root} may not use {forbidden}, but does{where}.", "", places))
+        incident = incidents.from_exception(raised, places)
+        if incident.status == "memory":
+            self.close()  # what it still holds would fail the next check too
+            incident.summary += f" The limit is {self._job.memory_mb} MB."
+        if incident.exception == "NotImplementedError" and not self.objects.precedent.leaves_unwritten:
+            where = f" ({places[-1]})" if places else ""
+            self.stop(Incident("missing", f"{root} is not written yet{where}.", "", places))
+        if incident.status == "memory" or not incident.exception:
+            self.stop(incident)
+        if 0 < raised.token <= len(self._callback_errors):
+            error = self._callback_errors[raised.token - 1]
+        else:
+            error = incidents.rebuild(self.objects.exception_type(raised.bases), args, raised.text)
+        error.__dict__["incident"] = incident
+        raise error
+
+    def _absence(self, name: str) -> Incident:
+        for program in self._job.programs.values():
+            for fault in program.faults:
+                if name in fault.names:
+                    summary = f"{name} has a syntax error at {fault.place}: {fault.message}."
+                    return Incident("error", summary, "", [fault.place])
+        return self._starter.hopeless or Incident("missing", self._no_code or f"Your file doesn't define {name}.")

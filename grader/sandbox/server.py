@@ -1,0 +1,115 @@
+"""The fork server: imports the libraries once, then forks a fresh child on each request.
+
+It talks to one judge over a packet socket, and ends, with its children and scratch space, when that closes.
+"""
+
+import contextlib
+import gc
+import os
+import shutil
+import signal
+import socket
+import struct
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+import msgspec
+
+from grader.sandbox import child, forbidden, libraries
+from grader.sandbox.messages import Setup
+from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
+
+
+def main(descriptor: int, early_libraries: list[str]) -> NoReturn:
+    control = socket.socket(fileno=descriptor)
+    libraries.preload(early_libraries)
+    with contextlib.suppress(ImportError, OSError, RuntimeError):
+        import grader.sandbox.confine  # noqa: F401  # while the judge is still starting
+    if not (first := control.recv(1 << 20)):
+        os._exit(0)
+    setup = msgspec.msgpack.decode(first, type=Setup)
+    children: set[int] = set()
+    try:
+        os.makedirs(setup.scratch, 0o700)
+        libraries.preload(setup.libraries)
+        forbidden.install(setup.forbidden)
+        child.prepare()
+        enter, complaint = _confinement(setup)
+        control.send(b"+" + complaint.encode())
+        gc.freeze()  # a collection in a child would copy every page that it looks at
+        _serve(control, setup.scratch, enter, children)
+    except ConnectionError:
+        pass
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        for pid in children:
+            _reap(pid)
+        shutil.rmtree(setup.scratch, ignore_errors=True)
+        os._exit(0)
+
+
+def _confinement(setup: Setup) -> tuple[Callable[[str], None] | None, str]:
+    if setup.confinement is None:
+        return None, ""
+    try:
+        from grader.sandbox.confine import Jail
+
+        return Jail(setup.confinement, setup.scratch).enter, ""
+    except (ImportError, OSError, RuntimeError) as error:  # the last is pyseccomp's, without libseccomp
+        return None, str(error)
+
+
+def _serve(control: socket.socket, scratch_root: str, enter: Callable[[str], None] | None, children: set[int]) -> None:
+    server = os.getpid()
+    while True:
+        packet, descriptors, _, _ = socket.recv_fds(control, PACKET.size, 1)
+        if not packet:
+            return
+        request, pid = PACKET.unpack(packet)
+        if request == FORK:
+            if (pid := os.fork()) == 0:
+                _become_child(control, descriptors[0], scratch_root, enter, server)
+            os.close(descriptors[0])
+            children.add(pid)
+            control.send(struct.pack("i", pid))
+            continue
+        status = _reap(pid)
+        children.discard(pid)
+        _remove(scratch_of(scratch_root, pid))
+        if request == REAP:
+            control.send(struct.pack("i", status))
+        else:
+            assert request == RELEASE
+
+
+def _become_child(
+    control: socket.socket, channel: int, scratch_root: str, enter: Callable[[str], None] | None, server: int
+) -> NoReturn:
+    try:
+        control.close()
+        scratch = scratch_of(scratch_root, os.getpid())
+        os.mkdir(scratch, 0o700)
+        os.chdir(scratch)
+        if enter:
+            enter(scratch)
+        if os.getppid() == server:
+            child.serve(channel, channel, scratch)
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(1)
+
+
+def _reap(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _remove(scratch: str) -> None:
+    try:
+        os.rmdir(scratch)
+    except OSError:
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,131 @@
+"""In the judge: gets a student's code loaded in a child, in spite of top-level statements that hang or crash."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from grader.record import Place
+from grader.sandbox import incidents, libraries
+from grader.sandbox.channel import Junk
+from grader.sandbox.incidents import Incident, Stop
+from grader.sandbox.messages import Load, Loaded, Raised, Running
+from grader.sandbox.nursery import Nursery
+from grader.sandbox.process import Lost, OverLimit, Process
+from grader.sandbox.program import Program
+from grader.text import shorten
+
+JUNK = Incident("error", "Your code wrote junk to the grader's channel.")
+_IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
+_MAX_RESTARTS = 3  # after these, only definitions and imports are run
+_MAX_NOTES = 6
+
+
+class Job(Struct):
+    """Student code, and what it may use."""
+
+    programs: dict[str, Program]  # the main module first
+    seconds: float
+    memory_mb: int
+    libraries: list[str]
+    files: Mapping[str, bytes] = {}
+    forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
+
+
+def incident_of(error: Exception, process: Process) -> Incident:
+    """End a child that broke off the conversation, and say why it did."""
+    if isinstance(error, EOFError):
+        return incidents.from_exit(process.exit_code())
+    process.release()
+    return Incident("timeout", f"Your code {error}.") if isinstance(error, OverLimit) else JUNK
+
+
+class Starter:
+    """Starts children for one job, and remembers which statements to leave out."""
+
+    def __init__(self, nursery: Nursery, job: Job) -> None:
+        self._nursery = nursery
+        self._job = job
+        self._given_up: dict[tuple[str, int], Incident] = {}
+        self.hopeless: Incident | None = None
+        found = sorted({name for program in job.programs.values() for name in program.imports()})
+        self._imports = [name for name in found if name.partition(".")[0] in job.libraries]
+
+    def start(self) -> tuple[Process, Loaded]:
+        while not self.hopeless:
+            process = self._nursery.child(libraries.needed(self._imports))
+            try:
+                if loaded := self._load(process):
+                    return process, loaded
+            except BaseException:
+                process.release()
+                raise
+        raise Stop(self.hopeless)
+
+    def places(self, raised: Raised) -> list[Place]:
+        """The frames of a traceback that really are lines of the student's files."""
+        return [
+            program.source.place(line, function)
+            for module, line, function in raised.frames
+            if (program := self._job.programs.get(module)) and 0 < line <= program.source.text.count("\n") + 1
+        ]
+
+    def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
+        """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
+        notes = [
+            f"{fault.place}: syntax error ({fault.message}). That part was left out."
+            for program in self._job.programs.values()
+            for fault in program.faults
+        ]
+        for statement, incident in self._given_up.items():
+            notes.append(f"{self._place(*statement)}: this top-level statement was left out. {incident.summary}")
+        if len(self._given_up) >= _MAX_RESTARTS:
+            notes.append("After that, only your imports and definitions were run.")
+        for module, index, raised in loaded.failures if loaded else ():
+            if place := self._place(module, index):
+                incident = incidents.from_exception(raised, [])
+                said = f"{incident.summary} {'' if discreet else shorten(incident.detail, 300)}".strip()
+                notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
+        extra = len(notes) - _MAX_NOTES
+        return notes[:_MAX_NOTES] + [f"There were {extra} more such problems."] * (extra > 0)
+
+    def _place(self, module: str, index: int) -> Place | None:
+        program = self._job.programs.get(module)
+        if program is None or not 0 <= index < len(program.statements):
+            return None
+        return program.source.place(program.statements[index].line)
+
+    def _load(self, process: Process) -> Loaded | None:
+        self._begin(process)
+        running: tuple[str, int] | None = None
+        try:
+            while not isinstance(message := process.receive(), Loaded):
+                if not isinstance(message, Running) or not self._place(message.module, message.index):
+                    raise Junk
+                # Each statement has its own time, up to a point: a long notebook must not hold up the class.
+                running = message.module, message.index
+                process.allow(self._job.seconds, total=4 * self._job.seconds)
+        except (EOFError, Junk, OverLimit) as error:
+            incident = incident_of(error, process)
+            if not running or running in self._given_up or len(self._given_up) > 2 * _MAX_RESTARTS:
+                self.hopeless = incident
+            else:
+                self._given_up[running] = incident
+            return None
+        return message
+
+    def _begin(self, process: Process) -> None:
+        job = self._job
+        skip = list(self._given_up)
+        if len(skip) >= _MAX_RESTARTS:
+            for name, program in job.programs.items():
+                skip += [(name, index) for index, each in enumerate(program.statements) if not each.defines]
+        modules = {name: [(s.code, s.risky) for s in program.statements] for name, program in job.programs.items()}
+        process.allow(_IMPORT_SECONDS)
+        try:
+            process.send(
+                Load(next(iter(modules)), modules, skip, self._imports, job.libraries, dict(job.files), job.memory_mb)
+            )
+            process.receive()
+        except (EOFError, Junk, OverLimit):
+            raise Lost("a process of the sandbox failed before any student code ran") from None
+        process.allow(job.seconds)
