@@ -1,14 +1,177 @@
-"""A folder with one entry per student as a list of submissions."""
+"""A folder, a zip or a list of repositories as the submissions of a class."""
 
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from grader.course.model import Course
-from grader.intake.students import read_student
-from grader.intake.submission import Submission
+from grader.course.model import HANDOUT_COURSE, Course
+from grader.errors import UserError
+from grader.intake.catalogue import NOTEBOOK, Catalogue
+from grader.intake.entries import LINK, Entry, Unreadable, zip_entries
+from grader.intake.files import is_archive, is_clutter, is_generated, is_zip, look_inside, opened
+from grader.intake.names import distinct_ids, listing
+from grader.intake.platforms import Parcel, split_download
+from grader.intake.students import fill, named_entry, owner_name
+from grader.intake.submission import ORIGIN_FILE, Submission
+
+_LISTS = (".txt", ".csv", ".tsv")
+_MAX_WRAPPERS = 3
 
 
-def read_class(path: Path, course: Course) -> list[Submission]:
-    """Read every student under `path`, sorted by id."""
-    if (alone := read_student(path, course)).work:
-        return [alone]
-    return [read_student(folder, course) for folder in sorted(path.iterdir()) if folder.is_dir()]
+def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> list[Submission]:
+    """Read every student under `path`, sorted by id. The names of entries that are nobody's are added to `skipped`."""
+    root, catalogue = named_entry(path), Catalogue(course)
+    reader = _ClassReader(catalogue, [] if skipped is None else skipped)
+    try:
+        if is_zip(root):
+            with path.open("rb") as stream:
+                submissions = reader.read(owner_name(root), zip_entries(stream), is_zipped=True)
+        elif root.read and root.name.lower().endswith(_LISTS) and not catalogue.name(root.name).exercise:
+            from grader.intake.repositories import read_repositories
+
+            submissions = read_repositories(path, catalogue)
+        elif is_archive(root):
+            raise Unreadable("is not a zip. Unpack it, and name the folder")
+        else:
+            submissions = reader.read(owner_name(root), opened(root))
+    except Unreadable as error:
+        raise UserError(f"{path} {error}.") from None
+    except OSError as error:
+        raise UserError(f"Can't read {path}: {error.strerror}.") from None
+    if not submissions:
+        found = f" It has only {listing(reader.skipped)}." if reader.skipped else ""
+        raise UserError(f"{path} holds no submissions: no folder or zip for each student, and no answers.{found}")
+    submissions.sort(key=lambda each: (each.id, each.name, each.email))
+    for submission, unique in zip(submissions, distinct_ids(each.id for each in submissions), strict=True):
+        submission.id = unique
+    return sorted(submissions, key=lambda each: each.id)
+
+
+class _ClassReader:
+    """Decides whether some entries are a platform's download, one student or many."""
+
+    def __init__(self, catalogue: Catalogue, skipped: list[str]) -> None:
+        self.catalogue = catalogue
+        self.skipped = skipped
+
+    def read(self, name: str, entries: list[Entry], *, is_zipped: bool = False, depth: int = 0) -> list[Submission]:
+        visible = [entry for entry in entries if not is_clutter(entry)]
+        parcels, rest = split_download(visible)
+        if not parcels and self._is_one_student(entries, visible):
+            return [self._alone(name, entries)]
+        if not parcels:
+            parcels, rest = _downloads_inside(visible)
+        if parcels:
+            return [self._fill(parcel) for parcel in parcels] + self._named_after_entries(rest)
+        containers = [entry for entry in visible if _is_container(entry)]
+        # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
+        if len(containers) == 1 and depth < _MAX_WRAPPERS and (is_zipped or containers[0].name == name):
+            inner = _ClassReader(self.catalogue, [])
+            students = inner.read(owner_name(containers[0]), look_inside(containers[0]), depth=depth + 1)
+            if _overlap(students) or (len(students) > 1 and not any(map(_has_only_strays, students))):
+                self.skipped += inner.skipped
+                return students + self._named_after_entries([each for each in visible if each is not containers[0]])
+        return self._plain(name, visible, containers)
+
+    def _is_one_student(self, entries: list[Entry], visible: list[Entry]) -> bool:
+        """A workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
+        if any(entry.name in (ORIGIN_FILE, HANDOUT_COURSE) for entry in entries):
+            return True
+        names = (self.catalogue.name(entry.name) for entry in visible if not entry.children)
+        folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
+        return any(name.suffix and name.closeness >= 2 for name in names) or 2 * sum(folders) > len(folders)
+
+    def _alone(self, name: str, entries: list[Entry]) -> Submission:
+        submission = fill(Submission(name, name), entries, self.catalogue)
+        if sum(_is_container(entry) and not is_clutter(entry) for entry in entries) > 1 and any(
+            work.notes for work in submission.work.values()
+        ):
+            submission.flags.append(
+                f"All of {name} was read as one student's work. If it is a class, move the files at its top level away."
+            )
+        return submission
+
+    def _plain(self, name: str, visible: list[Entry], containers: list[Entry]) -> list[Submission]:
+        by_entry = _ClassReader(self.catalogue, [])
+        students = by_entry._named_after_entries(visible)
+        owners = {owner_name(entry) for entry in containers}
+        loose = [each for each in students if each.name not in owners]
+        # `homework.ipynb`, perhaps beside `part2.py` and a folder of figures, is one student.
+        if (
+            any(map(_answers, loose))
+            and not _overlap(loose)
+            and not any(_answers(each) for each in students if each.name in owners)
+        ):
+            return [self._alone(name, visible)]
+        self.skipped += by_entry.skipped
+        return students
+
+    def _named_after_entries(self, entries: list[Entry]) -> list[Submission]:
+        """A student for each folder, zip, notebook or script. `ana.zip` beside `ana/` is one student."""
+        by_owner: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            if _is_container(entry) or self.catalogue.name(entry.name).suffix in (".py", NOTEBOOK, ".proof"):
+                by_owner[owner_name(entry)].append(entry)
+            else:
+                self.skipped.append(entry.name)
+        students = []
+        for name, own in by_owner.items():
+            if len(own) == 1 and own[0].children:
+                own = [_listed(own[0])]
+                if is_generated(look_inside(own[0])):
+                    self.skipped.append(name)
+                    continue
+            student = self._fill(Parcel(Submission(name, name), own, unwrap=True))
+            if any(map(_is_container, own)) or _answers(student) or own[0].name.endswith(NOTEBOOK):
+                students.append(student)
+            else:
+                self.skipped += [entry.name for entry in own]  # a script of the teacher's
+        return students
+
+    def _fill(self, parcel: Parcel) -> Submission:
+        return fill(parcel.submission, parcel.entries, self.catalogue, unwrap=parcel.unwrap)
+
+
+def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel], list[Entry]]:
+    """Students from downloads that lie in a folder. All must be downloads, or a student could pose as others."""
+    parcels: dict[str, Parcel] = {}
+    rest = [entry for entry in entries if not _is_container(entry)]
+    for container in filter(_is_container, entries):
+        inside = [entry for entry in look_inside(container) if not is_clutter(entry)]
+        if is_generated(inside):
+            continue
+        found, others = split_download(inside)
+        if not found and depth < _MAX_WRAPPERS:
+            found, others = _downloads_inside(inside, depth + 1)
+        if not found:
+            return [], entries
+        rest += others
+        for parcel in found:
+            # A student is in two downloads if one is the other unpacked, or was made later.
+            if (first := parcels.setdefault(parcel.submission.id, parcel)) is not parcel:
+                first.entries += parcel.entries
+                first.submission.marked_late |= parcel.submission.marked_late
+    return list(parcels.values()), rest
+
+
+def _is_container(entry: Entry) -> bool:
+    """A link may stand for a student's folder, who then gets a held mark and not none."""
+    return bool(entry.children) or is_archive(entry) or (entry.problem == LINK and "." not in entry.name)
+
+
+def _listed(folder: Entry) -> Entry:
+    """The same folder, listed only once however often it is looked into."""
+    inside = look_inside(folder)
+    return Entry(folder.name, children=lambda: inside) if inside else folder
+
+
+def _answers(submission: Submission) -> list[tuple[str, str]]:
+    return [(exercise, suffix) for exercise, work in submission.work.items() for suffix in work.files]
+
+
+def _has_only_strays(submission: Submission) -> bool:
+    return bool(submission.work) and not _answers(submission)
+
+
+def _overlap(submissions: list[Submission]) -> bool:
+    """Whether two of them answer the same question, as two parts of one student's work would not."""
+    return any(count > 1 for count in Counter(answer for each in submissions for answer in _answers(each)).values())

@@ -1,22 +1,54 @@
-"""One student's folder or zip as a submission."""
+"""One student's folder, zip or file as a submission."""
 
 from pathlib import Path
 
 from grader.course.model import Course
-from grader.intake.submission import Submission, Work
-from grader.record import Source
-from grader.text import decode
+from grader.errors import UserError
+from grader.intake.catalogue import Catalogue
+from grader.intake.documents import read_contents
+from grader.intake.entries import Entry, Unreadable, disk_entry
+from grader.intake.files import Files, OverLimit, opened
+from grader.intake.matching import match_contents
+from grader.intake.names import safe_id
+from grader.intake.submission import Submission
 
 
 def read_student(path: Path, course: Course) -> Submission:
-    """Read the files named after the course's exercises."""
-    work = {}
-    for exercise in course.exercises.values():
-        files = {}
-        for suffix, stub in exercise.stubs().items():
-            if (file := path / stub.name).is_file() and (data := file.read_bytes()) != stub.read_bytes():
-                files[suffix] = Source(stub.name, decode(data))
-        if files:
-            work[exercise.id] = Work(files)
-    name = path.resolve().name
-    return Submission(name, name, work)
+    """Read all of `path` as one student's work. Runs none of it."""
+    entry = named_entry(path)
+    name = owner_name(entry)
+    return fill(Submission(safe_id(name), name), [entry], Catalogue(course), unwrap=True)
+
+
+def named_entry(path: Path) -> Entry:
+    """The folder or file that the user named."""
+    try:
+        return disk_entry(path)
+    except OSError as error:
+        raise UserError(f"Can't read {path}: {error.strerror}.") from None
+
+
+def owner_name(entry: Entry) -> str:
+    """A folder's name, or a file's without its extension."""
+    return entry.name.removesuffix(".gz").rpartition(".")[0] or entry.name if entry.read else entry.name
+
+
+def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:
+    """Add the work in these files. With `unwrap`, paths start inside the student's own folder or zip."""
+    try:
+        if unwrap and entries[0].problem:
+            raise Unreadable(entries[0].problem)
+        files = Files(opened(entries[0]) if unwrap and len(entries) == 1 else entries)
+        contents = read_contents(files, catalogue)
+    except Unreadable as error:
+        submission.held = f"{entries[0].name} {error}."
+    except OverLimit as error:
+        submission.held = str(error)
+    else:
+        submission.work, notes = match_contents(contents, catalogue)
+        submission.notes += notes
+        submission.origin = contents.origin
+        submission.held = " ".join(files.unopened[:3])
+    if submission.held:
+        submission.notes.append(submission.held)
+    return submission

@@ -37,7 +37,6 @@ class Table(Struct):
     path: Path
     header: list[str]
     rows: list[Row]
-    delimiter: str
 
     def columns(self, *names: str) -> list[int]:
         """Every column under one of these headings, in the order of `names`."""
@@ -105,7 +104,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
             rows.append(Row(row.line, (row.cells + [""] * width)[:width]))
     except csv.Error as error:
         raise UserError(f"{path}, {error}") from None
-    return Table(path, [cell.strip() for cell in header.cells], rows, delimiter)
+    return Table(path, [cell.strip() for cell in header.cells], rows)
 
 
 def _find_header(text: str, delimiter: str, is_header: Callable[[list[str]], bool]) -> Row | None:

@@ -57,7 +57,7 @@ def _moodle_worksheet(table: Table, by_line: dict[int, Record]) -> bytes:
             if comments is not None and not record.held:
                 cells[comments] = _with_comments(cells[comments], record)
         rows.append(cells)
-    return _csv(rows, ",")
+    return _csv(rows)
 
 
 def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> bytes:
@@ -65,18 +65,15 @@ def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> b
     if points is None:
         raise UserError(f"{table.path} has no `Points Possible` row. Export the gradebook from Canvas again.")
     out_of = _maximum(table, points, column)
-    # Canvas takes decimal commas only between semicolons, and the other columns keep theirs.
-    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for row in table.rows for cell in row.cells)
-    delimiter, decimal_mark = (";", ",") if has_commas else (",", ".")
     rows = [table.header]
     for row in table.rows:
         cells = list(row.cells)
         record = by_line.get(row.line)
         # Canvas would read an emptied cell as "delete this mark", so a held mark leaves the cell alone.
         if record and not record.held and row.cell(column).upper() != "EX":
-            cells[column] = _scaled(record, out_of, decimal_mark)
+            cells[column] = _scaled(record, out_of, ".")
         rows.append(cells)
-    return _csv(rows, delimiter)
+    return _csv(rows)
 
 
 def _canvas_column(table: Table, title: str) -> int:
@@ -125,8 +122,8 @@ def _with_comments(cell: str, record: Record) -> str:
     return "<br>".join(filter(None, [cell, *(remark for remark in escaped if remark not in cell)]))
 
 
-def _csv(rows: Iterable[list[str]], delimiter: str) -> bytes:
+def _csv(rows: Iterable[list[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([as_text(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
     # Both importers skip the byte order mark, and Excel needs it to show accents.
     return text.getvalue().encode("utf-8-sig")

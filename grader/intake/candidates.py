@@ -1,0 +1,140 @@
+"""Which exercises a text could answer, and how much of each."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.intake.catalogue import Catalogue
+from grader.intake.documents import Document
+from grader.intake.magics import commented
+from grader.intake.scanning import Definition, Scan, same_code, scan
+from grader.intake.sharing import share_out
+from grader.record import Source
+
+_COMMENT = re.compile(r"#.*")
+_YAML_ANSWER = re.compile(r"^[^#:\n]++:[ \t]*+(?!\"\"|'')[^\s#]", re.MULTILINE)
+
+
+class Candidate(Struct):
+    """A text as the answer to one exercise."""
+
+    exercise: str
+    document: Document
+    source: Source
+    progress: int = 0  # how many functions or answers are filled in
+    functions: frozenset[str] = frozenset()  # which functions
+    is_stub: bool = False
+    notes: list[str] = []
+
+    @property
+    def closeness(self) -> int:
+        """How nearly the file is named after this exercise."""
+        return self.document.name.closeness if self.document.name.exercise == self.exercise else 0
+
+
+def candidates(document: Document, catalogue: Catalogue) -> list[Candidate]:
+    """Every reading of a text as an answer or a stub. None: it matches no exercise."""
+    found = _code_candidates if document.suffix == ".py" else _text_candidates
+    return list(found(document, catalogue))
+
+
+def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
+    """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
+    text, name = document.source.text, document.name
+    is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
+    for exercise, stub in catalogue.with_stub(document.suffix):
+        if name.exercise == exercise if is_named else _shares_headings(text, stub):
+            is_stub = _essence(text) in ("", _essence(stub))
+            answers = len(_YAML_ANSWER.findall(text)) if document.suffix == ".yaml" else 0
+            yield Candidate(exercise, document, document.source, 0 if is_stub else 1 + answers, is_stub=is_stub)
+
+
+def _essence(text: str) -> str:
+    return "".join(_COMMENT.sub("", text).split())
+
+
+def _shares_headings(text: str, stub: str) -> bool:
+    wanted = _headings(stub)
+    return bool(wanted) and 2 * len(wanted & _headings(text)) >= len(wanted)
+
+
+@lru_cache(maxsize=64)
+def _headings(text: str) -> frozenset[str]:
+    """The keys of a YAML file, or the lines such as `proof power`."""
+    lines = ("".join(line.partition(":")[0].lower().split()) for line in _COMMENT.sub("", text).split("\n"))
+    return frozenset(filter(None, lines))
+
+
+def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
+    code, name = scan(document.source.text), document.name
+    own = name.exercise if ".py" in catalogue.stubs.get(name.exercise, {}) else ""
+    if own and name.closeness >= 2 and same_code(code, scan(catalogue.stubs[own][".py"])):
+        yield Candidate(own, document, document.source, is_stub=True)
+        return
+    served = share_out(code, own, catalogue)
+    if own and name.closeness >= 2 and name.suffix != ".txt":
+        served.setdefault(own, [])
+    for exercise, definitions in served.items():
+        if own and exercise != own and _are_only_helpers(definitions, code, exercise, catalogue):
+            continue
+        yield _code_candidate(document, code, exercise, definitions, catalogue)
+
+
+def _are_only_helpers(definitions: list[Definition], code: Scan, exercise: str, catalogue: Catalogue) -> bool:
+    """In a file named after another exercise, a function that the others call is no attempt at this one."""
+    callers = " ".join(each.code for each in code.definitions if exercise not in catalogue.functions.get(each.name, ()))
+    names = {each.name for each in definitions}
+    is_whole = len(names) > 1 and len(names) == len(scan(catalogue.stubs[exercise][".py"]).definitions)
+    return not is_whole and names <= set(re.findall(r"\w+", callers))
+
+
+def _code_candidate(
+    document: Document, code: Scan, exercise: str, definitions: list[Definition], catalogue: Catalogue
+) -> Candidate:
+    stub = scan(catalogue.stubs[exercise][".py"])
+    written: set[str] = set()
+    leftovers = []
+    for each in definitions:
+        if not (each.is_empty or same_code(each, catalogue.functions[each.name][exercise])):
+            written.add(each.name)
+        elif each.name in written:
+            leftovers.append(each)
+    defined, starts = {each.name for each in definitions}, {each.start for each in definitions}
+    foreign = [each for each in code.definitions if each.name in defined and each.start not in starts]
+
+    candidate = Candidate(exercise, document, _without(document.source, leftovers + foreign))
+    if candidate.closeness >= 2:
+        if undefined := {each.name for each in stub.definitions} - defined:
+            written |= _bound_otherwise(undefined, code, exercise, catalogue)
+        candidate.is_stub = not code.code.strip()
+        candidate.progress = int(not stub.definitions and not candidate.is_stub)
+    else:
+        candidate.is_stub = not written
+    candidate.functions = frozenset(written)
+    candidate.progress += len(written)
+    for each in leftovers[:10]:
+        place = document.source.place(code.text.count("\n", 0, each.start) + 1)
+        candidate.notes.append(f"The untouched stub of {each.name} ({place}) was skipped: your own comes before it.")
+    return candidate
+
+
+def _bound_otherwise(names: set[str], code: Scan, exercise: str, catalogue: Catalogue) -> set[str]:
+    """Those of the names that the code imports or assigns."""
+    bound = set(code.assigned)
+    for each in code.imports:
+        if each.module != exercise:
+            is_own_star = "*" in each.bound and not catalogue.is_taken(each.module.partition(".")[0])
+            bound |= names if is_own_star else set(each.bound)
+    return names & bound
+
+
+def _without(source: Source, definitions: list[Definition]) -> Source:
+    """Turn definitions into comments, so that every other line keeps its number."""
+    pieces, done = [], 0
+    for each in sorted(definitions, key=lambda each: each.start):
+        pieces += [source.text[done : each.start], commented(each.text)]
+        done = each.end
+    return replace(source, text="".join([*pieces, source.text[done:]])) if pieces else source

@@ -1,0 +1,98 @@
+"""What a course expects of a submission: each exercise's file names, functions and stubs."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course
+from grader.intake.names import squash, words
+from grader.intake.scanning import Definition, scan
+from grader.text import decode
+
+NOTEBOOK = ".ipynb"
+_SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}
+_EXTENSIONS = re.compile(r"((?:\.(?:py|ipynb|ya?ml|proof|csv|txt|json|md))*)$")
+_COPY = re.compile(
+    r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
+)
+# What a handout, `check` and packaging tools put in a workspace.
+_FURNITURE = re.compile(
+    r"""(readme|licen[cs]e)(\.(md|txt|rst))? | eigengrade\.(py|json) | statements\.html | report\.html | junit\.xml
+    | result\.json | release-body\.md | requirements\.txt | pyproject\.toml | uv\.lock | pytest\.ini | pyvenv\.cfg""",
+    re.VERBOSE,
+)
+_HOOKS = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
+
+
+class FileName(Struct, frozen=True):
+    """What a file's name says about it."""
+
+    suffix: str  # as the course spells it; ".txt" if only the content can tell; empty if it can't be an answer
+    exercise: str = ""  # the exercise that it is named after
+    closeness: int = 0  # 3: exactly; 2: but for case, punctuation or a copy's mark; 1: among other words
+    copy: int = 0  # the 2 of `power_pca (2).py`
+    stem: str = ""  # the name without those differences
+
+
+class Catalogue:
+    """An index of a course's stubs, built once for a whole class."""
+
+    def __init__(self, course: Course) -> None:
+        self.stubs = {
+            exercise.id: {suffix: decode(path.read_bytes()) for suffix, path in exercise.stubs().items()}
+            for exercise in course.exercises.values()
+        }
+        self.functions: dict[str, dict[str, Definition]] = defaultdict(dict)  # by name, then by exercise
+        for exercise_id, stubs in self.stubs.items():
+            for definition in scan(stubs.get(".py", "")).definitions:
+                self.functions[definition.name][exercise_id] = definition
+        self.reserved = {*_HOOKS, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
+        self._given = {
+            PUBLIC_CHECKS,
+            HIDDEN_CHECKS,
+            *(name for each in course.exercises.values() for name in each.files),
+        }
+        self._by_key = {squash(exercise_id): exercise_id for exercise_id in self.stubs}
+        self._names: dict[str, FileName] = {}
+
+    def is_furniture(self, name: str) -> bool:
+        """Whether a file came with the workspace or from a tool, and so is no answer."""
+        is_known = name in self._given or _FURNITURE.fullmatch(name.lower()) is not None
+        return is_known and self.name(name).closeness < 3
+
+    def is_taken(self, module: str) -> bool:
+        """Whether a student's module of this name would stand in for one of Python's or the course's."""
+        return module in self.reserved or module in sys.stdlib_module_names
+
+    def name(self, name: str) -> FileName:
+        """Read a file's name, such as `Power-PCA (1).py.txt`."""
+        if name not in self._names:
+            self._names[name] = self._read_name(name)
+        return self._names[name]
+
+    def with_stub(self, suffix: str) -> Iterable[tuple[str, str]]:
+        """Each exercise that takes a file of this kind, with its stub."""
+        return ((exercise_id, stubs[suffix]) for exercise_id, stubs in self.stubs.items() if suffix in stubs)
+
+    def _read_name(self, name: str) -> FileName:
+        stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
+        known = [_SPELLINGS[each] for each in re.findall(r"\.\w+", extensions) if each in _SPELLINGS]
+        suffix = known[-1] if known else ".txt" if extensions.endswith(".txt") or "." not in name else ""
+        if (exact := name.removesuffix(suffix)) in self.stubs:
+            return FileName(suffix, exact, 3, 0, squash(exact))
+        copy = 0
+        while squash(stem) not in self._by_key and (mark := _COPY.search(stem)):
+            copy = copy or int(re.sub(r"\D", "", mark[0])[:6] or 1)
+            stem = stem[: mark.start()] + stem[mark.end() :]
+        if (key := squash(stem)) in self._by_key:
+            return FileName(suffix, self._by_key[key], 2, copy, key)
+        within = self._named_within(words(stem))
+        return FileName(suffix, within, 1 if within else 0, copy, key)
+
+    def _named_within(self, parts: list[str]) -> str:
+        """The exercise whose id is the longest run of these words."""
+        runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
+        return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")

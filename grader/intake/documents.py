@@ -1,0 +1,141 @@
+"""A student's files as texts that could be answers. A notebook gives its code, and each file that it writes."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from grader.intake.catalogue import NOTEBOOK, Catalogue, FileName
+from grader.intake.entries import LINK, MB, Entry, Unreadable
+from grader.intake.files import Files, OverLimit
+from grader.intake.notebooks import Unpacked, unpack_notebook, unpack_script
+from grader.intake.submission import ORIGIN_FILE, Origin
+from grader.record import Source
+from grader.text import decode
+
+MAX_TEXT = 1 * MB
+MAX_DATA = 20 * MB
+MAX_NOTEBOOK = 50 * MB
+MAX_TOTAL_TEXT = 5 * MB
+_CACHED_BYTES = 300_000
+_NOTEBOOK_START = re.compile(rb'\s*+\{\s*+"(cells|nbformat\w*|metadata)"\s*+:')
+_NOT_TEXT = re.compile(rb"\s*+(\{\\rtf|<!doctype html|<html|%PDF|PK\x03\x04)", re.IGNORECASE)
+
+
+class Document(Struct, eq=False):
+    """A text under the name that its author gave it."""
+
+    path: str  # for a `%%writefile` cell, that of the file it writes
+    name: FileName
+    suffix: str
+    source: Source
+    cell: int = 0  # the how-manyth file that its notebook writes; 0 for a real file
+    upload: int = 0
+
+    @property
+    def label(self) -> str:
+        """How a message names it."""
+        if not self.cell:
+            return self.source.file
+        where = f"cell {self.source.cells[0][0]}" if self.source.cells else f"the {self.suffix} cell"
+        return f"{where} of {self.source.file}"
+
+
+class Unused(Struct):
+    """A file that can't be an answer."""
+
+    path: str
+    name: FileName
+    problem: str = ""  # why it couldn't be read, if it couldn't
+
+    @property
+    def hides_an_answer(self) -> bool:
+        return self.name.closeness >= 2 and self.problem not in ("", LINK)
+
+
+class Contents(Struct):
+    """All that a student's files hold."""
+
+    documents: list[Document] = []
+    unused: list[Unused] = []
+    origin: Origin | None = None
+
+
+def read_contents(files: Files, catalogue: Catalogue) -> Contents:
+    """Read each file that could be an answer, or a module that an answer imports."""
+    contents = Contents(origin=_origin(files))
+    text_left = MAX_TOTAL_TEXT
+    for path, entry in files.found:
+        if catalogue.is_furniture(entry.name):
+            continue
+        name = catalogue.name(entry.name)
+        try:
+            documents = list(_documents(path, entry, name, files, catalogue))
+        except Unreadable as error:
+            contents.unused.append(Unused(path, name, str(error)))
+            continue
+        if not documents:
+            contents.unused.append(Unused(path, name))
+        contents.documents += documents
+        text_left -= sum(len(each.source.text) for each in documents if each.suffix != ".csv")
+        if text_left < 0:
+            raise OverLimit(f"The submission has more than the limit of {MAX_TOTAL_TEXT // MB} MB of code and text.")
+    return contents
+
+
+def _documents(path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue) -> Iterator[Document]:
+    if entry.problem:
+        raise Unreadable(entry.problem)
+    if name.suffix == ".csv":
+        if ".csv" in catalogue.stubs.get(name.exercise, {}):
+            yield Document(path, name, ".csv", Source(path, _text(files.read(entry, MAX_DATA))), upload=entry.upload)
+        return
+    if not name.suffix:
+        return
+    data = files.read(entry, MAX_NOTEBOOK if name.suffix == NOTEBOOK else MAX_TEXT)
+    if name.suffix in (".yaml", ".proof"):
+        yield Document(path, name, name.suffix, Source(path, _text(data)), upload=entry.upload)
+        return
+    # `check --watch` reads the same workspace again on every save.
+    unpack: Callable[[str, bytes, str], Unpacked] = _unpack if len(data) <= _CACHED_BYTES else _unpack.__wrapped__
+    unpacked = unpack(path, data, name.suffix)
+    yield Document(path, name, ".py", unpacked.code, upload=entry.upload)
+    if name.suffix == ".txt" and not unpacked.code.cells:
+        for suffix in (".yaml", ".proof"):
+            yield Document(path, name, suffix, Source(path, _text(data)), upload=entry.upload)
+    for number, (target, source) in enumerate(unpacked.written, 1):
+        written = catalogue.name(posixpath.basename(target))
+        yield Document(
+            posixpath.join(posixpath.dirname(path), target), written, written.suffix, source, number, entry.upload
+        )
+
+
+@lru_cache(maxsize=64)
+def _unpack(path: str, data: bytes, suffix: str) -> Unpacked:
+    """Renaming a file doesn't convert it, so the content decides between notebook and script."""
+    if _NOTEBOOK_START.match(data) or (suffix == NOTEBOOK and b'"cell' in data.replace(b"\0", b"")):
+        return unpack_notebook(path, data)
+    text = _text(data)
+    if suffix == NOTEBOOK and "def " not in text:
+        raise Unreadable("is a damaged notebook")
+    return unpack_script(path, text)
+
+
+def _text(data: bytes) -> str:
+    text = decode(data)
+    if _NOT_TEXT.match(data) or "\0" in text or (len(data) > 4 and not text):
+        raise Unreadable("is not plain text in UTF-8, UTF-16 or Windows-1252")
+    return text
+
+
+def _origin(files: Files) -> Origin | None:
+    found = [(path, entry) for path, entry in files.found if entry.name == ORIGIN_FILE]
+    for _, entry in sorted(found, key=lambda each: each[0].count("/")):
+        try:
+            return msgspec.json.decode(_text(files.read(entry, MAX_TEXT)), type=Origin)
+        except (Unreadable, msgspec.DecodeError, RecursionError):
+            continue  # it only guards against the wrong course; the answers stand without it
+    return None

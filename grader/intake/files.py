@@ -1,0 +1,116 @@
+"""Gather one student's files from folders and zips, within limits, leaving out what tools put there."""
+
+import re
+
+from grader.course.model import HANDOUT_COURSE
+from grader.intake.entries import MB, Entry, Unreadable, student_zip_entries
+
+MAX_FILES = 10_000
+MAX_DEPTH = 30
+MAX_NESTED_ZIPS = 4
+MAX_TOTAL_BYTES = 400 * MB
+PACKED = "submission.zip"
+_OUTPUT_MARK = ".eigengrade-output"
+
+_CLUTTER = re.compile(
+    r"""
+    \.(?!\.).* | ~\$.* | .*(~|\.pyc|\.swp|\.egg-info|:Zone\.Identifier) | \#.*\#
+    | __MACOSX | __pycache__ | node_modules | site-packages | Thumbs\.db | desktop\.ini
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+
+
+class OverLimit(Exception):
+    """A submission as a whole is too large. The message is a sentence."""
+
+
+class Files:
+    """A student's files by path. Files inside a zip have paths such as `work.zip/power_pca.py`."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.found: list[tuple[str, Entry]] = []
+        self.unopened: list[str] = []  # a sentence for each archive or folder that could not be looked into
+        self._entries_left = MAX_FILES
+        self._bytes_left = MAX_TOTAL_BYTES
+        self._add(entries, "", 0)
+
+    def read(self, entry: Entry, limit: int) -> bytes:
+        """A file's content. Its size is checked first, so a refusal costs nothing."""
+        if entry.read is None:
+            raise Unreadable(entry.problem)
+        if entry.size > limit:
+            raise Unreadable(f"is larger than the limit of {limit // MB} MB")
+        self._bytes_left -= entry.size
+        if self._bytes_left < 0:
+            raise OverLimit(f"The submission unpacks to more than the limit of {MAX_TOTAL_BYTES // MB} MB.")
+        return entry.read()
+
+    def _add(self, entries: list[Entry], prefix: str, zips: int) -> None:
+        self._entries_left -= len(entries)
+        if self._entries_left < 0:
+            raise OverLimit(f"The submission has more than the limit of {MAX_FILES:,} files.")
+        is_workspace = any(entry.name == HANDOUT_COURSE for entry in entries)
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            # In a workspace, the packed zip is an older copy of the files beside it.
+            if is_clutter(entry) or (is_workspace and entry.name == PACKED):
+                continue
+            try:
+                self._add_entry(entry, prefix + entry.name, zips)
+            except Unreadable as error:
+                self.unopened.append(f"{prefix}{entry.name} {error}.")
+
+    def _add_entry(self, entry: Entry, path: str, zips: int) -> None:
+        if entry.children:
+            if path.count("/") >= MAX_DEPTH:
+                raise Unreadable(f"lies more than {MAX_DEPTH} folders deep")
+            if not is_generated(inside := entry.children()):
+                self._add(inside, f"{path}/", zips)
+        elif is_zip(entry):
+            if zips >= MAX_NESTED_ZIPS:
+                raise Unreadable(f"lies inside {MAX_NESTED_ZIPS} other zips")
+            self._add(student_zip_entries(self.read(entry, MAX_TOTAL_BYTES)), f"{path}/", zips + 1)
+        elif is_archive(entry):
+            raise Unreadable("is not a zip, the only kind of archive that is opened")
+        else:
+            self.found.append((path, entry))
+
+
+def opened(entry: Entry) -> list[Entry]:
+    """What a folder or a zip holds; any other file stands for itself."""
+    if entry.children:
+        return entry.children()
+    if entry.read and is_zip(entry) and entry.size <= MAX_TOTAL_BYTES:
+        return student_zip_entries(entry.read())
+    return [entry]
+
+
+def look_inside(entry: Entry) -> list[Entry]:
+    """What is wrong with an entry that can't be opened is said when it is read as a student's."""
+    try:
+        return [each for each in opened(entry) if each is not entry]
+    except Unreadable:
+        return []
+
+
+def is_clutter(entry: Entry) -> bool:
+    """Hidden files, caches and editors' backups."""
+    return _CLUTTER.fullmatch(entry.name) is not None
+
+
+def is_generated(inside: list[Entry]) -> bool:
+    """Whether a folder with these entries is a virtual environment, or the output of `grade`."""
+    names = {entry.name for entry in inside}
+    is_output = _OUTPUT_MARK in names or {"results", "feedback", "grades.csv"} <= names
+    # `python -m venv .` makes an environment of the very folder that holds the work.
+    is_environment = not names.isdisjoint(("pyvenv.cfg", "conda-meta"))
+    return is_output or (is_environment and not any(name.endswith((".py", ".ipynb")) for name in names))
+
+
+def is_zip(entry: Entry) -> bool:
+    return entry.read is not None and entry.name.lower().endswith(".zip")
+
+
+def is_archive(entry: Entry) -> bool:
+    return entry.children is None and entry.name.lower().endswith((".zip", *_OTHER_ARCHIVES))

@@ -1,0 +1,72 @@
+"""The student's own modules that an answer imports, directly or through each other."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from grader.intake.candidates import Candidate
+from grader.intake.catalogue import Catalogue
+from grader.intake.documents import Document
+from grader.intake.scanning import scan
+from grader.record import Source
+
+
+class Modules:
+    """A submission's Python files under the names by which code could import them."""
+
+    def __init__(self, documents: list[Document], answers: dict[str, Candidate], catalogue: Catalogue) -> None:
+        self._answers = answers
+        self._catalogue = catalogue
+        self._by_name: dict[str, list[Document]] = defaultdict(list)
+        for document in documents:
+            if document.suffix == ".py" == document.name.suffix:
+                for name in _dotted_names(document):
+                    self._by_name[name].append(document)
+
+    def imported_by(self, answer: Candidate) -> dict[str, tuple[Document, Source]]:
+        """The modules that an answer needs, by dotted name."""
+        found: dict[str, tuple[Document, Source]] = {}
+        waiting = [("", answer.source)]
+        while waiting:
+            for name in _imported_names(*waiting.pop()):
+                is_free = name != answer.exercise and not self._catalogue.is_taken(name.partition(".")[0])
+                if is_free and name not in found and (module := self._find(name, answer.document)):
+                    found[name] = module
+                    is_package = module[0].path.endswith("__init__.py")
+                    waiting.append((name if is_package else name.rpartition(".")[0], module[1]))
+        return dict(sorted(found.items()))
+
+    def _find(self, name: str, importer: Document) -> tuple[Document, Source] | None:
+        # Another exercise's module is the file that is graded for it, whatever that is called.
+        if (answer := self._answers.get(name)) and answer.document is not importer:
+            return answer.document, answer.source
+        options = [each for each in self._by_name.get(name, []) if each is not importer]
+        best = max(options, key=lambda each: _nearness(each, importer), default=None)
+        return (best, best.source) if best else None
+
+
+def _dotted_names(document: Document) -> set[str]:
+    """`a/b/c.py` is `c`, `b.c` or `a.b.c`, depending on where the student ran their code."""
+    *folders, file = document.path.split("/")
+    stem = file.partition(".")[0]
+    # A platform or a browser may have renamed `utils.py` to `utils-1.py`.
+    original = stem.replace(" (", "-").rpartition("-")[0] if document.name.copy else ""
+    paths = [folders] if stem == "__init__" else [[*folders, each] for each in (stem, original) if each]
+    return {".".join(parts[start:]) for parts in paths for start in range(len(parts))}
+
+
+def _nearness(document: Document, importer: Document) -> tuple[int, ...]:
+    shared = posixpath.commonprefix([document.path.split("/")[:-1], importer.path.split("/")[:-1]])
+    depth = document.path.removesuffix("/__init__.py").count("/")
+    return len(shared), -depth, document.upload, not document.cell, not document.name.copy, document.cell
+
+
+def _imported_names(package: str, source: Source) -> Iterator[str]:
+    """Every module that the code's imports could load, with the packages above it."""
+    for each in scan(source.text).imports:
+        relative = each.module.lstrip(".")
+        levels = len(each.module) - len(relative)
+        base = package.rsplit(".", levels - 1)[0] if levels else ""
+        parts = [part for part in f"{base}.{relative}".split(".")[:30] if part]
+        yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
+        yield from (".".join([*parts, name]) for name in each.names)
