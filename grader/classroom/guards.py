@@ -67,11 +67,11 @@ def other_task(selection: Selection, memory: Memory) -> str:
 
 
 def is_same_class(submissions: list[Submission], path: Path, memory: Memory) -> bool:
-    """Equal ids prove nothing by themselves: they must come from the same place, or with the same work."""
+    """Equal ids prove nothing by themselves: they must come from the same place, with the same work or from an LMS."""
     known = [each for each in submissions if each.id in memory.submissions]
     if known and path.resolve().is_relative_to(memory.path):
         return True
-    return any(each.work and each.work == memory.submission(each.id).work for each in known)
+    return any(each.lms_id or (each.work and each.work == memory.submission(each.id).work) for each in known)
 
 
 def left_out(submissions: list[Submission], path: Path, memory: Memory, out: Path) -> list[Submission]:
@@ -80,6 +80,8 @@ def left_out(submissions: list[Submission], path: Path, memory: Memory, out: Pat
     missing = [student for student in memory.submissions if student not in ids]
     if missing and not (ids <= memory.submissions.keys() and is_same_class(submissions, path, memory)):
         raise _used(out, f"the results of another class: {path} has no {listing(missing)}")
+    if len(memory.submissions) > 1 and not is_same_class(submissions, path, memory):
+        raise _used(out, f"the results of another class with the same ids, from {memory.path}")
     return [memory.submission(student) for student in missing]
 
 

@@ -20,7 +20,8 @@ class Journal:
         for line in self._file:
             if line.endswith(b"\n"):
                 self._index(line)
-        self._file.truncate(self._end)
+            else:
+                self._file.truncate(self._end)
 
     def __enter__(self) -> Self:
         return self

@@ -93,7 +93,7 @@ def _ruling(table: "Table", row: "Row", where: str, selection: Selection, people
     value = parse_number(score)
     if value is None or value < 0:
         raise UserError(f"{where}: the score must be a number from 0 up, such as 7.5, and not {score!r}.")
-    if score.isdecimal() and comment.isdecimal() and table.delimiter == ",":
+    if score.isdecimal() and comment.isdecimal():
         raise UserError(
             f"{where}: is {score},{comment} the score? Write {score}.{comment}, or put words in the comment."
         )

@@ -1,0 +1,35 @@
+"""A real Dask scheduler and two workers, on loopback only."""
+
+import socket
+
+import pytest
+
+distributed = pytest.importorskip("distributed")
+
+
+def test_a_cluster_gives_the_same_output_though_a_worker_is_killed(wired, monkeypatch, tmp_path):
+    monkeypatch.setenv("TRIPS", str(wired.folder))
+    wired.write({"s07.grader.SIGKILL.once": ""})  # on a cluster, the judge's parent is the Dask worker
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        local_directory=tmp_path / "dask",
+    ) as cluster:
+        workers = {nanny.pid for nanny in cluster.workers.values()}
+        wired.grade("--cluster", cluster.scheduler_address)
+        assert len(workers - {nanny.pid for nanny in cluster.workers.values()}) == 1
+    graded = wired.graded()
+    assert [name for name, _ in graded].count("s07") == 2 and len({judge for _, judge in graded}) >= 2
+    assert wired.files() == wired.files("undisturbed")
+
+
+def test_a_scheduler_that_does_not_answer_is_named(desk, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2s")
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert f"No Dask scheduler answers at {address}" in desk.grade("--cluster", address, out="new", code=2)

@@ -1,0 +1,178 @@
+"""Overrides, lateness, and the way from an LMS's download back to its upload."""
+
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+from harness import DIVIDES_BY_N, RIGHT, records, small_course, write
+
+from grader.classroom.lateness import Deadlines
+from grader.classroom.marks import make_record
+from grader.classroom.overrides import Overrides
+from grader.classroom.people import People
+from grader.course.loading import load_course, select
+from grader.errors import UserError
+from grader.intake.submission import Submission, Work
+from grader.record import ExerciseResult
+
+HEADER = "student,exercise,score,comment\n"
+CLASS = [
+    Submission("ana", "Ana Pop", email="ana@example.org"),
+    Submission("ana-2", "Ana Pop"),
+    Submission("0042", "Ștefan Ionescu"),
+]
+
+
+def week3(folder, rules):
+    text = "title: Small course\nseed: 918273645546372819\n"
+    text += f"assignments:\n  week3: {{exercises: {{spread: 10}}, {rules}}}\n"
+    return select(load_course(small_course(folder, {"exercises/course.yaml": text})), assignment="week3")
+
+
+def three_quarters(selection, submission):
+    return make_record(selection, submission, [ExerciseResult("spread", 3, 4)])
+
+
+def overridden(folder, text):
+    selection = week3(folder, "")
+    overrides = Overrides(write(folder, {"marks.csv": text}) / "marks.csv", selection, People(CLASS), {})
+    return [overrides.apply(three_quarters(selection, each)).score for each in CLASS]
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        (HEADER + "ana,spread,9,\nana-2,,0,Copied\n", [9, 0, 7.5]),
+        (HEADER + "ANA@example.org,Spread,9,\nana,spread,9,\n", [9, 7.5, 7.5]),
+        (HEADER + "42,total,10,\n", [7.5, 7.5, 10]),
+        (
+            'Week 3\n\nScore;Student;Exercise\r\n8,25;"Ionescu, Stefan";spread\r\n;;\r\n'.encode("utf-16"),
+            [7.5, 7.5, 8.25],
+        ),
+        (HEADER, [7.5, 7.5, 7.5]),
+    ],
+)
+def test_overrides_are_read_as_teachers_write_them(tmp_path, text, scores):
+    assert overridden(tmp_path, text) == scores
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER + "Ana Pop,spread,9,\n", "line 2: 'Ana Pop' fits several students. Write one of these ids: ana, ana-2"),
+        (HEADER + "zoe,spread,9,\n", "line 2: there is no student 'zoe'"),
+        (HEADER + "ana,sprad,9,\n", "'sprad' is no exercise"),
+        (HEADER + "ana,spread,,Good\n", "must be a number"),
+        (HEADER + "ana,spread,-1,\n", "must be a number"),
+        (HEADER + "ana,spread,nan,\n", "must be a number"),
+        (HEADER + "ana,spread,7,5\n", "is 7,5 the score"),
+        (HEADER + "ana,spread,85,\n", "85 is more than the 10 points"),
+        (HEADER + "ana,spread,9,\nana@example.org,spread,8,\n", "lines 2 and 3 conflict"),
+        (HEADER + "ana,spread,9,\nana,total,8,\n", "lines 2 and 3 conflict"),
+        ("student,exercice,score\nana,spread,9\n", "needs the columns student, exercise, score"),
+    ],
+)
+def test_a_doubtful_override_is_an_error(tmp_path, text, message):
+    with pytest.raises(UserError, match=message):
+        overridden(tmp_path, text)
+
+
+def test_overrides_are_remembered_and_flagged_once_the_work_changes(desk):
+    def override():
+        return records(desk.out)["bo"]["exercises"][0]["override"]
+
+    desk.write({"marks.csv": HEADER + "bo,spread,3,Nearly <there>\n", "bad.csv": HEADER + "cy,spread,5,\n"})
+    assert "bo: 2/4 → 3/4 (spread: an override was added)" in desk.grade("--overrides", "marks.csv")
+    assert "Nearly &lt;there&gt;" in (desk.out / "feedback/bo.html").read_text()
+    before = desk.files()
+    desk.grade("--overrides", "bad.csv", code=2)
+    assert desk.files() == before
+
+    (desk.folder / "marks.csv").unlink()
+    desk.write({"class/bo/spread.py": RIGHT})
+    said = desk.grade()
+    assert (
+        "the copy from the last run is used" in said and "changed since your override, which still counts: bo" in said
+    )
+    assert override() == {"score": 3, "comment": "Nearly <there>", "graded_score": 4, "work_changed": True}
+
+    desk.write({"marks.csv": HEADER + "bo,spread,3.5,Sent late\n"})
+    desk.grade()
+    assert (desk.scores()["bo"], override()["work_changed"]) == ("3.5", False)
+
+
+DUE = "due: 2027-03-27 18:00, time_zone: Europe/Bucharest"  # summer time starts that night
+TENTH = DUE + ", late: {percent_per_day: 10}"
+
+
+@pytest.mark.parametrize(
+    ("rules", "handed_in", "score"),
+    [
+        (TENTH, datetime(2027, 3, 27, 18, 0, 59), 7.5),
+        (TENTH, datetime(2027, 3, 27, 18, 1), 6.75),
+        (TENTH, datetime(2027, 3, 27, 16, 1, tzinfo=UTC), 6.75),
+        (TENTH, datetime(2027, 3, 28, 18, 0), 6.75),
+        (TENTH, datetime(2027, 3, 28, 18, 1), 6),
+        (TENTH, datetime(2027, 6, 1), 0),
+        (DUE, datetime(2027, 6, 1), 7.5),
+        (DUE + ", late: {percent_per_day: 10, of: maximum}", datetime(2027, 3, 28), 6.5),
+        (DUE + ", late: {percent_per_day: 10, grace_minutes: 15}", datetime(2027, 3, 27, 18, 15), 7.5),
+        (DUE + ", late: {zero_after_days: 0}", datetime(2027, 3, 27, 18, 1), 0),
+        (TENTH + ", extensions: {ana@example.org: 2 days}", datetime(2027, 3, 29, 18, 0), 7.5),
+        (TENTH + ", extensions: {ana: 2027-03-29}", datetime(2027, 3, 30, 0, 0), 6.75),
+        (TENTH, None, 7.5),
+    ],
+)
+def test_the_late_policy(tmp_path, rules, handed_in, score):
+    selection = week3(tmp_path, rules)
+    ana = Submission("ana", "Ana", {"spread": Work()}, email="ana@example.org", handed_in=handed_in)
+    record = Deadlines(selection, People([ana])).apply(three_quarters(selection, ana), ana)
+    assert record.score == score
+    assert record.flags == ([] if handed_in else ["The time of handing in is unknown. Nothing was taken off."])
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("due: 2027-03-27", "line 4: `due` needs a time zone"),
+        ("due: 2027-03-27, time_zone: Bucharest", "`Bucharest` is no time zone"),
+        ("due: 03/04/2027, time_zone: UTC", "`03/04/2027` is no date"),
+        ("late: {percent_per_day: 10}", "need a date"),
+        (DUE + ", extensions: {ana: 2026-03-29}", "ends before the due date"),
+    ],
+)
+def test_a_doubtful_schedule_is_an_error(tmp_path, rules, message):
+    with pytest.raises(UserError, match=message):
+        week3(tmp_path, rules)
+
+
+def test_from_moodles_download_to_its_upload(desk):
+    week3(desk.folder / "course", TENTH)
+    with zipfile.ZipFile(desk.folder / "download.zip", "w") as archive:
+        archive.writestr("Ana Pop_11_assignsubmission_file/spread.py", RIGHT.lstrip())
+        archive.writestr("Bo Li_12_assignsubmission_file/spread.py", DIVIDES_BY_N.lstrip())
+        archive.writestr("Cy Oh_13_assignsubmission_file/work.zip", b"PK\x03\x04 cut short")
+    worksheet = """
+        Identifier,Full name,Email address,Grade,Maximum grade,Last modified (submission),Last modified (grade)
+        Participant 11,Ana Pop,ana@example.org,,100.00,"Sunday, 28 March 2027, 9:00 AM",-
+        Participant 12,Bo Li,bo@example.org,,100.00,"Sunday, 28 March 2027, 9:00 AM",-
+        Participant 13,Cy Oh,cy@example.org,,100.00,"Saturday, 27 March 2027, 9:00 AM",-
+        Participant 14,Di Ng,di@example.org,,100.00,-,-
+        Participant 15,Ed Yu,ed@example.org,,100.00,-,-
+        """
+    desk.write({"sheet.csv": worksheet, "marks.csv": HEADER + "bo@example.org,spread,6,Final\nEd Yu,total,8,Oral\n"})
+    options = ["--assignment", "week3", "--replace", "--roster", "sheet.csv", "--overrides", "marks.csv"]
+    assert "Handed in nothing: Di Ng, Ed Yu." in desk.grade(*options, "--reveal", path="download.zip")
+    assert [row["Grade"] for row in desk.rows("moodle-worksheet.csv")] == ["90.00", "60.00", "", "", "80.00"]
+
+    def zipped():
+        with zipfile.ZipFile(desk.out / "moodle-feedback.zip") as archive:
+            return {name.split("_")[0]: archive.read(name) for name in archive.namelist()}
+
+    opened = zipped()
+    desk.write({"marks.csv": HEADER + "Cy Oh,spread,1,Unreadable\n"})
+    desk.grade(path="download.zip")
+    assert [row["Grade"] for row in desk.rows("moodle-worksheet.csv")] == ["90.00", "45.00", "10.00", "", ""]
+    [bo] = desk.out.glob("feedback/bo*.html")
+    assert opened.keys() == {"Ana Pop", "Bo Li"} and zipped()["Bo Li"] == bo.read_bytes()
+    assert "written anew by each run" in desk.grade("--roster", "out/moodle-worksheet.csv", path="download.zip", code=2)
