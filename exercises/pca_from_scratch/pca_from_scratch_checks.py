@@ -1,20 +1,10 @@
 """What the public and the hidden checks share."""
 
 import numpy as np
-from datasets import cloud
 
 from grader import expect
 
 ROADS = ["pca_by_covariance", "pca_by_svd"]
-
-
-def unsorted_cloud(rng, spectrum, samples, k):
-    """A `cloud` for which `eig` doesn't happen to list the k largest variances first and in order."""
-    for _ in range(200):
-        X, axes = cloud(rng, spectrum, samples)
-        if not np.allclose(np.linalg.eigvals(np.cov(X.T))[:k], spectrum[:k]):
-            break
-    return X, axes
 
 
 def expect_variances(result, variances, road, *, any_divisor=False):

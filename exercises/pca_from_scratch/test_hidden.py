@@ -1,8 +1,8 @@
 import numpy as np
 import pca_from_scratch as student
 import pytest
-from datasets import cloud, orthonormal_rows
-from pca_from_scratch_checks import ROADS, expect_pca, expect_variances, unsorted_cloud
+from datasets import cloud, orthonormal_rows, unsorted_cloud
+from pca_from_scratch_checks import ROADS, expect_pca, expect_variances
 from sklearn.decomposition import PCA
 
 from grader import expect
@@ -20,7 +20,7 @@ def test_like_scikit_learn(rng, road):
     X is left unchanged.
     """
     for features, samples, k in [(8, 12, 6), (4, 30, 1)]:
-        X, _ = unsorted_cloud(rng, spectrum(rng, features), samples, k) if k > 1 else cloud(rng, [9, 4, 2, 1], samples)
+        X, _ = unsorted_cloud(rng, spectrum(rng, features), samples)
         fitted = PCA(k, svd_solver="full").fit(X)
         with expect.unchanged(X, f"The X given to {road}"):
             result = getattr(student, road)(X, k)

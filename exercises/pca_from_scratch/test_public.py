@@ -1,7 +1,8 @@
 import numpy as np
 import pca_from_scratch as student
 import pytest
-from pca_from_scratch_checks import ROADS, expect_pca, unsorted_cloud
+from datasets import unsorted_cloud
+from pca_from_scratch_checks import ROADS, expect_pca
 
 from grader import expect, figures
 
@@ -18,8 +19,8 @@ def tilted_cloud():
 @pytest.mark.parametrize("road", ROADS)
 def test_known_clouds(rng, road):
     """Both roads find the axes and the variances that two clouds were built with."""
-    for spectrum, samples, k in [([12, 9, 7, 5, 3, 2, 1], 11, 5), ([6, 4, 3, 2, 1], 20, 5)]:
-        X, axes = unsorted_cloud(rng, spectrum, samples, k)
+    for spectrum, samples, k in [([10, 9, 7, 5, 3, 2, 1], 11, 5), ([5, 4, 3, 2, 1], 20, 5)]:
+        X, axes = unsorted_cloud(rng, spectrum, samples)
         expect_pca(getattr(student, road)(X, k), axes[:k], spectrum[:k], road)
 
 
