@@ -1,0 +1,8 @@
+"""Eigenvalues by hand, part 2. Read the statement with `eigengrade show eigen_by_hand`."""
+
+import numpy as np
+
+
+def verify(A, values, vectors):
+    """Return True if these are all the eigenvalues of A, and row i of `vectors` is an eigenvector for values[i]."""
+    raise NotImplementedError

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from datasets import similar
+from eigen_by_hand import verify
+from eigen_by_hand_claims import as_numpy_gives, expect_verdicts
+
+from grader import expect
+
+pytestmark = pytest.mark.points(0.5)
+
+
+def matrix(rng, size):
+    """Not symmetric, with eigenvalues of both signs, of which two differ only in sign."""
+    return similar(rng, np.diag(rng.uniform(1, 2) * np.array([3, -3, 1, 5])[:size]))
+
+
+def turned(vectors, row, degrees):
+    """The unit rows, with one of them turned towards its neighbour."""
+    aside = vectors[row - 1] - (vectors[row - 1] @ vectors[row]) * vectors[row]
+    result = vectors.copy()
+    result[row] = np.cos(np.radians(degrees)) * vectors[row] + np.sin(np.radians(degrees)) * aside / np.linalg.norm(
+        aside
+    )
+    return result
+
+
+def test_verify_order(rng):
+    """verify takes the pairs in any order, but each vector with its own eigenvalue."""
+    A = matrix(rng, 4)
+    values, vectors = as_numpy_gives(A)
+    order = [2, 0, 3, 1]
+    right = {"the pairs in another order": (values[order], vectors[order])}
+    wrong = {
+        "eigenvectors that belong to other eigenvalues": (values, vectors[order]),
+        "eigenvalues with the wrong sign": (-values, vectors),
+        "an eigenvalue that is a little off": (values + np.array([0, 0, 0, 0.1]), vectors),
+    }
+    expect_verdicts(verify, A, right, wrong)
+
+
+def test_verify_multiples(rng):
+    """verify takes any multiple of an eigenvector, and allows for rounding."""
+    A = matrix(rng, 3)
+    values, vectors = as_numpy_gives(A)
+    right = {
+        "an eigenvector with the other sign": (values, vectors * [[1], [-1], [1]]),
+        "longer and shorter eigenvectors": (values, vectors * [[20], [0.25], [3]]),
+        "a claim with rounding errors": (values + 1e-13, vectors + 1e-14),
+    }
+    wrong = {
+        "a first eigenvector that is a little off": (values, turned(vectors, 0, 6)),
+        "a last eigenvector that is a little off": (values, turned(vectors, 2, 6)),
+    }
+    expect_verdicts(verify, A, right, wrong)
+
+
+def test_verify_incomplete(rng):
+    """verify refuses claims that satisfy A v = λ v and still are no solution."""
+    A = matrix(rng, 3)
+    values, vectors = as_numpy_gives(A)
+    wrong = {
+        "a zero vector": (values, vectors * [[1], [0], [1]]),
+        "one pair given twice": (values[[0, 1, 1]], vectors[[0, 1, 1]]),
+    }
+    expect_verdicts(verify, A, {}, wrong)
+
+
+@pytest.mark.needs("test_verify_example")
+def test_verify_arguments():
+    """verify leaves its arguments unchanged, and takes integers."""
+    A, values, vectors = np.array([[2, 3], [4, 1]]), np.array([5, -2]), np.array([[2, 2], [3, -4]])
+    for order in ([0, 1], [1, 0]):
+        claim = 1.0 * A, 1.0 * values[order], 1.0 * vectors[order]
+        with (
+            expect.unchanged(claim[0], "A"),
+            expect.unchanged(claim[1], "values"),
+            expect.unchanged(claim[2], "vectors"),
+        ):
+            verify(*claim)
+    right = {"a solution in integers": (values, vectors)}
+    expect_verdicts(verify, A, right, {"the eigenvectors of the transpose": (values, [[4, 3], [1, -1]])})

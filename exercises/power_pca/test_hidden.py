@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+from datasets import cloud, symmetric
+from power_pca import compare_with_eigh, power_iteration, power_pca
+from power_pca_checks import (
+    FAR,
+    RELATIVE_ERROR,
+    SINE,
+    SPECTRUM,
+    expect_comparison,
+    expect_components,
+    expect_eigenpair,
+    expect_variances,
+    tilted,
+)
+
+from grader import expect
+
+# Orthonormal rows whose products are exact, so that no rounding error rescues a bad start.
+HALVES = np.array([[1, -1, 1, -1], [1, 1, 1, 1], [1, 1, -1, -1], [1, -1, -1, 1]]) / 2
+TRIALS = 24
+
+
+def falling(rng, size):
+    return rng.uniform(30, 90) * 0.25 ** np.arange(size)
+
+
+@pytest.mark.points(0.5)
+@pytest.mark.needs("test_iteration_examples")
+def test_iteration_sizes(rng):
+    """Power iteration works at any size."""
+    for size in (3, 5, 12):
+        values = falling(rng, size)
+        A, vectors = symmetric(rng, values)
+        expect_eigenpair(power_iteration(A), values[0], vectors[0])
+
+
+@pytest.mark.needs("test_iteration_sizes")
+def test_negative_eigenvalue(rng):
+    """The eigenvalue keeps its sign.
+
+    The eigenvalue of largest modulus may be negative.
+    """
+    values = falling(rng, 4) * [-1, 1, 1, 1]
+    A, vectors = symmetric(rng, values)
+    expect_eigenpair(power_iteration(A), values[0], vectors[0])
+
+
+@pytest.mark.needs("test_iteration_sizes")
+def test_any_start(rng):
+    """No matrix defeats the start vector.
+
+    The leading eigenvector may be orthogonal to an obvious choice of start.
+    """
+    values = rng.integers(1, 3) * np.array([48.0, 12.0, 3.0, 0.5])
+    for vectors in (HALVES, np.eye(4)[[2, 0, 3, 1]]):
+        expect_eigenpair(power_iteration((vectors.T * values) @ vectors), values[0], vectors[0])
+
+
+@pytest.mark.points(0.5)
+@pytest.mark.needs("test_iteration_sizes")
+def test_close_eigenvalues(rng):
+    """Power iteration runs long enough.
+
+    Here each modulus is 0.6 times the one before, the slowest case that the statement allows.
+    """
+    values = rng.uniform(2.5, 3.5) * 0.6 ** np.arange(5) * [1, -1, -1, -1, -1]
+    misses = 0
+    for _ in range(TRIALS):
+        A, vectors = symmetric(rng, values)
+        value, vector = expect.parts(power_iteration(A), "value", "vector")
+        vector = expect.array(vector, (5,), "The eigenvector")
+        aligned = np.linalg.norm(vectors[1:] @ vector) < SINE * np.linalg.norm(vector)
+        misses += not (aligned and abs(expect.number(value, "The eigenvalue") / values[0] - 1) <= RELATIVE_ERROR)
+    # One miss is forgiven: a right method can draw a start that is almost orthogonal to the answer.
+    expect.that(misses <= 1, "The eigenpair is not accurate enough.", observed="inaccurate")
+
+
+@pytest.mark.points(1.5)
+@pytest.mark.parametrize(
+    ("samples", "spectrum", "counts"),
+    [(60, SPECTRUM, (3, 1)), (9, SPECTRUM[:4], (2, 4)), (5, [*SPECTRUM[:4], 0, 0, 0, 0], (3,))],
+    ids=["tall", "every component", "wide"],
+)
+def test_pca_shapes(rng, samples, spectrum, counts):
+    """PCA is right for tall and wide data, from one component to all."""
+    spectrum = np.array(spectrum) * rng.uniform(1, 2)
+    X, axes = cloud(rng, spectrum, samples, offset=FAR)
+    for k in counts:
+        result = power_pca(X.copy(), k)
+        expect_variances(result, spectrum[:k])
+        expect_components(result, axes[:k])
+
+
+@pytest.mark.points(0.5)
+@pytest.mark.needs("test_iteration_sizes", "test_components")
+def test_unit_length(rng):
+    """Eigenvectors and components have length 1."""
+    A, _ = symmetric(rng, falling(rng, 4))
+    expect.unit(expect.parts(power_iteration(A), "value", "vector")[1], "The eigenvector", atol=1e-3)
+    X, _ = cloud(rng, SPECTRUM, samples=12)
+    for component in expect.array(power_pca(X, 2)[0], (2, 5), "The components"):
+        expect.unit(component, "A component", atol=1e-3)
+
+
+@pytest.mark.points(0.5)
+@pytest.mark.needs("test_iteration_sizes", "test_components")
+def test_arguments(rng):
+    """Arguments are left unchanged, and may hold integers."""
+    A, _ = symmetric(rng, falling(rng, 4))
+    with expect.unchanged(A, "A"):
+        power_iteration(A)
+    X, _ = cloud(rng, SPECTRUM, samples=12, offset=FAR)
+    with expect.unchanged(X, "X"):
+        power_pca(X, 2)
+    expect_eigenpair(power_iteration(np.array([[17, 6], [6, 8]])), 20, [2, 1])
+    X = np.array([[1, 1, 0]] * 5 + [[0, 0, 0]] * 4 + [[0, 1, 1]]) * [5, 3, 1] + rng.integers(5, 50, size=3)
+    expect_components(power_pca(X, 1), np.linalg.eigh(np.cov(X.T))[1].T[-1:])
+
+
+@pytest.mark.needs("test_comparison_examples")
+def test_comparison(rng):
+    """compare_with_eigh reports the worst component.
+
+    A variance may be too small or too large, and a component may have either sign.
+    """
+    spectrum = np.array(SPECTRUM) * rng.uniform(1, 2)
+    X, axes = cloud(rng, spectrum, samples=10)
+    error, sine = rng.uniform(0.2, 0.4), rng.uniform(0.5, 0.8)
+    components = tilted(axes, [0.1, sine, 0.2]) * [[1], [-1], [-1]]
+    variances = spectrum[:3] * [1.1, 1.05, 1 - error]
+    with expect.unchanged(X, "X"), expect.unchanged(components, "components"), expect.unchanged(variances, "variances"):
+        result = compare_with_eigh(X, components, variances)
+    expect_comparison(result, error, sine)
+    expect_comparison(compare_with_eigh(X, -tilted(axes, [sine / 2]), spectrum[:1] * 1.5), 0.5, sine / 2)
+
+
+@pytest.mark.points(0.5)
+@pytest.mark.needs("test_comparison_examples")
+def test_comparison_perfect(rng):
+    """A claim that is right up to rounding has no error and no angle."""
+    X, axes = cloud(rng, SPECTRUM, samples=10)
+    expect_comparison(compare_with_eigh(X, axes[:3] * (1 + 1e-14), np.array(SPECTRUM[:3])), 0, 0)
+    expect_comparison(compare_with_eigh(X, axes[[1, 0]], np.array(SPECTRUM[:2])), 0, 1)
