@@ -76,7 +76,7 @@ class _ClassReader:
         """A workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
         if any(entry.name in (ORIGIN_FILE, HANDOUT_COURSE) for entry in entries):
             return True
-        names = (self.catalogue.name(entry.name) for entry in visible if not entry.children)
+        names = (self.catalogue.name(entry.name) for entry in visible if entry.read or entry.problem == LINK)
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
         return any(name.suffix and name.closeness >= 2 for name in names) or 2 * sum(folders) > len(folders)
 

@@ -1,0 +1,143 @@
+"""Notebooks, and the scripts exported from them."""
+
+import inspect
+import json
+import statistics
+import textwrap
+
+import pytest
+from harness import DIVIDES_BY_N, RIGHT, STUB
+
+from grader.intake.magics import without_magics
+
+COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
+
+
+def code(submission):
+    return submission.work["spread"].files[".py"]
+
+
+def run(source):
+    names = {}
+    exec(source.text, names)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("!pip install 'numpy (\n%matplotlib inline\npip install x\nlen?\ny = 1", 1),
+        ("%time y = 2", 2),
+        ("y = %time 1 + 2", 3),
+        ("files = !ls\ny = len(files)", 0),
+        ("%%time\ny = 4", 4),
+        ("# slow\n\n%%capture out\n%%time\n%time y = 5", 5),
+        ("if True:\n    !echo one \\\n  two\ny = 6", 6),
+        ("y = (15\n  % 8\n  != 0)", True),
+        ('y = """\n%time\n!ls"""', "\n%time\n!ls"),
+        ("    y = 7\n    y += 1", 8),
+        (">>> y = [\n... 9]", [9]),
+        ("%%bash\ny=1", None),
+        ("%%timeit\ny = 1", None),
+    ],
+)
+def test_magics_are_harmless_and_code_under_them_counts(hand_in, notebook, cell, value):
+    assert run(code(hand_in({"Untitled3.ipynb": notebook(cell, RIGHT)}))).get("y") == value
+
+
+@pytest.mark.parametrize("module", [inspect, statistics, textwrap])
+def test_valid_python_is_never_changed(module):
+    text = inspect.getsource(module) + "x = (1\n% 2)\n"
+    assert without_magics(text) == text
+
+
+@pytest.mark.parametrize("first_line", ["%%time", "%%writefile spread.py", "!ls"])
+def test_a_line_keeps_its_number_in_its_cell(hand_in, notebook, first_line):
+    source = code(hand_in({"a.ipynb": notebook("x = (\n", "", f"{first_line}\n\ndef centre(X):\n    return HERE")}))
+    line = source.text.split("\n").index("    return HERE") + 1
+    assert str(source.place(line)) == "a.ipynb, cell 4, line 4"
+
+
+def test_the_last_real_definition_counts_and_a_later_stub_does_not(hand_in, notebook):
+    cells = [STUB, "def centre(X):\n    return 1", "def centre(X):\n    return 2", STUB, "def centre(X): ..."]
+    assert run(code(hand_in({"a.ipynb": notebook(*cells)})))["centre"](0) == 2
+
+
+@pytest.fixture
+def workbook(course, notebook):
+    def build(*more, **answers):
+        stubs = {path.name: path.read_text() for each in course.exercises.values() for path in each.stubs().values()}
+        texts = stubs | {name.replace("_", "."): text for name, text in answers.items()}
+        cells = [f"%%writefile {name}\n{text.rstrip()}" for name, text in texts.items()]
+        return notebook("# eigengrade: set-up\nimport sys; sys.exit()", *cells, "%eigengrade pack", *more)
+
+    return build
+
+
+def test_an_untouched_workbook_is_nothing(hand_in, workbook):
+    submission = hand_in({"workbook.ipynb": workbook("print(1)")})
+    assert (submission.work, submission.notes) == ({}, [])
+
+
+def test_written_files_of_every_kind_count(hand_in, workbook):
+    book = workbook(
+        "%%writefile -a axes.proof\n  = λ v",
+        "%%writefile /content/util.py\nx = 1",
+        f"%%writefile spread.py\n{STUB}",
+        spread_py=f"import util\n{RIGHT}",
+        axes_proof="proof power\n  A v",
+        axes_yaml="student: Ana",
+        shadows_csv="a,b\n1,2",
+    )
+    work = hand_in({"workbook.ipynb": book}).work
+    assert work["spread"].files[".py"].text == f"\nimport util\n{RIGHT}"
+    assert work["spread"].helpers["util"].text == "\nx = 1\n"
+    assert work["axes"].files[".proof"].text == "\nproof power\n  A v\n\n  = λ v\n"
+    assert work["axes"].files[".yaml"].text == "\nstudent: Ana\n"
+    assert work["shadows"].files[".csv"].text == "a,b\n1,2\n"
+
+
+def test_a_file_wins_over_its_cell_unless_it_is_the_stub(hand_in, workbook):
+    book = {"workbook.ipynb": workbook(spread_py=RIGHT)}
+    assert code(hand_in(book | {"spread.py": STUB})).file == "workbook.ipynb"
+    assert not hand_in(book | {"spread.py": RIGHT}).work["spread"].notes
+    [note] = hand_in(book | {"spread.py": DIVIDES_BY_N}).work["spread"].notes
+    assert note.startswith("spread.py was graded, not cell 9 of workbook.ipynb")
+
+
+def test_plain_cells_win_over_the_stub_cell(hand_in, workbook):
+    assert "variances" in run(code(hand_in({"workbook.ipynb": workbook(RIGHT)})))
+
+
+@pytest.mark.parametrize("magic", ["%%time", "%%writefile spread.py"])
+def test_exported_scripts_keep_their_cells(hand_in, magic):
+    body = "def centre(X):\n\n    return 'HERE'\n"
+    colab = f'"""Colab"""\n!pip install x\n\n{COLAB}{textwrap.indent(f"{magic}{chr(10)}{body}", "# ", bool)}\nz = 1\n'
+    name, _, line = magic[2:].partition(" ")
+    jupyter = f"# In[1]:\n\nget_ipython().run_cell_magic({name!r}, {line!r}, {body!r})\n"
+    for script in (colab, jupyter):
+        assert run(code(hand_in({"hw.py": script})))["centre"](0) == "HERE"
+    assert code(hand_in({"hw.py": colab})).text.split("\n")[7] == "    return 'HERE'"
+
+
+def test_colab_comments_out_a_percent_sign_that_is_code(hand_in):
+    script = f"{COLAB}# %matplotlib inline\ndef centre(X):\n# % of the sum\n    return (X\n#         % 4)\n"
+    assert run(code(hand_in({"hw.py": script})))["centre"](7) == 3
+
+
+def test_other_ways_to_save_a_notebook(hand_in, notebook):
+    old = {"worksheets": [{"cells": [{"cell_type": "code", "input": RIGHT}]}], "nbformat": 3}
+    for name, content in {
+        "spread.py": notebook(RIGHT),
+        "a.ipynb.txt": notebook(RIGHT).decode().encode("utf-16"),
+        "b.ipynb": b"\xef\xbb\xbf" + notebook(RIGHT.replace("\n", "\r\n")),
+        "c.ipynb": json.dumps(old).encode(),
+    }.items():
+        assert code(hand_in({name: content})).text == RIGHT, name
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b'{"cells": [{"cell_type": "code", "source": 1}]}'])
+def test_a_damaged_notebook_holds_the_mark(hand_in, content):
+    submission = hand_in({"hw.ipynb": content})
+    assert submission.notes == ["hw.ipynb is a damaged notebook."]
+    assert submission.work["spread"].held
