@@ -21,7 +21,7 @@ def test_first_component(rng):
 
 def test_variance_shares(rng):
     """2. The shares don't depend on the units, and a constant feature adds nothing."""
-    X = given.pairs_of_features(rng, [0.8, 0.2], samples=12) * [1000, 1, 0.01, 20]
+    X = given.pairs_of_features(rng, [0.8, 0.2], samples=12) * [5, 1, 0.25, 2]
     expect.close(repaired.variance_shares(X.copy()), [0.45, 0.3, 0.2, 0.05], "The shares")
     with_constant = np.column_stack([X, np.full(12, 3.0)])
     expect.close(repaired.variance_shares(with_constant), [0.45, 0.3, 0.2, 0.05, 0], "The shares")

@@ -16,6 +16,10 @@
   message: "`variance_shares` divides each column by its variance, which makes the smallest feature the largest. Divide by the standard deviation."
   edits:
     - {replace: "X.std(axis=0)", with: "X.var(axis=0)"}
+- id: scales_by_range
+  message: "`variance_shares` scales each column by its range, which leaves the variances unequal. Divide by the standard deviation."
+  edits:
+    - {replace: "X.std(axis=0)", with: "np.ptp(X, axis=0)"}
 - id: zero_deviation
   message: "`variance_shares` divides a constant feature by its standard deviation of zero. Leave such a column at zero."
   edits:
