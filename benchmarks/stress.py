@@ -24,6 +24,7 @@ import psutil
 PR_SET_CHILD_SUBREAPER = 36
 VICTIMS = ("grader", "worker", "fork server")  # by depth under the process that we start
 SPARE_DESCRIPTORS = 40  # beyond four for each worker; a leak of one a student passes this at once
+TEMPLATE_CACHE = f"_jinja2-cache-{os.getuid()}"  # kept between runs on purpose
 Marks = dict[str, tuple[float, tuple[object, ...]]]
 
 SOLUTION = """import numpy as np
@@ -110,6 +111,7 @@ class Trial:
     def finish(self, grader: psutil.Popen) -> Marks:
         """Check a run that has ended, and clear its output away."""
         require(grader.wait() == 0, f"grade exited with {grader.returncode}")
+        require(not self.scratch(), f"a finished run left scratch files: {self.scratch()}")
         marks = {}
         for path in (self.root / "out/results").glob("*.json"):
             record = json.loads(path.read_bytes())
@@ -120,7 +122,7 @@ class Trial:
         shutil.rmtree(self.root / "out")
         return marks
 
-    def require_nothing_left(self, ours: list[psutil.Popen]) -> None:
+    def require_no_process(self, ours: list[psutil.Popen]) -> None:
         """Orphans come to this process, so any that lives on is among its children."""
         left = [each for each in psutil.Process().children(recursive=True) if each not in ours]
         _, alive = psutil.wait_procs(left, timeout=5)
@@ -128,7 +130,9 @@ class Trial:
         for process in alive:
             process.kill()
         require(not alive, f"processes were left: {alive}")
-        require(not os.listdir(self.root / "tmp"), f"scratch files were left: {os.listdir(self.root / 'tmp')}")
+
+    def scratch(self) -> set[str]:
+        return set(os.listdir(self.root / "tmp")) - {TEMPLATE_CACHE}
 
     def _write(self, name: str, text: str) -> None:
         path = self.root / name
@@ -178,7 +182,7 @@ def steady_run(trial: Trial, jobs: int, spinners: int) -> Marks:
                     most = max(most, process.num_fds())
             time.sleep(0.25)
         seconds = time.monotonic() - started
-        trial.require_nothing_left(ours)
+        trial.require_no_process(ours)
     require(most <= SPARE_DESCRIPTORS + 4 * jobs, f"one process held {most} descriptors")
     print(f"--jobs {jobs}, {spinners} busy processes beside it: {seconds:.1f} s, at most {most} descriptors a process")
     return trial.finish(grader)
@@ -187,7 +191,8 @@ def steady_run(trial: Trial, jobs: int, spinners: int) -> Marks:
 def killing_runs(trial: Trial, kills: int, first: Marks, chance: random.Random) -> None:
     started, runs = time.monotonic(), 1
     killed: Counter[str] = Counter()
-    grader = trial.start(2)
+    orphaned: set[str] = set()
+    grader, servers_before = trial.start(2), 0
     while killed.total() < kills:
         time.sleep(chance.uniform(0, 1.5))
         if grader.poll() is not None:
@@ -200,10 +205,14 @@ def killing_runs(trial: Trial, kills: int, first: Marks, chance: random.Random) 
             killed[VICTIMS[depth]] += 1
         if depth == 0:
             grader.wait()
-            trial.require_nothing_left([])
-            grader = trial.start(2)
+            trial.require_no_process([])
+            # A fork server clears up after a killed grader. If it was killed too, only the next run can.
+            if killed["fork server"] == servers_before:
+                require(trial.scratch() <= orphaned, f"a killed run left scratch files: {trial.scratch() - orphaned}")
+            orphaned = trial.scratch()
+            grader, servers_before = trial.start(2), killed["fork server"]
     require_same(trial.finish(grader), first)
-    trial.require_nothing_left([])
+    trial.require_no_process([])
     print(f"{kills} kills ({dict(killed)}) over {runs} gradings of the class: {time.monotonic() - started:.1f} s")
 
 

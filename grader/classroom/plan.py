@@ -44,7 +44,10 @@ class Plan:
     def __init__(self, request: Request, memory: Memory, private: Path, say: guards.Say) -> None:
         self._request, self._memory, self._private, self._say = request, memory, private, say
         course = request.selection.course
-        found = guards.check_origins(read_class(request.path, course), course)
+        skipped: list[str] = []
+        found = guards.check_origins(read_class(request.path, course, skipped), course)
+        if skipped:
+            say(f"Not read as students: {listing(skipped)}.")
         self.selection = request.selection
         if not self.selection.explicit:
             self.selection = guards.default_selection(course, found, memory, say)
