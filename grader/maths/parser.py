@@ -224,6 +224,8 @@ class Parser:
         self.at += 1
         outer = self.bound
         depth = 1 + max((int(term.name.partition("#")[2]) for term in outer.values()), default=0)
+        if depth > limits.NESTED_SUMS:
+            raise TooLarge(f"At most {limits.NESTED_SUMS} sums may be nested.")
         self.bound = {**outer, name: index(f"{name}#{depth}", self.letters[name].shape[0])}
         term = shapes.call(function, [self.bound[name], read()], self.sizes)
         self.bound = outer

@@ -56,7 +56,9 @@ def text(term: Term) -> str:
 
 def tex(term: Term) -> str:
     """Write a term as TeX."""
-    return _write(term, True)
+    written = _write(term, True)
+    is_tall = any(tall in written for tall in (r"\frac", r"\sum", r"\prod"))
+    return written if is_tall else written.replace(r"\left", "").replace(r"\right", "")
 
 
 def sign_tex(sign: str) -> str:
@@ -134,7 +136,7 @@ def _product(factors: tuple[Term, ...], as_tex: bool) -> str:
 def _operands(term: Term, as_tex: bool) -> list[str]:
     op, args = term.op, term.args
     if as_tex and op == "div":
-        return [tex(bare(arg)) for arg in args]
+        return [_write(bare(arg), True) for arg in args]
     if op == "pow":
         exponent = bare(args[1])
         plain = as_tex or (exponent.op == "neg" and exponent.args[0].op == "number")

@@ -194,7 +194,7 @@ def _mark_angles(tokens: list[Token]) -> list[Token]:
             kind = tokens[end].kind
             depth += (kind in ("(", "[", "{", "⟨")) - (kind in (")", "]", "}", "⟩"))
             commas += depth == 0 and kind == ","
-            if depth == 0 and commas == 1 and tokens[end].text in (">", ">="):
+            if depth == 0 and commas == 1 and kind != "⟩" and tokens[end].text in (">", ">="):
                 closing = [tokens[end]._replace(kind="⟩"), tokens[end]._replace(kind="=")]
                 tokens[end : end + 1] = closing[: len(tokens[end].text)]
                 tokens[start] = tokens[start]._replace(kind="⟨")

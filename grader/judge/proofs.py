@@ -1,0 +1,162 @@
+"""An exercise's theorems as checks: their marks, their stub, their statement and their validation."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import lru_cache
+
+import msgspec
+
+from grader.errors import UserError
+from grader.maths import limits, statements
+from grader.maths.checker import Outcome, check
+from grader.maths.errors import Unreadable
+from grader.maths.logic import tidy
+from grader.maths.printing import tex
+from grader.maths.script import Entry, Script, read_scripts
+from grader.maths.spec import FactSpec, TheoremSpec
+from grader.maths.theorems import Theorem, compile_theorem
+from grader.record import Check, Proof, Source, points
+
+Theorems = dict[str, TheoremSpec]
+Facts = dict[str, FactSpec]
+
+
+def check_proofs(theorems: Theorems, facts: Facts, source: Source | None) -> tuple[list[Check], list[str]]:
+    """One check for each theorem, and notes on what in the file was not graded."""
+    compiled = _compile(theorems, facts)
+    too_long = source is not None and len(source.text) > limits.FILE_CHARACTERS
+    scripts, notes = _assign(source, list(theorems)) if source and not too_long else ({}, [])
+    checks = []
+    for name, spec in theorems.items():
+        theorem = compiled[name]
+        result = Check(f"proof_{name}", spec.title or f"Proof of {name}", False, "missing", 0, spec.points)
+        result.proof = Proof(tex(theorem.goal), {label: tex(given) for label, given in theorem.givens.items()}, [])
+        if source and name in scripts:
+            _grade(result, result.proof, theorem, scripts[name], source)
+        elif too_long:
+            result.status = "failed"
+            result.message = f"The file is longer than the limit of {limits.FILE_CHARACTERS:,} characters."
+        else:
+            result.message = f"No proof yet. Write it under the line `proof {name}`."
+        checks.append(result)
+    return checks, notes
+
+
+def _grade(result: Check, proof: Proof, theorem: Theorem, script: Script, source: Source) -> None:
+    try:
+        outcome = check(theorem, script)
+    except Exception as error:  # ours, so the mark is held and not made a zero
+        result.status, result.message = "fault", f"The proof checker failed with {type(error).__name__}."
+        return
+    proof.lines, proof.remaining = outcome.lines, outcome.remaining
+    result.score = points(outcome.share * result.max_score)
+    result.status, result.cases_passed = ("passed", 1) if outcome.share == 1 else ("failed", 0)
+    if outcome.fault:
+        result.place, result.message = source.place(outcome.fault.number), _message(outcome)
+
+
+def _message(outcome: Outcome) -> str:
+    assert outcome.fault is not None
+    line = outcome.fault
+    return f"Line {line.number}, {line.verdict}: {line.message} {outcome.values}".rstrip()
+
+
+def _assign(source: Source, names: list[str]) -> tuple[dict[str, Script], list[str]]:
+    """Give each theorem the proof that was written for it."""
+    by_case = {name.casefold(): name for name in names}
+    written = [script for script in read_scripts(source.text) if script.entries]
+    scripts: dict[str, Script] = {}
+    notes = []
+    for script in written:
+        name = script.name if script.name in names else by_case.get(script.name.casefold())
+        if not script.name and len(names) == len(written) == 1:
+            name = names[0]
+        if name in scripts:
+            notes.append(f"{source.place(script.number)}: `{name}` is proved twice. This, the later proof, was graded.")
+        if name:
+            scripts[name] = script
+        elif script.name:
+            close = get_close_matches(script.name[:100], names, 1)
+            advice = f"Did you mean `{close[0]}`?" if close else f"The theorems are {', '.join(names)}."
+            notes.append(f"{source.place(script.number)}: no theorem is called `{script.name}`. {advice}")
+        else:
+            place = source.place(script.entries[0].number)
+            notes.append(f"{place}: this stands before the first `proof NAME` heading, so it was not checked.")
+    return scripts, notes[:10]
+
+
+def proof_stub(theorems: Theorems, facts: Facts) -> str:
+    """The text of the `.proof` file that students fill in."""
+    compiled = _compile(theorems, facts)
+    return statements.stub([(compiled[name], spec.title) for name, spec in theorems.items()])
+
+
+def theorems_markdown(theorems: Theorems, facts: Facts) -> str:
+    """The theorems and facts as Markdown with TeX, to follow an exercise's statement."""
+    if not theorems:
+        return ""
+    compiled = _compile(theorems, facts)
+    return statements.markdown(
+        [(compiled[name], spec.title) for name, spec in theorems.items()],
+        [(compiled[name], spec.title) for name, spec in facts.items()],
+    )
+
+
+def theorem_faults(theorems: Theorems, facts: Facts) -> list[str]:
+    """What makes any theorem or fact unfit to be set."""
+    compiled, errors = _compile_encoded(msgspec.json.encode((theorems, facts)))
+    faults = list(errors)
+    for name, theorem in compiled.items():
+        spec = theorems.get(name)
+        faults += [f"{'theorem' if spec else 'fact'} {name}: {fault}" for fault in _faults(theorem, spec)]
+    return faults
+
+
+def _faults(theorem: Theorem, spec: TheoremSpec | None) -> Iterator[str]:
+    from grader.maths import counterexample  # it needs NumPy, which checking a right proof doesn't
+
+    givens, goal = [tidy(given) for given in theorem.givens.values()], tidy(theorem.goal)
+    if not counterexample.has_instance(givens, goal):
+        yield "no values were found that satisfy the givens. Do they contradict each other?"
+    elif found := counterexample.find(givens, goal):
+        yield f"it is false. {found.sentence()}".rstrip()
+    elif spec and check(theorem, Script(theorem.name, 0, [Entry(1, "", "line", formula=spec.show)]), False).share == 1:
+        yield "the goal passes as a one-line proof. Ask for more, or allow fewer facts with `uses`."
+
+
+def _compile(theorems: Theorems, facts: Facts) -> dict[str, Theorem]:
+    compiled, errors = _compile_encoded(msgspec.json.encode((theorems, facts)))
+    if errors:
+        raise UserError(errors[0])
+    return compiled
+
+
+@lru_cache(maxsize=64)
+def _compile_encoded(encoded: bytes) -> tuple[dict[str, Theorem], tuple[str, ...]]:
+    """Compile what can be compiled, and list what can't. The specs come as JSON, which can be a cache's key."""
+    theorems, facts = msgspec.json.decode(encoded, type=tuple[Theorems, Facts])
+    compiled: dict[str, Theorem] = {}
+    errors = [f"theorem {name}: a fact has this name too. Rename one." for name in theorems if name in facts]
+    earlier: list[str] = []
+    for name, spec in [*facts.items(), *theorems.items()]:
+        try:
+            if isinstance(spec, FactSpec):
+                compiled[name] = compile_theorem(name, spec)
+            else:
+                allowed = _allowed(spec, earlier)
+                barred = dict.fromkeys(theorems, "only earlier theorems can.")
+                barred |= dict.fromkeys(earlier, "this theorem is to be proved without it.")
+                barred[name] = "it is the theorem that you are proving."
+                citable = tuple(compiled[other] for other in allowed if other in compiled)
+                compiled[name] = compile_theorem(name, spec, citable, barred)
+        except Unreadable as error:
+            errors.append(f"{'fact' if isinstance(spec, FactSpec) else 'theorem'} {name}: {error}")
+        earlier.append(name)
+    return compiled, tuple(errors)
+
+
+def _allowed(spec: TheoremSpec, earlier: list[str]) -> list[str]:
+    for name in spec.uses or ():
+        if name not in earlier:
+            raise Unreadable(f"uses: `{name}` is neither a fact nor an earlier theorem.")
+    return list(earlier if spec.uses is None else spec.uses)

@@ -1,0 +1,121 @@
+"""The layout of a `.proof` file: its proofs, and each line's keyword, formula and reasons."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+from grader.maths import limits
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_NAME = r"[^\W\d]\w*"
+_FORWARD, _BACKWARD = r"=>|==>|⇒|⟹|->|→", r"<=|<==|⇐|⟸|<-|←"
+_HEADER = _pattern(rf"(?:proof(?:\s+(?:of|for))?|theorem)[\s:]++(?!by\s)[`\"“]?({_NAME}(?:[ -]\w+)*)[`\"”]?\s*[:.]?")
+_KEYWORDS = {
+    "comment": _pattern(r"proof:?|(?:proof\s+)?by\s+(?:contradiction|contraposition|cases):?"),
+    "qed": _pattern(r"q\.?e\.?d|end|done|[∎□■]"),
+    "induction": _pattern(r"(?:proof\s+)?(?:by\s+)?induction\s+(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"),
+    "base": _pattern(
+        r"(?:induction\s+)?bas(?:e|is)(?:\s+case)?[\s:,(]*+(?:(?:for\s+)?\S+?\s*=\s*(?P<name>[0-9]{1,2}))?[\s):]*"
+    ),
+    "step": _pattern(rf"(?:inducti(?:on|ve)\s+)?step[\s:,(]*+(?:\w+\s*(?:{_FORWARD}|to)\s*)?(?:\w+\s*\+\s*1)?[\s):]*"),
+    "forward": _pattern(rf"(?:forwards?|(?:direction\s*)?[(\"“]?(?:{_FORWARD})[)\"”]?)(?:\s+direction)?:?"),
+    "backward": _pattern(
+        rf"(?:backwards?|conversely|(?:direction\s*)?[(\"“]?(?:{_BACKWARD})[)\"”]?)(?:\s+direction)?:?"
+    ),
+    "have": _pattern(rf"(?:have|lemma|claim)\s+(?P<name>{_NAME})\s*(?::(?P<formula>.*))?"),
+    "assume": _pattern(rf"(?:assume|suppose)(?:\s+that)?[\s:]++(?:(?P<name>{_NAME})\s*:)?(?P<formula>.+?):?"),
+    "case": _pattern(rf"case[\s:]++(?:(?:(?P<name>{_NAME})|[0-9]+)\s*:)?(?P<formula>.+?):?"),
+    "let": _pattern(r"(?:let|define)\s+(?P<name>\S+?)\s*:?=(?P<formula>.+)"),
+    "then": _pattern(r"then(?:[\s:,]+(?P<formula>.*))?"),
+    "line": _pattern(r"(?:(?:so|hence|thus|therefore|now|also|but|(?:we\s+)?have|∴)(?:[\s:,]+|$))?(?P<formula>.*)"),
+}
+_BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since)[\s:]++(?=\S)")
+_REASON_BREAK = _pattern(r"\s*(?:[,;+&]|\sand\s)\s*")
+_STARTS_WITH_ARROW = re.compile(
+    r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies)\b|\\(?:Long|Left|Right)\w*arrow)"
+)
+_STARTS_WITH_RELATION = re.compile(r"[\s&$]*(?:[=≠≤≥>⩽⩾]|!=|<=|<\s|\\[lgn]eq?\b)")
+
+
+@dataclass
+class Entry:
+    """A line that is neither blank nor a comment."""
+
+    number: int
+    text: str
+    keyword: str
+    name: str = ""  # of the lemma, assumption or letter, or the value of the base case
+    formula: str = ""  # padded, so that its columns are those of the line
+    reason: str = ""
+
+    @property
+    def reasons(self) -> list[str]:
+        """The names after `by`."""
+        return [reason for reason in _REASON_BREAK.split(self.reason) if reason]
+
+    @property
+    def starts_with_arrow(self) -> bool:
+        """Whether it carries on a chain of statements."""
+        return self.keyword == "line" and bool(_STARTS_WITH_ARROW.match(self.formula))
+
+    @property
+    def continues(self) -> bool:
+        """Whether it carries on the line above."""
+        return self.starts_with_arrow or (self.keyword == "line" and bool(_STARTS_WITH_RELATION.match(self.formula)))
+
+
+@dataclass
+class Script:
+    """One proof as typed. What comes before the first heading has no name."""
+
+    name: str
+    number: int
+    entries: list[Entry] = field(default_factory=list)
+
+
+def read_scripts(text: str) -> list[Script]:
+    """Split a file at its `proof` headings."""
+    scripts = [Script("", 1)]
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        line = line.partition("#")[0].rstrip()
+        if not line.isascii():
+            line = "".join(character for character in line if unicodedata.category(character) != "Cf").rstrip()
+        if len(line) > limits.LINE_CHARACTERS:  # refused when it is checked
+            scripts[-1].entries.append(Entry(number, line[: limits.LINE_CHARACTERS] + "…", "line", formula=line))
+        elif heading := _HEADER.fullmatch(line.strip()):
+            scripts.append(Script(re.sub("[ -]", "_", heading[1]), number))
+        elif line and (entry := _entry(number, line)):
+            _append(scripts[-1].entries, entry)
+    return scripts
+
+
+def _entry(number: int, line: str) -> Entry | None:
+    start, end = len(line) - len(line.lstrip()), len(line.rstrip(".,;").rstrip())
+    reason = ""
+    if not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in ("comment", "induction")) and (
+        by := _BY.search(line, 0, end)
+    ):
+        reason, end = line[by.end() : end].strip(")]. "), len(line[: by.start()].rstrip(" \t,;"))
+    for keyword, pattern in _KEYWORDS.items():
+        if match := pattern.fullmatch(line, min(start, end), end):
+            found = match.groupdict()
+            formula = " " * match.start("formula") + found["formula"] if (found.get("formula") or "").strip() else ""
+            if keyword == "comment" or (keyword == "line" and not formula and not reason):
+                return None
+            return Entry(number, line.strip(), keyword, found.get("name") or "", formula, reason)
+    return None
+
+
+def _append(entries: list[Entry], entry: Entry) -> None:
+    above = entries[-1] if entries else None
+    if above and entry.keyword == "line" and not entry.formula and not above.reason:  # `by` on a line of its own
+        above.reason = entry.reason
+        return
+    if above and entry.keyword == "line" and (ending := re.search(r"(?<![<>!=])(<=>|=>|=|[⇒⇔])$", above.formula)):
+        above.formula = above.formula[: ending.start()]
+        entry.formula = entry.formula if entry.continues else ending[0] + entry.formula
+    entries.append(entry)
