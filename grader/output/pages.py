@@ -87,7 +87,7 @@ def _statement(exercise: Exercise) -> Markup:
     if exercise.theorems:
         from grader.judge.proofs import theorems_markdown
 
-        text += "\n\n" + theorems_markdown(exercise)
+        text += "\n\n" + theorems_markdown(exercise.theorems, exercise.facts)
     typeset = markup.markdown(text, links=True) if text else Markup()
     Cache().set(key, typeset.encode())
     return typeset
