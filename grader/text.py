@@ -6,13 +6,16 @@ import unicodedata
 
 import charset_normalizer
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the last fits any bytes
+
 
 def decode(data: bytes) -> str:
     """Read what an editor or a spreadsheet saved: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    # With a sample of one character the library has nothing to guess from, and takes the first encoding that fits.
     best = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
-    return io.StringIO(str(best or ""), newline=None).read()
+    return io.StringIO(str(best), newline=None).read()
 
 
 def name_key(name: str) -> str:

@@ -49,7 +49,7 @@ def differences(bench: "Bench") -> Iterator[str]:
         (folder / "__init__.py").unlink(missing_ok=True)
         settings = Path(root, "settings.json")
         texts = {suffix: source.text for suffix, source in files.items()}
-        settings.write_text(json.dumps([exercise.id, bench.course.seed, REFERENCE_KEY, texts]))
+        settings.write_text(json.dumps([exercise.id, bench.course.seed, REFERENCE_KEY, texts, bench.blank_answers]))
         output = _run_pytest(folder, tests, settings)
         verdicts = json.loads(path.read_text()) if (path := settings.with_name("verdicts.json")).exists() else {}
     ours = {f"{check.id}#{number}" for check in bench.baseline.checks.values() for number in check.cases}

@@ -32,6 +32,12 @@ def stub(exercise: Exercise) -> Files:
     return _read(exercise, exercise.stubs())
 
 
+def blank_answers(exercise: Exercise) -> str:
+    """The text of the YAML stub, if there is one."""
+    path = exercise.folder / f"{exercise.id}.yaml"
+    return decode(path.read_bytes()) if path.is_file() else ""
+
+
 def reference(exercise: Exercise) -> Files:
     files = _read(exercise, exercise.reference())
     if not files:

@@ -82,7 +82,8 @@ def pattern_of(case: Case, right: Case, folder: str) -> Pattern:
         _flatten(mismatch.ideal, truths)
     else:
         _flatten_calls(right.trace.calls[: len(case.trace.calls)][-_CALLS_COMPARED:], truths)
-    weight = 2 if mismatch and mismatch.kind == "changed" else 0
+    is_classified = mismatch and mismatch.kind == "claim" and isinstance(mismatch.signature, str)
+    weight = 2 if is_classified or (mismatch and mismatch.kind == "changed") else 0
     values = []
     for index, array in enumerate(behaviour.arrays):
         truth = truths[index] if index < len(truths) and truths[index].shape == array.shape else None

@@ -58,6 +58,7 @@ class Bench:
         self._forbidden = {name: forbidden.expand(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
         self.stubs = exercise.stubs()
+        self.blank_answers = solutions.blank_answers(exercise)
         self._provided = {
             name[:-3]: Source(name, decode(data)) for name, data in self._data.items() if name.endswith(".py")
         }
@@ -189,7 +190,8 @@ class Bench:
         return "".join(f"\n    {each}" for each in [message, found.detail, *lines, *run.notes[:3]] if each)
 
     def _sitting(self, work: Work, key: str) -> Sitting:
-        return Sitting(self.exercise.id, self.course.seed, key, {each: file.text for each, file in work.files.items()})
+        texts = {suffix: file.text for suffix, file in work.files.items()}
+        return Sitting(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
 
     def _remote(self, work: Work, baseline: Baseline | None, quick: bool) -> Remote:
         code = work.files.get(".py")

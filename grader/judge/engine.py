@@ -171,6 +171,8 @@ def _complete(result: ExerciseResult, bench: Bench, work: Work) -> None:
         proofs, notes = check_proofs(exercise.theorems, exercise.facts, work.files.get(".proof"))
         result.checks[:0] = proofs
         result.notes += notes
+        if any(check.status == "fault" for check in proofs):
+            result.held = "The proof checker failed."
     result.title = exercise.title
     result.score = points(sum(check.score for check in result.checks))
     result.max_score = points(sum(check.max_score for check in result.checks))

@@ -184,7 +184,8 @@ def instance(actual: Any, kind: type, what: str = RESULT) -> None:
 def that(condition: Any, message: str, *, observed: Any = None) -> None:
     """`assert`, with a fixed message that students see even if the check is hidden.
 
-    A known mistake is recognised by `observed`, or without it by what the student's calls returned.
+    A known mistake is recognised by `observed`, or without it by what the student's calls returned. A text there
+    is taken as the check's own name for the slip, and is enough by itself.
     """
     if not condition:
         raise Mismatch("claim", message, "", observed)

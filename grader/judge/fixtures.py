@@ -43,11 +43,14 @@ def handed_in(request: pytest.FixtureRequest) -> dict[str, str]:
 
 
 @pytest.fixture
-def answers(handed_in: dict[str, str]) -> "Answers":
+def answers(request: pytest.FixtureRequest, handed_in: dict[str, str]) -> "Answers":
     """The typed answers in the student's YAML file."""
     from grader.judge.answers import read_answers
 
-    return read_answers(handed_in[".yaml"])
+    sitting = request.config.stash[SITTING]
+    found = read_answers(handed_in[".yaml"], sitting.blank_answers)
+    sitting.notes += found.problems
+    return found
 
 
 @pytest.fixture

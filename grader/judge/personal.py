@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from grader.course import solutions
 from grader.course.model import PERSONAL, Course, Exercise
 from grader.intake.submission import Work
 from grader.text import name_key
@@ -16,7 +17,7 @@ def signed_name(exercise: Exercise, work: Work) -> str:
         return ""
     from grader.judge.answers import read_answers
 
-    name = read_answers(work.files[".yaml"].text).student
+    name = read_answers(work.files[".yaml"].text, solutions.blank_answers(exercise)).student
     return name if name_key(name) else ""
 
 

@@ -40,8 +40,9 @@ class Seeds:
 
             def pending() -> int:
                 # If the test has drawn from it since, the seed would give away what it drew.
-                usable = isinstance(seed, int | np.integer) and 0 <= seed < 1 << 32 and state() == fresh
-                return int(seed) if usable else derive(repr(seed)) >> 96
+                if isinstance(seed, int | np.integer) and 0 <= seed < 1 << 32 and state() == fresh:
+                    return int(seed)
+                return derive(repr(seed)) >> 96
 
             self._pending = pending
 

@@ -27,6 +27,7 @@ _ON_DEMAND = {
     "legacypath": ("tmpdir",),
     "assertion": ("pytest_assertrepr_compare",),
 }
+_DEFAULTS_OF_ABSENT_PLUGINS = {"verbose": 0, "trace": False, "usepdb": False}  # which other plugins read
 _OUTSIDE_SETTINGS = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS")
 
 
@@ -50,7 +51,7 @@ class _Recorder:
     def __init__(self) -> None:
         self.errors: list[BaseException] = []
 
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
         if call.excinfo:
             self.errors.append(call.excinfo.value)
         outcome: Any = "failed" if call.excinfo else "passed"
@@ -77,7 +78,7 @@ class WarmSession:
             os.environ.pop(name, None)
         self._recorder = _Recorder()
         self.config = pytest_config._prepareconfig(arguments, [fixtures, fixtures.SharedFolder(), self._recorder])
-        self.config.option.verbose = 0  # the terminal's option, which other plugins read
+        vars(self.config.option).update(_DEFAULTS_OF_ABSENT_PLUGINS)
         self.config._do_configure()
         self._session = pytest.Session.from_config(self.config)
         self.config.hook.pytest_sessionstart(session=self._session)
@@ -105,12 +106,12 @@ class WarmSession:
 
     def run(self, item: pytest.Item, following: pytest.Item | None) -> list[BaseException]:
         """Run one item, and return what its set-up, call, subtests and teardown raised."""
-        self._recorder.errors = errors = []
+        self._recorder.errors = []
         protocol: Callable[..., object] = self.config.hook.pytest_runtest_protocol
         if len(self.config.hook.pytest_runtest_protocol.get_hookimpls()) == 1:
             protocol = lambda item, nextitem: runtestprotocol(item, False, nextitem)  # noqa: E731
         protocol(item=item, nextitem=following)
-        return errors
+        return self._recorder.errors
 
     def pass_over(self, following: pytest.Item | None) -> None:
         """Leave an item out: tear down what only it would have used."""
@@ -118,7 +119,8 @@ class WarmSession:
 
     def _forget_fixtures(self) -> None:
         manager = self._session._fixturemanager
-        for table in [*manager._arg2node2fixturedefs.values(), manager._node_autousenames]:
+        tables: list[dict[Any, Any]] = [*manager._arg2node2fixturedefs.values(), manager._node_autousenames]
+        for table in tables:
             for node in [node for node in table if node is not self._session]:
                 del table[node]
         if self._session._setupstate.stack:

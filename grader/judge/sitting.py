@@ -20,6 +20,7 @@ class Sitting(Struct):
     seed: str
     key: str
     texts: dict[str, str]  # the files handed in, by suffix
+    blank_answers: str = ""  # the YAML stub, which shows how the answers are laid out
     case: str = ""  # the check's id and the number of its case
     hidden: bool = False
     notes: list[str] = []

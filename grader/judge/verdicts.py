@@ -49,7 +49,7 @@ def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0
     skips = len(errors) - len(failures)
     if not failures and not trace.stop and skips <= allowed_skips:
         return Case("passed", trace, share=1, skips=skips)
-    error = next((each for each in failures if not isinstance(each, PartialCredit)), None) or (errors or [None])[0]
+    error = next((each for each in failures if not isinstance(each, PartialCredit)), errors[0] if errors else None)
     case = _failure(error, trace)
     case.skips = 0 if failures or trace.stop else skips
     if trace.flooded:

@@ -64,7 +64,7 @@ class Child:
         self._kept: list[Any] = []
         self._numbers: dict[int, int] = {}
         self._warnings = Warnings()
-        self._one_callback = _thread.RLock()  # type: ignore[attr-defined]
+        self._one_callback = _thread.RLock()
 
     def run(self) -> None:
         load = self._inbox.receive()

@@ -72,4 +72,4 @@ def _samples(secret: Path) -> list[str]:
         for folder, _, names in os.walk(secret):
             yield from (path for name in names if not os.path.islink(path := os.path.join(folder, name)))
 
-    return [os.path.abspath(path) for path in list(islice(files(), _FILES_PER_SECRET)) or [secret]]
+    return [os.path.abspath(path) for path in list(islice(files(), _FILES_PER_SECRET)) or [str(secret)]]

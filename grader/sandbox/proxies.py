@@ -30,7 +30,7 @@ class Precedent(Struct):
 
 
 class Owner(Protocol):
-    def operate(self, handle: "Handle", operation: str, *args: Any, **kwargs: Any) -> Any: ...
+    def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
     def global_named(self, name: str) -> Any: ...
     def stop_missing(self, name: str) -> NoReturn: ...
 
@@ -77,6 +77,9 @@ class Handle:
             raise AttributeError(name)
         return self._remote.owner.operate(self, "getattr", name)
 
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._remote.owner.operate(self, "call", *args, **kwargs)
+
     def __bool__(self) -> bool:
         if self._remote.own_truth:
             raise TypeError("an object in the student's process has no truth value; test its len() or its attributes")
@@ -106,7 +109,7 @@ def _forward(operation: str) -> Callable[..., Any]:
     return forwarded
 
 
-for _name in "call setattr len iter next str float int abs neg getitem setitem delitem enter".split():  # noqa: SIM905
+for _name in "setattr len iter next str float int abs neg getitem setitem delitem enter".split():  # noqa: SIM905
     setattr(Handle, f"__{_name}__", _forward(_name))
 for _name in ARITHMETIC:
     setattr(Handle, f"__{_name}__", _forward(_name))

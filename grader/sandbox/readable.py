@@ -35,7 +35,7 @@ def import_path() -> list[str]:
 
 
 def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
-    hidden = {os.path.realpath(each) for each in [*secrets, PACKAGE, *_foreign_sites()]}
+    hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE), *_foreign_sites()]}
     for folder in import_path():
         for marker in glob.iglob("*/exercises/course.yaml", root_dir=folder):
             hidden.add(os.path.join(folder, marker.split(os.sep)[0]))

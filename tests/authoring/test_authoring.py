@@ -1,0 +1,81 @@
+"""`init`, `new` and `validate`."""
+
+import pytest
+from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, small_course, write
+
+HIDDEN = "exercises/spread/test_hidden.py"
+IMPORTS = "import numpy as np\nimport spread\nfrom spread import centre, variances\n"
+UNSOUND = {
+    "the alternative slip fails test_variances": {"solutions/spread/alternatives/slip.py": DIVIDES_BY_N},
+    "the stub earns points from test_free": {HIDDEN: "def test_free():\n    assert 1 + 1 == 2\n"},
+    "always returning 0 earns points": {HIDDEN: IMPORTS + "def test_zero():\n    assert not variances(np.ones(3))\n"},
+    "the mistake harmless (edit 1) loses no points": {
+        "solutions/spread/mistakes.yaml": "- {id: harmless, message: m, edits: [{replace: '** 2', with: '** 2.0'}]}"
+    },
+    "It behaves like second": {
+        "solutions/spread/mistakes.yaml": "- {id: first, message: m, edits: [{replace: '- 1', with: ''}]}\n"
+        "- {id: second, message: m, edits: [{replace: '- 1', with: '- 0'}]}"
+    },
+    "occurs 0 times": {"solutions/spread/mistakes.yaml": "- {id: a, message: m, edits: [{replace: nowhere, with: x}]}"},
+    "plain pytest and the grader disagree": {
+        HIDDEN: IMPORTS + "def test_patched(monkeypatch):\n"
+        "    monkeypatch.setattr(spread, 'centre', lambda X: X)\n"
+        "    assert variances(np.array([1.0, 3.0])) == 2\n"
+    },
+    "no earlier test has that name": {HIDDEN: "import pytest\n@pytest.mark.needs('test_typo')\ndef test_a(): pass"},
+    "`forbidden` names numpy.linalg.egh": {
+        "exercises/spread/exercise.yaml": "title: S\nforbidden: {variances: [numpy.linalg.egh]}"
+    },
+}
+
+
+@pytest.mark.parametrize("complaint", UNSOUND)
+def test_validate_finds_what_is_unsound(tmp_path, complaint):
+    course = small_course(tmp_path, UNSOUND[complaint])
+    assert complaint in eigengrade("validate", "--course", course, "--seeds", 1, code=1).stdout
+
+
+def test_validate_tries_other_seeds(tmp_path):
+    lucky = RIGHT + "\n_right = variances\ndef variances(X): return _right(X) * (X[0, 0] > 5)"
+    course = small_course(tmp_path, {"solutions/spread/alternatives/lucky.py": lucky})
+    eigengrade("validate", "--course", course, "--seeds", 1)
+    assert "With `seed: " in eigengrade("validate", "--course", course, "--seeds", 12, code=1).stdout
+
+
+def test_mutate_lists_survivors_until_they_are_excused(tmp_path):
+    course = small_course(
+        tmp_path, {"solutions/spread/spread.py": RIGHT.replace("(centre(X) **", "(abs(centre(X)) **")}
+    )
+    listed = eigengrade("validate", "--course", course, "--seeds", 1, "--mutate", code=1).stdout
+    assert '- mutant: "variances: abs(centre(X)) -> centre(X)"' in listed
+    entry = '- {mutant: "variances: abs(centre(X)) -> centre(X)", reason: It is squared.}'
+    write(course, {"solutions/spread/equivalent.yaml": entry})
+    assert "1 equivalent" in eigengrade("validate", "--course", course, "--seeds", 1, "--mutate").stdout
+
+
+def test_from_an_empty_folder_to_a_mark(tmp_path):
+    course = tmp_path / "course"
+    eigengrade("init", course, "--empty")
+    eigengrade("new", "norms", cwd=course)
+    assert "note:" not in eigengrade("validate", "--mutate", cwd=course).stdout
+    work = write(tmp_path / "class", {"ana/norms.py": "def lengths(X):\n    return [sum(row * row) for row in X]"})
+    eigengrade("grade", work, "--out", tmp_path / "out", cwd=course)
+    assert records(tmp_path / "out")["ana"]["exercises"][0]["mistakes"][0]["id"] == "no_root"
+    assert "exists already" in eigengrade("new", "norms", cwd=course, code=2).stderr
+    assert "can't be an exercise's id" in eigengrade("new", "random", cwd=course, code=2).stderr
+    assert "exists already" in eigengrade("init", course, code=2).stderr
+
+
+def test_init_renews_seed_and_key_and_keeps_the_rest(tmp_path):
+    assert "public" in eigengrade("init", tmp_path / "a").stdout
+    eigengrade("init", tmp_path / "b")
+    settings = [
+        set((root / "exercises/course.yaml").read_text().splitlines())
+        for root in (tmp_path / "a", tmp_path / "b", REPOSITORY)
+    ]
+    assert {line.split(":")[0] for line in settings[0] - settings[1] - settings[2]} == {"seed", "key"}
+    eigengrade("validate", "eigen_by_hand", "--seeds", 1, cwd=tmp_path / "a")
+
+
+def test_new_never_writes_into_the_built_in_course(tmp_path):
+    assert "eigengrade init" in eigengrade("new", "norms", cwd=tmp_path, code=2).stderr

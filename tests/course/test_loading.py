@@ -1,0 +1,43 @@
+"""A bad course gets a message with the file, the line and the fix."""
+
+import random
+
+import pytest
+from harness import eigengrade, small_course
+
+from grader.course.loading import load_course
+from grader.text import decode
+
+EXERCISE = "exercises/spread/exercise.yaml"
+BAD = [
+    (EXERCISE, "title: S\n\nhint: [a]\n", "exercise.yaml, line 3: unknown key `hint`. Did you mean `hints`?"),
+    (EXERCISE, "title: S\nlimits:\n  seconds: soon\n", "line 3: write a number"),
+    (EXERCISE, "title: S\nlimits:\n  seconds: 0\n", "line 3: Expected `float` > 0"),
+    (EXERCISE, "title: S\nlevel: tricky\n", "line 2: write one of"),
+    (EXERCISE, "title: S\nhints:\n  - Try this: subtract\n", "line 3: write text (in quotes"),
+    (EXERCISE, "title: S\ntitle: T\n", "line 2: `title` is given twice"),
+    (EXERCISE, "level: easy\n", "`title` is missing"),
+    (EXERCISE, "title: S\nhints:\n\t- a\n", "line 3"),
+    (EXERCISE, "title: S\nfiles: [../course.yaml]\n", "not a file in that folder"),
+    ("exercises/course.yaml", "title: C\n", "`seed` is missing"),
+    ("exercises/course.yaml", "title: C\nseed: 1\norder: [spraed]\n", "Did you mean `spread`?"),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "message"), BAD)
+def test_a_fault_is_named(tmp_path, name, text, message):
+    assert message in eigengrade("list", "--course", small_course(tmp_path, {name: text}), code=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_stays_as_typed(tmp_path, encoding):
+    text = "title: Città – 1.10\r\nhints: [no, 007]\r\n"
+    exercise = load_course(small_course(tmp_path, {EXERCISE: text.encode(encoding)})).exercises["spread"]
+    assert (exercise.title, exercise.hints) == ("Città – 1.10", ["no", "007"])
+
+
+def test_mathematics_in_utf8_is_never_taken_for_another_encoding():
+    chance = random.Random(3)
+    for _ in range(2000):
+        text = "".join(chance.choices("‖−·²ᵀλμ₁⁻≤⇒√éȘ“ abcAv=()#\n", k=chance.choice([1, 2, 5, 40, 3000])))
+        assert decode(text.encode()) == text

@@ -1,0 +1,214 @@
+"""Test files written for plain pytest give the same verdicts here, for right, then wrong, then right work."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from harness import eigengrade, records, statuses, write
+
+RIGHT = '''
+import dataclasses, warnings
+from collections import namedtuple
+import numpy as np
+
+LIMIT = 10
+Split = namedtuple("Split", "low high")
+
+class Empty(LookupError):
+    pass
+
+class Stack:
+    """A pile."""
+    def __init__(self, items=()): self.items = list(items)
+    def push(self, item): self.items.append(item); return self
+    def pop(self):
+        if not self.items: raise Empty("nothing left")
+        return self.items.pop()
+    def __len__(self): return len(self.items)
+    def __iter__(self): return iter(self.items)
+    def __getitem__(self, index): return self.items[index]
+    def __mul__(self, times): return Stack(self.items * times)
+
+def double(x): return x * 2
+def sort_in_place(items): items.sort()
+def scale_in_place(table): table["rows"][0] *= 2; return table
+def copy_of(X): return X.copy()
+def split(items): return Split(min(items), max(items))
+def apply(f, x): return f(f(x))
+def total(items): return sum(items)
+def countdown(n): yield from range(n, 0, -1)
+def root(x):
+    if x < 0: raise ValueError(f"negative: {x}")
+    return x ** 0.5
+def invert(A): return np.linalg.inv(A)
+def old(): warnings.warn("use new", DeprecationWarning)
+def greet(name): print("Hello", name)
+def noise(): return np.random.rand()
+def read(path): return open(path).read()
+def means(frame): return frame.mean()
+'''
+WRONG = (
+    RIGHT.replace("x * 2\n", "x * 2 + (x == 3)\n")
+    .replace("items.sort()", "sorted(items)")
+    .replace("[0] *= 2", "[0] *= 3")
+    .replace("X.copy()", "X[:]")
+    .replace("f(f(x))", "f(x)")
+    .replace("self.items.pop()", "self.items.pop(0)")
+    .replace("raise Empty", "raise KeyError")
+    .replace("ValueError(f", "TypeError(f")
+    .replace("linalg.inv", "linalg.pinv")
+    .replace("DeprecationWarning", "UserWarning")
+    .replace("Hello", "Bye")
+    .replace("LIMIT = 10", "LIMIT = 11")
+    .replace("np.random.rand()", "np.random.randn()")
+    .replace("frame.mean()", "frame.sum()")
+    .replace("def countdown", "def count_down")
+)
+CHECKS = """
+import unittest
+import numpy as np
+import pandas as pd
+import pytest
+import work
+from tally import SEEN
+from work import Stack, double
+
+AT_IMPORT = double(3)
+NUMBERS = iter([1, 2, 3])
+CALLS = []
+
+def test_at_import(): assert AT_IMPORT == 6
+def test_generator_is_fresh(): assert double(next(NUMBERS)) == 2
+def test_module_state_is_fresh():
+    CALLS.append(double(1)); SEEN.append(1)
+    assert CALLS == [2] and SEEN == [1]
+
+@pytest.mark.parametrize("items", [[3, 1, 2], [2, 1]])
+def test_mutated_parameter(items):
+    assert items != sorted(items)
+    work.sort_in_place(items)
+    assert items == sorted(items)
+
+def test_nested_argument():
+    row = np.ones(2)
+    table = {"rows": [row]}
+    assert work.scale_in_place(table) is table
+    np.testing.assert_array_equal(row, [2, 2])
+
+def test_copy():
+    X = np.eye(2)
+    assert not np.shares_memory(work.copy_of(X), X)
+
+def test_subtests(subtests):
+    for n in range(5):
+        with subtests.test(n=n):
+            if n == 4: pytest.skip("not this one")
+            assert double(n) == 2 * n
+
+def test_named_tuple(): assert work.split([2, 1, 3]).high == 3
+def test_constant(): assert work.LIMIT == 10
+def test_callback(): assert work.apply(lambda x: double(x) + 1, 0) == 3
+def test_library_function(): assert work.apply(np.sqrt, 16) == pytest.approx(2)
+def test_iterator_argument(): assert work.total(n for n in range(4)) == 6
+def test_generator(): assert list(work.countdown(3)) == [3, 2, 1]
+def test_has_it(): assert hasattr(work, "countdown") and not hasattr(work, "nonsense")
+def test_raises():
+    with pytest.raises(ValueError, match="negative: -1"): work.root(-1)
+def test_library_error():
+    with pytest.raises(np.linalg.LinAlgError): work.invert(np.zeros((2, 2)))
+def test_callback_error():
+    with pytest.raises(ZeroDivisionError): work.apply(lambda x: 1 / (x - 1), 2)
+def test_warns():
+    with pytest.warns(DeprecationWarning, match="use new"): work.old()
+def test_prints(capsys):
+    work.greet("Ana")
+    assert capsys.readouterr().out == "Hello Ana\\n"
+def test_seeded():
+    np.random.seed(5); expected = np.random.rand()
+    np.random.seed(5)
+    assert work.noise() == expected
+def test_file(tmp_path):
+    (tmp_path / "a").write_text("text")
+    assert work.read(tmp_path / "a") == "text"
+def test_frame():
+    pd.testing.assert_series_equal(work.means(pd.DataFrame({"a": [1.0, 3.0]})), pd.Series({"a": 2.0}))
+
+@pytest.mark.skip(reason="for nobody")
+def test_skipped(): assert double(1) == 5
+@pytest.mark.xfail
+def test_expected_failure(): assert double(1) == 5
+
+@pytest.fixture(scope="module")
+def shared(): return Stack([1])
+
+class TestStack:
+    def test_push(self, shared):
+        assert shared.push(2) is shared and isinstance(shared, Stack)
+        assert len(shared) == 2 and list(shared) == [1, 2] and shared[0] == 1 and 2 in shared
+    def test_pop(self, shared): assert shared.pop() == 2
+    def test_arithmetic(self): assert (Stack([1]) * 2).items == [1, 1] and Stack.__doc__ == "A pile."
+    def test_own_exception(self):
+        with pytest.raises(work.Empty, match="nothing"): Stack().pop()
+
+class Classic(unittest.TestCase):
+    def setUp(self): self.stack = Stack([1, 2])
+    def test_pop(self): self.assertEqual(self.stack.pop(), 2)
+    def test_sub(self):
+        for n in range(4):
+            with self.subTest(n=n): self.assertEqual(double(n), 2 * n)
+    def test_raises(self): self.assertRaises(LookupError, Stack().pop)
+"""
+CONFTEST = """
+import pytest
+HANDED_OUT = []
+
+@pytest.fixture(scope="session")
+def ticket():
+    HANDED_OUT.append(1)
+    return len(HANDED_OUT)
+
+@pytest.fixture(params=[2, 3])
+def number(request): return request.param
+"""
+WITH_CONFTEST = """
+def test_session_fixture(ticket): assert double(ticket) == 2
+def test_parametrised_fixture(number): assert double(number) == 2 * number
+"""
+
+
+def plain_verdicts(folder, files):
+    write(folder, files)
+    command = [sys.executable, "-m", "pytest", "-c", "/dev/null", "--rootdir=.", "-p", "no:cacheprovider", "-rA"]
+    output = subprocess.run([*command, "--tb=no", "test_hidden.py"], cwd=folder, capture_output=True, text=True).stdout
+    verdicts = {}
+    for outcome, name in re.findall(r"^(PASSED|FAILED|ERROR|SUBFAILED).*? test_hidden.py::([\w:]+)", output, re.M):
+        verdicts[name] = verdicts.get(name, True) and outcome == "PASSED"
+    return verdicts
+
+
+@pytest.mark.parametrize("conftest", [False, True])
+def test_verdicts_equal_plain_pytests(tmp_path, conftest):
+    files = {"test_hidden.py": CHECKS + WITH_CONFTEST * conftest, "tally.py": "SEEN = []"}
+    files |= {"conftest.py": CONFTEST} if conftest else {}
+    course = write(
+        tmp_path / "course",
+        {f"exercises/work/{name}": text for name, text in files.items()}
+        | {
+            "exercises/course.yaml": "title: Plain\nseed: 1\n",
+            "exercises/work/exercise.yaml": "title: Work\n",
+            "exercises/work/work.py": "# Write it.\n",
+            "solutions/work/work.py": RIGHT,
+        },
+    )
+    work = write(tmp_path / "class", {"a/work.py": RIGHT, "b/work.py": WRONG, "c/work.py": RIGHT + "\n# again\n"})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    ours = {
+        name: {check: status == "passed" for check, status in statuses(record).items()}
+        for name, record in records(tmp_path / "out").items()
+    }
+    right = plain_verdicts(tmp_path / "right", files | {"work.py": RIGHT})
+    wrong = plain_verdicts(tmp_path / "wrong", files | {"work.py": WRONG})
+    assert len(right) > 25 and all(right.values())
+    assert 15 < list(wrong.values()).count(False) < len(wrong) - 5
+    assert ours == {"a": right, "b": wrong, "c": right}

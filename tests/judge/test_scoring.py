@@ -1,0 +1,119 @@
+"""Points, dependencies, partial credit and diagnosis, through `grade`."""
+
+import pytest
+from harness import DIVIDES_BY_N, RIGHT, checks, eigengrade, records, small_course, write
+
+HIDDEN = """
+    import numpy as np
+    import pytest
+    from grader import expect
+    from spread import centre, variances
+
+    @pytest.mark.points(3)
+    @pytest.mark.parametrize("rows", [2, 5, 9])
+    def test_variances(rng, rows):
+        X = rng.normal(5, 2, size=(rows, 4))
+        with expect.unchanged(X):
+            found = variances(X)
+        expect.close(found, X.var(axis=0, ddof=1), "The variances")
+
+    def test_integers(rng):
+        X = rng.integers(9, size=(7, 3))
+        expect.close(variances(X), X.var(axis=0, ddof=1), "The variances")
+
+    @pytest.mark.points(2)
+    @pytest.mark.needs("test_centre")
+    def test_nearly():
+        if abs(variances(np.array([[0.0], [2.0]]))[0] - 1) < 1e-9:
+            expect.partial(0.25, "Half of it.")
+        expect.close(variances(np.array([[0.0], [2.0]])), 2)
+"""
+MISTAKES = """
+    - id: divides_by_n
+      message: Divide by n − 1.
+      edits: [{replace: "(len(X) - 1)", with: "len(X)"}]
+    - id: not_centred
+      message: Centre first.
+      edits: [{replace: "centre(X) ** 2", with: "X ** 2"}]
+    - id: mutates_input
+      message: Work on a copy.
+      edits: [{replace: "    return (centre(X) ** 2)", with: "    X -= X.mean(0)\\n    return (X ** 2)"}]
+    - id: twin_one
+      message: One of two that behave alike.
+      edits: [{replace: "(len(X) - 1)", with: "(len(X) + 1)"}]
+    - id: twin_two
+      message: The other.
+      edits: [{replace: "(len(X) - 1)", with: "(1 + X.shape[0])"}]
+"""
+
+
+def returning(code):
+    return f"{RIGHT}\ndef variances(X):\n    {code}\n"
+
+
+DIAGNOSES = {
+    "same_edit": (DIVIDES_BY_N, ["divides_by_n"]),
+    "other_style": (returning("return [float(np.var(column)) for column in zip(*X)]"), ["divides_by_n"]),
+    "column": (returning("return np.diag(np.atleast_2d(np.cov(X.T, bias=True)))[:, None]"), ["divides_by_n"]),
+    "uncentred": (returning("return np.diag(X.T @ X) / (len(X) - 1)"), ["not_centred"]),
+    "in_place": (returning("X -= np.average(X, 0)\n    return np.var(X, 0, ddof=1)"), ["mutates_input"]),
+    "unknown_slip": (returning("return X.std(axis=0, ddof=1)"), []),
+    "near_miss": (returning("return X.var(axis=0) * 1.02"), []),
+    "ambiguous": (returning("return X.var(axis=0, ddof=-1)"), []),
+    "always_raises": (returning("raise TypeError('Cannot cast anything')"), []),
+    "right": (RIGHT, []),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scoring")
+    extra = {"exercises/spread/test_hidden.py": HIDDEN, "solutions/spread/mistakes.yaml": MISTAKES}
+    files = {f"{name}/spread.py": code for name, (code, _) in DIAGNOSES.items()} | {
+        "one_case/spread.py": returning("return X.var(axis=0, ddof=1) * (len(X) != 5)"),
+        "no_centre/spread.py": returning("return X.var(axis=0, ddof=1)") + "def centre(X): return X",
+    }
+    course = small_course(folder / "course", extra)
+    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
+    return records(folder / "out")
+
+
+@pytest.mark.parametrize("name", DIAGNOSES)
+def test_a_mistake_is_named_only_if_it_alone_fits(graded, name):
+    assert [mistake["id"] for mistake in graded[name]["exercises"][0]["mistakes"]] == DIAGNOSES[name][1]
+
+
+def test_cases_share_their_tests_points(graded):
+    check = checks(graded["one_case"])["test_variances"]
+    assert (check["status"], check["score"], check["max_score"]) == ("failed", 2, 3)
+
+
+def test_partial_credit_is_explicit(graded):
+    check = checks(graded["same_edit"])["test_nearly"]
+    assert (check["status"], check["score"], check["message"]) == ("failed", 0.5, "Half of it.")
+
+
+def test_a_check_is_blocked_by_one_that_it_needs(graded):
+    assert checks(graded["no_centre"])["test_nearly"]["status"] == "blocked"
+
+
+def test_the_maximum_never_depends_on_the_work(graded):
+    assert {record["max_score"] for record in graded.values()} == {7}
+
+
+def test_a_reference_that_fails_stops_the_run(tmp_path):
+    course = small_course(tmp_path / "course", {"solutions/spread/spread.py": DIVIDES_BY_N})
+    work = write(tmp_path / "class", {"ana/spread.py": RIGHT})
+    done = eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, code=2)
+    assert "the reference solution fails test_variances" in done.stderr
+    assert not records(tmp_path / "out")
+
+
+def test_settings_from_outside_the_course_are_ignored(tmp_path):
+    course = small_course(tmp_path / "course")
+    work = write(tmp_path / "class", {"ana/spread.py": DIVIDES_BY_N})
+    cheat = "import pytest\npytest.Function.runtest = lambda self: None\n"
+    write(tmp_path, {"conftest.py": cheat, "cheat.py": cheat, "pytest.ini": "[pytest]\naddopts = -p cheat\n"})
+    env = {"PYTEST_PLUGINS": "cheat", "PYTEST_ADDOPTS": "-p cheat", "PYTHONPATH": str(tmp_path)}
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, cwd=tmp_path, env=env)
+    assert records(tmp_path / "out")["ana"]["score"] == 2
