@@ -1,5 +1,6 @@
 """Whose work a submission is. Identifiers count before names, and a tie is never broken by guessing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -92,10 +93,13 @@ def _look_up(submission: Submission, index: dict[Key, list[Person]], lms: str) -
 
 def _could_be(submission: Submission, person: Person) -> bool:
     """Moodle numbers teams and participants separately, so an equal number alone proves nothing."""
-    name = set(words(submission.name))
-    is_blind = not person.name or name <= {"participant", "partecipante", submission.lms_id}
-    # A spreadsheet that saves in a Windows code page turns the letters it lacks into question marks.
-    return is_blind or "?" in person.name or not name.isdisjoint(words(person.name))
+    is_blind = not person.name or squash(submission.name).startswith(("participant", "partecipante"))
+    return is_blind or not _spellings(submission.name).isdisjoint(_spellings(person.name))
+
+
+def _spellings(name: str) -> set[str]:
+    """A name's words, also without the letters that a spreadsheet garbles when it saves in a Windows code page."""
+    return {*words(name), *(words(re.sub(r"[^ -~]|\?", "", name)) or [""])}
 
 
 def _person_keys(person: Person) -> Iterator[Key]:

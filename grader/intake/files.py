@@ -19,6 +19,8 @@ _CLUTTER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts", "conda-meta"}
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
@@ -51,10 +53,13 @@ class Files:
         self._entries_left -= len(entries)
         if self._entries_left < 0:
             raise OverLimit(f"The submission has more than the limit of {MAX_FILES:,} files.")
-        is_workspace = any(entry.name == HANDOUT_COURSE for entry in entries)
+        names = {entry.name for entry in entries}
+        # In a workspace, the packed zip is an older copy of the files beside it.
+        generated = {PACKED} if HANDOUT_COURSE in names else set()
+        if not names.isdisjoint(_ENVIRONMENT_MARKS) or prefix.endswith("venv/"):
+            generated |= _ENVIRONMENT_FOLDERS
         for entry in sorted(entries, key=lambda entry: entry.name):
-            # In a workspace, the packed zip is an older copy of the files beside it.
-            if is_clutter(entry) or (is_workspace and entry.name == PACKED):
+            if is_clutter(entry) or entry.name in generated:
                 continue
             try:
                 self._add_entry(entry, prefix + entry.name, zips)
@@ -103,8 +108,8 @@ def is_generated(inside: list[Entry]) -> bool:
     """Whether a folder with these entries is a virtual environment, or the output of `grade`."""
     names = {entry.name for entry in inside}
     is_output = _OUTPUT_MARK in names or {"results", "feedback", "grades.csv"} <= names
-    # `python -m venv .` makes an environment of the very folder that holds the work.
-    is_environment = not names.isdisjoint(("pyvenv.cfg", "conda-meta"))
+    # Work may lie in an environment too: `python -m venv .` puts it there, and so do some editors.
+    is_environment = not names.isdisjoint(_ENVIRONMENT_MARKS)
     return is_output or (is_environment and not any(name.endswith((".py", ".ipynb")) for name in names))
 
 

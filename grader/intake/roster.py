@@ -66,7 +66,8 @@ def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
 
 def points_row(table: Table) -> Row | None:
     """The row of a Canvas gradebook that holds each assignment's maximum."""
-    return next((row for row in table.rows if "points possible" in header_key("".join(row.cells[:2]))), None)
+    column = table.column("student", "lastname")
+    return next((row for row in table.rows if header_key(row.cell(column)) == "points possible"), None)
 
 
 def _kind(table: Table) -> Kind:
@@ -84,8 +85,8 @@ def _people(table: Table, kind: Kind) -> list[Person]:
     people: dict[object, Person] = {}
     for row in table.rows:
         name = " ".join(" ".join(row.cell(column) for column in names).split())
-        ids = tuple(filter(None, (row.cell(column) for column in id_columns)))
-        lms_id = _participant(table, row, lms_column) if kind == "moodle" else row.cell(lms_column)
+        ids = tuple(filter(None, (_whole(row.cell(column)) for column in id_columns)))
+        lms_id = _participant(table, row, lms_column) if kind == "moodle" else _whole(row.cell(lms_column))
         if not (lms_id if kind == "canvas" else lms_id or ids or name or row.cell(email)):
             continue
         person = Person(
@@ -108,6 +109,11 @@ def _name_columns(table: Table) -> list[int | None]:
     if table.columns(*_FULL_NAME) or first is None or last is None:
         return [table.column(*_FULL_NAME, *_NAME, *_LAST_NAME)]
     return [first, last]
+
+
+def _whole(identifier: str) -> str:
+    """A spreadsheet may take an identifier for a number, and save it as `41.00`."""
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", identifier)
 
 
 def _participant(table: Table, row: Row, column: int | None) -> str:

@@ -36,11 +36,12 @@ class Definition(Struct, frozen=True):
     end: int
     text: str
     code: str  # the same, masked
+    essence: str  # and without any space
 
     @property
     def is_empty(self) -> bool:
         """Whether it has nothing but a docstring, `pass` or `raise NotImplementedError`."""
-        return _NO_BODY.search("".join(self.code.split())) is not None
+        return _NO_BODY.search(self.essence) is not None
 
     @property
     def parameters(self) -> list[str]:
@@ -61,6 +62,7 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.code = mask(text)
+        self.essence = "".join(self.code.split())
 
     @cached_property
     def definitions(self) -> list[Definition]:
@@ -106,10 +108,10 @@ def mask_keeping_lines(text: str) -> str:
 
 def same_code(one: "Definition | Scan", other: "Definition | Scan") -> bool:
     """Whether two pieces of code differ only in layout, comments and docstrings."""
+    if one.essence != other.essence:
+        return False
     if one.text.strip() == other.text.strip():
         return True
-    if "".join(one.code.split()) != "".join(other.code.split()):
-        return False
     # A repair may change only a string or an indentation, so this rare case is parsed.
     trees = _syntax(one.text), _syntax(other.text)
     return None in trees or trees[0] == trees[1]
@@ -126,7 +128,8 @@ def _definitions(text: str, code: str) -> Iterator[Definition]:
             end = last_line_end
         while start and code.startswith("@", above := code.rfind("\n", 0, start - 1) + 1):
             start = above
-        yield Definition(found[1] or found[2], start, end, text[start:end], code[start:end])
+        masked = code[start:end] if code is not text else mask(text[start:end])
+        yield Definition(found[1] or found[2], start, end, text[start:end], masked, "".join(masked.split()))
 
 
 @lru_cache(maxsize=128)

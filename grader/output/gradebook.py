@@ -46,7 +46,8 @@ def _moodle_worksheet(table: Table, by_line: dict[int, Record]) -> bytes:
     grade, maximum, comments = table.columns(*GRADE)[0], table.column(*MAXIMUM), table.column(*COMMENTS)
     # Moodle reads numbers in the language of the headings, whatever the spreadsheet made of them.
     decimal_mark = "." if header_key(table.header[grade]) == "grade" else ","
-    rows = [table.header]
+    # Saved in a Windows code page, the Romanian heading loses the accent that Moodle insists on.
+    rows = [["Notă" if header_key(heading) == "nota" else heading for heading in table.header]]
     for row in table.rows:
         cells = list(row.cells)
         out_of = _maximum(table, row, maximum)
@@ -64,6 +65,8 @@ def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> b
     column, points = _canvas_column(table, title), points_row(table)
     if points is None:
         raise UserError(f"{table.path} has no `Points Possible` row. Export the gradebook from Canvas again.")
+    if table.column("student", "lastname") != 0:
+        raise UserError(f"{table.path}: Canvas needs the students' columns first, in the order in which it wrote them.")
     out_of = _maximum(table, points, column)
     rows = [table.header]
     for row in table.rows:

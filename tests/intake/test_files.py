@@ -54,6 +54,9 @@ def test_a_zip_inside_a_zip_and_what_tools_leave(hand_in, zipped):
         "__MACOSX/hw/._spread.py": "\0\5",
         "hw/env/pyvenv.cfg": "",
         "hw/env/bin/spread.py": DIVIDES_BY_N,
+        "hw/venv/Scripts/activate": "x",
+        "hw/pyvenv.cfg": "",
+        "hw/bin/activate": "x",
         "hw/Thumbs.db": "",
         "hw/spread.py~": DIVIDES_BY_N,
     }

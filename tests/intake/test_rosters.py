@@ -158,6 +158,16 @@ def test_translated_worksheets(roster, header, identifier):
     assert (rows[0], rows[1][:3]) == (header.split(";"), [identifier, "Ana Pop", "3,33"])
 
 
+def test_a_worksheet_saved_in_a_romanian_code_page(roster):
+    people = roster("Identificator;Nume complet;Notă;Notă maximă\nParticipant 1;?tefan Ţurcanu;;9\n".encode("cp1250"))
+    header, row = filled(people, from_lms("moodle", ("Ștefan Țurcanu", 1)), [record("s1")])
+    assert (header[2], row[2]) == ("Notă", "3,00")
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number(roster):
+    assert roster(CANVAS.replace(",41,", ",41.00,")).people[0].lms_id == "41"
+
+
 def test_canvas_gradebook_changes_only_the_marks(roster):
     submissions = from_lms("canvas", ("popana", 41), ("popana", 42), ("eneion", 43))
     rows = filled(roster(CANVAS), submissions, [record("s41"), record("s42"), record("s43", held="why")], "week3")
