@@ -10,7 +10,7 @@ def statement(exercise: Exercise) -> str:
         return exercise.statement
     from grader.judge.proofs import theorems_markdown
 
-    return f"{exercise.statement}\n\n{theorems_markdown(exercise)}"
+    return f"{exercise.statement}\n\n{theorems_markdown(exercise.theorems, exercise.facts)}"
 
 
 def personal_inputs(course: Course, exercise: Exercise) -> str:
