@@ -1,6 +1,6 @@
 """PCA on standardised features. Samples are rows, and variances divide by n - 1."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def standardise(X):

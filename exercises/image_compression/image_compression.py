@@ -1,6 +1,6 @@
 """Compress a grey image by keeping the first k layers of its SVD."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def low_rank(image, k):

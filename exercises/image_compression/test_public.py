@@ -8,11 +8,11 @@ from grader import expect, figures
 # Orthonormal rows, and the weights of the four layers that they make.
 LEFT = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) / 2
 RIGHT = np.array([[4, 5, 2, 2], [5, -4, 2, -2], [2, -2, -4, 5], [2, 2, -5, -4]]) / 7
-LAYERS = np.array([weight * np.outer(u, v) for weight, u, v in zip([500, 40, 24, 7], LEFT, RIGHT, strict=True)])
+LAYERS = np.array([weight * np.outer(u, v) for weight, u, v in zip([501, 40, 24, 7], LEFT, RIGHT, strict=True)])
 
 
 def test_known_layers():
-    """Two layers, and then one, of a 4 × 4 image whose singular values are 500, 40, 24 and 7."""
+    """Two layers, and then one, of a 4 × 4 image whose singular values are 501, 40, 24 and 7."""
     for k in (2, 1):
         expect_picture(low_rank(LAYERS.sum(axis=0), k), LAYERS[:k].sum(axis=0))
 
@@ -27,7 +27,7 @@ def test_known_error():
 @pytest.mark.points(0.5)
 def test_known_energy():
     """The energy in the first two layers of that image, and in the first alone."""
-    for k, expected in [(2, 0.997522), (1, 0.991179)]:
+    for k, expected in [(2, 0.997532), (1, 0.991213)]:
         expect.close(energy(LAYERS.sum(axis=0), k), expected, "The energy", atol=1e-4)
 
 

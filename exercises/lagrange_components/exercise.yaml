@@ -47,3 +47,42 @@ hints:
   - >-
     For β, take the inner product of the second stationarity equation with w₁. Of its three terms, two vanish, and the
     third is β (w₁·w₁).
+theorems:
+  variance:
+    title: The variance of centred points along w is wᵀΣw
+    let: {i: index(n), x_i: vector(d), w: vector(d), Σ: "matrix(d, d)"}
+    given:
+      several: n ≥ 2
+      covariance: Σ = sum(i, x_i x_i^T) / (n − 1)
+    show: sum(i, (w·x_i)²) / (n − 1) = w^T Σ w
+    points: 2
+  first_component:
+    title: A stationary direction is an eigenvector, and its multiplier is the variance
+    let: {Σ: "matrix(d, d)", w: vector(d), α: scalar}
+    given: {stationary: 2 Σ w − 2 α w = 0, unit: w·w = 1}
+    show: Σ w = α w and w^T Σ w = α
+    uses: []
+    points: 2
+  multiplier:
+    title: For the second component, the multiplier of the orthogonality constraint is zero
+    let: {Σ: "matrix(d, d)", w1: vector(d), w2: vector(d), λ1: scalar, α: scalar, β: scalar}
+    given:
+      symmetric: Σ^T = Σ
+      first: Σ w1 = λ1 w1
+      unit: w1·w1 = 1
+      orthogonal: w1·w2 = 0
+      stationary: 2 Σ w2 − 2 α w2 − β w1 = 0
+    show: β = 0
+    uses: []
+    points: 3
+  uncorrelated:
+    title: The scores on the first two components are uncorrelated
+    let: {i: index(n), x_i: vector(d), Σ: "matrix(d, d)", w1: vector(d), w2: vector(d), λ1: scalar}
+    given:
+      several: n ≥ 2
+      covariance: Σ = sum(i, x_i x_i^T) / (n − 1)
+      first: Σ w1 = λ1 w1
+      orthogonal: w1·w2 = 0
+    show: sum(i, (w1·x_i) (w2·x_i)) / (n − 1) = 0
+    uses: [variance]
+    points: 3

@@ -1,6 +1,6 @@
 """Markov chains and PageRank. P[i, j] is the probability of moving from j to i."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def evolve(P, state, steps):

@@ -34,6 +34,10 @@ def one_comes_first(P):
     return np.linalg.eigvals(P)[0].real > 0.99
 
 
+def one_is_inexact(P):
+    return one_comes_first(P) and 1 not in np.linalg.eigvals(P)
+
+
 def minus_one_looks_largest(P):
     return one_comes_first(P) and max(np.linalg.eigvals(P), key=abs).real < 0
 
@@ -99,7 +103,7 @@ def test_steady_state(rng):
     P is left unchanged.
     """
     for n in (5, 8):
-        P = draw_until(lambda n=n: columns_of_probabilities(rng, n), one_comes_first)
+        P = draw_until(lambda n=n: columns_of_probabilities(rng, n), one_is_inexact)
         expected = limit(P)
         with expect.unchanged(P, "P"):
             result = steady_state(P)
@@ -125,7 +129,11 @@ def test_swinging_chains(rng):
     for wanted in (minus_one_looks_largest, rounding_never_settles):
         P = draw_until(lambda: swinging_chain(rng), wanted)
         expected = limit(P)
-        expect.close(steady_state(P), expected, "The steady state", atol=TOLERANCE)
+        result = expect.array(steady_state(P.copy()), (4,), "The steady state")
+        swings = result.min() >= 0 and np.allclose(P @ P @ result, result) and abs(P @ result - result).max() > 1e-3
+        # Where it swings depends on the start, so a known mistake is recognised without that.
+        expect.that(not swings, "The result must stay the same after one step, not just after two.", observed="swings")
+        expect.close(result, expected, "The steady state", atol=TOLERANCE)
 
 
 def test_pagerank(rng):

@@ -1,6 +1,6 @@
 """PCA by two roads. Samples are rows, and so are components."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def pca_by_covariance(X, k):

@@ -41,13 +41,13 @@ def test_equal_variances(rng, road):
     """Both roads work when two variances are equal."""
     for least in (1, 4):
         short, tied, long = np.cumsum(rng.integers(least, least + 3, 3))
-        arms = np.diag([tied, short, long, tied])
+        arms = np.diag([short, long, tied, tied])
         X = np.vstack([arms, -arms]) + rng.integers(5, 20, 4).astype(float)
         result = getattr(student, road)(X, 3)
         components = expect_variances(result, np.square([long, tied, tied]), road, any_divisor=True)
         components = expect.array(components, (3, 4), f"The components from {road}")
-        expect.same_direction(components[0], [0, 0, 1, 0], f"The first component from {road}", sine=1e-3)
-        expect.same_subspace(components[1:], np.eye(4)[[0, 3]], f"The tied components from {road}", sine=1e-3)
+        expect.same_direction(components[0], [0, 1, 0, 0], f"The first component from {road}", sine=1e-3)
+        expect.same_subspace(components[1:], np.eye(4)[2:], f"The tied components from {road}", sine=1e-3)
         expect.orthonormal(components, f"The components from {road}", atol=1e-3)
 
 

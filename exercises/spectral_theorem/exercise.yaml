@@ -41,3 +41,17 @@ hints:
     `np.linalg.eigh` gives ascending eigenvalues. Reverse them with `[::-1]`, reverse the columns of the eigenvectors
     with `[:, ::-1]`, and build Lambda with `np.diag`.
 limits: {seconds: 1}
+theorems:
+  orthogonal:
+    title: Eigenvectors of a symmetric matrix with different eigenvalues are orthogonal
+    let: {A: matrix, v: vector, w: vector, λ: scalar, μ: scalar}
+    given: {symmetric: A^T = A, first: A v = λ v, second: A w = μ w, distinct: λ ≠ μ}
+    show: v·w = 0
+    points: 3
+  nonnegative:
+    title: XᵀX has no negative eigenvalue
+    let: {X: "matrix(m, n)", v: vector, λ: scalar}
+    given: {eigen: X^T X v = λ v, nonzero: v ≠ 0}
+    show: λ ≥ 0
+    uses: []
+    points: 3

@@ -1,6 +1,6 @@
 """The spectral theorem: A = Q Λ Qᵀ for a symmetric A."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def spectral_decomposition(A):

@@ -7,21 +7,28 @@ from grader import expect
 
 def factors(result, n):
     Q, Lambda = expect.parts(result, "Q", "Lambda")
-    return expect.array(Q, (n, n), "Q"), expect.array(Lambda, (n, n), "Lambda")
+    Q = expect.array(Q, (n, n), "Q")
+    return Q, expect.array(Lambda, (n, n), "Lambda")
+
+
+def expect_eigenvalues(result, values):
+    """Check Lambda, and return Q."""
+    Q, Lambda = factors(result, len(values))
+    expect.close(np.diag(Lambda), values, "The diagonal of Lambda", atol=1e-4)
+    expect.close(Lambda, np.diag(values), "The rest of Lambda", atol=1e-4)
+    return Q
 
 
 def expect_eigenpairs(result, values, vectors):
     """For distinct eigenvalues, whose eigenvectors are the rows of `vectors`."""
-    Q, Lambda = factors(result, len(values))
-    expect.close(Lambda, np.diag(values), "Lambda", atol=1e-4)
+    Q = expect_eigenvalues(result, values)
     expect.same_directions(Q.T, vectors, "The columns of Q", sine=1e-3)
     expect.orthonormal(Q.T, "The columns of Q", atol=1e-3)
 
 
 def expect_orthogonal_choice(result, A, values):
     """For repeated eigenvalues, where many choices of Q are right."""
-    Q, Lambda = factors(result, len(values))
-    expect.close(Lambda, np.diag(values), "Lambda", atol=1e-4)
+    Q = expect_eigenvalues(result, values)
     residual = np.abs(A @ Q - Q * values).max() / np.abs(values).max()
     expect.that(residual < 1e-3, "Each column of Q must be an eigenvector for its entry of Lambda.", observed=np.abs(Q))
     lengths = np.linalg.norm(Q, axis=0)

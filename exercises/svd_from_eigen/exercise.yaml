@@ -60,3 +60,24 @@ hints:
 limits: {seconds: 1}
 forbidden:
   "*": [svd, numpy.linalg.matrix_rank, numpy.linalg.cond]
+theorems:
+  length:
+    title: A stretches a unit eigenvector of AᵀA to squared length λ
+    let: {A: "matrix(m, n)", v: vector, λ: scalar}
+    given: {eigen: A^T A v = λ v, unit: v·v = 1}
+    show: ‖A v‖² = λ
+    points: 2
+  images:
+    title: A keeps orthogonal eigenvectors of AᵀA orthogonal
+    let: {A: "matrix(m, n)", v: vector, w: vector, λ: scalar, μ: scalar}
+    given: {first: A^T A v = λ v, second: A^T A w = μ w, orthogonal: v·w = 0}
+    show: (A v)·(A w) = 0
+    uses: []
+    points: 2
+  gram:
+    title: The SVD of X diagonalises XᵀX
+    let: {X: "matrix(m, n)", U: "matrix(m, r)", Σ: "matrix(r, r)", V: "matrix(n, r)"}
+    given: {svd: X = U Σ V^T, orthonormal: U^T U = I, diagonal: Σ^T = Σ}
+    show: X^T X = V Σ² V^T
+    uses: []
+    points: 2

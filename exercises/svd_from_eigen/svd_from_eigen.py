@@ -1,6 +1,6 @@
 """The SVD from the eigenvectors of AᵀA. A singular value counts as zero unless it is above 1e-6 of the largest."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def thin_svd(A):

@@ -53,8 +53,11 @@ def test_rank_threshold(rng):
 @pytest.mark.points(0.25)
 def test_rank_at_any_scale(rng):
     """The rank doesn't depend on the units, and a matrix of zeros has rank 0."""
-    for shape, count, scale in [((5, 4), 3, 1e-9), ((7, 9), 2, 1e6)]:
-        expect.integer(rank(with_singular_values(rng, shape, scale * spectrum(rng, count))), count, "The rank")
+    for shape, count, scale in [((5, 4), 4, 2.0**-40), ((7, 9), 2, 2.0**20)]:  # powers of 2 change no rounding
+        A = with_singular_values(rng, shape, spectrum(rng, count))
+        before, after = (expect.number(rank(factor * A), "The rank") for factor in (1, scale))
+        expect.that(before == after, "Multiplying a matrix by a number must not change its rank.", observed=A)
+        expect.integer(after, count, "The rank")
     expect.integer(rank(np.zeros((3, 2))), 0, "The rank of a matrix of zeros")
 
 

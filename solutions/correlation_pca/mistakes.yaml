@@ -74,6 +74,9 @@
     `np.corrcoef`.
   edits:
     - {replace: "Z.T @ Z", with: "Z @ Z.T"}
+    - {replace: "Z.T @ Z / (len(X) - 1)", with: "np.cov(Z)"}
+    - {replace: "Z.T @ Z / (len(X) - 1)", with: "np.corrcoef(Z)"}
+    - {replace: "Z.T @ Z / (len(X) - 1)", with: "np.corrcoef(X)"}
 
 - id: mutates_input
   message: You standardise X in place, which changes the caller's data. Write `X - mean`, not `X -= mean`.

@@ -38,6 +38,12 @@
   edits:
     - replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
       with: "U[:, : image.shape[1]] @ np.diag(s * (np.arange(image.shape[1]) < k)) @ Vt"
+    - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
+      with: |-
+        Sigma = np.zeros(image.shape)
+            Sigma[: image.shape[1]] = np.diag(s)
+            return U[:, :k] @ Sigma[:k, :k] @ Vt[:k]
+    - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, :k] @ np.diag(s)[:k] @ (np.linalg.svd(image)[2])"}
 
 - id: off_by_one
   message: You keep one layer too many or too few. The first k layers are `[:k]`, and those left out are `[k:]`.

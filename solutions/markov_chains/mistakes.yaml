@@ -29,6 +29,9 @@
     - {replace: "np.array(links, dtype=float)", with: "links.copy()"}
     - - {replace: "np.array(links, dtype=float)", with: "links.copy()"}
       - {replace: "S /= S.sum(axis=0)", with: "S[:] = S / S.sum(axis=0)"}
+    - - {replace: "np.array(links, dtype=float)", with: "links.copy()"}
+      - {replace: "S /= S.sum(axis=0)", with: "S[:] = S / S.sum(axis=0)"}
+      - {replace: "np.linalg.solve(np.eye(n) - damping * S, jump)", with: "steady_state(damping * S + jump)"}
 
 - id: mutates_input
   message: >-
@@ -40,6 +43,8 @@
     - {replace: "np.array(links, dtype=float)", with: "np.asarray(links, dtype=float)"}
     - - {replace: "np.array(links, dtype=float)", with: "np.asarray(links, dtype=float)"}
       - {replace: "S /= S.sum(axis=0)", with: "S = S / S.sum(axis=0)"}
+    - - {replace: "values, vectors = ", with: "P -= np.eye(len(P))\n    values, vectors = "}
+      - {replace: "values - 1", with: "values"}
 
 - id: not_scaled
   message: >-
@@ -69,6 +74,13 @@
   edits:
     - {replace: "np.argmin(np.abs(values - 1))", with: "np.argmax(np.abs(values))"}
 
+- id: exactly_one
+  message: You look for an eigenvalue that equals 1, but rounding may make it 0.9999999999999998. Take the nearest to 1.
+  edits:
+    - {replace: "np.argmin(np.abs(values - 1))", with: "np.where(values == 1)[0][0]"}
+    - {replace: "np.argmin(np.abs(values - 1))", with: "list(values).index(1)"}
+    - {replace: "np.argmin(np.abs(values - 1))", with: "values == 1"}
+
 - id: rows_for_columns
   message: You take a row of the matrix that `eig` returns. The eigenvectors are its columns, `vectors[:, index]`.
   edits:
@@ -77,10 +89,11 @@
 
 - id: transposed_chain
   message: >-
-    Your steady state is uniform, which is what the transpose of P gives. Here the columns sum to 1, so solve
-    P π = π with P as it is.
+    Your result is uniform, which is what any matrix whose rows sum to 1 gives. Here the columns sum to 1: solve
+    P π = π without transposing P, and divide `links` by the sums of its columns.
   edits:
     - {replace: "np.linalg.eig(P)", with: "np.linalg.eig(P.T)"}
+    - {replace: "S /= S.sum(axis=0)", with: "S /= S.sum(axis=1, keepdims=True)"}
 
 - id: symmetric_solver
   message: "`eigh` is for symmetric matrices, and reads only one triangle. P is not symmetric, so use `eig`."
@@ -95,7 +108,7 @@
 
 - id: swinging_start
   message: >-
-    Your iteration starts in a single place, from which some chains swing between two halves for ever. Start from the
+    From the state where your iteration starts, some chains swing between two halves for ever. Start from the
     uniform state, or step with (P + I)/2, which has the same steady state and never swings.
   edits:
     - {replace: "vectors[:, index].real", with: "np.linalg.matrix_power(P, 1000)[:, 0]"}
@@ -141,9 +154,8 @@
 - id: rows_normalised
   message: You divide by the sums of the rows of `links`. The links on a page form a column, so sum with `axis=0`.
   edits:
-    - {replace: "S /= S.sum(axis=0)", with: "S /= S.sum(axis=1, keepdims=True)"}
     - {replace: "S /= S.sum(axis=0)", with: "S /= S.sum(axis=1)"}
-    - - {replace: "S /= S.sum(axis=0)", with: "S /= S.sum(axis=1, keepdims=True)"}
+    - - {replace: "S /= S.sum(axis=0)", with: "S /= S.sum(axis=1)"}
       - {replace: "np.linalg.solve(np.eye(n) - damping * S, jump)", with: "steady_state(damping * S + jump)"}
 
 - id: damping_swapped

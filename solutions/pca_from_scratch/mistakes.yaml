@@ -79,6 +79,9 @@
       - {replace: "vectors[:, order].T", with: "vectors[:, np.argsort(-values)][:k]"}
     - {replace: "Vt[:k]", with: "Vt[:, :k].T"}
     - {replace: "Vt[:k]", with: "Vt[:k].T"}
+    - {replace: "Vt[:k]", with: "Vt[:, :k]"}
+    - - {replace: "eigh(C)", with: "eig(C)"}
+      - {replace: "vectors[:, order].T", with: "vectors[np.argsort(-values)][:, :k].T"}
 
 - id: ascending_order
   message: Your variances ascend, which is how `eigh` and `argsort` list them. Put the largest first, then take k.

@@ -5,7 +5,9 @@
     - {replace: "s[0] / s[-1]", with: "(s[0] / s[-1]) ** 2"}
 
 - id: ascending_order
-  message: Your singular values ascend, which is how `eigh` lists eigenvalues. Reverse them, and the eigenvectors too.
+  message: >-
+    Your singular values don't descend. `eigh` lists eigenvalues in ascending order, and `eig` in none. Put the largest
+    first, and the eigenvectors in the same order.
   edits:
     - {replace: "return U, s, V.T", with: "return U[:, ::-1], s[::-1], V.T[::-1]"}
 
@@ -65,6 +67,7 @@
     not with a fixed number.
   edits:
     - {replace: "len(right_singular_pairs(A)[0])", with: "sum(np.linalg.eigvalsh(A.T @ A) > 1e-12)"}
+    - {replace: "len(right_singular_pairs(A)[0])", with: "sum(right_singular_pairs(A)[0] > 1e-8)"}
 
 - id: zero_matrix_rank
   message: Your rank is right except for a matrix of zeros. There σ₁ is 0, so compare with `>`, not `>=`.
@@ -72,9 +75,18 @@
     - {replace: "s > 1e-6 * s[0]", with: "s >= 1e-6 * s[0]"}
 
 - id: ratio_inverted
-  message: Your condition number is the smallest singular value over the largest. Turn it over; it is never below 1.
+  message: >-
+    Your condition number is the smallest singular value over the largest, so either the ratio or their order is the
+    wrong way round. It is never below 1.
   edits:
     - {replace: "s[0] / s[-1]", with: "s[-1] / s[0]"}
+
+- id: wide_never_full_rank
+  message: >-
+    You treat every wide matrix as deficient. It has only m singular values; the other n − m eigenvalues of AᵀA are zero
+    whatever A is. Compare the rank with min(m, n).
+  edits:
+    - {replace: "min(A.shape)", with: "A.shape[1]"}
 
 - id: never_infinite
   message: >-
@@ -82,3 +94,5 @@
     return `np.inf` if it is less.
   edits:
     - {replace: " if len(s) == min(A.shape) else np.inf", with: ""}
+    - replace: "s[0] / s[-1] if len(s) == min(A.shape) else np.inf"
+      with: "s[0] / np.sqrt(np.linalg.eigvalsh(A.T @ A)[-min(A.shape)].clip(0))"

@@ -1,0 +1,2 @@
+- mutant: "pca_by_svd: full_matrices=False -> full_matrices=True"
+  reason: The full SVD only adds rows of Vt after the first k.
