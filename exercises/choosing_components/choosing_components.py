@@ -1,6 +1,6 @@
 """Three ways to choose the number of principal components."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def spectrum(X):

@@ -34,8 +34,8 @@ def test_scree_line():
 
 def test_scree_rule():
     """The scree test stops at the first eigenvalue that is not above the line, or at the tail."""
-    dips_below = k_by_scree(np.array([20, 9, 3.5, 3, 2, 1]), 3)
-    rises_again = k_by_scree(np.array([30, 5.5, 5.4, 5.3, 3, 2, 1]), 3)
+    dips_below = k_by_scree(np.array([20, 9, 3.5, 3.1, 1.8, 1.1]), 3)
+    rises_again = k_by_scree(np.array([30, 5.5, 5.4, 5.3, 3.1, 1.8, 1.1]), 3)
     reaches_tail = k_by_scree(np.array([40, 20, 10, 5.5, 3.5, 2.5, 2.5]), 4)
     found = [expect.number(k, "k") for k in (dips_below, rises_again, reaches_tail)]
     expect.close(found, [2, 1, 3], "k for three spectra")

@@ -1,6 +1,6 @@
 """The Karhunen–Loève transform of a stack of images, of shape (n, h, w)."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def covariance_kernel(images):

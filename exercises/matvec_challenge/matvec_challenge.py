@@ -1,6 +1,6 @@
 """Eigenpairs of a large symmetric matrix that is known only through its products with vectors."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def top_eigenpairs(matvec, n, k):

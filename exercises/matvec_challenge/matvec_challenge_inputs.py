@@ -8,6 +8,7 @@ import numpy as np
 from grader import expect
 
 BUDGET = 240  # products for each eigenpair
+ACCURATE, CLOSE = 1e-4, 0.1  # relative errors of an eigenvalue
 
 
 class Matrix(NamedTuple):
@@ -82,7 +83,11 @@ def run(top_eigenpairs, matrix):
         # A refusal decides the check, whether the student's code caught it or not.
         expect.that(not refusal, refusal, observed=refusal)
     values, vectors = expect.parts(result, "values", "vectors")
-    expect.close(values, matrix.values, "The eigenvalues", rtol=1e-4)
+    error = np.abs(expect.array(values, (k,), "The eigenvalues") / matrix.values - 1).max()
+    # How far an unfinished iteration has come depends on its random start, so only the fact is evidence.
+    nearly = "The eigenvalues are close, but their relative error is above 1e-4."
+    expect.that(not ACCURATE < error < CLOSE, nearly, observed="unfinished")
+    expect.close(values, matrix.values, "The eigenvalues", rtol=ACCURATE)
     expect.same_directions(vectors, matrix.vectors, "The eigenvectors", sine=1e-2)
     lengths = np.linalg.norm(expect.array(vectors, (k, n)), axis=1)
     expect.close(lengths, np.ones(k), "The eigenvectors' lengths", rtol=1e-4)

@@ -1,10 +1,10 @@
 """Does a classifier do as well on principal components? The grader reads own_dataset.csv and passes you X and y."""
 
-import numpy as np  # noqa: F401
-from sklearn.decomposition import PCA  # noqa: F401
-from sklearn.impute import SimpleImputer  # noqa: F401
-from sklearn.linear_model import RidgeClassifier  # noqa: F401
-from sklearn.preprocessing import StandardScaler  # noqa: F401
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import RidgeClassifier
+from sklearn.preprocessing import StandardScaler
 
 
 def components_needed(X):

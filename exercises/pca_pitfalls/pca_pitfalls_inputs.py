@@ -42,9 +42,17 @@ def expect_eigenbasis(result, C, eigenvalues):
     values, vectors = expect.parts(result, "values", "vectors")
     expect.close(values, eigenvalues, "The eigenvalues")
     rows = expect.array(vectors, C.shape, "The eigenvectors", complex_ok=True)
-    fits = np.allclose(rows @ C, np.multiply(rows.T, eigenvalues).T, atol=1e-6)
-    expect.that(fits, "Row i of `vectors` must be an eigenvector for `values[i]`.", observed=np.abs(rows))
-    expect.orthonormal(rows, "The eigenvectors")
+    # Solvers choose different vectors, so a mistake is recognised by the property that it breaks.
+    overlaps = np.abs(rows @ rows.conj().T)
+    expect.close(np.diag(overlaps), np.ones(len(C)), "The eigenvectors' squared lengths")
+    images = rows @ C
+    quotients = (images * rows.conj()).sum(axis=1)
+    orthogonal = np.allclose(overlaps, np.eye(len(C)), atol=1e-6)
+    are_eigenvectors = np.allclose(images, quotients[:, None] * rows, atol=1e-5)
+    expect.that(are_eigenvectors, "The rows of `vectors` are not eigenvectors.", observed=str(orthogonal))
+    in_order = np.allclose(quotients, eigenvalues, atol=1e-5)
+    expect.that(in_order, "The eigenvectors are not in the order of their eigenvalues.", observed="order")
+    expect.that(orthogonal, "The eigenvectors are not orthogonal to each other.", observed="skew")
 
 
 def expect_svd(result, X, singular_values):

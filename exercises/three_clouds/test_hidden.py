@@ -22,7 +22,7 @@ def test_spherical_in_any_dimension(rng):
 
 def test_elongated_in_any_direction(rng):
     """The elongated cloud is right for other directions, given as integers, and other stretches."""
-    expect_elongated(elongated_cloud, int(rng.integers(2000, 2500)), some_direction(rng), 16.0)
+    expect_elongated(elongated_cloud, int(rng.integers(2000, 2500)), some_direction(rng), 2.0)
 
 
 def test_clusters_in_any_direction(rng):

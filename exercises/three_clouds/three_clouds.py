@@ -1,6 +1,6 @@
 """Three clouds of points, and what their eigenvalues say. Your predictions go in three_clouds.yaml."""
 
-import numpy as np  # noqa: F401
+import numpy as np
 
 
 def spherical_cloud(n, d, seed):

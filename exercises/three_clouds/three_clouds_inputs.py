@@ -27,7 +27,7 @@ def in_frame(X, direction):
 
 def roughly(ratio):
     """A ratio to the nearest factor of √2, so that one mistake looks the same however its points were drawn."""
-    return np.round(2 * np.log2(np.maximum(ratio, 1e-9)))
+    return str(np.round(2 * np.log2(np.clip(ratio, 1e-9, 1e9))).astype(int))
 
 
 def expect_standard_normal(Z, what):

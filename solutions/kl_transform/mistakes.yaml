@@ -41,14 +41,15 @@
   edits:
     - - {replace: "np.linalg.eigh(", with: "np.linalg.eig("}
       - {replace: "np.argsort(values)[::-1][:count]", with: "np.arange(count)"}
-- id: sorts_only_one
-  message: You sort either the eigenvalues or the eigenvectors, so they no longer belong together. Apply one order to both.
+- id: sorts_only_values
+  message: You sort the eigenvalues but not the eigenvectors, so they no longer belong together. Apply one order to both.
   edits:
     - {replace: "vectors[:, leading].T", with: "vectors[:, :count].T"}
 - id: rows_for_columns
   message: Your eigenimages are rows of the solver's matrix. Its eigenvectors are the columns, `vectors[:, i]`.
   edits:
-    - {replace: "vectors[:, leading].T", with: "vectors[leading]"}
+    - &sorted_rows {replace: "vectors[:, leading].T", with: "vectors[leading]"}
+    - [*sorted_rows, {replace: "np.linalg.eigh(", with: "np.linalg.eig("}]
     - {replace: "vectors[:, leading].T", with: "vectors[:, ::-1][:count]"}
 - id: reshapes_columns
   message: You reshape the eigenvectors while they are still columns, which deals their pixels out over all the images. Transpose first.

@@ -42,6 +42,11 @@
   message: Your eigenvectors are scaled so that their largest entry is 1. Divide each by its norm.
   edits:
     - {replace: "return values, vectors\n", with: "return values, vectors / np.abs(vectors).max(axis=1, keepdims=True)\n"}
+- id: too_few_steps
+  message: You stop before the iteration has converged. Take more steps, or tighten your tolerance; the budget leaves room.
+  edits:
+    - {replace: "TOLERANCE = 1e-3", with: "TOLERANCE = 0.1"}
+    - [*power_iteration, {replace: "range(50)", with: "range(10)"}]
 - id: no_deflation
   message: You find the leading eigenpair again and again. Remove each pair that you have found from all later products.
   edits:

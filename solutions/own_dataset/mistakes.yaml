@@ -56,6 +56,11 @@
   edits:
     - {replace: "model.predict(X[test]) == y[test]", with: "model.predict(X[train]) == y[train]"}
     - {replace: ".fit(X[train], y[train])", with: ".fit(X, y)"}
+- id: ignores_splits
+  message: "`compare_models` makes five folds of its own. Use the splits that you are given, as in `cv=splits`."
+  edits:
+    - - {replace: "from sklearn.pipeline", with: "from sklearn.model_selection import StratifiedKFold\nfrom sklearn.pipeline"}
+      - {replace: "    full = ", with: "    splits = list(StratifiedKFold().split(X, y))\n    full = "}
 - id: accuracies_swapped
   message: Your two accuracies are the wrong way round. Return `(full, reduced)`.
   edits:

@@ -32,6 +32,10 @@
   message: "`eigenbasis` lists the smallest eigenvalue first, as `eigh` does. Reverse the values and the vectors."
   edits:
     - {replace: "np.argsort(-values)", with: "np.argsort(values)"}
+- id: sorts_only_values
+  message: "`eigenbasis` sorts the eigenvalues but not the eigenvectors. Apply one order to both."
+  edits:
+    - {replace: "vectors[:, order].T", with: "vectors.T"}
 - id: rows_for_columns
   message: "`eigenbasis` mixes up rows and columns. `eigh` puts the eigenvectors in columns: sort the columns, then transpose."
   edits:
@@ -57,6 +61,7 @@
     - &mean_of_all {replace: "mean = train.mean(axis=0)", with: "mean = np.vstack([train, test]).mean(axis=0)"}
     - &axes_of_all {replace: "svd(train - mean,", with: "svd(np.vstack([train, test]) - mean,"}
     - [*mean_of_all, *axes_of_all]
+    - {replace: "svd(train - mean,", with: "svd(np.cov(np.vstack([train, test]).T),"}
 - id: refits_on_test
   message: "`split_scores` gives the test rows a mean or components of their own, so their coordinates mean something else. Reuse those of `train`."
   edits:

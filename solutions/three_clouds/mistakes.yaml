@@ -16,6 +16,15 @@
     - {replace: "direction / np.linalg.norm(direction)", with: "direction"}
     - {replace: "u = unit(direction)", with: "u = direction"}
     - {replace: "2 * unit(direction)", with: "2 * direction"}
+    - {replace: "(stretch - 1)", with: "((1 + (stretch**2 - 1) * (direction @ direction)) ** 0.5 - 1)"}
+- id: stretches_an_axis
+  message: Your cloud is stretched along the first axis, whatever `direction` is. Stretch each point's part along u.
+  edits:
+    - {replace: "u = unit(direction)", with: "u = np.eye(len(direction))[0]"}
+- id: stretch_one_too_large
+  message: Your cloud's standard deviation along the direction is stretch + 1. The points have their part along u once already, so add stretch − 1 times it.
+  edits:
+    - {replace: "(stretch - 1)", with: "stretch"}
 - id: stretch_as_variance
   message: Your cloud's variance along the direction is `stretch`. That is the standard deviation; the variance is its square.
   edits:
