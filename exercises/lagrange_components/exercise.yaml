@@ -12,19 +12,20 @@ statement: |
   is the sum of their squares over $n - 1$. Your first theorem says that this is $w^T \Sigma w$.
 
   **The first component** makes $w^T \Sigma w$ as large as possible, subject to $w^T w = 1$; without that constraint a
-  longer $w$ would always win. Lagrange's method adds the constraint, times an unknown *multiplier* $\lambda$:
+  longer $w$ would always win. Lagrange's method adds the constraint, times an unknown *multiplier* $\alpha$:
 
-  $$L = w^T \Sigma w - \lambda (w^T w - 1).$$
+  $$L = w^T \Sigma w - \alpha (w^T w - 1).$$
 
-  At the maximum $L$ is *stationary*: its gradient, $2 \Sigma w - 2 \lambda w$, is zero. You will show that $w$ is then
-  an eigenvector and that $\lambda$ is the variance along it. So the best $w$ belongs to the largest eigenvalue.
+  At the maximum $L$ is *stationary*: its gradient, $2 \Sigma w - 2 \alpha w$, is zero. You will show that $w$ is then
+  an eigenvector and that $\alpha$ is the variance along it. So the best direction, $w_1$, belongs to the largest
+  eigenvalue, $\lambda_1$.
 
   **The second component** $w_2$ must also be orthogonal to the first, $w_1^T w_2 = 0$, which takes a second multiplier,
   $\beta$:
 
-  $$L = w_2^T \Sigma w_2 - \lambda_2 (w_2^T w_2 - 1) - \beta \, w_1^T w_2.$$
+  $$L = w_2^T \Sigma w_2 - \alpha (w_2^T w_2 - 1) - \beta \, w_1^T w_2.$$
 
-  Its gradient is $2 \Sigma w_2 - 2 \lambda_2 w_2 - \beta w_1$. You will show that $\beta = 0$, which leaves the same
+  Its gradient is $2 \Sigma w_2 - 2 \alpha w_2 - \beta w_1$. You will show that $\beta = 0$, which leaves the same
   equation as before: $w_2$ is an eigenvector too. Keep the two constraints apart: $w_1^T w_2$ is 0, but $w_1^T w_1$ is 1.
 
   Last, the scores along $w_1$ and $w_2$ are **uncorrelated**: their covariance, $w_1^T \Sigma w_2$, is zero. A right angle
@@ -33,20 +34,21 @@ statement: |
   ## Task
 
   Prove the theorems below, in `lagrange_components.proof`. The stationarity equations are given, so you needn't
-  differentiate anything. Each theorem is marked on its own.
+  differentiate anything. Each theorem is marked on its own. Write one step a line, each either plain algebra or the use
+  of one fact, and move factors into or out of a sum in a step of its own. The file shows the notation.
 hints:
   - >-
     The square (w·x)² is wᵀ (x xᵀ) w. Rewrite each term of the sum like that, and then take w out of the sum on both
     sides, in a step of its own.
   - >-
-    Rearrange the first stationarity equation into Σ w = λ w. Then put that into wᵀ Σ w, and use the constraint on the
-    length of w.
+    Rearrange the first stationarity equation into Σ w = α w, as a lemma between `have NAME` and `then`. Put that into
+    wᵀ Σ w, and use the constraint on the length of w.
   - >-
-    Σ is symmetric, so w₁·(Σ w₂) = (Σ w₁)·w₂, and you know what Σ does to w₁. That shows that the scores are
-    uncorrelated, and it is also the hard part of β = 0.
+    You know what Σ does to w₁, so make it act on w₁. The covariance of the scores can be written w₂ᵀ Σ w₁, by the
+    steps of the first proof. For β, symmetry gives w₁·(Σ w₂) = (Σ w₁)·w₂; prove as a lemma that this is 0.
   - >-
     For β, take the inner product of the second stationarity equation with w₁. Of its three terms, two vanish, and the
-    third is β (w₁·w₁).
+    third is β (w₁·w₁). Use one fact in each step.
 theorems:
   variance:
     title: The variance of centred points along w is wᵀΣw

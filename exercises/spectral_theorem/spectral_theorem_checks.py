@@ -35,4 +35,4 @@ def expect_orthogonal_choice(result, A, values):
     expect.close(lengths, np.ones(len(Q)), "The lengths of the columns of Q", atol=1e-3)
     # How skew the columns are depends on the solver, so a known mistake is recognised without it.
     orthogonal = np.abs(Q.T @ Q - np.diag(lengths**2)).max() < 1e-3
-    expect.that(orthogonal, "The columns of Q must be orthogonal, also for a repeated eigenvalue.", observed=values)
+    expect.that(orthogonal, "The columns of Q must be orthogonal, also for a repeated eigenvalue.", observed="skew")

@@ -16,7 +16,7 @@ def expect_svd(result, A, values):
     """The result is an SVD of A, whose singular values above zero are `values`. It may go on with zeros."""
     U, s, Vt = expect.parts(result, "U", "s", "Vt")
     s = expect.array(s, (None,), "The singular values")
-    expect.that((np.diff(s) < 1e-4).all(), "The singular values must descend.", observed=values)
+    expect.that((np.diff(s) < 1e-4).all(), "The singular values must descend.", observed="unsorted")
     expected = np.zeros(min(A.shape) if len(s) == min(A.shape) else len(values))
     expected[: len(values)] = values
     expect.close(s, expected, "The singular values", atol=1e-4)
@@ -30,7 +30,7 @@ def expect_svd(result, A, values):
     expect.that(singular, "U and Vt must hold the singular vectors, in the order of s.", observed=np.abs(stretches))
     # Which signs clash depends on the solver, so a known mistake is recognised without them.
     matched = np.diag(stretches).min() > -slack
-    expect.that(matched, "U @ np.diag(s) @ Vt must equal A, but some terms have the wrong sign.", observed=values)
+    expect.that(matched, "U @ np.diag(s) @ Vt must equal A, but some terms have the wrong sign.", observed="signs")
 
 
 def expect_infinite(result):

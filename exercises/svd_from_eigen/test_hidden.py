@@ -56,7 +56,7 @@ def test_rank_at_any_scale(rng):
     for shape, count, scale in [((5, 4), 4, 2.0**-40), ((7, 9), 2, 2.0**20)]:  # powers of 2 change no rounding
         A = with_singular_values(rng, shape, spectrum(rng, count))
         before, after = (expect.number(rank(factor * A), "The rank") for factor in (1, scale))
-        expect.that(before == after, "Multiplying a matrix by a number must not change its rank.", observed=A)
+        expect.that(before == after, "Multiplying a matrix by a number must not change its rank.", observed="scale")
         expect.integer(after, count, "The rank")
     expect.integer(rank(np.zeros((3, 2))), 0, "The rank of a matrix of zeros")
 
