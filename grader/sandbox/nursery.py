@@ -10,7 +10,7 @@ import tempfile
 import msgspec
 
 from grader.errors import UserError
-from grader.sandbox import launch
+from grader.sandbox import launch, leftovers
 from grader.sandbox.messages import Confinement, Setup
 from grader.sandbox.process import Forked, Lost, Process, Spawned
 from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
@@ -59,7 +59,7 @@ class _Server:
     def __init__(self, libraries: frozenset[str], forbidden: list[str], confinement: Confinement | None) -> None:
         self._process, self._control = launch.start_server(libraries)
         # The server makes the folder, so that there is no moment at which a killed judge would leave it behind.
-        self._scratch = os.path.join(tempfile.gettempdir(), f"eigengrade-{os.urandom(8).hex()}")
+        self._scratch = os.path.join(tempfile.gettempdir(), leftovers.own_prefix() + os.urandom(8).hex())
         try:
             self._send(msgspec.msgpack.encode(Setup(sorted(libraries), forbidden, self._scratch, confinement)))
             complaint = self._receive()[1:].decode()
@@ -80,6 +80,7 @@ class _Server:
         self._control.close()
         self._process.wait()
         shutil.rmtree(self._scratch, ignore_errors=True)
+        leftovers.sweep()
 
     def _end(self, pid: int, wait: bool) -> int:
         if not wait:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import socket
-import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -26,14 +25,16 @@ def works(action, *args):
         return False
     return True
 
+def touch(path, flags):
+    os.close(os.open(path, flags))
+
 def fork():
     if os.fork() == 0:
         os._exit(0)
 
-def breaches(paths, canary, address):
-    found = [f"read {path}" for path in paths if works(os.open, path, os.O_RDONLY)]
-    if works(os.open, canary, os.O_WRONLY):
-        found.append("write outside its own folder")
+def breaches(paths, address):
+    found = [f"read {path}" for path in paths if works(touch, path, os.O_RDONLY)]
+    found += [f"change {path}" for path in paths if works(touch, path, os.O_WRONLY)]
     if works(lambda: socket.socket(socket.AF_UNIX).connect(address)):
         found.append("reach a socket")
     if works(fork):
@@ -50,13 +51,12 @@ def probe(nursery: Nursery, secrets: Iterable[Path]) -> None:
     with (
         contextlib.closing(Remote(nursery, job, None, ())) as remote,
         socket.socket(socket.AF_UNIX) as listener,
-        tempfile.NamedTemporaryFile(prefix="eigengrade-") as canary,
     ):
         listener.bind(address)
         listener.listen()
         try:
             remote.load()
-            breaches, can_import = remote.objects.named("breaches")([*paths, canary.name], canary.name, address)
+            breaches, can_import = remote.objects.named("breaches")(paths, address)
         except Stop as stop:
             raise remote.trace.lost or NoSandbox(f"the probe did not run ({stop})") from None
     if breaches:
