@@ -1,0 +1,35 @@
+# Each target sets up what it needs in .venv, from Python 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint benchmark
+
+# The sample class is our own code, so it may run unconfined where there is no sandbox.
+demo: $(VENV)/.installed
+	$(BIN)/eigengrade grade examples/class --out out/demo || \
+		{ [ $$? -eq 2 ] && $(BIN)/eigengrade grade examples/class --out out/demo --no-sandbox; }
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/eigengrade validate
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: $(VENV)/.installed
+	$(BIN)/python benchmarks/speed.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Eigengrade needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ $(VENV)/.installed
