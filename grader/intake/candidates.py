@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.intake.catalogue import Catalogue
 from grader.intake.documents import Document
 from grader.intake.magics import commented
+from grader.intake.overwriting import is_untouched, overwriting
 from grader.intake.scanning import Definition, Scan, same_code, scan
 from grader.intake.sharing import share_out
 from grader.record import Source
@@ -95,19 +96,11 @@ def _code_candidate(
     document: Document, code: Scan, exercise: str, definitions: list[Definition], catalogue: Catalogue
 ) -> Candidate:
     stub = scan(catalogue.stubs[exercise][".py"])
-    written: set[str] = set()
-    leftovers = []
-    for each in definitions:
-        if not (each.is_empty or same_code(each, catalogue.functions[each.name][exercise])):
-            written.add(each.name)
-        elif each.name in written:
-            leftovers.append(each)
-    defined, starts = {each.name for each in definitions}, {each.start for each in definitions}
-    foreign = [each for each in code.definitions if each.name in defined and each.start not in starts]
-
-    candidate = Candidate(exercise, document, _without(document.source, leftovers + foreign))
+    written = {each.name for each in definitions if not is_untouched(each, catalogue)}
+    skipped = overwriting(code, exercise, definitions, catalogue)
+    candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
     if candidate.closeness >= 2:
-        if undefined := {each.name for each in stub.definitions} - defined:
+        if undefined := {each.name for each in stub.definitions} - {each.name for each in definitions}:
             written |= _bound_otherwise(undefined, code, exercise, catalogue)
         candidate.is_stub = not code.code.strip()
         candidate.progress = int(not stub.definitions and not candidate.is_stub)
@@ -115,9 +108,9 @@ def _code_candidate(
         candidate.is_stub = not written
     candidate.functions = frozenset(written)
     candidate.progress += len(written)
-    for each in leftovers[:10]:
+    for each, why in [(each, why) for each, why in skipped if why][:10]:
         place = document.source.place(code.text.count("\n", 0, each.start) + 1)
-        candidate.notes.append(f"The untouched stub of {each.name} ({place}) was skipped: your own comes before it.")
+        candidate.notes.append(f"A later definition of {each.name} ({place}) was skipped: {why}.")
     return candidate
 
 

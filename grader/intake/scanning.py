@@ -20,7 +20,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 _DEFINITION = re.compile(r"\n(?:(?:def|class)[ \t]++(\w++)|(\w++)[ \t]*+=[ \t]*+lambda\b)")
 _NEXT_STATEMENT = re.compile(r"\n[^\s)\]}]")
-_NO_BODY = re.compile(r"(?:\)(?:->[^:]{1,200})?|^class\w+):(?:pass|\.\.\.|raiseNotImplementedError(?:\([^()]*\))?)*+$")
+_PLACEHOLDERS = re.compile(r"(?:pass|\.\.\.|raiseNotImplementedError(?:\([^()]*+\))?)*+")
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from[ \t]++(?P<module>[\w.]++)[ \t]++)?import\b[ \t]*+(?P<names>\([^()]*+\)|[^\n;]*+)",
     re.MULTILINE,
@@ -41,7 +41,16 @@ class Definition(Struct, frozen=True):
     @property
     def is_empty(self) -> bool:
         """Whether it has nothing but a docstring, `pass` or `raise NotImplementedError`."""
-        return _NO_BODY.search(self.essence) is not None
+        depth = 0
+        for mark in re.finditer(r"[][(){}:]", self.code):
+            depth += (mark[0] in "([{") - (mark[0] in ")]}")
+            if mark[0] == ":" and not depth:
+                header, body = self.code[: mark.start()], "".join(self.code[mark.end() :].split())
+                # A lambda's string is its value, a subclass inherits, and no body at all is a syntax error.
+                is_plain = re.search(r"^def\s|^class\s+\w+\s*$", header, re.MULTILINE)
+                has_body = body or self.text[mark.end() :].lstrip().startswith(("'", '"', 'r"'))
+                return bool(is_plain and has_body and _PLACEHOLDERS.fullmatch(body))
+        return False
 
     @property
     def parameters(self) -> list[str]:

@@ -88,7 +88,23 @@ def test_a_stub_with_an_import_added_loses_to_real_work(hand_in):
 def test_a_stub_below_the_real_function_is_skipped(hand_in):
     submission = hand_in({"spread.py": RIGHT + STUB.replace("def variances", "@staticmethod\ndef variances")})
     assert run(graded(submission))["variances"](np.array([[1.0], [3.0]])) == 2
-    assert "stub of centre (spread.py, line 14)" in submission.work["spread"].notes[0]
+    assert "centre (spread.py, line 14) was skipped: it is the untouched stub" in submission.work["spread"].notes[0]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "def centre(X):\n    for _ in range(3): pass",
+        "def centre(X):\n    if len(X):\n        raise NotImplementedError",
+        "def centre(X):\n    pass\n    return 1",
+        "def centre(X: dict[1:2] = {1: 2}) -> list[:]: return ...",
+        "def centre(X):\nreturn X",
+        "centre = lambda X: ...",
+        "class centre(dict): pass",
+    ],
+)
+def test_only_an_empty_function_is_taken_for_a_stub(hand_in, last):
+    assert graded(hand_in({"spread.py": (RIGHT + last).encode()})).text == RIGHT + last
 
 
 @pytest.mark.parametrize(("old", "new"), [('"sum"', '"total"'), ("        return", "    return")])
@@ -148,6 +164,39 @@ def test_two_exercises_in_one_file_keep_their_own_function_of_one_name(hand_in, 
     axes, shadows = (run(graded(submission, each)) for each in ("axes", "shadows"))
     assert (axes["project"](0, 0), axes["scale"](0)) == ("axes", "axes")
     assert (shadows["project"](0), shadows["scale"](0)) == ("shadows", "shadows")
+
+
+def functions(**bodies):
+    return "".join(f"def {name}(X):\n    return {body}\n" for name, body in bodies.items())
+
+
+@pytest.mark.parametrize(
+    ("later", "value"),
+    [
+        (functions(tidy="2", first_axis="tidy(X)"), 1),  # the next exercise has its own `tidy`
+        (functions(tidy="2", first_axis="0"), 2),  # a correction
+        (functions(first_axis="tidy(X)", tidy="2"), 2),
+        ("def centre(X, y):\n    return 2\n" + functions(first_axis="centre(X, X)"), 1),
+        (functions(first_axis="tidy(X)") + "def tidy(other):\n    return 2\n", 1),
+        (functions(centre="2", first_axis="centre(X)"), 2),
+    ],
+)
+def test_a_later_exercises_helper_does_not_overwrite_an_earlier_ones(hand_in, later, value):
+    submission = hand_in({"hw.py": functions(tidy="1", centre="tidy(X)") + later})
+    assert run(graded(submission))["centre"](0) == value
+    assert bool(submission.work["spread"].notes) == (value == 1)
+
+
+@pytest.mark.parametrize("later", [functions(first_axis="0", scale="2"), "def scale(X):\n    pass\n"])
+def test_a_helper_may_have_the_name_of_a_later_exercises_function(hand_in, later):
+    assert run(graded(hand_in({"hw.py": functions(scale="1", centre="scale(X)") + later})))["centre"](0) == 1
+
+
+def test_helpers_may_follow_their_users(hand_in):
+    users = {"spread": "centre", "axes": "first_axis", "shadows": "shadow"}
+    text = "".join(functions(**{user: "tidy(X)", "tidy": repr(exercise)}) for exercise, user in users.items())
+    submission = hand_in({"hw.py": text})
+    assert [run(graded(submission, exercise))[user](0) for exercise, user in users.items()] == list(users)
 
 
 def test_a_shared_name_or_a_helper_is_no_attempt_at_another_exercise(hand_in):
