@@ -68,30 +68,23 @@ class Batch:
                     yield self._collect(student)
 
     def _run(self, executor: Executor) -> Iterator[str]:
-        keys = list(self.tasks)
-        lost: dict[str, Lost] = {}
-        for index, outcome in executor.map(grade_task, list(self.tasks.values())) if keys else ():
-            if isinstance(outcome, Lost):
-                lost[keys[index]] = outcome
-                continue
-            content, reusable = outcome
-            if reusable:
-                self._journal.add(keys[index], content)
-            else:
-                self._unsaved[keys[index]] = content
-            yield keys[index]
-        if lost:
-            yield from self._hold(lost, executor)
-
-    def _hold(self, lost: dict[str, Lost], executor: Executor) -> Iterator[str]:
-        """Make a fault of each task that kept ending its workers. Grading no work gives its checks and points."""
-        keys = list(lost)
-        for index, outcome in executor.map(grade_task, [(self.tasks[key][0], _NO_WORK) for key in keys]):
-            key = keys[index]
-            if isinstance(outcome, Lost):
-                raise GraderFault(f"the checks of {self.tasks[key][0]} can't be run ({outcome.reason}).")
-            self._unsaved[key] = msgspec.json.encode(_faulted(_DECODER.decode(outcome[0]), self.tasks[key][1]))
-            yield key
+        """Yield each task's key once its result is stored."""
+        pending = dict(self.tasks)
+        while keys := list(pending):
+            for index, outcome in executor.map(grade_task, list(pending.values())):
+                key = keys[index]
+                task = pending.pop(key)
+                if isinstance(outcome, Lost):
+                    executor.dismiss()  # see at once whether the checks are to blame, before they end more workers
+                    self._unsaved[key] = msgspec.json.encode(_faulted(task, executor))
+                    yield key
+                    break
+                content, reusable = outcome
+                if reusable:
+                    self._journal.add(key, content)
+                else:
+                    self._unsaved[key] = content
+                yield key
 
     def _collect(self, student: int) -> tuple[Submission, list[ExerciseResult]]:
         submission = self._submissions[student]
@@ -102,7 +95,13 @@ class Batch:
         return submission, results
 
 
-def _faulted(blank: ExerciseResult, work: Work) -> ExerciseResult:
+def _faulted(task: Task, executor: Executor) -> ExerciseResult:
+    """The held result of a task that kept ending its workers. Grading no work at all gives its checks and points."""
+    exercise_id, work = task
+    [(_, outcome)] = executor.map(grade_task, [(exercise_id, _NO_WORK)])
+    if isinstance(outcome, Lost):
+        raise GraderFault(f"the checks of {exercise_id} end every worker that runs them ({outcome.reason}).")
+    blank = _DECODER.decode(outcome[0])
     message = "The grader's own process ended each time that it tried this work."
     return replace(
         blank,

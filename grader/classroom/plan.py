@@ -51,23 +51,21 @@ class Plan:
         self.selection = request.selection
         if not self.selection.explicit:
             self.selection = guards.default_selection(course, found, memory, say)
-        kept = self._reconcile(found)
+        self.kept = self._reconcile(found)  # students whose work is taken from the last run
         self._files = teachers_files(request.files, self._memory)
         self.roster = self._read_roster()
         self.matching: Matching | None = None
-        self._enrol(found + kept)
+        self._enrol(found + self.kept)
         chosen = {self.people.find(student, "--student") for student in request.students}
-        if chosen and not request.reveal:
-            kept = [self._memory.submission(each) for each in self._memory.submissions if each not in chosen]
-            self._enrol([each for each in self._class if each.id in chosen] + kept)
-        self.revealed = (chosen or {each.id for each in self.people.everyone}) if request.reveal else set()
-        self.kept = [each.id for each in kept]
+        self._passed_over = self._narrow_to(chosen) if chosen and not request.reveal else set()
         self.overrides = Overrides(self._file("overrides"), self.selection, self.people, self._memory.overridden_work)
         self.deadlines = Deadlines(self.selection, self.people)
         if self.deadlines.unclaimed:
             say(f"These have an extension, but no submission fits: {listing(self.deadlines.unclaimed)}.")
         excused = [each for each in self.people.absent if each.id in self.overrides.rulings]
-        self.submissions = sorted(self.people.present + excused, key=lambda each: each.id)
+        present = [each for each in self.people.present if each.id not in self._passed_over]
+        self.submissions = sorted(present + excused, key=lambda each: each.id)
+        self.revealed = (chosen or {each.id for each in self.submissions}) if request.reveal else set()
         self.digests = exercise_digests(self.selection, sandboxed=request.sandboxed)
 
     @property
@@ -91,7 +89,7 @@ class Plan:
             assignment=self.selection.assignment,
             exercises=[exercise.id for exercise in self.selection.exercises],
             path=before.path if self.kept else str(self._request.path.resolve()),
-            submissions=stored(self._class),
+            submissions=stored([each for each in self._class if each.id not in self._passed_over]),
             files=self._files,
             overridden_work=self.overrides.first_seen,
             marks=marks,
@@ -110,6 +108,13 @@ class Plan:
                 self._say(f"Replacing the earlier results, and forgetting any roster and overrides, in {request.out}.")
             self._memory = Memory()
         return []
+
+    def _narrow_to(self, chosen: set[str]) -> set[str]:
+        """Take the others' work from the last run, and return those of them who weren't in it."""
+        others = [each.id for each in self._class if each.id not in chosen]
+        self.kept = [self._memory.submission(each) for each in others if each in self._memory.submissions]
+        self._enrol(list({each.id: each for each in self._class + self.kept}.values()))
+        return set(others) - self._memory.submissions.keys()
 
     def _enrol(self, submissions: list[Submission]) -> None:
         self._class = sorted(submissions, key=lambda each: each.id)

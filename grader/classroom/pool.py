@@ -20,8 +20,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 ATTEMPTS = 4  # an item is given up, or the pool is, after this many deaths
-CHUNK_SECONDS = 0.05  # long enough to hide the cost of a message, short enough to share the work evenly
-CHUNK_ITEMS = 8
+CHUNK_SECONDS = 0.2  # long enough to hide the cost of a message, short enough to share the work evenly
+CHUNK_ITEMS = 16
 CLOSING_SECONDS = 10
 
 
@@ -65,10 +65,10 @@ class _Worker:
 
     def receive(self) -> list[Any] | Lost:
         try:
-            reply: list[Any] | Lost | UserError = self.pipe.recv()
+            reply: list[Any] | Lost | UserError | GraderFault = self.pipe.recv()
         except (EOFError, OSError):
             return Lost("its process was killed")
-        if isinstance(reply, UserError):
+        if isinstance(reply, UserError | GraderFault):
             raise reply
         if self.chunk:
             pace = len(self.chunk) / max(time.monotonic() - self._sent_at, 1e-6)
@@ -109,8 +109,8 @@ class Pool:
     ) -> Iterator[tuple[int, Result | Lost]]:
         """Yield `(index, function(judge, items[index]))` in the order of finishing.
 
-        The function must be importable by name, and items and results must pickle. A `UserError` in a worker is
-        raised here. Read one map to its end before starting another.
+        The function must be importable by name, and items and results must pickle. A `UserError` or `GraderFault`
+        in a worker is raised here. Read one map to its end, or call `dismiss`, before starting another.
         """
         waiting = deque(range(len(items)))
         deaths: Counter[int] = Counter()

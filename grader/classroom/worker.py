@@ -14,7 +14,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.course.model import Course
-from grader.errors import UserError
+from grader.errors import GraderFault, UserError
 
 _PR_SET_PDEATHSIG = 1
 
@@ -36,11 +36,11 @@ class Lost(Struct):
 
 
 def serve(pipe: Connection, settings: JudgeSettings) -> None:
-    """Send an empty list when ready, then each chunk's results. A `UserError` or `Lost` is the last word."""
+    """Send an empty list when ready, then each chunk's results. An error or `Lost` is the last word."""
     _follow_parent()
     try:
         _work(pipe, settings)
-    except UserError as error:
+    except (UserError, GraderFault) as error:
         pipe.send(error)
     except Exception as error:
         traceback.print_exc()

@@ -8,6 +8,8 @@ from pathlib import Path
 from grader.course.loading import shipped
 from grader.course.model import Course
 
+_PRIVATE = "/root"  # closed to other users, which is what confines students where Docker's kernel lacks Landlock
+
 
 def refusal(args: argparse.Namespace, course: Course) -> str:
     """Why nothing was graded, with the same run as one Docker command."""
@@ -26,14 +28,14 @@ def refusal(args: argparse.Namespace, course: Course) -> str:
 
 
 def _run(args: argparse.Namespace, course: Course) -> list[str | Path]:
-    mounts = ["-v", f"{args.out.resolve()}:/out"]
+    mounts = ["-v", f"{args.out.resolve()}:{_PRIVATE}/out"]
 
     def mounted(path: Path, folder: str) -> str:
-        inside = f"/{folder}/{path.resolve().name}"  # under its own name, which may be a student's id
+        inside = f"{_PRIVATE}/{folder}/{path.resolve().name}"  # under its own name, which may be a student's id
         mounts.extend(["-v", f"{path.resolve()}:{inside}:ro"])
         return inside
 
-    options = [mounted(args.path, "class"), "--out", "/out", "--course", mounted(course.root, "course")]
+    options = [mounted(args.path, "class"), "--out", f"{_PRIVATE}/out", "--course", mounted(course.root, "course")]
     for name in ("roster", "overrides"):
         if path := getattr(args, name):
             options += [f"--{name}", mounted(path, name)]

@@ -29,7 +29,8 @@ def grade_class(request: Request, memory: Memory, folder: OutputFolder, journal:
     publisher = Publisher(plan, folder)
     records = _grade(plan, batch, executor, publisher)
     remembered, moved = plan.conclude(records)
-    kept = [f"Kept from the last run, with the work as it was then: {listing(plan.kept)}."] if plan.kept else []
+    kept_ids = listing(each.id for each in plan.kept)
+    kept = [f"Kept from the last run, with the work as it was then: {kept_ids}."] if kept_ids else []
     publisher.classroom(records, remembered.moved + kept)
     if remembered != memory:
         folder.save(folder.private / MEMORY_FILE, msgspec.json.encode(remembered))

@@ -150,6 +150,7 @@ def test_a_subset_keeps_the_others_and_another_class_is_refused(desk):
     assert desk.files() == before
 
     desk.write({"class/bo/spread.py": STUB, "class/cy/spread.py": RIGHT, "out/results/notes.txt": "mine"})
+    desk.write({"class/di/spread.py": RIGHT})
     desk.grade("--student", "cy")
     assert desk.scores() == {"ana": "4", "bo": "4", "cy": "4"}
 

@@ -176,3 +176,22 @@ def test_from_moodles_download_to_its_upload(desk):
     [bo] = desk.out.glob("feedback/bo*.html")
     assert opened.keys() == {"Ana Pop", "Bo Li"} and zipped()["Bo Li"] == bo.read_bytes()
     assert "written anew by each run" in desk.grade("--roster", "out/moodle-worksheet.csv", path="download.zip", code=2)
+
+
+def test_from_canvass_download_to_its_upload(desk):
+    with zipfile.ZipFile(desk.folder / "submissions.zip", "w") as archive:
+        archive.writestr("popana_41_9001_spread-1.py", RIGHT)
+        archive.writestr("libo_LATE_42_9002_spread.py", DIVIDES_BY_N)
+    gradebook = """
+        Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (555)
+        Points Possible,,,,,20
+        "Pop, Ana",41,,,A,
+        "Li, Bo",42,,,A,
+        "Ng, Di",43,,,A,
+        """
+    desk.write({"gradebook.csv": gradebook})
+    desk.grade("--roster", "gradebook.csv", "--replace", path="submissions.zip")
+    marks = {row["ID"]: row["Lab 1 (555)"] for row in desk.rows("canvas-gradebook.csv")}
+    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": ""}
+    [late] = [record for record in records(desk.out).values() if record["flags"]]
+    assert late["score"] == 2 and "marks this as late" in late["flags"][0]

@@ -126,6 +126,12 @@ def test_only_repeated_deaths_hold_a_mark_and_it_is_never_reused(wired):
     assert [name for name, _ in wired.graded()] == ["s05"]
 
 
+def test_checks_that_end_every_worker_stop_the_run(wired):
+    wired.write({"reference.worker.SIGKILL.always": ""})
+    assert "the checks of spread end every worker" in wired.grade(code=3)
+    assert wired.files() == {}
+
+
 def test_a_full_disk_leaves_the_last_output_whole(desk):
     before = desk.files()
     desk.write({"class/cy/spread.py": RIGHT})
