@@ -10,14 +10,14 @@ from grader.classroom.marks import number
 from grader.course.model import Exercise, Level, Selection
 from grader.output.advice import STATUS_WORDS, next_step
 from grader.output.console import Line
-from grader.output.explanation import explain, is_done, out_of, public_total
+from grader.output.explanation import explain, is_done, out_of, public_total, where
 from grader.record import Check, ExerciseResult, Record, redact
 
 BAR = 10
 
 
 def check_view(record: Record, selection: Selection, command: str, focus: Collection[str] = ()) -> list[Line]:
-    """Exercises in `focus` are shown in full. Without a focus, those are that were begun and don't pass yet."""
+    """Exercises in `focus` are shown in full. Without a focus, so is each that has something to tell."""
     record = redact(record)
     lines = [Line("")]
     for result in record.exercises:
@@ -32,7 +32,7 @@ def check_view(record: Record, selection: Selection, command: str, focus: Collec
 
 
 def _needs_attention(result: ExerciseResult) -> bool:
-    return bool(result.notes or result.held) or (result.attempted and (bool(result.personal) or not is_done(result)))
+    return bool(result.notes or result.held or result.personal) or (result.attempted and not is_done(result))
 
 
 def _exercise(result: ExerciseResult) -> list[Line]:
@@ -55,12 +55,11 @@ def _exercise(result: ExerciseResult) -> list[Line]:
 def _check(check: Check, result: ExerciseResult) -> list[Line]:
     if check.status == "passed":
         return [Line(f"  ✓ {check.title}", "green")]
-    facts = [STATUS_WORDS[check.status].lower()]
-    if check.score:
-        facts.append(f"{out_of(check.score, check.max_score)} points")
     if check.status in ("missing", "blocked"):
-        return [Line(f"  ○ {check.title} ({check.message.rstrip('.') or facts[0]})", "dim")]
-    heading = Line(f"  ✗ {check.title} ({', '.join(facts)})", "red")
+        is_news = next(each for each in result.checks if each.message == check.message) is check
+        return [Line(f"  ○ {check.title}", "dim"), *([Line(f"      {check.message}", "dim")] if is_news else [])]
+    share = f", {out_of(check.score, check.max_score)} points" if check.score else ""
+    heading = Line(f"  ✗ {check.title} ({STATUS_WORDS[check.status].lower()}{share})", "red")
     return [heading, Line(textwrap.indent(explain(check, result, causes=False), "      "))]
 
 
@@ -96,7 +95,7 @@ def _next_step(record: Record, selection: Selection, command: str, focus: Collec
     step = next_step(replace(record, exercises=[result]))
     check = (step and step.check) or next(each for each in result.checks if each.status != "passed")
     hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""
-    return f'Next: in {check.place or exercise.id}, work on "{check.title.rstrip(".")}".{hint}'
+    return f'Next: in {where(check, result) or exercise.id}, work on "{check.title.rstrip(".")}".{hint}'
 
 
 def _files(exercise: Exercise) -> str:

@@ -1,5 +1,6 @@
 """A redacted result in plain words, shared by the terminal and by every CI format."""
 
+import re
 import textwrap
 
 from grader.classroom.marks import number
@@ -7,6 +8,7 @@ from grader.output.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record
 
 _LABEL_WIDTH = 12
+_VALUE_WIDTH = 82
 
 
 def out_of(score: float, max_score: float) -> str:
@@ -25,9 +27,20 @@ def public_total(record: Record) -> str:
     return f"{total} {number(hidden)} more {'is' if hidden == 1 else 'are'} still hidden, until your work is graded."
 
 
+def where(check: Check, exercise: ExerciseResult) -> Place | None:
+    """The line at which a check failed, else the start of the function that gave the wrong value."""
+    if check.place or not check.evidence or not (called := re.match(r"\w+", check.evidence.call)):
+        return check.place
+    for source in exercise.sources:
+        if definitions := list(re.finditer(rf"^(def|class) +{called[0]}\b", source.text, re.MULTILINE)):
+            return source.place(source.text.count("\n", 0, definitions[-1].start()) + 1, called[0])
+    return None
+
+
 def explain(check: Check, exercise: ExerciseResult, *, causes: bool = True) -> str:
     """All that the student may know about a check that didn't pass."""
-    lines = [check.message] if check.message else []
+    said_in_place = check.proof and any(line.verdict != "ok" for line in check.proof.lines)
+    lines = [check.message] if check.message and not said_in_place else []
     if check.description and check.status not in ("missing", "blocked"):
         lines.append(check.description)
     if check.proof and check.status != "missing":
@@ -44,13 +57,23 @@ def explain(check: Check, exercise: ExerciseResult, *, causes: bool = True) -> s
 def _evidence_lines(evidence: Evidence, exercise: ExerciseResult) -> list[str]:
     return [
         *_labelled("Case", evidence.case),
-        *_labelled("Call", evidence.call),
-        *_labelled("Returned", evidence.returned),
-        *_labelled("Expected", evidence.expected),
+        *_labelled("Call", _wrapped(evidence.call)),
+        *_labelled("Returned", _wrapped(evidence.returned)),
+        *_labelled("Expected", _wrapped(evidence.expected)),
         *_labelled("Detail", evidence.detail),
         *_labelled("Traceback", "\n".join(_with_code(place, exercise) for place in evidence.traceback)),
         *_labelled("Printed", evidence.printed),
     ]
+
+
+def _wrapped(value: str) -> str:
+    """Break a long value between the rows of its arrays, where that is enough."""
+    if len(value) > _VALUE_WIDTH:
+        value = re.sub(r"(?<=[])],) (?=\[|array\()", "\n  ", value)
+    lines = value.split("\n")
+    return "\n".join(
+        textwrap.fill(line, _VALUE_WIDTH, subsequent_indent="    ", break_on_hyphens=False) for line in lines
+    )
 
 
 def _labelled(label: str, text: str) -> list[str]:
@@ -72,7 +95,8 @@ def _proof_lines(proof: Proof) -> list[str]:
     for line in proof.lines:
         lines.append(f"{'✓' if line.verdict == 'ok' else '✗'} {line.number:>3} │ {line.text.rstrip()}")
         if line.verdict != "ok":
-            remarks = [f"{line.verdict}: {line.message}", *_counterexample(line.counterexample, line.sides)]
+            remarks = [line.message if line.verdict in line.message else f"{line.verdict}: {line.message}"]
+            remarks += _counterexample(line.counterexample, line.sides)
             lines.append(textwrap.indent("\n".join(remarks), "      │   "))
     return [*lines, *proof.remaining]
 

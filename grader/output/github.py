@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grader.classroom.marks import number
 from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import explain, is_done, out_of, public_total
+from grader.output.explanation import explain, is_done, out_of, public_total, where
 from grader.record import Check, ExerciseResult, Record, redact
 from grader.text import shorten
 
@@ -62,10 +62,10 @@ def _failures(record: Record) -> Iterator[tuple[ExerciseResult, Check]]:
 
 def _annotation(check: Check, exercise: ExerciseResult) -> str:
     properties = {"title": f"{exercise.id}: {check.title}"}
-    if check.place:
-        properties["file"] = check.place.file
-        if check.place.cell is None:  # GitHub would count a notebook's lines in its JSON
-            properties["line"] = str(check.place.line)
+    if place := where(check, exercise):
+        properties["file"] = place.file
+        if place.cell is None:  # GitHub would count a notebook's lines in its JSON
+            properties["line"] = str(place.line)
     listed = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )

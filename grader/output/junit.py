@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import explain
+from grader.output.explanation import explain, where
 from grader.record import Check, ExerciseResult, Record, redact
 
 
@@ -23,8 +23,8 @@ def junit_xml(record: Record) -> bytes:
 def _case(check: Check, exercise: ExerciseResult) -> Element:
     # GitLab keeps only the first of two cases with one name, and titles may repeat.
     case = Element("testcase", classname=exercise.id, name=inert(f"{check.id}: {check.title}"))
-    if check.place:
-        case.set("file", inert(check.place.file))
+    if place := where(check, exercise):
+        case.set("file", inert(place.file))
     if check.status != "passed":
         tag = "error" if check.status == "fault" else "failure" if exercise.attempted else "skipped"
         outcome = SubElement(case, tag, type=check.status, message=STATUS_WORDS[check.status])

@@ -37,9 +37,15 @@ class Checker:
         for exercise in self._selection.exercises:
             work = submission.work.get(exercise.id, Work())
             if exercise.id not in self._graded or self._graded[exercise.id][0] != work:
-                self._graded[exercise.id] = work, self._judge.grade(exercise.id, work)
+                self._graded[exercise.id] = work, self._grade(exercise.id, work)
                 changed.append(exercise.id)
         return make_record(self._selection, submission, [result for _, result in self._graded.values()]), changed
+
+    def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
+        result = self._judge.grade(exercise_id, work)
+        if not result.checks:  # all are hidden, so only the files can tell
+            result.attempted = bool(work.files)
+        return result
 
 
 def exit_code(record: Record) -> int:

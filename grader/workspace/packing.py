@@ -58,15 +58,16 @@ def _texts(submission: Submission, exercise_id: str) -> dict[str, str]:
 
 
 def _warnings(selection: Selection, submission: Submission) -> list[str]:
-    warnings = list(submission.notes)
+    warnings, missing = list(submission.notes), []
     for exercise in selection.exercises:
         work = submission.work.get(exercise.id, Work())
         wanted = exercise.stubs()
-        if missing := [path.name for suffix, path in wanted.items() if suffix not in work.files]:
-            warnings.append(f"No answer yet in {', '.join(missing)}.")
+        missing += [path.name for suffix, path in wanted.items() if suffix not in work.files]
         if ".py" in work.files and ".py" in wanted and (names := _unwritten(wanted[".py"], work.files[".py"].text)):
             warnings.append(f"{work.files['.py'].file} has no code yet for {', '.join(names)}.")
         warnings += work.notes
+    if missing:
+        warnings.append(f"No answer yet in {', '.join(missing)}.")
     return list(dict.fromkeys(warnings))
 
 

@@ -8,6 +8,7 @@ import yaml
 
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
 from grader.errors import UserError
+from grader.output.terminal import progress
 from grader.text import decode
 from grader.workspace.trees import Tree
 
@@ -20,12 +21,13 @@ def public_course(selection: Selection) -> Tree:
 
     course = selection.course
     files = {"exercises/course.yaml": _course_yaml(selection)}
-    with Judge(course, sandbox="if possible") as judge:
+    with Judge(course, sandbox="if possible") as judge, progress(len(selection.exercises)) as advance:
         for exercise in selection.exercises:
             for path in _public_paths(course, exercise):
                 files[path.relative_to(course.root).as_posix()] = path.read_bytes()
             files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
             files[f"exercises/{exercise.id}/{BASELINE}"] = judge.public_baseline(exercise.id)
+            advance()
     return files
 
 

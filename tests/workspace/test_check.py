@@ -89,7 +89,7 @@ def test_a_failure_shows_the_call_both_values_and_the_known_mistake(workspace):
     write(workspace, {"spread.py": WRONG_AXIS})
     printed = " ".join(eigengrade("check", cwd=workspace, code=1).stdout.split())
     assert re.search(
-        r"Call: centre\(.*3.*6.*\) Returned: .*-0\.5.*1\.5.* Expected: .*-1.*-2.* Detail: .*\[1, 0\]|\[0, 1\]", printed
+        r"Call: centre\(.*3.*6.*\) Returned: .*-0\.5.*1\.5.* Expected: .*-1.*-2.* Detail: .* at \[\d, \d\]", printed
     )
     assert "Likely cause: You centred the rows." in printed
     assert "eigengrade hint spread" in printed
@@ -98,14 +98,16 @@ def test_a_failure_shows_the_call_both_values_and_the_known_mistake(workspace):
 def test_proofs_are_judged_line_by_line(workspace):
     write(workspace, {"lemma.proof": PROOF.replace("− 2 (u·x)²", "− 3 (u·x)²")})
     printed = eigengrade("check", "lemma", cwd=workspace, code=1).stdout
-    assert re.search(r"✗ +2 │ +‖x − \(u·x\) u‖² = .*\n +│ +false: .*\n +│ +Try .*x = ", printed)
+    assert re.search(r"✗ +2 │ +‖x − \(u·x\) u‖² = .*\n +│ +.*false.*\n +│ +Try .*x = ", printed)
 
 
 def test_show_and_check_print_the_same_personal_inputs(workspace):
     numbers = []
-    for name, command in (("Ana Pop", "show"), ("pop ana", "check"), ("Dan Ilie", "show")):
-        write(workspace, {"lucky.yaml": f"student: {name}\ndouble: 2\n"})
-        numbers += re.findall(r"Your number is λ = (\d+)", eigengrade(command, "lucky", cwd=workspace).stdout)
+    for name, command, code in (("Ana Pop", "show lucky", 0), ("pop ana", "check", 1), ("Dan Ilie", "show lucky", 0)):
+        write(workspace, {"lucky.yaml": f"student: {name}\ndouble:\n"})
+        numbers += re.findall(
+            r"Your number is λ = (\d+)", eigengrade(*command.split(), cwd=workspace, code=code).stdout
+        )
     assert numbers[0] == numbers[1] != numbers[2]
 
 
@@ -153,7 +155,7 @@ def test_the_students_side_needs_no_unix_and_no_unicode_console(course, tmp_path
     assert "sigma_j" in eigengrade("show", "spread", cwd=workspace).stdout
     write(workspace, {"spread.py": "def centre(X):\n    while True:\n        pass\n", "lemma.proof": PROOF})
     printed, record = checked(workspace, "--report", "report.html", code=1)
-    assert statuses(record) == {"test_centre": "timeout", "test_is_even": "missing", "pythagoras": "passed"}
+    assert statuses(record) == {"test_centre": "timeout", "test_is_even": "missing", "proof_pythagoras": "passed"}
     assert "x spread  o lucky" in printed and "+ lemma" in printed
     with watching(workspace) as screen:
         screen()

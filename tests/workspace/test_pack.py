@@ -27,7 +27,14 @@ def scores(folder, course, out):
 
 def test_pack_takes_the_answers_and_warns_of_the_rest(workspace, course, tmp_path):
     assert "nothing to hand in" in eigengrade("pack", cwd=workspace, code=2).stderr
-    write(workspace, {"spread.py": HALF_DONE, "my/tools.py": RIGHT, "lemma.proof": PROOF.encode("utf-16")})
+    write(
+        workspace,
+        {
+            "spread.py": HALF_DONE,
+            "my/tools.py": RIGHT.partition("def variances")[0],
+            "lemma.proof": PROOF.encode("utf-16"),
+        },
+    )
     eigengrade("pack", cwd=workspace)
     printed = eigengrade("pack", cwd=workspace).stdout  # the first zip now lies in the workspace
     assert [line for line in printed.splitlines() if line.startswith("Warning")] == [
