@@ -133,7 +133,10 @@ def lengths():
         ),
     ]
     proof = Proof(
-        r"\|x - (u \cdot x) u\|^2 = \|x\|^2 - (u \cdot x)^2", {"unit": r"u \cdot u = 1"}, lines, ["Reach the goal."]
+        r"\|x - (u \cdot x) u\|^2 = \|x\|^2 - (u \cdot x)^2",
+        {"unit": r"u \cdot u = 1"},
+        lines,
+        ["Show the goal."],
     )
     return result(
         check("pythagoras", "failed", title="Pythagoras", message="Line 3 is false.", proof=proof, max_score=4),

@@ -55,8 +55,8 @@ def _statements(text: str) -> Iterator[tuple[tuple[int, int], str]]:
     """Each logical line without its prose, and the lines that it spans."""
     pending, depth, first = "", 0, 1
     for number, line in enumerate(PROSE.sub(_blank, text[:MOST_CHARACTERS]).split("\n"), 1):
-        if not pending:
-            first = number
+        if not pending or line.startswith("def "):  # a bracket left open must not swallow the next function
+            pending, depth, first = "", 0, number
         if line := line.strip():
             depth += _opened(line)
             if depth > 0 or line[-1] == "\\":

@@ -38,10 +38,10 @@ def next_step(record: Record) -> Step | None:
 
 
 def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
-    """The lines of a file at which checks failed, each with what the first of them said."""
+    """The lines of a file at which checks failed, each with what the first of them said. Proofs mark their own."""
     marks: dict[int, str] = {}
     for check in exercise.checks:
-        if check.place and check.place.file == file and check.status != "passed":
+        if check.place and check.place.file == file and check.status != "passed" and not check.proof:
             marks.setdefault(check.place.line, check.message or check.title)
     return marks
 

@@ -9,7 +9,7 @@ from grader.record import Panel, Series
 
 # In the units of the macro's viewBox, which is 340 wide and 260 high.
 LEFT, RIGHT, TOP, BOTTOM = 54, 328, 10, 218
-TICKS = 5
+MOST_STEPS = 7  # between ticks
 COLOURS = 6
 DASHES = ("none", "7 4", "2 3", "9 3 2 3")
 # Relative paths around a point. With the dashes, they tell series apart without colour.
@@ -43,7 +43,7 @@ class Axis(Struct, frozen=True):
 
     def ticks(self, whole: bool) -> list[tuple[float, str]]:
         """Round values in the range, each with its coordinate."""
-        rough = (self.high - self.low) / (TICKS + 1)
+        rough = (self.high - self.low) / MOST_STEPS
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough)
         step = max(step, 1) if whole else step

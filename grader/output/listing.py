@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.classroom.fingerprints import COMMENT, STRING, is_python
+from grader.output.markup import sentence
 from grader.record import Source
 
 MOST_LINES = 5_000
@@ -24,7 +25,7 @@ def listing(source: Source, marks: Mapping[int, str]) -> Markup:
     items = [f"<li>{line}</li>" for line in lines]
     for number, remark in marks.items():
         if 0 < number <= len(lines):
-            said = f"<em>{escape(remark)}</em>" if remark else ""
+            said = f"<em>{sentence(remark)}</em>" if remark else ""
             items[number - 1] = f'<li class="marked">{lines[number - 1]}{said}</li>'
     for cell, first in source.cells:
         if 0 < first <= len(lines):

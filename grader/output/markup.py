@@ -25,6 +25,7 @@ MATHML_ATTRIBUTES = re.compile(
 )
 BREAK_BEFORE = frozenset("=≠≈<>≤≥⇒⇔⟹⟺+−")
 CLOSERS = frozenset(")]⟩|‖")
+TALL = ("mtable", "mfrac", "munder", "munderover", "msqrt")
 SHORTEST_PIECE = 4  # elements
 BACKTICKS = re.compile(r"`([^`\n]+)`")
 HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exercise's
@@ -43,6 +44,7 @@ def formula(tex: str, display: bool = False) -> Markup:
 
     try:
         row = convert_to_element(tex, display="block" if display else "inline")[0]
+        _tighten_brackets(row)
         pieces = ["".join(map(_mathml, piece)) for piece in _pieces(row)]
     except Exception:  # the converter's errors share no base class
         return Markup("<code>{}</code>").format(tex)
@@ -56,22 +58,36 @@ def markdown(text: str, links: bool = False) -> Markup:
     return Markup(_parser(links).render(text))
 
 
+def _tighten_brackets(row: "Element") -> None:
+    """Chromium leaves room around any bracket that may grow, so only those around something tall may."""
+    for group in row.iter("mrow"):
+        brackets = [element for element in group if element.get("fence") == "true"]
+        if brackets and not any(element.tag in TALL for element in group.iter()):
+            for bracket in brackets:
+                bracket.set("stretchy", "false")
+
+
 def _pieces(row: "Element") -> list[list["Element"]]:
     """Cut a long formula where a line may break, because browsers never break one and a phone is narrow."""
     pieces: list[list[Element]] = [[]]
     depth = 0
     for element in row:
-        piece, symbol = pieces[-1], html.unescape(element.text or "")
-        if depth == 0 and len(piece) >= SHORTEST_PIECE:
-            if piece[-1].tag == "mspace" and piece[-1].get("width") in ("1em", "2em"):
-                pieces.append([])
-            elif symbol in BREAK_BEFORE and (piece[-1].tag != "mo" or html.unescape(piece[-1].text or "") in CLOSERS):
-                element.set("form", "infix")  # keeps its spacing, though it now comes first
-                pieces.append([])
+        piece, symbol = pieces[-1], _symbol(element)
+        binary = bool(piece) and (piece[-1].tag != "mo" or _symbol(piece[-1]) in CLOSERS)
+        if symbol in BREAK_BEFORE and piece:
+            # Browsers space an operator by its position, which is wrong at a cut and for the sign in `x = -1`.
+            element.set("form", "infix" if binary or symbol not in "+−" else "prefix")
+        after_gap = bool(piece) and piece[-1].get("width") in ("1em", "2em")
+        if depth == 0 and len(piece) >= SHORTEST_PIECE and (after_gap or (binary and symbol in BREAK_BEFORE)):
+            pieces.append([])
         pieces[-1].append(element)
         text = html.unescape("".join(element.itertext()))
         depth += sum(map(text.count, "([⟨")) - sum(map(text.count, ")]⟩"))
     return pieces
+
+
+def _symbol(element: "Element") -> str:
+    return html.unescape(element.text or "")
 
 
 def _mathml(element: "Element") -> str:
@@ -80,7 +96,7 @@ def _mathml(element: "Element") -> str:
     attributes = "".join(
         f' {name}="{escape(value)}"' for name, value in element.items() if MATHML_ATTRIBUTES.fullmatch(name)
     )
-    text = escape(html.unescape(element.text)) if element.text else ""
+    text = escape(_symbol(element))
     return f"<{tag}{attributes}>{text}{''.join(map(_mathml, element))}</{tag}>"
 
 

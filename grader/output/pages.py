@@ -78,7 +78,7 @@ def _statement(exercise: Exercise) -> Markup:
     """Typeset a statement with its theorems, or fetch it from an earlier run."""
     makers = [Path(markup.__file__)]
     if exercise.theorems:
-        makers += [*PACKAGE.glob("judge/proofs.py"), *sorted(PACKAGE.glob("maths/*.*"))]
+        makers += [PACKAGE / "judge/proofs.py", *sorted(PACKAGE.glob("maths/*.py"))]
     content = msgspec.json.encode([exercise.id, exercise.statement, exercise.theorems, exercise.facts])
     key = f"{code_stamp(*makers)} {hashlib.sha256(content).hexdigest()}"
     if known := Cache().get(key):

@@ -63,7 +63,8 @@ def class_summary(records: Sequence[Record], out: Path) -> None:
         lines.append(f"  and {len(listed) - MOST_ROWS:,} more held marks")
     lines += ["", _totals(records)]
     for mistake in statistics.commonest_mistakes(records)[:MOST_MISTAKES]:
-        lines.append(f"  {len(mistake.students):,} × {mistake.exercise}: {mistake.message}")
+        if len(mistake.students) > 1 or len(records) == 1:
+            lines.append(f"  {len(mistake.students):,} × {mistake.exercise}: {mistake.message}")
     if concerns := statistics.concerns(records):
         lines.append(f"{_counted(len(concerns), 'thing')} for you to look at, listed in the report.")
     lines.append(f"Report: {Path(out, 'index.html')}")

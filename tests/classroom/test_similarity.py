@@ -106,6 +106,10 @@ def test_fingerprints_ignore_layout_but_not_logic():
     assert fingerprints("def f(a, b):\n    c = g(a, b)\n    return a - c\n").keys() != plain
 
 
+def test_a_syntax_error_hides_only_its_own_function():
+    assert fingerprints("def broken():\n    return f(1\n" + REFERENCE).keys() == fingerprints(REFERENCE).keys()
+
+
 def test_strengths_do_not_depend_on_the_hash_seed(exercises):
     program = f"""
 from pathlib import Path

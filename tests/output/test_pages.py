@@ -4,10 +4,11 @@ import re
 import subprocess
 import sys
 from html.parser import HTMLParser
+from urllib.parse import unquote
 
 import msgspec
 import pytest
-from harness import REPOSITORY, write
+from harness import DIVIDES_BY_N, REPOSITORY, eigengrade, small_course, write
 from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection
 
@@ -55,14 +56,14 @@ def test_the_mark_and_the_diagnosis_come_first(pages):
     [
         "Late: −0.5. Handed in 3 hours late.",
         "draft.py matched no exercise.",
-        "Call variances([[1, 2]])",
+        "Last call variances([[1, 2]])",
         "1 of 4 cases passed.",
         "len(X)Your code raised ZeroDivisionError.",
         "The teacher set this mark to 2. The checks gave 0. The idea is right.",
         "Your own inputs, drawn for Ana Pop",
         "by unit ✗ false The two sides differ. Counterexample x=(12)",
         "Left side 4Right side 6",
-        "Left to show. Reach the goal.",
+        "Show the goal.",
         "On the leaderboard you are Jade Heron 7KQ2M9X.",
         "Your code gave nothing to draw.",
     ],
@@ -194,6 +195,21 @@ def test_the_leaderboard_names_nobody(pages):
 def test_namesakes_are_told_apart_in_the_grid(pages):
     html = pages.classroom([record(f"id{n}", name=name) for n, name in enumerate(["Ana", "Ana", "Bo"])])
     assert re.findall(r"id\d", Page(html).text) == ["id0", "id1"]
+
+
+def test_the_command_writes_pages_that_link_up(tmp_path):
+    work = {"ana/spread.py": DIVIDES_BY_N, "Bo #2/spread.py": "def centre(X):\n    return X + missing\n"}
+    out = tmp_path / "out"
+    eigengrade("grade", write(tmp_path / "class", work), "--out", out, "--course", small_course(tmp_path / "course"))
+    for path in out.rglob("*.html"):
+        for name, value in Page(path.read_text(encoding="utf-8")).attributes:
+            if name == "href":
+                file, _, anchor = map(unquote, value.partition("#"))
+                target = (path.parent / (file or path.name)).read_text(encoding="utf-8")
+                assert not anchor or f'id="{anchor}"' in target
+    pages = [path.read_text(encoding="utf-8") for path in sorted(out.glob("feedback/*"), key=lambda p: p.name.lower())]
+    assert "2 / 4 Fix this next Your variances are divided by n." in Page(pages[0]).text
+    assert re.search(r'<li class="marked">.*X \+ missing<em>.*NameError', pages[1])
 
 
 def test_an_empty_class_has_a_report(pages):
