@@ -1,8 +1,7 @@
-"""Put several claims to `verify` at once: which of them it gets wrong says what it overlooks."""
+"""Claimed solutions, for the public and the hidden checks of `verify`."""
 
 import numpy as np
-
-from grader import expect
+from yes_or_no import expect_answers
 
 
 def as_numpy_gives(A):
@@ -13,16 +12,5 @@ def as_numpy_gives(A):
 
 def expect_verdicts(verify, A, right, wrong):
     """`right` and `wrong` map a description to a claim, (values, vectors)."""
-
-    def ask(claim):
-        verdict = verify(np.array(A), *map(np.array, claim))
-        is_verdict = isinstance(verdict, int | np.bool_ | np.integer) and verdict in (0, 1)
-        expect.that(is_verdict, "verify must return one True or False.", observed=type(verdict).__name__)
-        return bool(verdict)
-
-    claims = {"NumPy's own answer, with the eigenvectors as rows": as_numpy_gives(A)} | right | wrong
-    misjudged = [name for name, claim in claims.items() if ask(claim) == (name in wrong)]
-    if misjudged:
-        name = misjudged[0]
-        ask(claims[name])  # a report shows the last call
-        expect.that(False, f"verify must return {name not in wrong} for {name}.", observed="; ".join(misjudged))
+    right = {"NumPy's own answer, with the eigenvectors as rows": as_numpy_gives(A)} | right
+    expect_answers("verify", lambda claim: verify(np.array(A), *map(np.array, claim)), right, wrong)

@@ -75,7 +75,7 @@ class Section:
         slips["diagonal"] = [1, -a - d, a * d]
         follows = self.is_near(found) and equal(found, self.implied_polynomial())
         expect.that(follows, "This is not det(A − λI).", observed=slip(found, slips))
-        self.note_follow_through("polynomial")
+        self.note_follow_through()
 
     def mark_eigenvalue(self, index):
         key = f"eigenvalue_{index}"
@@ -84,7 +84,7 @@ class Section:
             return
         own = self.own_polynomial()
         if own and self.is_root(index, real_roots(own), EXACT if equal(own, self.polynomial) else ROUNDED):
-            self.note_follow_through(key)
+            self.note_follow_through()
             return
         repeated = index == 2 and equal(found, self.optional("eigenvalue_1", math.nan))
         expect.that(not repeated, "eigenvalue_2 repeats eigenvalue_1. Find the other one.", observed="repeated")
@@ -102,7 +102,7 @@ class Section:
         repeated = index == 2 and self.fits_its_value(1) and parallel(found, self.optional("eigenvector_1"))
         expect.that(not repeated, "eigenvector_2 is a multiple of eigenvector_1.", observed="repeated")
         if not self.is_eigenvector(found):
-            self.note_follow_through(key)
+            self.note_follow_through()
 
     def required(self, key):
         """The answer that is being marked."""
@@ -168,5 +168,5 @@ class Section:
         }
         return slip(self.optional(f"eigenvector_{index}"), slips, parallel)
 
-    def note_follow_through(self, key):
-        self.note(f"`{key}` under `{self.name}` is wrong, but follows from your earlier answers and keeps its marks.")
+    def note_follow_through(self):
+        self.note(f"Some answers under `{self.name}` are wrong, but follow from an earlier slip and keep their marks.")

@@ -54,3 +54,40 @@ hints:
 limits: {seconds: 1}
 forbidden:
   matrix_power: [numpy.linalg.matrix_power, scipy.linalg.fractional_matrix_power]
+facts:
+  determinant:
+    let: {A: matrix}
+    show: invertible(A) <=> det A ≠ 0
+  characteristic:
+    let: {A: matrix, t: complex}
+    show: eigenvalue(A, t) <=> det(A − t I) = 0
+  product:
+    let: {A: matrix, i: index(n), λ_i: spectrum(A)}
+    show: det A = prod(i, λ_i)
+  factors:
+    let: {i: index(n), c_i: complex}
+    show: prod(i, c_i) ≠ 0 <=> all(i, c_i ≠ 0)
+  spectrum:
+    let: {A: matrix, t: complex, i: index(n), λ_i: spectrum(A)}
+    show: not eigenvalue(A, t) <=> all(i, λ_i ≠ t)
+theorems:
+  power:
+    title: An eigenvector of A is an eigenvector of every power of A
+    let: {A: matrix, v: vector, λ: scalar, k: positive}
+    given: {eigen: A v = λ v}
+    show: A^k v = λ^k v
+    uses: []
+    points: 2
+  combination:
+    title: A power of A acts on each eigenvector separately
+    let: {A: matrix, v1: vector, v2: vector, λ1: scalar, λ2: scalar, c1: scalar, c2: scalar, k: positive}
+    given: {first: A v1 = λ1 v1, second: A v2 = λ2 v2}
+    show: A^k (c1 v1 + c2 v2) = c1 λ1^k v1 + c2 λ2^k v2
+    uses: [power]
+    points: 2
+  invertibility:
+    title: A matrix is invertible exactly when no eigenvalue is zero
+    let: {A: matrix, i: index(n), λ_i: spectrum(A)}
+    show: invertible(A) <=> not eigenvalue(A, 0)
+    uses: [determinant, characteristic, product, factors, spectrum]
+    points: 2

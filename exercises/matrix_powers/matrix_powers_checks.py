@@ -1,6 +1,7 @@
 """What the public and the hidden checks share."""
 
 import numpy as np
+from yes_or_no import expect_answers
 
 from grader import expect
 
@@ -22,17 +23,5 @@ def expect_invariants(result, trace, determinant):
 
 
 def expect_verdicts(is_invertible, invertible, singular):
-    """Both map a description to a spectrum. Which of them are misjudged says what was overlooked."""
-
-    def ask(values):
-        verdict = is_invertible(np.array(values))
-        is_verdict = isinstance(verdict, int | np.bool_ | np.integer) and verdict in (0, 1)
-        expect.that(is_verdict, "is_invertible must return one True or False.", observed=type(verdict).__name__)
-        return bool(verdict)
-
-    spectra = invertible | singular
-    misjudged = [name for name, values in spectra.items() if ask(values) == (name in singular)]
-    if misjudged:
-        name = misjudged[0]
-        ask(spectra[name])  # a report shows the last call
-        expect.that(False, f"is_invertible must return {name in invertible} for {name}.", observed="; ".join(misjudged))
+    """Both map a description to a spectrum."""
+    expect_answers("is_invertible", lambda values: is_invertible(np.array(values)), invertible, singular)

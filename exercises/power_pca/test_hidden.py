@@ -43,7 +43,10 @@ def test_negative_eigenvalue(rng):
     """
     values = falling(rng, 4) * [-1, 1, 1, 1]
     A, vectors = symmetric(rng, values)
-    expect_eigenpair(power_iteration(A), values[0], vectors[0])
+    result = power_iteration(A)
+    value = expect.number(expect.parts(result, "value", "vector")[0], "The eigenvalue")
+    expect.that(abs(value / values[0] + 1) > RELATIVE_ERROR, "The eigenvalue has the wrong sign.", observed="modulus")
+    expect_eigenpair(result, values[0], vectors[0])
 
 
 @pytest.mark.needs("test_iteration_sizes")
@@ -54,7 +57,12 @@ def test_any_start(rng):
     """
     values = rng.integers(1, 3) * np.array([48.0, 12.0, 3.0, 0.5])
     for vectors in (HALVES, np.eye(4)[[2, 0, 3, 1]]):
-        expect_eigenpair(power_iteration((vectors.T * values) @ vectors), values[0], vectors[0])
+        result = power_iteration((vectors.T * values) @ vectors)
+        vector = expect.array(expect.parts(result, "value", "vector")[1], (4,), "The eigenvector")
+        for other in vectors[1:]:
+            is_other = abs(other @ vector) > (1 - SINE**2) * np.linalg.norm(vector)
+            expect.that(not is_other, "This is an eigenvector, but not the leading one.", observed=str(other))
+        expect_eigenpair(result, values[0], vectors[0])
 
 
 @pytest.mark.points(0.5)
@@ -84,7 +92,7 @@ def test_close_eigenvalues(rng):
 )
 def test_pca_shapes(rng, samples, spectrum, counts):
     """PCA is right for tall and wide data, from one component to all."""
-    spectrum = np.array(spectrum) * rng.uniform(1, 2)
+    spectrum = np.array(spectrum) * rng.uniform(2, 2.4)
     X, axes = cloud(rng, spectrum, samples, offset=FAR)
     for k in counts:
         result = power_pca(X.copy(), k)
@@ -93,13 +101,17 @@ def test_pca_shapes(rng, samples, spectrum, counts):
 
 
 @pytest.mark.points(0.5)
-@pytest.mark.needs("test_iteration_sizes", "test_components")
+@pytest.mark.needs("test_iteration_sizes")
 def test_unit_length(rng):
     """Eigenvectors and components have length 1."""
     A, _ = symmetric(rng, falling(rng, 4))
-    expect.unit(expect.parts(power_iteration(A), "value", "vector")[1], "The eigenvector", atol=1e-3)
+    vector = expect.array(expect.parts(power_iteration(A), "value", "vector")[1], (4,), "The eigenvector")
+    is_scaled_by_entry = abs(np.abs(vector).max() - 1) < 1e-9
+    expect.that(not is_scaled_by_entry, "The eigenvector: not of length 1.", observed="largest entry 1")
+    expect.unit(vector, "The eigenvector", atol=1e-3)
     X, _ = cloud(rng, SPECTRUM, samples=12)
-    for component in expect.array(power_pca(X, 2)[0], (2, 5), "The components"):
+    components, _ = expect.parts(power_pca(X, 3), "components", "variances")
+    for component in expect.array(components, (3, 5), "The components"):
         expect.unit(component, "A component", atol=1e-3)
 
 

@@ -22,7 +22,8 @@ statement: |
 
   ### Part 1: proofs
 
-  Prove the theorems below in `variance_reconstruction.proof`. That file shows how to write a proof.
+  Prove the theorems below in `variance_reconstruction.proof`. That file shows how to write a proof. In the theorems
+  too, the $x_i$ are the centred points.
 
   ### Part 2: code
 
@@ -46,7 +47,10 @@ hints:
     step of its own.
   - >-
     In a sum, apply an earlier theorem to the terms in one step, and split the sum in the next. To reach the covariance
-    matrix, write (u·x)² as uᵀ (x xᵀ) u.
+    matrix, write (u·x)² as uᵀ (x xᵀ) u, and make the whole quotient that defines C appear.
+  - >-
+    For the equivalence, start from the variances. Multiply both sides by n − 1, turn them into sums, and subtract each
+    from the sum of the ‖x_i‖², which reverses the inequality.
   - >-
     With centred = X - X.mean(axis=0) and a unit vector u, the coordinates are centred @ u, and the reconstructions are
     np.outer(centred @ u, u).
@@ -54,3 +58,35 @@ hints:
     For the best line, np.linalg.eigh(np.cov(X, rowvar=False)) returns the eigenvalues in ascending order and the
     eigenvectors as columns, so you want the last column.
 limits: {seconds: 1}
+theorems:
+  pythagoras:
+    title: Pythagoras for one point and its projection
+    let: {x: vector(d), u: vector(d)}
+    given: {unit: u·u = 1}
+    show: ‖x − (u·x) u‖² = ‖x‖² − (u·x)²
+    points: 2
+  total:
+    title: Over centred points, the error is the total spread minus the squared projections
+    let: {i: index(n), x_i: vector(d), u: vector(d)}
+    given: {unit: u·u = 1}
+    show: sum(i, ‖x_i − (u·x_i) u‖²) = sum(i, ‖x_i‖²) − sum(i, (u·x_i)²)
+    points: 1
+  projections:
+    title: The squared projections add up to n − 1 times the variance along u
+    let: {i: index(n), x_i: vector(d), u: vector(d), C: "matrix(d, d)"}
+    given:
+      several: n ≥ 2
+      covariance: C = sum(i, x_i x_i^T) / (n − 1)
+    show: sum(i, (u·x_i)²) = (n − 1) u^T C u
+    uses: []
+    points: 1
+  equivalence:
+    title: More variance is the same as less reconstruction error
+    let: {i: index(n), x_i: vector(d), u: vector(d), w: vector(d), C: "matrix(d, d)"}
+    given:
+      several: n ≥ 2
+      covariance: C = sum(i, x_i x_i^T) / (n − 1)
+      unit_u: u·u = 1
+      unit_w: w·w = 1
+    show: u^T C u ≥ w^T C w <=> sum(i, ‖x_i − (u·x_i) u‖²) ≤ sum(i, ‖x_i − (w·x_i) w‖²)
+    points: 2

@@ -52,6 +52,10 @@
     - - {replace: "StandardScaler().fit_transform(X)", with: "(X - X.mean(axis=0)) / X.std(axis=0)"}
       - replace: "shares = PCA().fit(Z).explained_variance_ratio_"
         with: "shares = np.linalg.svd(Z, compute_uv=False) ** 2\n    shares /= shares.sum()"
+    - replace: "shares = PCA().fit(Z).explained_variance_ratio_"
+      with: "shares = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1] / X.shape[1]"
+    - replace: "shares = PCA().fit(Z).explained_variance_ratio_"
+      with: "shares = np.sort(np.linalg.eigvals(np.corrcoef(X.T)))[::-1] / X.shape[1]"
 
 - id: mutates_input
   message: You standardise the caller's array in place. Make a new array instead.

@@ -43,6 +43,7 @@
   edits:
     - {replace: "np.diag(values**k)", with: "np.diag(values.real**k)"}
     - {replace: "np.diag(values**k)", with: "np.diag((values**k).real)"}
+    - {replace: "np.linalg.eig(A)", with: "map(np.real, np.linalg.eig(A))"}
     - {replace: "np.linalg.eigvals(A) ** k", with: "np.linalg.eigvals(A).real ** k"}
     - {replace: "np.linalg.eigvals(A) ** k", with: "(np.linalg.eigvals(A) ** k).real"}
     - {replace: "np.prod(values).real", with: "np.prod(values.real)"}

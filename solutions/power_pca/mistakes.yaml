@@ -46,8 +46,9 @@
 - id: not_unit_length
   message: Your eigenvector is scaled so that its largest entry is 1. Divide it by its length instead.
   edits:
-    - - {replace: "return vector @ A @ vector, vector", with: "return vector @ A @ vector, vector / np.abs(vector).max()"}
-      - {replace: "        components.append(vector)", with: "        vector = vector / np.linalg.norm(vector)\n        components.append(vector)"}
+    - {replace: "@ vector, vector", with: "@ vector, vector / np.abs(vector).max()"}
+    - - {replace: "@ vector, vector", with: "@ vector, vector / np.abs(vector).max()"}
+      - {replace: "components.append(vector)", with: "components.append(vector := vector / np.linalg.norm(vector))"}
 
 - id: vector_first
   message: power_iteration returns the vector first. The order is (value, vector).
@@ -59,6 +60,7 @@
   message: Your power iteration works only for 2 × 2 matrices. Take the length of the start vector from A.
   edits:
     - {replace: "size=len(A)", with: "size=2"}
+    - [{replace: "size=len(A)", with: "size=2"}, {replace: "vector = A @ vector", with: "vector = A.dot(vector)"}]
 
 - id: not_centred
   message: >-
@@ -68,6 +70,7 @@
     - {replace: "X - X.mean(axis=0)", with: "X"}
     - - {replace: "X - X.mean(axis=0)", with: "X"}
       - {replace: "(len(X) - 1)", with: "len(X)"}
+    - {replace: "centred.T @ centred / (len(X) - 1)", with: "X.T @ X"}
 
 - id: wrong_mean
   message: >-
@@ -101,6 +104,7 @@
     centred.T @ centred, or np.cov(X, rowvar=False).
   edits:
     - {replace: "centred.T @ centred / (len(X) - 1)", with: "np.cov(centred)"}
+    - {replace: "centred.T @ centred / (len(X) - 1)", with: "np.cov(X)"}
 
 - id: mutates_input
   message: >-
