@@ -10,18 +10,19 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pytest
 from msgspec import Struct
 
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
+from grader.judge.direct import DirectRunner, direct_items
 from grader.judge.fixtures import SITTING
+from grader.judge.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.modules import CourseModules
 from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds
-from grader.judge.session import FIGURE_PREFIX, WarmSession, check_name, plugins_for
+from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
 from grader.judge.verdicts import SKIPS, Case, judge_case
 from grader.record import Figure, Metric, Panel
@@ -87,20 +88,28 @@ class Examiner:
                 if attempt.stopped or (sitting.hidden and not hidden):
                     break
                 with attempt.at_top_level():
-                    session = session or self._session(stack)
-                    session.config.stash[SITTING] = sitting
-                    with session.collected(path, self.modules.run(path)) as items:
-                        attempt.run_items(session, items)
+                    if self.modules.conftests:
+                        session = session or self._fresh_session(stack)
+                    module = self.modules.run(path)
+                    if not session and (items := direct_items(path, module)) is not None:
+                        attempt.run_items(DirectRunner(sitting), items)
+                        continue
+                    runner = session or self._warm_session()
+                    runner.config.stash[SITTING] = sitting
+                    with runner.collected(path, module) as items:
+                        attempt.run_items(runner, items)
         attempt.run.notes += sitting.notes
         return attempt.run
 
-    def _session(self, stack: contextlib.ExitStack) -> WarmSession:
-        root = self.exercise.folder.parent
-        if self.modules.conftests:  # they can hold state and hooks of any kind, so nothing is kept
-            conftests = [self.modules.run(path) for path in self.modules.conftests]
-            return stack.enter_context(contextlib.closing(WarmSession(root, self._plugins, conftests)))
+    def _fresh_session(self, stack: contextlib.ExitStack) -> WarmSession:
+        """A conftest.py can hold state and hooks of any kind, so nothing is kept for the next student."""
+        conftests = [self.modules.run(path) for path in self.modules.conftests]
+        session = WarmSession(self.exercise.folder.parent, self._plugins, conftests)
+        return stack.enter_context(contextlib.closing(session))
+
+    def _warm_session(self) -> WarmSession:
         if self._plugins not in self._sessions:
-            self._sessions[self._plugins] = WarmSession(root, self._plugins)
+            self._sessions[self._plugins] = WarmSession(self.exercise.folder.parent, self._plugins)
         return self._sessions[self._plugins]
 
 
@@ -144,44 +153,41 @@ class _Attempt:
         finally:
             self._remote.importing = False
 
-    def run_items(self, session: WarmSession, items: list[pytest.Item]) -> None:
+    def run_items(self, runner: Runner, items: list[Item]) -> None:
         if stop := self._remote.trace.stop:
             self._remote.stop(stop)
         self._remote.importing = False
-        named = [(check_name(item), item) for item in items]
-        figures = [(name, item) for name, item in named if name.startswith(FIGURE_PREFIX)]
-        tests = [(name, item) for name, item in named if not name.startswith(FIGURE_PREFIX)]
+        figures = [item for item in items if item.name.startswith(FIGURE_PREFIX)]
+        tests = [item for item in items if not item.name.startswith(FIGURE_PREFIX)]
         queue = tests + (figures if self._figures and not self._sitting.hidden else [])
         earlier = set(self.run.collected)
         counts: Counter[str] = Counter()
-        for position, (name, item) in enumerate(queue, 1):
-            following = queue[position][1] if position < len(queue) else None
+        for position, item in enumerate(queue, 1):
+            following = queue[position] if position < len(queue) else None
             if position > len(tests):
-                self._draw(session, name, item, following)
+                self._draw(runner, item, following)
                 continue
-            check_id = f"hidden::{name}" if name in earlier else name
-            self._run_case(session, check_id, counts[check_id], item, following)
+            check_id = f"hidden::{item.name}" if item.name in earlier else item.name
+            self._run_case(runner, check_id, counts[check_id], item, following)
             counts[check_id] += 1
             if self.stopped:
                 break
         self.run.collected.update(counts)
 
-    def _run_case(
-        self, session: WarmSession, check_id: str, number: int, item: pytest.Item, following: pytest.Item | None
-    ) -> None:
+    def _run_case(self, runner: Runner, check_id: str, number: int, item: Item, following: Item | None) -> None:
         if self._planning and check_id not in self.run.checks:
             self.run.checks[check_id] = plan_check(check_id, item, self._sitting.hidden)
         check = self.run.checks.get(check_id)
         name = f"{check_id}#{number}"
         if not check or (not self._planning and number < check.collected and number not in check.cases):
-            return session.pass_over(following)
+            return runner.pass_over(following)
         needed = [self.run.checks[each] for each in check.needs if each in self.run.checks]
         if failed := next((each for each in needed if not self.run.passed(each)), None):
             self.run.cases[name] = Case("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
-            return session.pass_over(following)
+            return runner.pass_over(following)
         self._sitting.metric = None
         trace = self._begin(name)
-        errors = session.run(item, following)
+        errors = runner.run(item, following)
         if self._planning:
             case = self._plan_case(check, number, item, errors, trace)
         else:
@@ -191,17 +197,17 @@ class _Attempt:
         if case.status == "passed":
             self.run.metric = self._sitting.metric or self.run.metric
         else:
-            case.label = item.name.partition("[")[2].removesuffix("]")
+            case.label = item.label()
             self.stopped = self._stop_at_failure
         return None
 
     def _plan_case(
-        self, check: PlannedCheck, number: int, item: pytest.Item, errors: list[BaseException], trace: Trace
+        self, check: PlannedCheck, number: int, item: Item, errors: list[BaseException], trace: Trace
     ) -> Case:
         check.collected = number + 1
         case = judge_case(errors, trace, allowed_skips=len(errors))
         in_subtest = [each for each in errors if each.__dict__.get("in_subtest")]
-        expected_to_fail = case.status != "passed" and item.get_closest_marker("xfail")
+        expected_to_fail = case.status != "passed" and any(mark.name == "xfail" for mark in item.marks)
         if expected_to_fail or any(isinstance(each, SKIPS) and each not in in_subtest for each in errors):
             return Case("passed", trace)  # it counts for nobody
         check.cases.append(number)
@@ -209,19 +215,19 @@ class _Attempt:
             check.skipped_subtests[number] = case.skips
         return case
 
-    def _draw(self, session: WarmSession, name: str, item: Any, following: pytest.Item | None) -> None:
+    def _draw(self, runner: Runner, item: Item, following: Item | None) -> None:
         if any(case.status == "timeout" for case in [*self.run.cases.values(), *self.run.figure_failures.values()]):
-            return session.pass_over(following)  # a picture is not worth waiting for again
+            return runner.pass_over(following)  # a picture is not worth waiting for again
         panels: list[Panel] = []
-        draw = item.obj
-        item.obj = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
-        trace = self._begin(item.name)
-        case = judge_case(session.run(item, following), trace)
+        draw, name = item.function, f"{item.name} {item.label()}".strip()
+        item.function = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
+        trace = self._begin(name)
+        case = judge_case(runner.run(item, following), trace)
         if case.status == "passed":
             title = (draw.__doc__ or name.removeprefix(FIGURE_PREFIX)).strip().partition("\n")[0]
-            self.run.figures[item.name] = Figure(title, panels, [])
+            self.run.figures[name] = Figure(title, panels, [])
         else:
-            self.run.figure_failures[item.name] = case
+            self.run.figure_failures[name] = case
         return None
 
     def _begin(self, name: str) -> Trace:

@@ -19,66 +19,70 @@ if TYPE_CHECKING:
 SITTING = pytest.StashKey[Sitting]()
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "points(n): what the test is worth; its parametrised cases share that")
-    config.addinivalue_line("markers", "needs(*tests): run only if these earlier tests passed")
-
-
 class _HandedIn(dict[str, str]):
     def __missing__(self, suffix: str) -> NoReturn:
         expect.missing(f"Your {suffix} file for this exercise was not handed in, or is still the stub.")
 
 
-@pytest.fixture
-def rng(request: pytest.FixtureRequest) -> np.random.Generator:
+def rng(sitting: Sitting) -> np.random.Generator:
     """Random numbers that depend only on the course's seed and on this case."""
-    sitting = request.config.stash[SITTING]
     return np.random.default_rng(sitting.seed_for(sitting.case))
 
 
-@pytest.fixture
-def handed_in(request: pytest.FixtureRequest) -> dict[str, str]:
+def handed_in(sitting: Sitting) -> dict[str, str]:
     """The text of each of the student's files, by suffix."""
-    return _HandedIn(request.config.stash[SITTING].texts)
+    return _HandedIn(sitting.texts)
 
 
-@pytest.fixture
-def answers(request: pytest.FixtureRequest, handed_in: dict[str, str]) -> "Answers":
+def answers(sitting: Sitting) -> "Answers":
     """The typed answers in the student's YAML file."""
     from grader.judge.answers import read_answers
 
-    sitting = request.config.stash[SITTING]
-    found = read_answers(handed_in[".yaml"], sitting.blank_answers)
+    found = read_answers(handed_in(sitting)[".yaml"], sitting.blank_answers)
     sitting.notes += found.problems
     return found
 
 
-@pytest.fixture
-def personal_rng(request: pytest.FixtureRequest, answers: "Answers") -> np.random.Generator:
+def personal_rng(sitting: Sitting) -> np.random.Generator:
     """Random numbers that depend only on the course's public key and on the name in the answers."""
-    if not name_key(answers.student):
+    name = answers(sitting).student
+    if not name_key(name):
         expect.missing("Write your name after `student:`. Your personal question follows from it.")
-    sitting = request.config.stash[SITTING]
-    return personal_generator(sitting.key, sitting.exercise, answers.student)
+    return personal_generator(sitting.key, sitting.exercise, name)
 
 
-@pytest.fixture
-def note(request: pytest.FixtureRequest) -> Callable[[str], None]:
+def note(sitting: Sitting) -> Callable[[str], None]:
     """Leave the student a note. A hidden check's notes are dropped, since they could hold its inputs."""
-    sitting = request.config.stash[SITTING]
     return (lambda _: None) if sitting.hidden else sitting.notes.append
 
 
-@pytest.fixture
-def metric(request: pytest.FixtureRequest) -> Callable[..., None]:
+def metric(sitting: Sitting) -> Callable[..., None]:
     """Record a challenge's measure. It is kept only if the test passes."""
 
     def record(name: str, value: float, pars: dict[str, float] | None = None) -> None:
-        request.config.stash[SITTING].metric = Metric(
-            name, float(value), {k: float(v) for k, v in (pars or {}).items()}
-        )
+        sitting.metric = Metric(name, float(value), {label: float(par) for label, par in (pars or {}).items()})
 
     return record
+
+
+PROVIDERS: dict[str, Callable[[Sitting], object]] = {
+    each.__name__: each for each in (rng, handed_in, answers, personal_rng, note, metric)
+}
+
+
+def _as_fixture(name: str) -> object:
+    def provide(request: pytest.FixtureRequest) -> object:
+        return PROVIDERS[name](request.config.stash[SITTING])
+
+    return pytest.fixture(name=name)(provide)
+
+
+globals().update({f"{name}_fixture": _as_fixture(name) for name in PROVIDERS})
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "points(n): what the test is worth; its parametrised cases share that")
+    config.addinivalue_line("markers", "needs(*tests): run only if these earlier tests passed")
 
 
 class SharedFolder:

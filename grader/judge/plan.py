@@ -2,11 +2,11 @@
 
 import inspect
 
-import pytest
 from msgspec import Struct
 
 from grader.errors import UserError
 from grader.judge.behaviour import Signature
+from grader.judge.items import Item
 from grader.record import Figure
 from grader.sandbox.proxies import Precedent
 
@@ -32,13 +32,13 @@ class Baseline(Struct):
     signatures: list[Signature] | None = None  # recorded when the first student fails, or shipped in a handout
 
 
-def plan_check(check_id: str, item: pytest.Item, hidden: bool) -> PlannedCheck:
-    docstring = inspect.cleandoc(getattr(getattr(item, "obj", None), "__doc__", None) or "")
+def plan_check(check_id: str, item: Item, hidden: bool) -> PlannedCheck:
+    docstring = inspect.cleandoc(item.function.__doc__ or "")
     title, _, description = docstring.partition("\n")
     title = title or check_id.rpartition("::")[2].removeprefix("test").replace("_", " ").strip().capitalize()
-    mark = item.get_closest_marker("points")
+    mark = next((each for each in item.marks if each.name == "points"), None)
     points = (mark.args[0] if len(mark.args) == 1 else None) if mark else 1
     if not isinstance(points, int | float) or not 0 <= points < 1e6:
         raise UserError(f"{item.path}, {check_id}: write its points as `@pytest.mark.points(2)`.")
-    needs = [str(name) for mark in item.iter_markers("needs") for name in mark.args]
+    needs = [str(name) for mark in item.marks if mark.name == "needs" for name in mark.args]
     return PlannedCheck(check_id, title or check_id, description.strip(), hidden, float(points), needs)

@@ -13,8 +13,8 @@ from _pytest.fixtures import reorder_items
 from _pytest.runner import runtestprotocol
 
 from grader.judge import fixtures
+from grader.judge.items import FIGURE_PREFIX, Item
 
-FIGURE_PREFIX = "figure_"
 _ALWAYS = {"mark", "main", "runner", "fixtures", "helpconfig", "python", "unittest", "monkeypatch", "recwarn"}
 # Each plugin costs time for every test of every student, so these load only if the checks mention them.
 _ON_DEMAND = {
@@ -90,7 +90,7 @@ class WarmSession:
         self.config._ensure_unconfigure()
 
     @contextmanager
-    def collected(self, path: Path, module: ModuleType) -> Iterator[list[pytest.Item]]:
+    def collected(self, path: Path, module: ModuleType) -> Iterator[list[Item]]:
         """A module's items. Afterwards every fixture is torn down, and the module's own are forgotten."""
         node = _Module.from_parent(self._session, path=path, nodeid=path.name)
         node.stash[_IMPORTED] = module
@@ -100,22 +100,22 @@ class WarmSession:
                 self.config.hook.pytest_collection_modifyitems(session=self._session, config=self.config, items=items)
             elif any(hasattr(item, "callspec") for item in items):
                 items = reorder_items(items)
-            yield items
+            yield [_wrapped(item) for item in items]
         finally:
             self._forget_fixtures()
 
-    def run(self, item: pytest.Item, following: pytest.Item | None) -> list[BaseException]:
-        """Run one item, and return what its set-up, call, subtests and teardown raised."""
+    def run(self, item: Item, following: Item | None) -> list[BaseException]:
+        if item.function is not item.node.obj:
+            item.node.obj = item.function
         self._recorder.errors = []
         protocol: Callable[..., object] = self.config.hook.pytest_runtest_protocol
         if len(self.config.hook.pytest_runtest_protocol.get_hookimpls()) == 1:
             protocol = lambda item, nextitem: runtestprotocol(item, False, nextitem)  # noqa: E731
-        protocol(item=item, nextitem=following)
+        protocol(item=item.node, nextitem=following and following.node)
         return self._recorder.errors
 
-    def pass_over(self, following: pytest.Item | None) -> None:
-        """Leave an item out: tear down what only it would have used."""
-        self._session._setupstate.teardown_exact(following)
+    def pass_over(self, following: Item | None) -> None:
+        self._session._setupstate.teardown_exact(following.node if following else None)
 
     def _forget_fixtures(self) -> None:
         manager = self._session._fixturemanager
@@ -133,6 +133,11 @@ def _items_under(collector: pytest.Collector) -> Iterator[pytest.Item]:
             yield from _items_under(node)
         else:
             yield node
+
+
+def _wrapped(node: Any) -> Item:
+    label = node.name.partition("[")[2].removesuffix("]")
+    return Item(check_name(node), node.path, node.obj, list(node.iter_markers()), lambda: label, node)
 
 
 def check_name(item: pytest.Item) -> str:
