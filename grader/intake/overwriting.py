@@ -67,6 +67,7 @@ class _Parts:
         landmarks = self._landmarks
         if name in self._catalogue.functions:
             landmarks = [each for each in landmarks if each[0].name != name]
+        placed = {exercise for _, exercise in landmarks} if name in self._catalogue.functions else set()
         authors: dict[str, Definition] = {}
         helpers_come_last = False
         for version in versions:
@@ -76,8 +77,11 @@ class _Parts:
             graded_by = self._graded_by(version)
             # After its users and with the same parameters, a version is more likely a correction.
             is_new = version is versions[0] or not _are_alike(version, versions[0])
-            options = [above] * (is_new or helpers_come_last or above in graded_by) + [below] * (below != above)
-            for author in (*options, *graded_by):
+            near = [above] * (is_new or helpers_come_last) + [below] * (below != above)
+            at_home = [
+                each for each in graded_by if each in (above, below) or (len(graded_by) == 1 and each not in placed)
+            ]
+            for author in (*at_home, *near, *graded_by):
                 if author and author not in authors and name in self._uses(author):
                     authors[author] = version
                     helpers_come_last = author == above
