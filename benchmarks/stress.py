@@ -108,6 +108,16 @@ class Trial:
         environment = os.environ | {"TMPDIR": str(self.root / "tmp")}
         return psutil.Popen([*command, "--jobs", str(jobs)], cwd=self.root, env=environment, stdout=subprocess.DEVNULL)
 
+    def wait_for_progress(self, grader: psutil.Popen) -> None:
+        journal = self.root / "out/.eigengrade-output/results.log"
+
+        def size() -> int:
+            return journal.stat().st_size if journal.exists() else 0
+
+        before = size()
+        while size() <= before and grader.poll() is None:
+            time.sleep(0.02)
+
     def finish(self, grader: psutil.Popen) -> Marks:
         """Check a run that has ended, and clear its output away."""
         require(grader.wait() == 0, f"grade exited with {grader.returncode}")
@@ -194,7 +204,9 @@ def killing_runs(trial: Trial, kills: int, first: Marks, chance: random.Random) 
     orphaned: set[str] = set()
     grader, servers_before = trial.start(2), 0
     while killed.total() < kills:
-        time.sleep(chance.uniform(0, 1.5))
+        if chance.random() < 0.75:  # or on a slow machine every kill would come during start-up
+            trial.wait_for_progress(grader)
+        time.sleep(chance.uniform(0, 0.5))
         if grader.poll() is not None:
             require_same(trial.finish(grader), first)
             grader, runs = trial.start(2), runs + 1

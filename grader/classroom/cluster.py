@@ -78,7 +78,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise UserError("--cluster needs Dask. Install it with: pip install 'eigengrade[cluster]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters, in our own words
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in our own words
         try:
             self._client = Client(self._address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
