@@ -39,12 +39,13 @@ def _exercise_cells(exercise: Exercise) -> list[dict[str, Any]]:
     cells = [_text(f"## {exercise.title}\n\n`{exercise.id}`, {exercise.level}\n\n{statement(exercise)}")]
     if (exercise.folder / PERSONAL).is_file():
         cells.append(_text("Fill in your name and run these cells: `check` then prints your personal inputs."))
-    cells += [_code(f"%%writefile {source.file}\n{source.text}") for source in stub(exercise).values()]
+    # The last line end keeps an empty stub from making an empty cell magic, which is an error.
+    cells += [_code(f"%%writefile {source.file}\n{source.text.rstrip()}\n") for source in stub(exercise).values()]
     return [*cells, _code(f"%eigengrade check {exercise.id}")]
 
 
 def _text(source: str) -> dict[str, Any]:
-    return {"cell_type": "markdown", "source": source.rstrip().splitlines(keepends=True)}
+    return {"cell_type": "markdown", "source": source.splitlines(keepends=True)}
 
 
 def _code(source: str) -> dict[str, Any]:

@@ -90,7 +90,7 @@ FILES = {
 
         def test_centre_any():
             """Any data is centred."""
-            assert centre(np.array([[7171717.0], [0], [0]])).sum() == pytest.approx(0, abs=1e-3), "CANARY message"
+            assert centre(np.array([[7171717.0], [0], [0]]))[1, 0] == pytest.approx(-7171717 / 3), "CANARY message"
 
         @pytest.mark.points(2)
         @pytest.mark.parametrize("rows", [9], ids=["CANARY id"])

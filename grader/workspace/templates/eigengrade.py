@@ -87,8 +87,11 @@ def find_uv() -> str:
 def succeeds(command: list[str]) -> bool:
     import subprocess
 
-    quiet_pip = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_ROOT_USER_ACTION": "ignore"}
-    return subprocess.call(command, env={**os.environ, **quiet_pip}, stdout=sys.stderr, cwd=KIT) == 0
+    # Settings meant for the host's own environment would fight the teacher's versions.
+    foreign = ("UV_SYSTEM_PYTHON", "UV_CONSTRAINT", "UV_BUILD_CONSTRAINT", "UV_OVERRIDE", "PIP_USER")
+    variables = {name: value for name, value in os.environ.items() if name not in foreign}
+    variables.update(PIP_DISABLE_PIP_VERSION_CHECK="1", PIP_ROOT_USER_ACTION="ignore")
+    return subprocess.call(command, env=variables, stdout=sys.stderr, cwd=KIT) == 0
 
 
 def say(message: str) -> None:
