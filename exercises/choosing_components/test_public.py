@@ -58,7 +58,7 @@ def figure_scree_plot(rng):
     j = np.arange(1, 13)
     shares = np.cumsum(values) / (values.sum() or 1)
     by_scree = j <= expect.number(k_by_scree(values.copy(), 6))
-    by_variance = j <= expect.number(k_by_variance(values.copy(), 0.9))
+    by_variance = j <= expect.number(k_by_variance(values.copy(), 0.8))
     scree = figures.chart(
         figures.line(j, values, label="eigenvalues"),
         figures.line(j, scree_line(values.copy(), 6), label="line through the last six"),
@@ -69,7 +69,7 @@ def figure_scree_plot(rng):
     )
     cumulative = figures.chart(
         figures.line(j, shares, label="running total"),
-        figures.line([1, 12], [0.9, 0.9], label="90%"),
+        figures.line([1, 12], [0.8, 0.8], label="80%"),
         figures.points(j[by_variance], shares[by_variance], label="kept"),
         title="Variance rule",
         x_label="component",

@@ -2,7 +2,8 @@ title: "Challenge: eigenpairs from the fewest products"
 level: expert
 statement: |
   The covariance matrix of a million features doesn't fit in memory, yet multiplying it by a vector is easy:
-  $Cv = X^\top(Xv)/(n - 1)$. Large eigenproblems are solved from such products alone, and their number is the cost.
+  for centred data, $Cv$ is a multiple of $X^\top(Xv)$. Large eigenproblems are solved from such products alone, and
+  their number is the cost.
 
   Write `top_eigenpairs(matvec, n, k)`. It returns `(values, vectors)` for a symmetric $n \times n$ matrix $A$ that you
   never see:

@@ -12,7 +12,7 @@ def test_leading_pair_of_any_matrix(rng):
 
 
 @pytest.mark.points(1.5)
-def test_pairs_of_a_positive_spectrum(rng):
+def test_two_positive_pairs(rng):
     """Two eigenpairs with positive eigenvalues are accurate."""
     run(top_eigenpairs, large_matrix(rng, 1000, [1, 1]))
 

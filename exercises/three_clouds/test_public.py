@@ -16,7 +16,7 @@ def test_spherical():
 @pytest.mark.points(0.5)
 def test_elongated():
     """The elongated cloud is stretched along the direction alone."""
-    expect_elongated(elongated_cloud, 3000, np.array([1.2, 1.6]), 4)
+    expect_elongated(elongated_cloud, 3000, np.array([1.8, 2.4]), 4)
 
 
 @pytest.mark.points(0.5)
