@@ -7,14 +7,15 @@ from functools import lru_cache
 import msgspec
 
 from grader.errors import UserError
-from grader.maths import limits, statements
-from grader.maths.checker import Outcome, check
+from grader.maths import limits
 from grader.maths.errors import Unreadable
-from grader.maths.logic import tidy
 from grader.maths.printing import tex
-from grader.maths.script import Entry, Script, read_scripts
+from grader.maths.proof import statements
+from grader.maths.proof.checker import Outcome, check
+from grader.maths.proof.script import Entry, Script, read_scripts
+from grader.maths.proof.theorems import Theorem, compile_theorem
+from grader.maths.reasoning.logic import tidy
 from grader.maths.spec import FactSpec, TheoremSpec
-from grader.maths.theorems import Theorem, compile_theorem
 from grader.record import Check, Proof, Source, points
 
 Theorems = dict[str, TheoremSpec]
@@ -113,7 +114,7 @@ def theorem_faults(theorems: Theorems, facts: Facts) -> list[str]:
 
 
 def _faults(theorem: Theorem, spec: TheoremSpec | None) -> Iterator[str]:
-    from grader.maths import counterexample  # it needs NumPy, which checking a right proof doesn't
+    from grader.maths.numeric import counterexample  # it needs NumPy, which checking a right proof doesn't
 
     givens, goal = [tidy(given) for given in theorem.givens.values()], tidy(theorem.goal)
     if not counterexample.has_instance(givens, goal):
@@ -138,7 +139,8 @@ def _compile_encoded(encoded: bytes) -> tuple[dict[str, Theorem], tuple[str, ...
     compiled: dict[str, Theorem] = {}
     errors = [f"theorem {name}: a fact has this name too. Rename one." for name in theorems if name in facts]
     earlier: list[str] = []
-    for name, spec in [*facts.items(), *theorems.items()]:
+    specs: list[tuple[str, FactSpec | TheoremSpec]] = [*facts.items(), *theorems.items()]
+    for name, spec in specs:
         try:
             if isinstance(spec, FactSpec):
                 compiled[name] = compile_theorem(name, spec)

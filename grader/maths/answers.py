@@ -8,10 +8,10 @@ from itertools import zip_longest
 
 from grader.maths import limits
 from grader.maths.errors import TooLarge, Unreadable
-from grader.maths.parser import Parser
 from grader.maths.printing import GREEK, describe, text
+from grader.maths.reading.parser import Parser
+from grader.maths.reading.tokens import plain, read_name
 from grader.maths.terms import SCALAR, Letters, Term
-from grader.maths.tokens import plain, read_name
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈")

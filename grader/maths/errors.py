@@ -9,5 +9,13 @@ class IllTyped(Unreadable):
     """The text can be read, but its shapes don't fit."""
 
 
+class UnknownSize(IllTyped):
+    """A lone `I` could have any of several sizes."""
+
+
 class TooLarge(Unreadable):
     """The text is past one of the stated limits."""
+
+
+class OutOfWork(TooLarge):
+    """A line or a proof has used up its allowance of work."""

@@ -6,13 +6,15 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from grader.maths.errors import TooLarge
+from grader.maths.errors import OutOfWork, TooLarge
 
 FILE_CHARACTERS = 200_000
 PROOF_LINES = 300
 LINE_CHARACTERS = 600
 NESTING = 20
 FACTORS = 24
+TREE_DEPTH = 50
+WORD = 128
 EXPONENT = 64
 NUMBER_BITS = 1024
 TERMS = 2_000
@@ -56,10 +58,10 @@ def spend(units: int = 1) -> None:
     work = _work.get()
     if units > work.for_proof:
         work.for_proof = 0
-        raise TooLarge("This proof takes more work to check than the limit allows. Shorten it.")
+        raise OutOfWork("This proof takes more work to check than the limit allows. Shorten it.")
     if units > work.for_line:
         work.for_line = 0
-        raise TooLarge("This line takes more work to check than the limit allows. Split it into smaller steps.")
+        raise OutOfWork("This line takes more work to check than the limit allows. Split it into smaller steps.")
     work.for_line -= units
     work.for_proof -= units
 
@@ -77,3 +79,13 @@ def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments
         return result
 
     return lookup
+
+
+def attempt(test: Callable[[*Arguments], bool], *arguments: *Arguments) -> bool:
+    """Try one way to justify a step. If it makes something too large, that is no fault of the student's."""
+    try:
+        return test(*arguments)
+    except OutOfWork:
+        raise
+    except TooLarge:
+        return False

@@ -98,6 +98,12 @@ def names(term: Term) -> frozenset[str]:
     return own.union(*map(names, term.args))
 
 
+@lru_cache(maxsize=8192)
+def depth(term: Term) -> int:
+    """How many operations lie one inside another."""
+    return 1 + max(map(depth, term.args), default=0)
+
+
 def free_indices(*terms: Term) -> list[Term]:
     """The indices that no sum, product or `all` binds."""
     found = (part for term in terms for part in subterms(term) if part.op == "index" and part.name in names(term))

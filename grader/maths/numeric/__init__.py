@@ -1,0 +1,1 @@
+"""Counterexamples. They explain a refusal and never decide a mark."""

@@ -1,0 +1,1 @@
+"""Theorems, and whole proofs of them."""

@@ -1,0 +1,220 @@
+"""Check one proof, line by line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from grader.maths import limits
+from grader.maths.errors import IllTyped, TooLarge, Unreadable
+from grader.maths.printing import tex
+from grader.maths.proof import induction
+from grader.maths.proof.chains import Chain, Chains
+from grader.maths.proof.ledger import key
+from grader.maths.proof.reasons import standing, undefined_message
+from grader.maths.proof.scopes import Scope
+from grader.maths.proof.script import Entry, Script
+from grader.maths.proof.structure import Structure
+from grader.maths.proof.theorems import Theorem
+from grader.maths.proof.verdicts import Verdicts
+from grader.maths.reading import shapes
+from grader.maths.reading.parser import Parser, read_statement
+from grader.maths.reading.tokens import read_name
+from grader.maths.reasoning.facts import facts_of
+from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.logic import tidy
+from grader.maths.reasoning.steps import Step
+from grader.maths.terms import ANY_SQUARE, FALSE, Term, free_indices, is_complex, statement
+from grader.record import ProofLine
+
+MOST_WITH_A_FAULT = 0.75  # of the points, for a proof that reaches its goal beside a refused line
+
+
+@dataclass
+class Outcome:
+    """A checked proof."""
+
+    lines: list[ProofLine]
+    share: float  # of the points; 1 only for a complete proof with no refused line
+    remaining: list[str]
+    fault: ProofLine | None  # the first to mend
+    values: str  # its counterexample, as plain text
+
+
+def check(theorem: Theorem, script: Script, counterexamples: bool = True) -> Outcome:
+    """Check a proof. Without `counterexamples`, a false step is called unjustified."""
+    with limits.fresh_work():
+        return _Checker(theorem, script, counterexamples).run()
+
+
+class _Checker:
+    def __init__(self, theorem: Theorem, script: Script, counterexamples: bool) -> None:
+        self.entries = script.entries
+        self.line = ProofLine(script.number, "")
+        self.verdicts = Verdicts(counterexamples)
+        self.chains = Chains(self.verdicts.refuse)
+        self.structure = Structure(Scope.of(theorem, self.line), self.verdicts)
+        self.has_definitions = False
+
+    @property
+    def scope(self) -> Scope:
+        return self.structure.scope
+
+    def run(self) -> Outcome:
+        for at, entry in enumerate(self.entries[: limits.PROOF_LINES + 1]):
+            self.line = self.verdicts.add(entry)
+            with self._reporting():
+                if at == limits.PROOF_LINES:
+                    raise TooLarge(f"A proof may have at most {limits.PROOF_LINES} lines.")
+                self._check(entry, self.entries[at + 1] if at + 1 < len(self.entries) else None)
+            self.structure.last_line = self.line
+        outcome = Outcome(self.verdicts.lines, 0, [], None, "")
+        with self._reporting():
+            self.chains.finish(self.scope)
+            outcome.share, outcome.remaining = self.structure.conclude()
+        if faults := self.verdicts.faults():
+            outcome.share = min(outcome.share, MOST_WITH_A_FAULT)
+            outcome.fault, outcome.values = faults[0], self.verdicts.values.get(faults[0].number, "")
+        return outcome
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        limits.next_line()
+        try:
+            yield
+        except Unreadable as error:
+            self.verdicts.mark(self.line, "ill-typed" if isinstance(error, IllTyped) else "unreadable", str(error))
+            self.chains.chain, self.chains.broken = None, True
+
+    def _check(self, entry: Entry, following: Entry | None) -> None:
+        if entry.keyword != "line":
+            self.chains.finish(self.scope)
+            self.chains.broken = False
+        match entry.keyword:
+            case "line":
+                self._formula(entry, following)
+            case "have":
+                self._have(entry, following)
+            case "then":
+                self._then(entry, following)
+            case "assume" | "case":
+                self._assume(entry)
+            case "forward" | "backward":
+                self._direction(entry.keyword)
+            case "induction":
+                induction.begin(self.scope, entry.name, self.line)
+            case "base" | "step":
+                self._induction_part(entry)
+            case "let":
+                self._define(entry)
+
+    def _formula(self, entry: Entry, following: Entry | None) -> None:
+        if entry.formula.strip().casefold() == "contradiction":
+            entry = self._contradiction(entry)
+        self.chains.check(entry, self.line, self.scope, bool(following and following.starts_with_arrow))
+        self.structure.name_lemma()
+        chain = self.chains.chain
+        supposed = next(scope for scope in self.structure.outwards() if scope.kind != "have")
+        if chain and chain.known and chain.current == FALSE and supposed.kind in ("assume", "case"):
+            self.structure.close(supposed)
+            self._go_on_from(self.scope.conclusions[-1])
+
+    def _go_on_from(self, result: Term) -> None:
+        self.chains.chain = Chain(result, doubtful=not self.scope.standing(result))
+
+    def _contradiction(self, entry: Entry) -> Entry:
+        """Read `contradiction` as following from the latest result that it does follow from."""
+        self.chains.finish(self.scope)
+        results = [*([self.scope.assumption] if self.scope.assumption else []), *self.scope.conclusions]
+        if not results:
+            raise Unreadable("There is nothing to contradict yet. Start with `assume`.")
+        absurd = (result for result in reversed(results) if standing(Step(FALSE, result), self.scope) is not None)
+        self._go_on_from(next(absurd, results[-1]))
+        return replace(entry, keyword="line", formula="=> contradiction")
+
+    def _have(self, entry: Entry, following: Entry | None) -> None:
+        if self.scope.kind == "have":
+            self.structure.close(self.scope)
+        self.structure.scopes.append(self.scope.lemma(entry.name, self.line))
+        self.scope.barred[entry.name] = "this lemma has not been shown yet."
+        if entry.formula and (entry.reason or (following and following.continues)):
+            self._formula(entry, following)
+        elif entry.formula:
+            claim = read_statement(entry.formula, self.scope.letters)
+            self.line.tex = tex(claim)
+            self._check_defined(claim)
+            goal = self.scope.goal = tidy(claim)
+            if not self.scope.doubtful and (sure := standing(Step(goal), self.scope)) is not None:
+                self.scope.note(goal, not sure)
+            self.structure.name_lemma()
+        self.line.tex = self.line.tex and _labelled(entry, self.line.tex)
+
+    def _then(self, entry: Entry, following: Entry | None) -> None:
+        lemma = next((scope for scope in self.structure.outwards() if scope.kind == "have"), None)
+        if lemma and (not entry.formula or (lemma is self.scope and lemma.goal is None)):
+            self.structure.close(lemma)
+        if entry.formula:
+            self._formula(replace(entry, keyword="line"), following)
+
+    def _check_defined(self, claim: Term) -> None:
+        """If what a scope assumes or sets out to show may be undefined, nothing in it can count."""
+        was_doubtful, self.scope.doubtful = self.scope.doubtful, True
+        if part := undefined(claim, self.scope.knowledge()[-1]):
+            self.verdicts.mark(self.line, "unjustified", undefined_message(part))
+        self.scope.doubtful = was_doubtful or bool(undefined(claim, self.scope.knowledge()[0]))
+
+    def _assume(self, entry: Entry) -> None:
+        typed = read_statement(entry.formula, self.scope.letters)
+        claim, self.line.tex = tidy(typed), _labelled(entry, tex(typed))
+        self.structure.close_before(entry.keyword, claim)
+        if key(claim) in map(key, self.scope.hypotheses) and self.scope.knowledge()[0].holds(claim):  # a reminder
+            self.scope.facts += facts_of(entry.name or "assumption", claim, self.scope.fixed)
+            self.scope.note(claim, doubtful=False)
+            self.chains.chain = Chain(claim)
+        else:
+            self._suppose(entry.keyword, entry.name, claim)
+
+    def _suppose(self, kind: str, name: str, claim: Term) -> None:
+        self.structure.suppose(kind, claim, self.line)
+        self._check_defined(claim)
+        self.scope.assume(name or "assumption", claim)
+        self.chains.chain = Chain(claim)
+
+    def _direction(self, keyword: str) -> None:
+        for owner in self.structure.outwards():
+            if owner.goal and (owner.goal.op == "⇔" or (owner.goal.op, keyword) == ("⇒", "forward")):
+                claim = owner.goal.args[keyword == "backward"]
+                self.structure.close_down_to(owner)
+                self._suppose(keyword, "", claim)
+                return
+        raise Unreadable("`forward` and `backward` are for a goal with `<=>`.")
+
+    def _induction_part(self, entry: Entry) -> None:
+        owner = next((scope for scope in self.structure.outwards() if scope.induction), None)
+        if owner:
+            self.structure.close_down_to(owner)
+        if not owner or not owner.induction:
+            raise Unreadable(f"Write `induction on k`, with your letter, before `{entry.keyword}`.")
+        part = induction.open_part(owner, entry.keyword, entry.name, self.line, self.has_definitions)
+        self.structure.scopes.append(part)
+
+    def _define(self, entry: Entry) -> None:
+        name = read_name(entry.name)
+        if name in self.scope.letters:
+            raise Unreadable(f"`{name}` is in use already. Choose a new letter.")
+        parser = Parser(entry.formula, self.scope.letters)
+        value = shapes.value(parser.finish(parser.expression()))
+        if free_indices(value) or value.shape == ANY_SQUARE:
+            raise IllTyped("`let` names one number, vector or matrix of known size, so it can't depend on an index.")
+        letter = Term("letter", (), value.shape, f"{name}#{entry.number}", "complex" if is_complex(value) else "real")
+        definition = statement("=", letter, value)
+        self.line.tex = rf"\text{{let}}\; {tex(definition)}"
+        self.scope.letters[name], self.has_definitions = letter, True
+        if part := undefined(value, self.scope.knowledge()[0]):
+            self.verdicts.mark(self.line, "unjustified", undefined_message(part))
+        else:
+            self.scope.assume(name, definition)
+
+
+def _labelled(entry: Entry, formula: str) -> str:
+    name = f" {entry.name.replace('_', ' ')}:" if entry.name else ""
+    return rf"\text{{{entry.keyword}{name}}}\; {formula}"

@@ -1,0 +1,107 @@
+"""Proof by induction: what its base and step may use, and when together they prove the goal."""
+
+from grader.maths.errors import Unreadable
+from grader.maths.printing import text
+from grader.maths.proof.ledger import Ledger
+from grader.maths.proof.reasons import HYPOTHESIS
+from grader.maths.proof.scopes import Induction, Scope
+from grader.maths.reading.tokens import read_name
+from grader.maths.reasoning.knowledge import undefined
+from grader.maths.terms import Term, names, number, substitute
+from grader.record import ProofLine
+
+BASE_SHARE = 0.25
+
+
+def begin(owner: Scope, typed: str, line: ProofLine) -> None:
+    """Start to prove a scope's goal by induction."""
+    letter = owner.letters.get(read_name(typed))
+    if owner.goal is None:
+        raise Unreadable("To prove a lemma by induction, state it first: `have name: statement`.")
+    if letter is None or letter.kind not in ("natural", "positive") or letter.name not in names(owner.goal):
+        raise Unreadable(f"Induction needs a whole number of the goal that is not a size, and `{typed}` is not one.")
+    owner.induction = Induction(letter, line)
+
+
+def _goal_at(owner: Scope, value: Term) -> Term:
+    assert owner.goal is not None and owner.induction is not None
+    return substitute(owner.goal, {owner.induction.letter.name: value})
+
+
+def _next_goal(owner: Scope) -> Term:
+    assert owner.induction is not None
+    return _goal_at(owner, Term("add", (owner.induction.letter, number(1))))
+
+
+def open_part(owner: Scope, kind: str, value: str, line: ProofLine, has_definitions: bool) -> Scope:
+    """Open the base case or the step. In both the letter is a new one, of which nothing is known but its start."""
+    induction = owner.induction
+    assert induction is not None and owner.goal is not None
+    induction.begun.add(kind)
+    letter, lowest = induction.letter.name, owner.lowest[induction.letter.name]
+    start = max((base for base in induction.bases if base <= lowest), default=lowest)
+    part = owner.inner(
+        kind, line, _next_goal(owner) if kind == "step" else _goal_at(owner, number(int(value or lowest)))
+    )
+    part.name, part.proved, part.hoped = value, Ledger(), Ledger()
+    if start < lowest or has_definitions or owner.supposes_about(letter):
+        reason = f"it speaks of {letter}, which changes during the induction."
+        part.barred |= {fact.name: reason for fact in part.facts if fact.name and fact.mentions(letter)}
+        part.facts = [fact for fact in part.facts if not fact.mentions(letter)]
+    if kind == "step":
+        part.lowest[letter] = start
+        part.doubtful |= any(undefined(goal, part.knowledge()[0]) for goal in (owner.goal, _next_goal(owner)))
+        part.assume(HYPOTHESIS, owner.goal, fix=False)
+    return part
+
+
+def close_part(owner: Scope, part: Scope) -> str:
+    """Record what a base case or step achieved. Returns what it has left to show, if anything."""
+    induction = owner.induction
+    assert induction is not None and part.goal is not None
+    lowest = owner.lowest[induction.letter.name]
+    if part.kind == "step":
+        sure = part.standing(part.goal)
+        if sure is not None:
+            induction.steps[part.lowest[induction.letter.name]] = sure
+    else:
+        for value in [int(part.name)] if part.name else range(lowest, -1, -1):
+            goal = _goal_at(owner, number(value))
+            if not undefined(goal, part.knowledge()[0]) and (sure := part.standing(goal)) is not None:
+                induction.bases[value] = sure
+                break
+        else:
+            sure = None
+    fitting = [
+        base_is_sure and step_is_sure
+        for base, base_is_sure in induction.bases.items()
+        for start, step_is_sure in induction.steps.items()
+        if start <= base <= lowest
+    ]
+    if fitting and owner.goal:
+        owner.conclude(owner.goal, not any(fitting))
+    if part.kind == "step" and sure is False and part.doubtful and not owner.doubtful:
+        return f"The goal must be defined for every {induction.letter.name}, by facts that don't speak of it."
+    return "" if sure is not None else f"Still to show in the {part.kind}: `{text(part.goal)}`."
+
+
+def remaining(owner: Scope) -> list[str]:
+    """What an unfinished induction lacks."""
+    induction = owner.induction
+    assert induction is not None
+    letter, lowest = induction.letter.name, owner.lowest[induction.letter.name]
+    left = []
+    if not any(base <= lowest for base in induction.bases):
+        left.append(f"Still to show: the base case {letter} = {lowest}, `{text(_goal_at(owner, number(lowest)))}`.")
+    if not induction.steps:
+        left.append(f"Still to show: the step from {letter} to {letter} + 1, `{text(_next_goal(owner))}`.")
+    return left or [f"The step must hold from the base case on. Write `base` before `step`, or start at {lowest}."]
+
+
+def share(owner: Scope) -> float:
+    """The share of the points that the finished parts earn."""
+    induction = owner.induction
+    assert induction is not None
+    lowest = owner.lowest[induction.letter.name]
+    has_base = any(sure and base <= lowest for base, sure in induction.bases.items())
+    return BASE_SHARE * has_base + (1 - BASE_SHARE) * any(induction.steps.values())

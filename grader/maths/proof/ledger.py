@@ -1,0 +1,121 @@
+"""What a student's lines have established, and whether that reaches a goal.
+
+Nothing is inferred here but the joining of steps. Two terms are one only if they show the same, so a chain has to
+arrive at its goal, and not merely at something equal to it.
+"""
+
+from collections.abc import Iterable
+
+from grader.maths import limits
+from grader.maths.algebra.monomials import spell
+from grader.maths.algebra.normal import normal
+from grader.maths.limits import remembered
+from grader.maths.reasoning.logic import MIRRORED, QUANTIFIERS, TRUE, directions, instance_at, negation
+from grader.maths.reasoning.outline import outline
+from grader.maths.terms import FALSE, RELATIONS, SCALAR, TRUTH, Term, index, names, statement
+
+_WEAKER = {"=": "≤≥", "<": "≤≠", ">": "≥≠"}
+
+
+def joined_sign(one: str, other: str) -> str:
+    """The relation between the ends of two steps, or nothing if they say nothing about it."""
+    if "=" in (one, other):
+        return other if one == "=" else one
+    for strict, weak in ("<≤", ">≥"):
+        if {one, other} <= {strict, weak}:
+            return strict if strict in (one, other) else weak
+    return ""
+
+
+@remembered
+def key(term: Term) -> str:
+    """Text that two terms or tidy statements share only if they show the same and are equal."""
+    op, args = term.op, term.args
+    if term.shape != TRUTH:
+        return f"{term.shape}{outline(term)}|{spell(normal(term))}"
+    if op in QUANTIFIERS:
+        depth = sum(name.startswith("#") for name in names(term))
+        name = next(name for extra in range(depth + 1) if (name := f"#{extra}") not in names(term))
+        return f"{op}{args[0].shape}{name}({key(instance_at(term, index(name, args[0].shape[0])))})"
+    if op in (">", "≥"):
+        op, args = MIRRORED[op], args[::-1]
+    parts = list(map(key, args))
+    return f"{op}({' ; '.join(sorted(parts) if op in ('=', '≠', 'and', 'or', '⇔') else parts)})"
+
+
+def _free_body(claim: Term) -> Term:
+    """The body of `all`, at the free index that looks like its own."""
+    bound = claim.args[0]
+    return instance_at(claim, index(bound.name.partition("#")[0], bound.shape[0]))
+
+
+class Ledger:
+    """Established statements, among them implications and the single steps of chains."""
+
+    def __init__(self, claims: Iterable[Term] = ()) -> None:
+        self.claims = list(claims)
+
+    def reaches(self, goal: Term, fixed: frozenset[str]) -> bool:
+        """Whether the claims, joined up, are the goal. An index that is not `fixed` is an arbitrary one."""
+        if goal.op in ("and", "⇔"):
+            parts = goal.args if goal.op == "and" else directions(goal)
+            if all(self.reaches(part, fixed) for part in parts):
+                return True
+        free = goal.args[0].name.partition("#")[0] if goal.op == "all" else ""
+        if free and free not in fixed | names(goal) and self.reaches(_free_body(goal), fixed):
+            return True
+        return (goal.op in RELATIONS and self._connects(goal)) or self._refutes(negation(goal))
+
+    def _connects(self, goal: Term) -> bool:
+        """Follow steps from one side of a relation to the other."""
+        onwards: dict[str, list[tuple[str, str]]] = {}
+        for claim in self.claims:
+            if claim.op in RELATIONS:
+                left, right = map(key, claim.args)
+                onwards.setdefault(left, []).append((claim.op, right))
+                onwards.setdefault(right, []).append((MIRRORED[claim.op], left))
+        start, end = map(key, goal.args)
+        waiting = [("=", start)]
+        seen: set[tuple[str, str]] = set()
+        while waiting:
+            sign, here = waiting.pop()
+            for own, there in onwards.get(here, ()):
+                limits.spend()
+                if (found := (joined_sign(sign, own), there))[0] and found not in seen:
+                    seen.add(found)
+                    waiting.append(found)
+        signs = {sign for sign, there in seen if there == end}
+        signs |= {weaker for sign in signs for weaker in _WEAKER.get(sign, "")}
+        return goal.op in signs or (goal.op == "=" and {"≤", "≥"} <= signs)
+
+    def _refutes(self, supposed: Term) -> bool:
+        """Whether following the implications from the claims and one more statement meets a contradiction."""
+        held: set[str] = set()
+        denied: set[str] = set()
+        choices: list[tuple[Term, ...]] = []
+        waiting = [TRUE, supposed, *self.claims]
+        while waiting:
+            limits.spend(1 + len(choices) // 8)
+            claim = waiting.pop()
+            if key(claim) in denied or claim == FALSE:
+                return True
+            if key(claim) not in held:
+                held.add(key(claim))
+                denied.add(key(negation(claim)))
+                waiting += _parts(claim)
+                if claim.op in ("⇒", "or"):
+                    choices.append(claim.args if claim.op == "or" else (negation(claim.args[0]), claim.args[1]))
+            if not waiting:
+                still_open = [[option for option in choice if key(option) not in denied] for choice in choices]
+                waiting = [(*options, FALSE)[0] for options in still_open if len(options) <= 1]
+                choices = [tuple(options) for options in still_open if len(options) > 1]
+        return False
+
+
+def _parts(claim: Term) -> list[Term]:
+    """What a statement says in passing."""
+    if claim.op in _WEAKER and claim.args[0].shape == SCALAR:
+        return [statement(sign, *claim.args) for sign in _WEAKER[claim.op]]
+    if claim.op == "all":
+        return [_free_body(claim)]
+    return list(claim.args) if claim.op == "and" else directions(claim) if claim.op == "⇔" else []

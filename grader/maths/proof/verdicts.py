@@ -1,0 +1,69 @@
+"""The verdicts on the lines of one proof."""
+
+from grader.maths.proof.reasons import Refusal
+from grader.maths.proof.scopes import Scope
+from grader.maths.proof.script import Entry
+from grader.maths.reasoning.logic import directions
+from grader.maths.reasoning.steps import Step
+from grader.maths.terms import Term, free_indices
+from grader.record import ProofLine, Verdict
+
+_SEARCHES = 6  # for counterexamples, in one proof
+
+
+class Verdicts:
+    """Each line keeps the first fault found in it."""
+
+    def __init__(self, counterexamples: bool) -> None:
+        self.lines: list[ProofLine] = []
+        self.values: dict[int, str] = {}  # each line's counterexample as plain text
+        self.searches = _SEARCHES if counterexamples else 0
+
+    def add(self, entry: Entry) -> ProofLine:
+        """Start on a line."""
+        self.lines.append(ProofLine(entry.number, entry.text, reason=entry.reason))
+        return self.lines[-1]
+
+    def mark(self, line: ProofLine, verdict: Verdict, message: str) -> None:
+        """Refuse a line."""
+        if line.verdict == "ok":
+            line.verdict, line.message = verdict, message
+
+    def refuse(self, line: ProofLine, refusal: Refusal, scope: Scope, preface: str = "") -> None:
+        """Call a step false if there is a counterexample, and otherwise unjustified."""
+        if line.verdict != "ok":
+            return
+        if refusal.settled or not self.searches:
+            self.mark(line, "unjustified", preface + str(refusal))
+            return
+        self.searches -= 1
+        from grader.maths.numeric.counterexample import find  # it needs NumPy, which a right proof never does
+
+        for premises, claim, message in _ways_to_fail(refusal.step):
+            if found := find([*scope.hypotheses, *premises], claim):
+                self.mark(line, "false", preface + message)
+                line.counterexample, line.sides = found.values_tex(), found.sides_tex()
+                self.values[line.number] = found.sentence()
+                return
+        self.mark(line, "unjustified", preface + str(refusal))
+
+    def faults(self) -> list[ProofLine]:
+        """The refused lines, in the order in which to mend them."""
+        refused = [line for line in self.lines if line.verdict != "ok"]
+        return sorted(refused, key=lambda line: line.verdict == "incomplete")
+
+
+def _ways_to_fail(step: Step) -> list[tuple[list[Term], Term, str]]:
+    if step.claim.op == "false":
+        return []
+    whole = step.whole()
+    if whole.op not in ("⇒", "⇔"):
+        return [([], whole, "This is false.")]
+    before = "the statement before it is"
+    messages = [f"This can be false while {before} true.", f"This can be true while {before} false."]
+    ways = []
+    for direction, message in zip([whole] if whole.op == "⇒" else directions(whole), messages, strict=False):
+        premise, claim = direction.args
+        # A premise of the search would hold at every index, and this one need hold only at the claim's.
+        ways.append(([], direction, message) if free_indices(premise) else ([premise], claim, message))
+    return ways

@@ -1,0 +1,1 @@
+"""Typed text into terms whose shapes fit."""

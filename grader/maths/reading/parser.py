@@ -1,0 +1,258 @@
+"""The grammar of answers and proofs: tokens into typed terms, by recursive descent.
+
+Shapes decide how a product is read and bars open or close by context, so the tree is typed as it is built.
+"""
+
+from collections.abc import Callable
+
+from grader.maths import limits
+from grader.maths.errors import IllTyped, TooLarge, Unreadable
+from grader.maths.reading import shapes
+from grader.maths.reading.products import Factor, read_product
+from grader.maths.reading.tokens import Token, tokenise
+from grader.maths.terms import ANY_SQUARE, FALSE, RELATIONS, TRUTH, Letters, Term, depth, index, number, statement
+
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_MARKS = 3
+_BARS = ("|", "‖")
+_ARITY = {"det": 1, "tr": 1, "sqrt": 1, "norm": 1, "invertible": 1, "dot": 2, "eigenvalue": 2}
+_BINDERS = ("sum", "prod", "all", "some")
+_OPERANDS = frozenset(["number", "name", "I", "⟨", "big", "frac", *_CLOSING, *_ARITY, *_BINDERS])
+
+
+class Parser:
+    """Reads one line."""
+
+    def __init__(self, text: str, letters: Letters, *, vectors: bool = False, decimal_comma: bool = False) -> None:
+        self.tokens = tokenise(text, letters, decimal_comma)
+        self.letters = letters
+        self.vectors = vectors  # whether a vector may be written out
+        self.sizes = sorted({side for term in letters.values() if term.op == "letter" for side in term.shape} - {"1"})
+        self.at = 0
+        self.open: list[str] = []
+        self.bound: dict[str, Term] = {}
+        limits.spend(len(self.tokens))
+
+    @property
+    def next(self) -> Token:
+        """The token that has not been read yet."""
+        return self.tokens[self.at]
+
+    def take(self, *kinds: str) -> str:
+        """Read the next token if it is of one of these kinds, and return its kind."""
+        kind = self.tokens[self.at].kind
+        if kind not in kinds:
+            return ""
+        self.at += 1
+        return kind
+
+    def expected(self, what: str) -> Unreadable:
+        """The error for a token that doesn't belong here."""
+        found = f"found `{self.next.text}`" if self.next.text else "the line ends"
+        return Unreadable(f"Column {self.next.column}: expected {what}, but {found}.")
+
+    def finish(self, term: Term) -> Term:
+        """Make sure that nothing is left over."""
+        if self.next.kind != "end":
+            raise self.expected("an operator or the end of the line")
+        return term
+
+    def formula(self) -> Term:
+        """A whole statement or expression."""
+        left = self.clause()
+        if arrow := self.take("⇒", "⇔"):
+            return statement(arrow, shapes.truth(left), shapes.truth(self.clause()))
+        return left
+
+    def clause(self) -> Term:
+        """What may stand between two arrows."""
+        return self._joined("or", lambda: self._joined("and", self._negation))
+
+    def _joined(self, word: str, read: Callable[[], Term]) -> Term:
+        parts = [read()]
+        while self.take(word):
+            parts.append(read())
+        return parts[0] if len(parts) == 1 else statement(word, *map(shapes.truth, parts))
+
+    def _negation(self) -> Term:
+        if self.take("not"):
+            return statement("not", shapes.truth(self._inside("not", self._negation)))
+        return FALSE if self.take("false") else self.comparison(self.expression())
+
+    def comparison(self, first: Term) -> Term:
+        """The relations that follow an expression, if any. Several of them make a `chain`."""
+        if self.take("⊥"):
+            return shapes.relation("⊥", first, self.expression())
+        signs, sides = [], [first]
+        while sign := self.take(*RELATIONS):
+            signs.append(sign)
+            sides.append(self.expression())
+        if not signs:
+            return first
+        sides = [shapes.sized(side, (*self.sizes, "2")[0]) for side in shapes.alike(sides, "compared")]
+        steps = [shapes.relation(sign, *sides[at : at + 2]) for at, sign in enumerate(signs)]
+        return steps[0] if len(steps) == 1 else Term("chain", tuple(sides), TRUTH, " ".join(signs))
+
+    def expression(self) -> Term:
+        """A sum of products."""
+        terms = [self._signed(self._product)]
+        while sign := self.take("+", "-"):
+            term = self._signed(self._product)
+            terms.append(shapes.negative(term) if sign == "-" else term)
+        return terms[0] if len(terms) == 1 else shapes.add(terms)
+
+    def _signed(self, read: Callable[[], Term]) -> Term:
+        return shapes.negative(read()) if self.take("+", "-") == "-" else read()
+
+    def _product(self) -> Term:
+        factors = [self._factor("")]
+        while (joint := self.take("*", "·", "/")) or self._starts_factor():
+            if not joint and self.next.kind == "number" and factors[-1].term.op == "number":
+                raise self.expected("a sign between two numbers")
+            factors.append(self._factor(joint))
+        term = read_product(factors, self.sizes)
+        if depth(term) > limits.TREE_DEPTH:
+            raise TooLarge(f"At most {limits.TREE_DEPTH} operations may lie one inside another.")
+        return term
+
+    def _starts_factor(self) -> bool:
+        if self.next.kind not in _BARS:
+            return self.next.kind in _OPERANDS
+        if self.open[-1:] != [self.next.kind]:
+            return True
+        # Within bars, another bar closes them, unless it is set off on its left only: |x − c |y| u|.
+        after = next(token for token in self.tokens[self.at + 1 :] if token.kind not in _BARS or token.spaced)
+        return self.next.spaced and not after.spaced and after.kind in _OPERANDS
+
+    def _factor(self, joint: str) -> Factor:
+        if self.next.kind in ("det", "tr", "sqrt") and self.tokens[self.at + 1].kind not in _CLOSING:
+            function = self.take(self.next.kind)
+            return Factor(joint, self._inside(function, self._power), function)
+        return Factor(joint, self._signed(self._power) if joint else self._power())
+
+    def _power(self) -> Term:
+        term, raised = self._primary(), False
+        for _ in range(_MARKS + 1):
+            mark = self.take("^", "'")
+            if not mark:
+                return term
+            if mark == "'" or self._skip("T") or self._skip("{", "T", "}") or self._skip("(", "T", ")"):
+                term = shapes.transpose(term)
+            elif self._skip("-", "T") or self._skip("{", "-", "T", "}") or self._skip("(", "-", "T", ")"):
+                term = shapes.transpose(shapes.power(term, number(-1)))
+            elif raised:
+                raise Unreadable(f"Column {self.next.column}: a power of a power needs brackets, as in `(A^2)^3`.")
+            else:
+                term, raised = shapes.power(term, self._signed(self._exponent)), True
+        raise TooLarge(f"A factor may carry at most {_MARKS} powers and transposes.")
+
+    def _skip(self, *kinds: str) -> bool:
+        found = tuple(token.kind for token in self.tokens[self.at : self.at + len(kinds)]) == kinds
+        self.at += found * len(kinds)
+        return found
+
+    def _exponent(self) -> Term:
+        if self.next.kind not in ("number", "name", *_CLOSING):
+            raise self.expected("an exponent")
+        return self._primary()
+
+    def _primary(self) -> Term:
+        token = self.next
+        if not self.take(*_OPERANDS, *_BARS):
+            raise self.expected("a number, a letter or `(`")
+        if token.kind == "number":
+            return Term("number", name=token.text)
+        if token.kind == "name":
+            return self._letter(token.text)
+        if token.kind == "I":
+            side = token.text.partition("_")[2]
+            return Term("identity", shape=(side, side) if side else ANY_SQUARE)
+        return self._inside(token.kind, lambda: self._compound(token))
+
+    def _inside(self, opening: str, read: Callable[[], Term]) -> Term:
+        if len(self.open) >= limits.NESTING:
+            raise TooLarge(f"Brackets may be nested at most {limits.NESTING} deep.")
+        self.open.append(opening)
+        term = read()
+        self.open.pop()
+        return term
+
+    def _compound(self, token: Token) -> Term:
+        kind = token.kind
+        if kind in _CLOSING:
+            return self._bracket(_CLOSING[kind])
+        if kind in _BARS:
+            return shapes.call("norm", self._arguments(1, kind, self.expression), self.sizes)
+        if kind == "⟨":
+            return shapes.dot(*self._arguments(2, "⟩", self.expression))
+        if kind == "frac":
+            return shapes.divide(self._primary(), self._primary())
+        if kind == "big":
+            return self._binder(token.text, self._product)
+        opening = self.take(*_CLOSING)
+        if not opening:
+            raise self.expected(f"`(` after `{token.text}`")
+        if kind in _ARITY:
+            return shapes.call(kind, self._arguments(_ARITY[kind], _CLOSING[opening], self.expression), self.sizes)
+        return self._binder(kind, lambda: self._body(_CLOSING[opening]))
+
+    def _body(self, closing: str) -> Term:
+        if not self.take(",", ";"):
+            raise self.expected("a comma after the index")
+        return self._arguments(1, closing, self.formula)[0]
+
+    def _arguments(self, count: int, closing: str, read: Callable[[], Term]) -> list[Term]:
+        arguments = [read()]
+        while len(arguments) < count:
+            if not self.take(",", ";"):
+                raise self.expected("a comma")
+            arguments.append(read())
+        if not self.take(closing):
+            raise self.expected(f"`{closing.replace('⟩', '>')}`")
+        return arguments
+
+    def _bracket(self, closing: str) -> Term:
+        entries = [self.formula()]
+        while self.vectors and self.take(",", ";"):
+            entries.append(self.expression())
+        if not self.take(closing):
+            raise self.expected(f"`{closing}`")
+        if len(entries) == 1:
+            return Term("group", (entries[0],), entries[0].shape)
+        if any(entry.shape != ("1", "1") for entry in entries):
+            raise IllTyped("The entries of a vector must be numbers.")
+        return Term("vector", tuple(entries), (str(len(entries)), "1"))
+
+    def _binder(self, function: str, read: Callable[[], Term]) -> Term:
+        name = self.next.text
+        if self.next.kind != "name" or self.letters[name].op != "index":
+            raise self.expected(f"an index, as in `{function}(i, …)`")
+        self.at += 1
+        outer = self.bound
+        level = 1 + max((int(term.name.partition("#")[2]) for term in outer.values()), default=0)
+        if level > limits.NESTED_SUMS:
+            raise TooLarge(f"At most {limits.NESTED_SUMS} sums may be nested.")
+        self.bound = {**outer, name: index(f"{name}#{level}", self.letters[name].shape[0])}
+        term = shapes.call(function, [self.bound[name], read()], self.sizes)
+        self.bound = outer
+        return term
+
+    def _letter(self, name: str) -> Term:
+        letter = self.letters[name]
+        if letter.op == "index":
+            raise IllTyped(f"`{name}` is an index. It can stand only in a subscript, or first in `sum({name}, …)`.")
+        if not letter.args:
+            return letter
+        typed = self.next.text
+        self.at += 1
+        subscript = self.bound.get(typed, self.letters[typed])
+        if subscript.shape != letter.args[-1].shape:
+            have, need = subscript.shape[0], letter.args[-1].shape[0]
+            raise IllTyped(f"`{typed}` runs up to {have}, but the index of `{name}{typed}` must run up to {need}.")
+        return letter.having(*letter.args[:-1], subscript)
+
+
+def read_statement(text: str, letters: Letters) -> Term:
+    """Read a line that is one statement."""
+    parser = Parser(text, letters)
+    return shapes.truth(parser.finish(parser.formula()))

@@ -1,0 +1,206 @@
+"""Typed text into tokens. The declared letters decide how a run such as `Av` splits."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from grader.maths import limits
+from grader.maths.errors import TooLarge, Unreadable
+from grader.maths.printing import GREEK
+from grader.maths.terms import Letters
+
+_SIGNS = {
+    "⇔": r"<=> <==> <-> ⟺ ↔ \iff \Leftrightarrow \Longleftrightarrow",
+    "⇒": r"=> ==> -> ⟹ → \implies \Rightarrow \Longrightarrow",
+    "≤": r"<= ⩽ ≦ \le \leq",
+    "≥": r">= ⩾ ≧ \ge \geq",
+    "≠": r"!= =/= /= \ne \neq",
+    "=": "==",
+    "-": "− – — ‐ ‒",
+    "*": r"× ∗ \times",
+    "·": r"⋅ • ∙ @ . \cdot",
+    "/": "÷ ⁄ ∕",
+    "^": "** ˆ",
+    "'": "’ ‘ ′ .T",
+    "T": r"⊤ \top \intercal",
+    "‖": r"∥ \| \Vert \lVert \rVert",
+    "|": r"∣ \vert \lvert \rvert",
+    "⟨": r"〈 \langle",
+    "⟩": r"〉 \rangle",
+    "sqrt": "√",
+    "not": r"¬ \neg",
+    "and": r"∧ \land",
+    "or": r"∨ \lor",
+    "frac": r"\frac \dfrac \tfrac",
+    "⊥": r"⟂ \perp",
+}
+_SIGN_OF = {spelling: sign for sign, spellings in _SIGNS.items() for spelling in spellings.split()}
+_SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},;⊥"}
+_WORDS = {word: word for word in "det tr sqrt norm dot sum prod all some not and or invertible eigenvalue T I".split()}  # noqa: SIM905
+_WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "⇔", "implies": "⇒", "exists": "some"}
+_WORDS |= {"false": "false", "contradiction": "false"}
+_LETTER_OF = {spelling: letter for letter, spelling in GREEK.items()}
+
+_SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\(?:left|right|q?quad|mathbf|mathrm|operatorname)(?![a-z])|\\$)+")
+_SIGN = re.compile(
+    "|".join(
+        re.escape(sign) + ("(?![A-Za-z])" if re.match(r"\\\w", sign) else "")
+        for sign in sorted(_SIGN_OF, key=len, reverse=True)
+    )
+)
+_BIG_OPERATOR = re.compile(r"(\\?sum|\\?prod|[∑∏ΣΠ])_(?:([a-z])|\{([a-z])(?: ?= ?1)?\})(?:\^(?:(\w)|[{(](\w)[})]))?")
+_WORD = re.compile(r"\\?([^\W\d_](?:[^\W_]|_\{\w+\}|_)*)")
+_NUMBER = r"(?:[0-9]+(?:[.{0}][0-9]+)?|\.[0-9]+)"
+_NUMBERS = {False: re.compile(_NUMBER.format("")), True: re.compile(_NUMBER.format(","))}
+_TEN_POWER = re.compile(r"[eE][-+−]?[0-9]{1,2}(?![0-9])")
+_NAME = re.compile(r"\\?([A-Za-z]+|[α-ωΑ-Ω])(?:_?\{?([0-9]+)\}?|_\{?([A-Za-z]+)\}?)?")
+
+
+class Token(NamedTuple):
+    """A sign, a built-in word, or one of the kinds `number`, `name`, `subscript`, `big` and `end`."""
+
+    kind: str
+    text: str
+    column: int
+    spaced: bool = False  # whether white space comes before it
+
+
+def plain(text: str) -> tuple[str, list[int]]:
+    """Spell out superscripts and subscripts and undo styled letters. Also gives each character's column as typed."""
+    if text.isascii():
+        return text, list(range(1, len(text) + 2))
+    pieces, columns = [], []
+    typed = enumerate(unicodedata.normalize("NFC", text), 1)
+    for script, group in groupby(typed, lambda pair: _script(pair[1])):
+        run = [(column, unicodedata.normalize("NFKC", character)) for column, character in group]
+        if script:
+            body = "".join(piece for _, piece in run)
+            raised = body.replace("T", "")
+            power = "^-T" if body == "−T" else (f"^({raised})" if raised else "") + "^T" * body.count("T")
+            run = [(run[0][0], power if script == "<super>" else f"_{{{body}}}")]
+        for column, piece in run:
+            if unicodedata.category(piece[0]) != "Cf":
+                piece = f"({piece})" if len(piece) > 1 and "⁄" in piece else piece
+                pieces.append(piece)
+                columns += [column] * len(piece)
+    return "".join(pieces), [*columns, len(text) + 1]
+
+
+def _script(character: str) -> str:
+    tag = unicodedata.decomposition(character).partition(" ")[0]
+    return tag if tag in ("<super>", "<sub>") else ""
+
+
+def read_name(text: str) -> str:
+    """The one spelling of a name: `lambda_1` and `λ₁` give `λ1`."""
+    match = _NAME.fullmatch(plain(text.strip())[0])
+    if not match:
+        raise Unreadable(f"`{text}` can't be a name. Use a letter, with digits or a subscript if you like: v, v1, x_i.")
+    stem, digits, subscript = match.groups()
+    name = _LETTER_OF.get(stem, stem) + (digits or (f"_{subscript}" if subscript else ""))
+    if name in _WORDS or name == "by":
+        raise Unreadable(f"`{text}` is reserved. Choose another name.")
+    return name
+
+
+def tokenise(text: str, letters: Letters, decimal_comma: bool = False) -> list[Token]:
+    """Split a line. Outside brackets a comma between digits is always a decimal comma."""
+    if len(text) > limits.LINE_CHARACTERS:
+        raise TooLarge(f"This line is longer than the limit of {limits.LINE_CHARACTERS} characters.")
+    line, columns = plain(text)
+    spellings = _spellings(tuple((name, term.kind or term.op) for name, term in letters.items()))
+    tokens: list[Token] = []
+    position, depth, spaced = 0, 0, False
+    while position < len(line):
+        if match := _SPACE.match(line, position):
+            position, spaced = match.end(), True
+            continue
+        comma = decimal_comma or (depth == 0 and "<" not in line)
+        found, end = _next(line, position, letters, spellings, comma)
+        if not found:
+            raise Unreadable(_unknown(line[position:end], columns[position], letters))
+        for kind, piece in found:
+            tokens.append(Token(kind, piece, columns[position], spaced))
+            depth += (kind in ("(", "[", "{", "⟨")) - (kind in (")", "]", "}", "⟩"))
+            spaced = False
+        position = end
+    return [*_mark_angles(tokens), Token("end", "", columns[-1], True)]
+
+
+Pieces = tuple[tuple[str, str], ...]
+
+
+def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], comma: bool) -> tuple[Pieces, int]:
+    if match := _NUMBERS[comma].match(line, at):
+        scaled = None if "e" in letters or "E" in letters else _TEN_POWER.match(line, match.end())
+        end = (scaled or match).end()
+        return (("number", line[at:end].replace(",", ".").replace("−", "-")),), end
+    if (match := _BIG_OPERATOR.match(line, at)) and match[1] + "_" not in letters:
+        name, top = match[2] or match[3], match[4] or match[5]
+        if name in letters and top in (None, letters[name].shape[0]):
+            return (("big", "sum" if match[1] in ("sum", r"\sum", "∑", "Σ") else "prod"), ("name", name)), match.end()
+    if match := _SIGN.match(line, at):
+        return ((_SIGN_OF[match[0]], match[0]),), match.end()
+    if match := _WORD.match(line, at):
+        return _split(match[1], spellings), match.end()
+    return (), at + 1
+
+
+def _split(word: str, spellings: dict[str, Pieces]) -> Pieces:
+    """Split a run of letters into known names, the longest first. Empty if that can't be done."""
+    if word in spellings:
+        return spellings[word]
+    longest = max(map(len, spellings))
+    rest: dict[int, Pieces] = {len(word): ()}
+    for start in reversed(range(len(word))):
+        for end in range(min(len(word), start + longest), start, -1):
+            if end in rest and word[start:end] in spellings:
+                rest[start] = spellings[word[start:end]] + rest[end]
+                break
+    return rest.get(0, ())
+
+
+@lru_cache(maxsize=256)
+def _spellings(declared: tuple[tuple[str, str], ...]) -> dict[str, Pieces]:
+    indices = [name for name, kind in declared if kind == "index"]
+    table: dict[str, Pieces] = {word: ((kind, word),) for word, kind in _WORDS.items()}
+    for side in (name for name, kind in declared if kind == "size"):
+        table[f"I_{side}"] = table[f"I_{{{side}}}"] = (("I", f"I_{side}"),)
+    for name in sorted((name for name, _ in declared), key=lambda name: not name.endswith("_")):
+        stem = name.partition("_")[0].rstrip("0123456789")
+        subscripts = indices if name.endswith("_") else [name[len(stem) :].lstrip("_")]
+        for subscript in subscripts:
+            pieces = (("name", name), ("subscript", subscript)) if name.endswith("_") else (("name", name),)
+            for head in {stem, GREEK.get(stem, stem)}:
+                for tail in (subscript, f"_{subscript}", f"_{{{subscript}}}") if subscript else ("",):
+                    table[head + tail] = pieces
+    return table
+
+
+def _unknown(piece: str, column: int, letters: Letters) -> str:
+    if not piece[-1].isalnum() and piece[-1] not in "_}":
+        shown = f"`{piece}`" if piece.isprintable() else f"the character U+{ord(piece[-1]):04X}"
+        return f"Column {column}: {shown} has no meaning here. Expected a letter, a number or a sign."
+    known = [name + term.args[-1].name if term.args else name for name, term in letters.items()]
+    expected = f"The letters here are {', '.join(known)}." if known else "Expected a number."
+    return f"Column {column}: `{piece}` is not a known name. {expected}"
+
+
+def _mark_angles(tokens: list[Token]) -> list[Token]:
+    """Tell the `<` and `>` of an inner product from the relations: a comma stands between them."""
+    for start in reversed([at for at, token in enumerate(tokens) if token.kind == "<"]):
+        depth, commas = 0, 0
+        for end in range(start + 1, len(tokens)):
+            kind = tokens[end].kind
+            depth += (kind in ("(", "[", "{", "⟨")) - (kind in (")", "]", "}", "⟩"))
+            commas += depth == 0 and kind == ","
+            if depth == 0 and commas == 1 and kind != "⟩" and tokens[end].text in (">", ">="):
+                closing = [tokens[end]._replace(kind="⟩"), tokens[end]._replace(kind="=")]
+                tokens[end : end + 1] = closing[: len(tokens[end].text)]
+                tokens[start] = tokens[start]._replace(kind="⟨")
+                break
+            if depth < 0 or kind in ("=", "≠", "<", ">", "≤", "≥", "⇒", "⇔"):
+                break
+    return tokens

@@ -1,0 +1,1 @@
+"""What one step of a proof may do."""

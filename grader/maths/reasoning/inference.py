@@ -1,0 +1,229 @@
+"""When one statement follows from another by rearranging, or by one operation on both sides."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from grader.maths import limits
+from grader.maths.algebra.division import cleared, is_zero, quotient
+from grader.maths.algebra.monomials import Poly
+from grader.maths.algebra.normal import difference, equal, normal
+from grader.maths.algebra.poly import multiply, subtract
+from grader.maths.reasoning.facts import Fact, facts_of, square
+from grader.maths.reasoning.knowledge import DEPTH, Knowledge, bounds_of, readings, visible_squares
+from grader.maths.reasoning.logic import at_arbitrary, gap, instance_at, is_identity, is_scalar_relation, negation, same
+from grader.maths.reasoning.outline import flat, joined, outline, turned
+from grader.maths.reasoning.rewriting import rewrites_to
+from grader.maths.reasoning.signs import NONZERO, NOT_NEGATIVE, OF_RELATION, ZERO, Bound, Signs, within
+from grader.maths.terms import (
+    RELATIONS,
+    SCALAR,
+    TRUTH,
+    Term,
+    bare,
+    free_indices,
+    is_square,
+    is_vector,
+    minus,
+    names,
+    number,
+    statement,
+    subterms,
+)
+
+_MULTIPLIERS = 12
+_SQUARED_TERMS = 6
+
+Operation = Callable[[Term], Term]
+
+
+def follows(premise: Term, claim: Term, known: Knowledge) -> bool:
+    """Whether a tidy statement follows from another in one step."""
+    if premise.op == "false" or same(premise, claim):
+        return True
+    if claim.op == "and":
+        return all(follows(premise, part, known) for part in claim.args)
+    if claim.op == "all":
+        return follows(premise, at_arbitrary(claim, names(premise) | known.names), known)
+    if claim.op == "false":
+        return known.holds(negation(premise))
+    if premise.op == "some":
+        return follows(at_arbitrary(premise, names(claim) | known.names), claim, known)
+    if premise.op == "or":
+        return all(follows(part, claim, known) or known.holds(negation(part)) for part in premise.args)
+    if premise.op == "and" and (any(follows(part, claim, known) for part in premise.args) or _squeezed(premise, claim)):
+        return True
+    if claim.op == "or":
+        return any(follows(premise, part, known) for part in [*claim.args, *_zero_product(claim)])
+    if premise.op == "all":
+        return _from_all(premise, claim, known)
+    if claim.op == "some":
+        return premise.op in RELATIONS and _from_all(negation(claim), negation(premise), known)
+    return _from_one(premise, claim, known)
+
+
+def _squeezed(premise: Term, claim: Term) -> bool:
+    """a ≤ b and a ≥ b give a = b."""
+    halves = [statement(sign, *claim.args) for sign in "≤≥"] if claim.op == "=" else []
+    return bool(halves) and all(any(same(part, half) for part in premise.args) for half in halves)
+
+
+def _zero_product(claim: Term) -> list[Term]:
+    """`a = 0 or b = 0` as `a b = 0`, where at most one factor is not a number."""
+    if any(part.op != "=" for part in claim.args):
+        return []
+    factors = tuple(minus(*part.args) for part in claim.args)
+    shapes = [factor.shape for factor in factors if factor.shape != SCALAR] or [SCALAR]
+    zero = Term("zero", (number(0),), shapes[0])
+    return [statement("=", Term("mul", factors, shapes[0]), zero)] if len(shapes) == 1 else []
+
+
+def _from_all(premise: Term, claim: Term, known: Knowledge) -> bool:
+    bound = premise.args[0]
+    if any(follows(instance_at(premise, at), claim, known) for at in free_indices(claim) if at.shape == bound.shape):
+        return True
+    body = premise.args[1]
+    if body.op == "=":
+        total = body.having(*(Term("sum", (bound, side), side.shape) for side in body.args))
+        if follows(total, claim, known):
+            return True
+    facts = list(facts_of("", premise, names(premise)))
+    if claim.op == "=":
+        return any(_by_replacing(fact, claim, known) for fact in facts)
+    return is_scalar_relation(claim) and known.only(facts).holds(claim)
+
+
+def _from_one(premise: Term, claim: Term, known: Knowledge) -> bool:
+    if claim.op == "eigenvalue":
+        return _is_eigenpair(premise, claim, known)
+    if premise.op == claim.op == "=":
+        return _equation_follows(premise, claim, known)
+    if premise.op == claim.op == "≠" and _equation_follows(negation(claim), negation(premise), known):
+        return True
+    return _by_signs(premise, claim, known) or (
+        claim.op in ("=", "not") and _by_signs(negation(claim), negation(premise), known)
+    )
+
+
+def _is_eigenpair(premise: Term, claim: Term, known: Knowledge) -> bool:
+    """`M w = t w` with w ≠ 0 makes t an eigenvalue of M."""
+    matrix, value = claim.args
+    if premise.op != "=" or premise.args[0].shape != (matrix.shape[0], "1"):
+        return False
+    for side in premise.args:
+        chain = flat(side, False).chain
+        for vector in (joined(chain[start:]) for start in range(len(chain))):
+            if vector.shape == side.shape:
+                sides = [Term("mul", (factor, vector), vector.shape) for factor in (matrix, value)]
+                shown = set(map(outline, sides)) == set(map(outline, premise.args))
+                if shown and same(premise, statement("=", *sides)) and known.is_nonzero(vector):
+                    return True
+    return False
+
+
+def _by_signs(premise: Term, claim: Term, known: Knowledge) -> bool:
+    own = list(bounds_of(Fact("", premise)))
+    if not own:
+        return False
+    wanted = readings(claim)
+    if is_scalar_relation(claim) and claim.op not in ("=", "≠") and _never_negative(claim, known):
+        wanted.append((difference(square(claim.args[0]), square(claim.args[1])), OF_RELATION[claim.op]))
+    if is_scalar_relation(premise) and premise.op not in ("=", "≠") and _never_negative(premise, known):
+        own.append(Bound(difference(square(premise.args[0]), square(premise.args[1])), OF_RELATION[premise.op]))
+    squares = [*visible_squares(premise), *visible_squares(claim)]
+    signs = known.signs.adding(squares)
+    for depth in range(1, DEPTH + 1):
+        for poly, allowed in wanted:
+            found = signs.of(poly, 0)
+            for bound in own:
+                found &= signs.through(bound, poly, depth)
+                if within(found, allowed):
+                    return True
+    # A product of several factors that are not zero has none that is.
+    return any(within(Signs(own, known.lowest).of(poly, 1), allowed) for poly, allowed in wanted if allowed != ZERO)
+
+
+def _never_negative(relation: Term, known: Knowledge) -> bool:
+    return all(known.shows(side, NOT_NEGATIVE) for side in relation.args)
+
+
+def _equation_follows(premise: Term, claim: Term, known: Knowledge) -> bool:
+    if is_identity(claim) or _is_multiple(premise, claim, known) or _by_replacing(Fact("", premise), claim, known):
+        return True
+    for operation in _operations(premise, claim, known):
+        if _is_multiple(premise.having(*map(operation, premise.args)), claim, known):
+            return True
+    short = min(len(gap(premise)), len(gap(claim))) <= _SQUARED_TERMS
+    return short and limits.attempt(_by_squaring, premise, claim, known)
+
+
+def _by_replacing(fact: Fact, claim: Term, known: Knowledge) -> bool:
+    return fact.claim.op == "=" and rewrites_to(claim, fact, known, lambda result, _: is_identity(result))
+
+
+def _is_multiple(premise: Term, claim: Term, known: Knowledge) -> bool:
+    """Whether the claim is the premise times a number, or the premise with a factor cancelled that is not zero."""
+    if premise.args[0].shape != claim.args[0].shape:
+        return False
+    old, new = cleared(gap(premise))[0], cleared(gap(claim))[0]
+    if (factor := quotient(new, old)) and known.signs.is_defined(factor, DEPTH):
+        # A factor that may be zero must go on each side as it stands, or any leap would pass as one.
+        left = multiply(factor, normal(premise.args[0]))
+        if any(is_zero(subtract(left, normal(side))) for side in claim.args) or _cancels(factor, known):
+            return True
+    return bool(factor := quotient(old, new)) and _cancels(factor or {}, known)
+
+
+def _cancels(factor: Poly, known: Knowledge) -> bool:
+    signs = known.signs
+    return signs.is_defined(factor, DEPTH) and any(within(signs.of(factor, d), NONZERO) for d in range(DEPTH + 1))
+
+
+def _by_squaring(premise: Term, claim: Term, known: Knowledge) -> bool:
+    """`x² = 0` gives `x = 0`, `‖v‖ = 0` gives `v = 0`, and `a² = b²` gives `a = b` for a, b ≥ 0."""
+    wanted = [poly for poly, _ in readings(claim)]
+    if is_scalar_relation(claim):
+        wanted.append(normal(square(minus(*claim.args))))
+        if _never_negative(claim, known):
+            wanted.append(difference(square(claim.args[0]), square(claim.args[1])))
+    for old, _ in readings(premise):
+        for new in wanted:
+            if (factor := quotient(cleared(old)[0], cleared(new)[0])) and _cancels(factor, known):
+                return True
+    return len(gap(premise)) == 1 and _by_signs(negation(claim), negation(premise), known.only(()))
+
+
+def _operations(premise: Term, claim: Term, known: Knowledge) -> Iterator[Operation]:
+    """What might have been done to both sides to give the claim's shape."""
+    rows, columns = shape = premise.args[0].shape
+    wanted = claim.args[0].shape
+    if shape != SCALAR and (columns, rows) == wanted:
+        yield lambda side: Term("transpose", (side,), wanted)
+    if is_square(shape) and wanted == SCALAR:
+        yield lambda side: Term("tr", (side,))
+    factors = _factors(claim)
+    factors += [joined(turned((factor,))) for factor in factors]
+    regular = [matrix for matrix in _factors(premise) if known.is_invertible(matrix)]
+    factors += [Term("pow", (matrix, number(-1)), matrix.shape) for matrix in regular]
+    lefts = [left for left in factors if left.shape == (wanted[0], rows)]
+    rights = [right for right in factors if right.shape == (columns, wanted[1])]
+    if columns == wanted[1]:
+        yield from (partial(_between, (left,), ()) for left in lefts)
+    if rows == wanted[0]:
+        yield from (partial(_between, (), (right,)) for right in rights)
+    if not is_vector(shape):
+        yield from (partial(_between, (left,), (right,)) for left in lefts[-6:] for right in rights[-6:])
+
+
+def _between(left: tuple[Term, ...], right: tuple[Term, ...], side: Term) -> Term:
+    return joined((*left, side, *right))
+
+
+def _factors(claim: Term) -> list[Term]:
+    """The matrices and vectors in a statement, the smallest first."""
+    parts = [bare(part) for part in subterms(claim) if part.shape not in (SCALAR, TRUTH)]
+    usable = [part for part in parts if part.op != "index" and names(part) and names(part) <= names(claim)]
+    found: list[Term] = []
+    for part in sorted(dict.fromkeys(usable), key=lambda part: len(list(subterms(part)))):
+        if len(found) < _MULTIPLIERS and not any(equal(part, other) for other in found):
+            found.append(part)
+    return found

@@ -1,0 +1,256 @@
+"""What is known at a line, and the side conditions that follow: signs, being non-zero, being invertible."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, reduce
+
+from grader.maths.algebra.monomials import UNIT, Poly, spell
+from grader.maths.algebra.normal import equal, index_name, normal
+from grader.maths.algebra.poly import ONE, as_exponent, subtract, summed
+from grader.maths.limits import remembered
+from grader.maths.reasoning.facts import Fact, facts_of, square
+from grader.maths.reasoning.logic import at_arbitrary, is_identity, is_scalar_relation, same, tidy
+from grader.maths.reasoning.matching import Matcher
+from grader.maths.reasoning.outline import flat, joined, turned
+from grader.maths.reasoning.signs import (
+    ANY,
+    NEGATIVE,
+    NONZERO,
+    NOT_NEGATIVE,
+    OF_RELATION,
+    POSITIVE,
+    ZERO,
+    Bound,
+    Signs,
+    of_number,
+    plus,
+    raised,
+    times,
+    within,
+)
+from grader.maths.terms import (
+    SCALAR,
+    TRUTH,
+    Term,
+    bare,
+    free_indices,
+    is_complex,
+    is_square,
+    is_whole,
+    minus,
+    names,
+    substitute,
+    subterms,
+)
+
+DEPTH = 2
+
+
+class Knowledge:
+    """Some facts, and the least value of each whole-number letter."""
+
+    def __init__(self, facts: Iterable[Fact], lowest: Mapping[str, int]) -> None:
+        self.facts = tuple(facts)
+        self.lowest = lowest
+
+    def only(self, facts: Iterable[Fact]) -> "Knowledge":
+        """The same letters with other facts."""
+        return Knowledge(facts, self.lowest)
+
+    def assuming(self, claim: Term) -> "Knowledge":
+        """With one more statement, at the indices that it has."""
+        return self.only([*self.facts, *facts_of("", claim, names(claim))])
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The letters and indices that the facts speak of."""
+        return frozenset().union(*(names(fact.claim) for fact in self.facts))
+
+    @cached_property
+    def signs(self) -> Signs:
+        """The signs of normal forms."""
+        telling = tuple(fact for fact in self.facts if not fact.is_general and bounds_of(fact))
+        return _signs(telling, tuple(self.lowest.items()))
+
+    def shows(self, term: Term, allowed: int) -> bool:
+        """Whether a number can only have the allowed signs."""
+        if any(within(term_signs(term, self.signs, depth), allowed) for depth in range(DEPTH + 1)):
+            return True
+        squares = list(visible_squares(term))
+        return bool(squares) and within(self.signs.adding(squares).of(normal(term), DEPTH), allowed)
+
+    def is_nonzero(self, term: Term) -> bool:
+        """Whether a number, vector or matrix is known not to be zero."""
+        if term.shape == SCALAR:
+            return self.shows(term, NONZERO)
+        if not is_complex(term) and self.shows(squared_length(term), POSITIVE):
+            return True
+        product = flat(term, False)
+        if not product.coefficient or product.scalars + product.chain == (term,):
+            return False
+        regular = all(map(self.is_invertible, product.chain[:-1]))
+        return regular and all(map(self.is_nonzero, product.scalars + product.chain[-1:]))
+
+    def is_invertible(self, matrix: Term) -> bool:
+        """Whether a matrix is known to be invertible."""
+        if not is_square(matrix.shape):
+            return False
+        if self.shows(Term("det", (matrix,)), NONZERO):
+            return True
+        product = flat(matrix, False)
+        if product.scalars + product.chain == (matrix,):
+            return matrix.op in ("pow", "transpose") and self.is_invertible(matrix.args[0])
+        regular = all(map(self.is_invertible, product.chain))
+        return bool(product.coefficient) and regular and all(map(self.is_nonzero, product.scalars))
+
+    def has(self, claim: Term) -> bool:
+        """Whether a statement is one of the facts, after rearranging."""
+        own = (fact for fact in self.facts if not fact.is_general)
+        return any(is_instance(fact, claim) for fact in own)
+
+    def holds(self, claim: Term) -> bool:
+        """Whether a side condition is met."""
+        if claim.op in ("and", "or"):
+            return (all if claim.op == "and" else any)(map(self.holds, claim.args)) or self.has(claim)
+        if claim.op == "all":
+            return self.holds(at_arbitrary(claim, self.names))
+        if is_identity(claim) or self.has(claim):
+            return True
+        if is_scalar_relation(claim):
+            return self.shows(minus(*claim.args), OF_RELATION[claim.op])
+        if claim.op == "≠":
+            return self.is_nonzero(apart(claim))
+        return claim.op == "invertible" and self.is_invertible(claim.args[0])
+
+
+@remembered
+def _signs(facts: tuple[Fact, ...], lowest: tuple[tuple[str, int], ...]) -> Signs:
+    return Signs([bound for fact in facts for bound in bounds_of(fact)], dict(lowest))
+
+
+def is_instance(fact: Fact, claim: Term) -> bool:
+    """Whether a statement is a fact at some indices, after rearranging."""
+    from_matcher = Matcher(fact.variable_names, fact.claim).match(fact.claim, claim, {})
+    return any(same(substitute(fact.claim, values), claim) for values in from_matcher)
+
+
+def apart(relation: Term) -> Term:
+    """A term that is zero exactly when the two sides of a relation agree."""
+    left, right = relation.args
+    return left if not normal(right) else right if not normal(left) else minus(left, right)
+
+
+def squared_length(term: Term) -> Term:
+    """The sum of the squares of a real term's entries."""
+    if term.shape[1] == "1":
+        return Term("dot", (term, term))
+    product = joined((term, *turned((term,))))
+    return product if product.shape == SCALAR else Term("tr", (product,))
+
+
+def term_signs(term: Term, signs: Signs, depth: int) -> int:
+    """The signs of a number, by its normal form and by how it is written."""
+    found = signs.of(normal(term), depth)
+    return found if found in (NEGATIVE, ZERO, POSITIVE) else found & _by_structure(bare(term), signs, depth)
+
+
+def _by_structure(term: Term, signs: Signs, depth: int) -> int:
+    op, args = term.op, term.args
+    product = flat(term, False)
+    if product.scalars != (term,):
+        factors: dict[str, list[Term]] = {}
+        for factor in product.scalars:
+            factors.setdefault(spell(normal(factor)), []).append(factor)
+        powers = (raised(term_signs(f[0], signs, depth), len(f), not is_complex(f[0])) for f in factors.values())
+        return reduce(times, powers, of_number(product.coefficient))
+    if op == "add":
+        return reduce(plus, (term_signs(arg, signs, depth) for arg in args))
+    if op in ("sum", "prod", "replaced"):
+        inner = term_signs(args[-1], signs, depth)
+        return {"sum": plus(inner, inner), "prod": inner | times(inner, inner), "replaced": inner}[op]
+    if op == "pow":
+        return raised(term_signs(args[0], signs, depth), as_exponent(normal(args[1])), not is_complex(args[0]))
+    if op == "mul" and not is_complex(term) and equal(joined(turned(args[:1])), joined(args[1:])):
+        return NOT_NEGATIVE
+    return NOT_NEGATIVE if op in ("norm", "sqrt") else ANY
+
+
+@remembered
+def always(term: Term) -> int:
+    """The signs that a number has whatever the facts."""
+    return term_signs(term, _signs((), ()), 0)
+
+
+def visible_squares(term: Term) -> Iterator[Bound]:
+    """The signs of the squares in a term, which multiplying out would hide."""
+    for part in dict.fromkeys(subterms(term)):
+        if part.op in ("pow", "dot", "mul") and part.shape == SCALAR and len(normal(part)) > 1 and always(part) != ANY:
+            yield from _with_sums(Bound(normal(part), always(part), tuple(map(index_name, free_indices(part)))))
+
+
+def _with_sums(bound: Bound) -> Iterator[Bound]:
+    yield bound
+    if bound.general and bound.signs != NONZERO:
+        yield Bound(summed(bound.general, bound.poly), bound.signs)
+
+
+def readings(claim: Term) -> list[tuple[Poly, int]]:
+    """Statements about the sign of one number, each of which says exactly what `claim` says."""
+    if claim.op == "invertible" or (claim.op == "not" and claim.args[0].op == "invertible"):
+        matrix = (claim.args[0] if claim.op == "not" else claim).args
+        return [(normal(Term("det", matrix)), ZERO if claim.op == "not" else NONZERO)]
+    if claim.op not in OF_RELATION or (claim.args[0].shape != SCALAR and is_complex(claim)):
+        return []
+    if claim.args[0].shape != SCALAR:
+        return [(normal(squared_length(minus(*claim.args))), ZERO if claim.op == "=" else POSITIVE)]
+    found = [(normal(minus(*claim.args)), OF_RELATION[claim.op])]
+    has_root = any(part.op in ("norm", "sqrt") for part in subterms(claim))
+    if has_root and all(within(always(side), NOT_NEGATIVE) for side in claim.args):
+        found.append((normal(minus(*map(square, claim.args))), OF_RELATION[claim.op]))
+    return found
+
+
+@remembered
+def bounds_of(fact: Fact) -> list[Bound]:
+    """What a fact says about signs."""
+    claim, general = fact.claim, tuple(map(index_name, fact.variables))
+    if claim.op == "=" and claim.args[0].shape != SCALAR:
+        pairs = (claim.args, claim.args[::-1]) if is_square(claim.args[0].shape) else ()
+        return [Bound(normal(Term("det", (a,))), POSITIVE, general) for a, b in pairs if normal(b) == ONE]
+    found = [Bound(poly, signs, general) for poly, signs in readings(claim)]
+    if is_scalar_relation(claim):
+        signs = OF_RELATION[claim.op]
+        for (side, other), own in ((claim.args, signs), (claim.args[::-1], times(signs, NEGATIVE))):
+            if normal(other) and normal(side).keys() - {UNIT} and (through := plus(always(other), own)) != ANY:
+                found.append(Bound(normal(side), through, general))
+        if claim.op in ("<", ">") and is_whole(minus(*claim.args)):
+            larger = normal(minus(*(claim.args if claim.op == ">" else claim.args[::-1])))
+            found.append(Bound(subtract(larger, ONE), NOT_NEGATIVE))
+        if claim.op == "≠" and (whole := bare(apart(claim))).op == "prod":
+            found.append(Bound(normal(whole.args[1]), NONZERO, (*general, index_name(whole.args[0]))))
+    return [each for bound in found if bound.poly for each in _with_sums(bound)]
+
+
+def undefined(term: Term, known: Knowledge) -> Term | None:
+    """The first divisor, inverse, power or root that is not known to be defined."""
+    if not _is_partial(term):
+        return None
+    for arg in term.args:
+        if found := undefined(arg, known):
+            return found
+        if arg.shape == TRUTH and term.op in ("⇒", "and"):
+            known = known.assuming(tidy(arg))
+    first, last = term.args[0], term.args[-1]
+    if term.op == "div":
+        return None if known.is_nonzero(last) else term
+    if term.op == "sqrt":
+        return None if known.shows(first, NOT_NEGATIVE) else term
+    if term.op == "pow" and not known.shows(last, NOT_NEGATIVE):
+        return None if (known.is_nonzero if term.shape == SCALAR else known.is_invertible)(first) else term
+    return None
+
+
+def _is_partial(term: Term) -> bool:
+    return any(
+        part.op in ("div", "sqrt") or (part.op == "pow" and any(e.op == "neg" for e in subterms(part.args[1])))
+        for part in subterms(term)
+    )

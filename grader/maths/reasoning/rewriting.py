@@ -1,0 +1,132 @@
+"""Apply one fact: find its instances, and replace the occurrences of one side by the other."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from grader.maths.algebra.monomials import spell
+from grader.maths.algebra.normal import equal
+from grader.maths.reasoning.facts import Fact, spellings
+from grader.maths.reasoning.knowledge import Knowledge
+from grader.maths.reasoning.logic import gap, same
+from grader.maths.reasoning.matching import Matcher, Values
+from grader.maths.reasoning.outline import outline
+from grader.maths.reasoning.signs import NOT_NEGATIVE, POSITIVE
+from grader.maths.terms import RELATIONS, TRUTH, Term, bare, names, substitute, subterms
+
+_ATTEMPTS = 40  # choices of occurrences, for each direction of a fact
+
+Accept = Callable[[Term, bool], bool]  # takes the result, and whether several instances of the fact went into it
+
+
+def instances(fact: Fact, values: Values, context: Term, known: Knowledge) -> Iterator[Values]:
+    """Give the remaining variables values, from the known facts or from `context`, such that the conditions hold."""
+    matcher = Matcher(fact.variable_names, fact.claim)
+    if fact.variable_names <= values.keys():
+        if all(_in_range(variable, values[variable.name], known) for variable in fact.variables) and all(
+            known.holds(substitute(condition, values)) for condition in fact.conditions
+        ):
+            yield values
+        return
+    for found in _proposals(matcher, fact, values, context, known):
+        if len(found) > len(values):
+            yield from instances(fact, found, context, known)
+
+
+def _in_range(variable: Term, value: Term, known: Knowledge) -> bool:
+    allowed = {"natural": NOT_NEGATIVE, "positive": POSITIVE}.get(variable.kind)
+    return allowed is None or known.shows(value, allowed)
+
+
+def _proposals(matcher: Matcher, fact: Fact, values: Values, context: Term, known: Knowledge) -> Iterator[Values]:
+    for condition in [condition for condition in fact.conditions if matcher.is_open(condition, values)][:1]:
+        for other in known.facts:
+            if not other.is_general:
+                yield from matcher.match(condition, other.closed() if condition.op == "all" else other.claim, values)
+    for side in [side for side in sides_of(fact.claim) if matcher.is_open(side, values)]:
+        yield from (found for found, _ in matcher.occurrences(side, context, values))
+
+
+def sides_of(claim: Term) -> list[Term]:
+    """The expressions that a statement is about, without bare numbers and those under `all` or `some`."""
+    if claim.shape != TRUTH:
+        return [claim] if names(claim) else []
+    return [] if claim.op in ("all", "some") else [side for arg in claim.args for side in sides_of(arg)]
+
+
+def rewrites_to(claim: Term, fact: Fact, known: Knowledge, accept: Accept) -> bool:
+    """Whether replacing some visible occurrences of one side of an equation makes `claim` acceptable."""
+    matcher = Matcher(fact.variable_names, fact.claim)
+    for step in (1, -1):
+        pairs = [(pair[::step][0], pair[::step][1]) for pair in spellings(fact.claim)]
+        pairs = [(side, other) for side, other in pairs if _shows_something(side, other, fact)]
+        search = _Search(matcher, fact, known, pairs, claim)
+        results = search.results(claim, frozenset())
+        if any(accept(result, several) for result, several in results) and not search.is_dressing():
+            return True
+    return False
+
+
+def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
+    """A bare number or I shows nothing, and a lone variable of a general fact would show everywhere."""
+    lone_variable = bare(side).op == "letter" and bare(side).name in fact.variable_names
+    return bool(names(side)) and not (lone_variable and names(other))
+
+
+class _Search:
+    """Tries choices of occurrences, starting with ever more of them from the left."""
+
+    def __init__(
+        self, matcher: Matcher, fact: Fact, known: Knowledge, pairs: Sequence[tuple[Term, Term]], claim: Term
+    ) -> None:
+        self.matcher, self.fact, self.known, self.pairs, self.claim = matcher, fact, known, pairs, claim
+        self.seen: set[str] = set()
+
+    def results(self, claim: Term, used: frozenset[str]) -> Iterator[tuple[Term, bool]]:
+        """Each statement that replacing gives, and whether it took several instances."""
+        for side, other in self.pairs:
+            for proposal, put in self.matcher.occurrences(side, claim, {}):
+                for values in instances(self.fact, proposal, self.claim, self.known):
+                    if len(self.seen) >= _ATTEMPTS:
+                        return
+                    # What was put in is marked, so that it is not replaced in turn.
+                    value = substitute(other, values)
+                    result = put(Term("replaced", (value,), value.shape))
+                    if outline(result) in self.seen or not _unchanged(put(substitute(side, values)), claim):
+                        continue
+                    self.seen.add(outline(result))
+                    letters = (values[v.name] for v in self.fact.variables if v.op == "letter" and not v.args)
+                    now_used = used | {" ".join(map(outline, letters))}
+                    yield result, len(now_used) > 1
+                    yield from self.results(result, now_used)
+
+    def is_dressing(self) -> bool:
+        """Whether the occurrences cancel each other, as in `+ u·u − u·u`, and so only dress up a leap."""
+        claim, count = self.claim, 0
+        for side, _ in self.pairs:
+            while found := next(self.matcher.occurrences(side, claim, {}), None):
+                shape = substitute(side, found[0]).shape
+                mark = Term("letter", shape=shape, name=f"?{outline(substitute(side, found[0]))}", kind="real")
+                claim, count = found[1](Term("replaced", (mark,), shape)), count + 1
+        parts = [part for part in subterms(claim) if part.op in (*RELATIONS, "invertible", "eigenvalue")]
+        return count > 1 and all(part.op in RELATIONS and "<?" not in spell(gap(part)) for part in parts)
+
+
+def _unchanged(one: Term, other: Term) -> bool:
+    """Confirm a match: with the fact's own side put back, each expression must be what it was."""
+    if one == other:
+        return True
+    if one.shape != TRUTH:
+        return equal(one, other)
+    return all(map(_unchanged, one.args, other.args))
+
+
+def implied(claim: Term, rule: Fact, known: Knowledge, backwards: bool, context: Term) -> Iterator[Term]:
+    """Statements that follow from `claim` by an implication, or from which it follows, also under `and` and `all`."""
+    pattern, result = rule.claim.args[::-1] if backwards else rule.claim.args
+    for proposal in Matcher(rule.variable_names, rule.claim).match(pattern, claim, {}):
+        for values in instances(rule, proposal, context, known):
+            if same(substitute(pattern, values), claim):
+                yield substitute(result, values)
+    if claim.op in ("and", "or", "all", "some"):
+        for at, part in enumerate(claim.args):
+            for found in implied(part, rule, known, backwards, context) if part.shape == TRUTH else ():
+                yield claim.having(*claim.args[:at], found, *claim.args[at + 1 :])

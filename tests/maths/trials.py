@@ -1,0 +1,134 @@
+"""Hold whatever the checker accepts against the oracle. The tests run a few trials and the benchmark many."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from random import Random
+from unittest.mock import patch
+
+from maths import oracle, worlds
+from maths.proving import ROOT, exercise
+from maths.random_steps import Generator
+
+from grader.maths.proof.checker import check
+from grader.maths.proof.scopes import Scope
+from grader.maths.proof.script import read_scripts
+from grader.maths.proof.theorems import compile_theorem
+
+EXERCISES = ["matrix_powers", "variance_reconstruction", "spectral_theorem", "svd_from_eigen", "lagrange_components"]
+_SLIPS = [
+    ["+", "-", "−"],
+    ["=", "≠", "<=", ">=", "≥", "≤", "!=", "<", ">"],
+    ["=>", "<=>"],
+    ["0", "1", "2", "k", "(k+1)", "n"],
+    ["v", "w", "u", "x", "v1", "v2", "w1", "w2", "x_i"],
+    ["λ", "μ", "λ1", "λ2", "c1", "c2", "α", "β", "lambda", "mu", "λ_i"],
+    ["A", "X", "U", "V", "Σ", "C", "I"],
+    ["^T", "", "²", "^2", "not"],
+    ["base", "step", "then", "forward", "backward", "contradiction", "assume"],
+]
+_WORD = re.compile(r"<=>|=>|[<>!]=|\^[T2]|\(k\+1\)|[^\W\d²]+\d?|\S")
+
+
+@dataclass
+class Tally:
+    """What a run found."""
+
+    counts: Counter = field(default_factory=Counter)
+    false_accepts: list = field(default_factory=list)
+
+
+def compiled(theorems, facts):
+    done = {name: compile_theorem(name, spec) for name, spec in facts.items()}
+    for name, spec in theorems.items():
+        done[name] = compile_theorem(
+            name, spec, tuple(done[other] for other in (done if spec.uses is None else spec.uses))
+        )
+    return done
+
+
+def random_steps(count, seed):
+    """Check random steps, and evaluate the accepted ones as they were generated, not as they were parsed."""
+    tally = Tally()
+    for world in worlds.GIVENS:
+        theorem = compiled(*worlds.setting(world))["it"]
+        assert all(oracle.is_true(given, at) for given in theorem.givens.values() for at in worlds.instances(world))
+        generator = Generator(world, Random(f"{world} {seed}"))
+        goal = tally.counts["steps"] + count // len(worlds.GIVENS)
+        while tally.counts["steps"] < goal:
+            step = generator.step()
+            typed = generator.typed(step)
+            lines = check(theorem, read_scripts(typed)[0], counterexamples=False).lines
+            if any(line.verdict in ("ill-typed", "unreadable") for line in lines):
+                tally.counts["not well formed"] += 1
+                continue
+            # A chain may start from what isn't known; the arrow must be right all the same.
+            accepted = lines[-1].verdict == "incomplete" and all(
+                "only if its first" in a.message for a in lines[:-1] if a.message
+            )
+            true = all(oracle.is_true(step, at) for at in worlds.instances(world))
+            tally.counts.update(["steps", f"{'true' if true else 'false'}, {'accepted' if accepted else 'refused'}"])
+            if accepted and not true:
+                tally.false_accepts.append(f"{world}: {typed}")
+    return tally
+
+
+def _mutant(script, random):
+    entries = list(script.entries)
+    for _ in range(random.choice([1, 1, 2])):
+        at, kind = random.randrange(len(entries)), random.random()
+        if kind < 0.15 and len(entries) > 1:
+            del entries[at]
+        elif kind < 0.25:
+            entries.insert(random.randrange(len(entries)), entries[at])
+        else:
+            text = entries[at].text.partition(" by ")[0] if random.random() < 0.5 else entries[at].text
+            used = set(_WORD.findall(" ".join(entry.text for entry in entries)))
+            slips = [(word, others) for word in _WORD.finditer(text) for others in _SLIPS if word[0] in others]
+            if slips:
+                word, others = random.choice(slips)
+                other = random.choice([other for other in others if not other.isalpha() or other in used])
+                text = text[: word.start()] + other + text[word.end() :]
+            entries[at] = replace(entries[at], text=text)
+    return read_scripts("\n".join(entry.text for entry in entries))[0]
+
+
+def _holds_under(hypotheses, claim, at):
+    at = dict(at)
+    for hypothesis in hypotheses:
+        if hypothesis.op == "=" and "#" in hypothesis.args[0].name:  # `let`
+            at[hypothesis.args[0].name] = oracle.Oracle(at).value(hypothesis.args[1])
+    return oracle.is_true(claim, at) or not all(oracle.is_true(each, at, strictly=True) for each in hypotheses)
+
+
+def mutated_proofs(count, seed):
+    """Mutate the course's proofs, and evaluate all that the checker notes as established, in any scope."""
+    tally, random, proofs, noted, seen = Tally(), Random(seed), [], [], set()
+    for name in EXERCISES:
+        theorems = compiled(*exercise(name))
+        for path in sorted((ROOT / "solutions" / name).rglob("*.proof")):
+            proofs += [(theorems[script.name], script) for script in read_scripts(path.read_text("utf-8"))[1:]]
+    for theorem, _ in proofs:
+        instances = worlds.course_instances(theorem.name)
+        assert all(oracle.is_true(given, at) for given in theorem.givens.values() for at in instances), theorem.name
+    note = Scope.note
+
+    def recording(scope, claim, doubtful):
+        if not doubtful and not scope.doubtful:
+            noted.append((tuple(scope.hypotheses), claim))
+        note(scope, claim, doubtful)
+
+    with patch.object(Scope, "note", recording):
+        for _ in range(count):
+            theorem, script = random.choice(proofs)
+            mutant = _mutant(script, random)
+            noted.clear()
+            outcome = check(theorem, mutant, counterexamples=False)
+            tally.counts.update(["mutants", "still a proof" if outcome.share == 1 else "no longer a proof"])
+            for hypotheses, claim in set(noted) - seen:
+                seen.add((hypotheses, claim))
+                tally.counts["distinct results evaluated"] += 1
+                assumed = hypotheses[len(theorem.givens) :]
+                if not all(_holds_under(assumed, claim, at) for at in worlds.course_instances(theorem.name)):
+                    tally.false_accepts.append("\n".join([theorem.name, *(entry.text for entry in mutant.entries)]))
+    return tally
