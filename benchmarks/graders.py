@@ -16,6 +16,7 @@ Verdicts = dict[str, set[str]]
 WORKERS = 2
 # The peers get one BLAS thread, as we do, and pytest loads no plugin that happens to be installed.
 ENVIRONMENT = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone may keep compiled modules, as on a user's machine
 OURS = Path(sys.executable).with_name("eigengrade")
 
 

@@ -72,7 +72,7 @@ def saves(root: Path, course: Path, code: str) -> list[float]:
     hidden.rename(hidden.with_name("test_public.py"))
     graders.run(graders.OURS, "handout", root / "workspace", "--course", course, check=True)
     command = [graders.OURS, "check", "--watch"]
-    with subprocess.Popen(command, cwd=root / "workspace", stdout=subprocess.PIPE, text=True) as watcher:
+    with subprocess.Popen(command, cwd=root / "workspace", env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True) as watcher:
         assert watcher.stdout
         seconds = []
         for number in range(16):

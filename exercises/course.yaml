@@ -2,6 +2,25 @@ title: Eigenvalues, the SVD and PCA
 # This seed and these solutions are public. `eigengrade init DIR` makes a private copy with a new seed and key.
 seed: "6204817395027461"
 key: eigengrade
+order:
+  - eigen_by_hand
+  - matrix_powers
+  - markov_chains
+  - spectral_theorem
+  - svd_from_eigen
+  - image_compression
+  - variance_reconstruction
+  - pca_from_scratch
+  - correlation_pca
+  - lagrange_components
+  - three_clouds
+  - power_pca
+  - digits_pipeline
+  - choosing_components
+  - kl_transform
+  - pca_pitfalls
+  - own_dataset
+  - matvec_challenge
 assignments:
   core:
     title: The five core exercises
