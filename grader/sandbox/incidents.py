@@ -96,10 +96,12 @@ def from_exception(raised: Raised, traceback: list[Place]) -> Incident:
         summary = f"Your code raised something that is no Exception, such as a skip or an interrupt{where}."
         return Incident("error", summary, detail, traceback)
     kind = nearest_type(raised.bases).__name__
-    advice = _ADVICE_BY_ERRNO.get(raised.errno) or next(
-        (advice for pattern, advice in _ADVICE_BY_TEXT.items() if re.search(pattern, raised.text)), ""
-    )
-    return Incident("error", f"Your code raised {kind}{where}. {advice}".strip(), detail, traceback, kind)
+    return Incident("error", f"Your code raised {kind}{where}. {advice_on(raised)}".strip(), detail, traceback, kind)
+
+
+def advice_on(raised: Raised) -> str:
+    by_text = (advice for pattern, advice in _ADVICE_BY_TEXT.items() if re.search(pattern, raised.text))
+    return _ADVICE_BY_ERRNO.get(raised.errno) or next(by_text, "")
 
 
 def from_exit(code: int) -> Incident:

@@ -83,7 +83,9 @@ class Starter:
         for module, index, raised in loaded.failures if loaded else ():
             if place := self._place(module, index):
                 incident = incidents.from_exception(raised, [])
-                said = f"{incident.summary} {'' if discreet else shorten(incident.detail, 300)}".strip()
+                said = incident.summary
+                if incident.exception and not discreet:
+                    said = f"{shorten(incident.detail, 300).rstrip('.')}. {incidents.advice_on(raised)}".strip()
                 notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
         extra = len(notes) - _MAX_NOTES
         return notes[:_MAX_NOTES] + [f"There were {extra} more such problems."] * (extra > 0)
