@@ -21,7 +21,7 @@ def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, 
             accounted.add(document.source.file)
             if not candidate.is_stub:
                 rivals[candidate.exercise, document.suffix].append(candidate)
-    rankings = {slot: ranked(each) for slot, each in rivals.items()}
+    rankings = {slot: ranked(_without_helpers(each, contents, catalogue)) for slot, each in rivals.items()}
     answers = {exercise: ranking[0] for (exercise, suffix), ranking in rankings.items() if suffix == ".py"}
     modules = Modules(contents.documents, answers, catalogue) if len(contents.documents) > 1 else None
 
@@ -38,6 +38,16 @@ def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, 
         answered = {slot for slot, ranking in rankings.items() if ranking[0].progress}
         _hold_missing(work, answered, strays, catalogue)
     return {exercise: work[exercise] for exercise in sorted(work)}, notes
+
+
+def _without_helpers(rivals: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:
+    """A module that the exercise's own file imports is its helper, not its rival."""
+    named = [each for each in rivals if each.closeness >= 2 and each.progress and each.document.suffix == ".py"]
+    if not named or len(named) == len(rivals):
+        return rivals
+    imported = Modules(contents.documents, {}, catalogue).imported_by(ranked(named)[0])
+    helpers = {document for document, _ in imported.values()}
+    return [each for each in rivals if each.closeness >= 2 or each.document not in helpers]
 
 
 def _add_answer(work: Work, chosen: Candidate, others: list[Candidate]) -> None:

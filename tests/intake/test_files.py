@@ -251,6 +251,12 @@ def test_a_workspace_holds_no_mark(hand_in, course, zipped):
     assert (submission.origin.course, submission.origin.assignment) == ("abc", "week3")
 
 
+def test_a_helper_does_not_displace_the_file_that_imports_it(hand_in):
+    submission = hand_in({"spread.py": "from my.tools import centre\ndef variances(X): ...", "my/tools.py": RIGHT})
+    assert graded(submission).file == "spread.py"
+    assert not (submission.notes or submission.work["spread"].notes or held(submission))
+
+
 def test_imported_modules_come_along(hand_in):
     submission = hand_in(
         {
