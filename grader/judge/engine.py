@@ -106,7 +106,7 @@ class Judge:
             modules={name: module for name, module in known.modules.items() if name in public},
         )
         baseline = replace(bench.baseline, precedent=precedent, hidden_points=self._hidden_points(exercise_id))
-        return msgspec.msgpack.encode(baseline, order="deterministic")
+        return msgspec.msgpack.encode(baseline)
 
     def bench(self, exercise_id: str) -> Bench:
         if exercise_id not in self._benches:

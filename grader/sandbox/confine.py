@@ -52,6 +52,7 @@ class Jail:
                 *((path, _read_access(path)) for path in [*confinement.readable, "/proc"]),
                 *((path, int(FSAccess.READ_DIR)) for path in confinement.listable),
                 (scratch_root, self._write),
+                (os.path.dirname(scratch_root), int(FSAccess.REMOVE_DIR)),  # to remove that root; children lose this
             ]
         )
 

@@ -89,7 +89,7 @@ class Objects:
             return True
         key = f"{identity.origin} {operation}"
         if self._recording:
-            self.precedent.arithmetic.add(key)
+            self.precedent.arithmetic[key] = None
         return key in self.precedent.arithmetic
 
     def origin_of(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> str:

@@ -25,7 +25,7 @@ class Precedent(Struct):
     names: list[str] = []  # the reference's own globals, which `import *` gives
     modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
     objects_at: dict[str, list[int]] = {}  # by origin, which items of a tuple held objects; -1 for any other value
-    arithmetic: set[str] = set()
+    arithmetic: dict[str, None] = {}  # an ordered set, so that a handout is the same each time
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
 
 
