@@ -261,4 +261,7 @@ class Generator:
 
     def typed(self, step):
         """The lines that a student would write for it."""
-        return f"\n{step.op} ".join(map(self.write, step.args)) if step.op in "⇒⇔" else self.write(step)
+        if step.op not in "⇒⇔":
+            return self.write(step)
+        opening = self.pick(["", "assume ", "assume "]) if step.op == "⇒" else ""
+        return opening + f"\n{step.op} ".join(map(self.write, step.args))

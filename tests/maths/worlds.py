@@ -36,11 +36,12 @@ FACTS = {
     "schwarz": FactSpec(let={"u": "vector", "v": "vector"}, show="(u·v)² ≤ (u·u) (v·v)"),
     "regular": FactSpec(let={"A": "matrix"}, show="invertible(A) <=> det A ≠ 0"),
 }
+CITABLE = {"free": ["schwarz"], "eigen": ["power"], "similar": ["regular"], "orthogonal": ["pythagoras"], "ordered": []}
 
 
 def setting(world):
     """A theorem with a world's givens and a goal that no step reaches, and the general facts."""
-    return {"it": TheoremSpec(let=LETTERS, given=GIVENS[world], show="a = 12345")}, FACTS
+    return {"it": TheoremSpec(let=LETTERS, given=GIVENS[world], show="a = 12345", uses=CITABLE[world])}, FACTS
 
 
 def small(rng, *shape):

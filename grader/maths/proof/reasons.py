@@ -89,7 +89,8 @@ def _is_side_condition(step: Step, known: Knowledge, cited: list[Fact]) -> bool:
 
     def is_enough(facts: list[Fact]) -> bool:
         fewer = known.only(facts)
-        return not undefined(step.claim, fewer) and needs_no_fact(step, fewer)
+        sides = [step.claim, step.premise or step.claim]
+        return not any(undefined(side, fewer) for side in sides) and needs_no_fact(step, fewer)
 
     if is_enough([]):
         return False
@@ -119,7 +120,7 @@ def refusal(step: Step, scope: Scope, reasons: Sequence[str]) -> Refusal:
     if part := undefined(step.claim, known):
         return Refusal(undefined_message(part), step, settled=True)
     by = f"`by {', '.join(reasons)}`"
-    if reasons and needs_no_fact(step, known.only(())):
+    if reasons and not undefined(step.claim, known.only(())) and needs_no_fact(step, known.only(())):
         return Refusal(f"This step is right, but it uses no fact. Remove {by}.", step, settled=True)
     if reasons and standing(step, scope) is not None:
         fact = _worker(step, known)

@@ -185,6 +185,7 @@ def _unknown(piece: str, column: int, letters: Letters) -> str:
         return f"Column {column}: {shown} has no meaning here. Expected a letter, a number or a sign."
     known = [name + term.args[-1].name if term.args else name for name, term in letters.items()]
     expected = f"The letters here are {', '.join(known)}." if known else "Expected a number."
+    expected += " Remarks in words go after `#`." * (len(known) > 1 and len(piece) > 1 and piece.isalpha())
     return f"Column {column}: `{piece}` is not a known name. {expected}"
 
 
