@@ -19,8 +19,8 @@ def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
         return without_a_mark("\n".join([record.held, *notes]))
     tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]
     results = {"score": record.score, "output": inert("\n".join(notes)), "tests": tests, **_PLAIN}
-    if metrics := [each.metric for each in record.exercises if each.metric]:
-        results["leaderboard"] = [{"name": metric.name, "value": metric.value, "order": "asc"} for metric in metrics]
+    if metrics := {f"{each.id}: {each.metric.name}": each.metric.value for each in record.exercises if each.metric}:
+        results["leaderboard"] = [{"name": name, "value": value, "order": "asc"} for name, value in metrics.items()]
     return json.dumps(results, indent=1).encode()
 
 

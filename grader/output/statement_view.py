@@ -2,6 +2,7 @@
 
 import functools
 import io
+import re
 import shutil
 import sys
 
@@ -30,7 +31,8 @@ def markdown_as_text(text: str) -> str:
     """The same layout, without colours."""
     buffer = io.StringIO()
     Console(file=buffer, width=_width() - 2, color_system=None).print(_markdown(text, coloured=False))
-    return "\n".join(line.rstrip() for line in buffer.getvalue().strip("\n").split("\n"))
+    unpadded = re.sub(r" +\n", "\n", buffer.getvalue())
+    return re.sub(r"\n{3,}", "\n\n", unpadded).strip("\n")
 
 
 def _width() -> int:
