@@ -20,7 +20,9 @@ def test_like_scikit_learn(rng, road):
     X is left unchanged.
     """
     for features, samples, k in [(8, 12, 6), (4, 30, 1)]:
-        X, _ = unsorted_cloud(rng, spectrum(rng, features), samples)
+        variances = spectrum(rng, features)
+        variances[0] = 1.05 * variances[1]  # eig nearly always puts a clear winner first
+        X, _ = unsorted_cloud(rng, variances, samples)
         fitted = PCA(k, svd_solver="full").fit(X)
         with expect.unchanged(X, f"The X given to {road}"):
             result = getattr(student, road)(X, k)

@@ -19,7 +19,7 @@ def tilted_cloud():
 @pytest.mark.parametrize("road", ROADS)
 def test_known_clouds(rng, road):
     """Both roads find the axes and the variances that two clouds were built with."""
-    for spectrum, samples, k in [([10, 9, 7, 5, 3, 2, 1], 11, 5), ([5, 4, 3, 2, 1], 20, 5)]:
+    for spectrum, samples, k in [([9.5, 9, 7, 5, 3, 2, 1], 11, 5), ([5, 4, 3, 2, 1], 20, 5)]:
         X, axes = unsorted_cloud(rng, spectrum, samples)
         expect_pca(getattr(student, road)(X, k), axes[:k], spectrum[:k], road)
 
