@@ -26,6 +26,8 @@ def equal(first, second, tolerance=EXACT):
 def parallel(u, v):
     if len(u) != 2 or len(v) != 2 or not any(u) or not any(v):
         return False
+    if all(entry % 1 == 0 for entry in (*u, *v)):  # nothing was rounded
+        return u[0] * v[1] == u[1] * v[0]
     return abs(math.sin(math.atan2(*u) - math.atan2(*v))) <= ROUNDED
 
 

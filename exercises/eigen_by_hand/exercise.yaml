@@ -19,7 +19,7 @@ statement: |
 
   Work through two matrices, and type your answers into `eigen_by_hand.yaml`.
 
-  - `given` is $\begin{pmatrix} 4 & 1 \\ 2 & 3 \end{pmatrix}$, with the rows (4, 1) and (2, 3).
+  - `given` is $\begin{pmatrix} 4 & 1 \\ 2 & 3 \end{pmatrix}$.
   - `personal` is a matrix of your own. Write your full name after `student:`, and `eigengrade show eigen_by_hand` prints
     it. A different name gives a different matrix, so don't change the name afterwards.
 
@@ -30,7 +30,7 @@ statement: |
   | `eigenvector_1`, `eigenvector_2` | `(3, -1)`, `[3, -1]` or `(3, -1)/sqrt(10)` |
 
   The eigenvalues may come in either order, but `eigenvector_1` must belong to `eigenvalue_1`. If you round, keep at least
-  two significant digits in a vector and two decimals in an eigenvalue.
+  two decimals.
 
   A slip costs marks once: later answers that follow from your own earlier ones still count, as long as at most one
   coefficient of your polynomial is wrong.

@@ -102,6 +102,7 @@ def figure_ellipse(given):
     circle = np.array([np.cos(angles), np.sin(angles)])
     vectors = np.array([given.required(f"eigenvector_{index}") for index in (1, 2)]).T
     vectors /= np.linalg.norm(vectors, axis=0)
+    vectors = np.hstack([vectors, -vectors])  # either sign is right
     return [
         figures.chart(
             figures.line(*circle, label="unit circle"),

@@ -51,6 +51,7 @@ def figure_ellipse(rng):
     components, variances = power_pca(X.copy(), 2)
     lengths = 2 * np.sqrt(np.abs(expect.array(variances, (2,))))
     arrows = expect.array(components, (2, 2)) * lengths[:, None]
+    arrows = np.vstack([arrows, -arrows])  # either sign is right
     angles = np.linspace(0, 2 * np.pi, 49)
     ellipse = (np.column_stack([np.cos(angles), np.sin(angles)]) * 2 * np.sqrt(spectrum)) @ axes
     return [

@@ -15,6 +15,7 @@ from grader.text import shorten
 
 STUDENT = "student"
 MAX_PROBLEMS = 10
+MAX_LINES_OF_AN_ANSWER = 200
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _KEY = re.compile(rf"(?:- +)?[{_QUOTES}]?(?P<key>[^\W\d][\w -]{{0,60}})[{_QUOTES}]? ?(?P<sign>[:：=]|$)")
@@ -76,22 +77,34 @@ class _Entry:
     pieces: list[str]
 
     def continues_on(self, line: _Line) -> bool:
-        first, last = self.pieces[0], self.pieces[-1]
-        if not first or _BLOCK_MARK.fullmatch(first):
+        if len(self.pieces) > MAX_LINES_OF_AN_ANSWER:
+            return False
+        written = self._written()
+        if not written:
             return True
+        if self._is_list():
+            return line.text.startswith("- ")
+        first, last = written[0], written[-1]
         unclosed = sum(map(first.count, "([")) > sum(map(first.count, ")]")) and not last.endswith((")", "]"))
-        split_at_operator = last.endswith(_OPERATORS) or line.text.startswith(_OPERATORS)
-        return unclosed or (split_at_operator and line.indent > self.line.indent)
+        wraps = _BLOCK_MARK.fullmatch(self.pieces[0]) or last.endswith(_OPERATORS) or line.text.startswith(_OPERATORS)
+        return unclosed or (bool(wraps) and line.indent > self.line.indent)
 
     def text(self) -> str:
-        pieces = [piece for piece in self.pieces if piece and not _BLOCK_MARK.fullmatch(piece)]
-        if pieces and not self.pieces[0] and all(piece.startswith("- ") for piece in pieces):
+        pieces = self._written()
+        if self._is_list():
             items = [_unquoted(piece[2:]) for piece in pieces]
             return f"[{('; ' if any(',' in item for item in items) else ', ').join(items)}]"
         text = " ".join(pieces).removesuffix(",")
         if text.startswith("["):
             return re.sub(rf"[{_QUOTES}]", "", text)
         return "" if text in ("~", "null") else _unquoted(text)
+
+    def _written(self) -> list[str]:
+        first = self.pieces[0]
+        return self.pieces[1:] if not first or _BLOCK_MARK.fullmatch(first) else self.pieces
+
+    def _is_list(self) -> bool:
+        return not self.pieces[0] and len(self.pieces) > 1 and self.pieces[1].startswith("- ")
 
 
 def read_answers(text: str, template: str = "") -> Answers:
@@ -135,7 +148,7 @@ def _lines(text: str) -> Iterator[_Line]:
             yield _Line(number, indent, heading.strip())
             for pair in _NEXT_PAIR.split(pairs.removesuffix(",").removesuffix("}")):
                 yield _Line(number, indent + 1, pair.strip())
-        elif content not in ("", "---", "...", "{", "}", "},"):
+        elif content not in ("", "---", "...", "{", "}", "},") and not content.startswith("```"):
             yield _Line(number, indent, content)
 
 

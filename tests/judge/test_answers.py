@@ -54,6 +54,7 @@ SAME = {
     "quotes": CLEAN.replace("7\n", "'7'\n").replace("[1, -2]", "['1', \"-2\"]"),
     "smart quotes": CLEAN.replace("λ^2 - 7λ + 10", "“λ^2 - 7λ + 10”").replace("7\n", "‘7’\n"),
     "comments": "# mine\n---\n" + CLEAN.replace("\n", "  # note: sure\n"),
+    "pasted with its Markdown fence": f"```yaml\n{CLEAN}```",
     "block list": CLEAN.replace(" [1, -2]", "\n  - 1\n  - -2"),
     "list over two lines": CLEAN.replace("[1, -2]", "[1,\n-2]"),
     "value on the next line": CLEAN.replace("polynomial: ", "polynomial:\n    "),
@@ -107,6 +108,15 @@ def test_a_bad_line_costs_only_its_own_answer(bad):
     found = everything(read_answers(CLEAN.replace("vector_1: [1, -2]", bad), TEMPLATE))
     assert found.pop(2) != EXPECTED[2]
     assert found == EXPECTED[:2] + EXPECTED[3:]
+
+
+@pytest.mark.parametrize("style", ["block list", "value on the next line", "block scalar", "list over two lines"])
+def test_a_stray_line_doesnt_join_the_answer_above_it(style):
+    answers = read_answers(
+        SAME[style].replace("  polynomial", "  oops\n  polynomial").replace("second", "oops\nsecond")
+    )
+    assert everything(answers) == EXPECTED
+    assert len(answers.problems) == 2
 
 
 def test_lines_that_were_not_used_are_reported():
