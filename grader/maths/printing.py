@@ -1,6 +1,6 @@
 """Terms as plain text and as TeX."""
 
-from grader.maths.terms import RELATIONS, SCALAR, Shape, Term, bare, is_vector
+from grader.maths.terms import RELATIONS, SCALAR, Shape, Term, is_vector
 
 GREEK = dict(
     zip(
@@ -104,8 +104,8 @@ def _node(term: Term, as_tex: bool) -> str:
     op, args = term.op, term.args
     if op == "number":
         return term.name
-    if op in ("letter", "index", "eig"):
-        name = name_text(term.name) + (name_text(args[-1].name) if args else "")
+    if op in ("letter", "index", "eig") or (op == "group" and term.name):
+        name = name_text(term.name) + (name_text(args[-1].name) if term.name.endswith("_") else "")
         return name_tex(name) if as_tex else name
     if op == "add":
         parts = [_write(arg, as_tex, 6) for arg in args]
@@ -133,12 +133,16 @@ def _product(factors: tuple[Term, ...], as_tex: bool) -> str:
     return written
 
 
+def _unbracketed(term: Term) -> Term:
+    return term.args[0] if term.op == "group" and not term.name else term
+
+
 def _operands(term: Term, as_tex: bool) -> list[str]:
     op, args = term.op, term.args
     if as_tex and op == "div":
-        return [_write(bare(arg), True) for arg in args]
+        return [_write(_unbracketed(arg), True) for arg in args]
     if op == "pow":
-        exponent = bare(args[1])
+        exponent = _unbracketed(args[1])
         plain = as_tex or (exponent.op == "neg" and exponent.args[0].op == "number")
         return [_write(args[0], as_tex, _TIGHTEST), _write(exponent, as_tex, 0 if plain else _TIGHTEST)]
     if as_tex and op in ("sum", "prod"):

@@ -19,8 +19,9 @@ WHOLE_KINDS = ("natural", "positive", "size")
 class Term(Struct, frozen=True, cache_hash=True):
     """A node of the tree.
 
-    What follows `#` in a name only tells two names apart, and is never shown. Bound indices always have such an
-    ending and free ones never do. An index has its range as its shape, and a family's name ends in `_`.
+    What follows `#` in a name only tells two indices apart, and is never shown. Bound indices always have such an
+    ending and free ones never do. A `group` with a name is an abbreviation.
+    An index has its range as its shape, and a family's name ends in `_`.
     """
 
     op: str
@@ -99,9 +100,10 @@ def names(term: Term) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
-def depth(term: Term) -> int:
-    """How many operations lie one inside another."""
-    return 1 + max(map(depth, term.args), default=0)
+def extent(term: Term) -> tuple[int, int]:
+    """How many operations lie one inside another, and how many there are in all."""
+    parts = list(map(extent, term.args))
+    return 1 + max((depth for depth, _ in parts), default=0), 1 + sum(nodes for _, nodes in parts)
 
 
 def free_indices(*terms: Term) -> list[Term]:
@@ -148,4 +150,5 @@ def substitute(term: Term, values: Letters) -> Term:
     if term.op in ("letter", "index") and term.name in values:
         value = values[term.name]
         return substitute(value.args[1], {value.args[0].name: args[0]}) if args else value
-    return Term(term.op, args, (rows, columns), term.name, term.kind)
+    outdated = term.op == "group" and args != term.args
+    return Term(term.op, args, (rows, columns), "" if outdated else term.name, term.kind)

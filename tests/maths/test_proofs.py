@@ -239,6 +239,20 @@ def test_a_fact_may_not_also_move_across_a_sum():
     assert grade(setting, f"{start} = sum(i, 1 + u·x_i) = {end}  by units").status == "passed"
 
 
+@pytest.mark.parametrize(
+    ("name", "proof"),
+    [
+        ("power", f"Induction on k.\nBase case: k = 1\nAv = λv\nInduction step:\nAssume A^k v = λ^k v\n{STEP[5:]}QED"),
+        ("power", "induction on k\nbase: A v = λ v  by eigen\nstep: A^(k+1) v = λ^k A v  by IH\n= λ^(1+k) v"),
+        ("power", f"{INDUCTION}base\nk = 0\nv = v\nstep k -> k+1\nInduction hypothesis: A^k v = λ^k v\n{STEP[5:]}"),
+        ("pythagoras", "let p = u·x\n‖x − p u‖² = ‖x‖² − 2 p² + p² u·u  by p\n= ‖x‖² − p²  by unit"),
+        ("orthogonal", f"Suppose A v = λ v\n{ORTHOGONAL}"),
+    ],
+)
+def test_other_ways_to_lay_out_a_proof(name, proof):
+    assert grade(EXAMPLES, proof, name).message == ""
+
+
 def test_textbook_results():
     folder = Path(__file__).parent / "textbook"
     setting = specs((folder / "theorems.yaml").read_text("utf-8"))

@@ -103,6 +103,7 @@ ORDERED = given(less="a ≤ b", positive="c > 0", each="t_i ≥ 0", several="m �
         "not (a < b)\n<=> a ≥ b",
         "all(i, y_i = v)\n=> sum(i, y_i) = m v",
         "prod(i, t_i) = 0\n<=> not all(i, t_i ≠ 0)",
+        "A is not invertible\n<=> not invertible(A^T)",
         "v ⊥ w\n<=> w·v = 0",
     ],
 )
@@ -148,6 +149,8 @@ def test_notation_and_algebra(line):
         (given(orthogonal="A^T A = I"), "A^T A = I\n=> A^T = A^-1\n=> A A^T = I"),
         (given(orthogonal="A^T A = I"), "det(A)² = det(A^T A) = det I = 1\n=> det A = 1 or det A = −1"),
         (given(symmetric="A^T = A"), "(A v)·w = v·(A w)  by symmetric"),
+        (given(stationary="2 A v − 2 λ v = 0"), "A v = λ v  by stationary"),
+        (given(each="a = 0 <=> all(i, t_i ≠ 0)", zero="a = 0"), "t_i ≠ 0  by each"),
         (given(sum="a + b = c"), "λ + a + b = λ + c  by sum"),
         (given(units="y_i·y_i = 1"), "sum(j, ‖y_j‖²) = m  by units"),
         (ORDERED, "c a ≤ c b  by less"),

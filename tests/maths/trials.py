@@ -94,10 +94,6 @@ def _mutant(script, random):
 
 
 def _holds_under(hypotheses, claim, at):
-    at = dict(at)
-    for hypothesis in hypotheses:
-        if hypothesis.op == "=" and "#" in hypothesis.args[0].name:  # `let`
-            at[hypothesis.args[0].name] = oracle.Oracle(at).value(hypothesis.args[1])
     return oracle.is_true(claim, at) or not all(oracle.is_true(each, at, strictly=True) for each in hypotheses)
 
 

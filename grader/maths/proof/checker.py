@@ -23,7 +23,7 @@ from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.logic import tidy
 from grader.maths.reasoning.steps import Step
-from grader.maths.terms import ANY_SQUARE, FALSE, Term, free_indices, is_complex, statement
+from grader.maths.terms import ANY_SQUARE, FALSE, Term, free_indices
 from grader.record import ProofLine
 
 MOST_WITH_A_FAULT = 0.75  # of the points, for a proof that reaches its goal beside a refused line
@@ -53,7 +53,6 @@ class _Checker:
         self.verdicts = Verdicts(counterexamples)
         self.chains = Chains(self.verdicts.refuse)
         self.structure = Structure(Scope.of(theorem, self.line), self.verdicts)
-        self.has_definitions = False
 
     @property
     def scope(self) -> Scope:
@@ -194,7 +193,7 @@ class _Checker:
             self.structure.close_down_to(owner)
         if not owner or not owner.induction:
             raise Unreadable(f"Write `induction on k`, with your letter, before `{entry.keyword}`.")
-        part = induction.open_part(owner, entry.keyword, entry.name, self.line, self.has_definitions)
+        part = induction.open_part(owner, entry.keyword, entry.name, self.line)
         self.structure.scopes.append(part)
 
     def _define(self, entry: Entry) -> None:
@@ -205,14 +204,8 @@ class _Checker:
         value = shapes.value(parser.finish(parser.expression()))
         if free_indices(value) or value.shape == ANY_SQUARE:
             raise IllTyped("`let` names one number, vector or matrix of known size, so it can't depend on an index.")
-        letter = Term("letter", (), value.shape, f"{name}#{entry.number}", "complex" if is_complex(value) else "real")
-        definition = statement("=", letter, value)
-        self.line.tex = rf"\text{{let}}\; {tex(definition)}"
-        self.scope.letters[name], self.has_definitions = letter, True
-        if part := undefined(value, self.scope.knowledge()[0]):
-            self.verdicts.mark(self.line, "unjustified", undefined_message(part))
-        else:
-            self.scope.assume(name, definition)
+        letter = self.scope.letters[name] = Term("group", (value,), value.shape, name)
+        self.line.tex = rf"\text{{let}}\; {tex(letter)} = {tex(value)}"
 
 
 def _labelled(entry: Entry, formula: str) -> str:

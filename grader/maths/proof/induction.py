@@ -33,7 +33,7 @@ def _next_goal(owner: Scope) -> Term:
     return _goal_at(owner, Term("add", (owner.induction.letter, number(1))))
 
 
-def open_part(owner: Scope, kind: str, value: str, line: ProofLine, has_definitions: bool) -> Scope:
+def open_part(owner: Scope, kind: str, value: str, line: ProofLine) -> Scope:
     """Open the base case or the step. In both the letter is a new one, of which nothing is known but its start."""
     induction = owner.induction
     assert induction is not None and owner.goal is not None
@@ -44,7 +44,7 @@ def open_part(owner: Scope, kind: str, value: str, line: ProofLine, has_definiti
         kind, line, _next_goal(owner) if kind == "step" else _goal_at(owner, number(int(value or lowest)))
     )
     part.name, part.proved, part.hoped = value, Ledger(), Ledger()
-    if start < lowest or has_definitions or owner.supposes_about(letter):
+    if start < lowest or owner.supposes_about(letter):
         reason = f"it speaks of {letter}, which changes during the induction."
         part.barred |= {fact.name: reason for fact in part.facts if fact.name and fact.mentions(letter)}
         part.facts = [fact for fact in part.facts if not fact.mentions(letter)]

@@ -50,7 +50,8 @@ def _cited(step: Step, scope: Scope, reasons: Sequence[str]) -> list[Fact] | Non
         named = _named(scope, word) or (_named(scope, HYPOTHESIS) if _HYPOTHESIS.fullmatch(word.casefold()) else [])
         if not named and _ANY_FACT.fullmatch(word.casefold()):
             return None
-        if not named and not _NO_FACT.fullmatch(word.casefold()):
+        abbreviation = word in scope.letters and scope.letters[word].op == "group"
+        if not named and not abbreviation and not _NO_FACT.fullmatch(word.casefold()):
             raise Refusal(_not_citable(scope, word), step)
         found += named
     return found if reasons else None

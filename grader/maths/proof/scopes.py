@@ -32,7 +32,7 @@ class Scope:
     letters: dict[str, Term]
     lowest: dict[str, int]
     facts: list[Fact]
-    hypotheses: list[Term]  # the givens, assumptions and definitions in force
+    hypotheses: list[Term]  # the givens and assumptions in force
     barred: dict[str, str]  # names that can't be cited here, and why
     proved: Ledger = field(default_factory=Ledger)
     hoped: Ledger = field(default_factory=Ledger)  # also what rests on refused lines

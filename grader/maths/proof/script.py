@@ -17,7 +17,9 @@ _HEADER = _pattern(rf"(?:proof(?:\s+(?:of|for))?|theorem)[\s:]++(?!by\s)[`\"“]
 _KEYWORDS = {
     "comment": _pattern(r"proof:?|(?:proof\s+)?by\s+(?:contradiction|contraposition|cases):?"),
     "qed": _pattern(r"q\.?e\.?d|end|done|[∎□■]"),
-    "induction": _pattern(r"(?:proof\s+)?(?:by\s+)?induction\s+(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"),
+    "induction": _pattern(
+        r"(?:proof\s+)?(?:by\s+)?induction\s+(?!step|bas[ei])(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"
+    ),
     "base": _pattern(
         r"(?:induction\s+)?bas(?:e|is)(?:\s+case)?[\s:,(]*+(?:(?:for\s+)?\S+?\s*=\s*(?P<name>[0-9]{1,2}))?[\s):]*"
     ),
@@ -27,13 +29,16 @@ _KEYWORDS = {
         rf"(?:backwards?|conversely|(?:direction\s*)?[(\"“]?(?:{_BACKWARD})[)\"”]?)(?:\s+direction)?:?"
     ),
     "have": _pattern(rf"(?:have|lemma|claim)\s+(?P<name>{_NAME})\s*(?::(?P<formula>.*))?"),
-    "assume": _pattern(rf"(?:assume|suppose)(?:\s+that)?[\s:]++(?:(?P<name>{_NAME})\s*:)?(?P<formula>.+?):?"),
+    "assume": _pattern(
+        rf"(?:(?:assume|suppose)(?:\s+that)?|(?:inducti(?:on|ve)\s+)?hypothesis|ih(?=:))[\s:]++(?:(?P<name>{_NAME})\s*:)?(?P<formula>.+?):?"
+    ),
     "case": _pattern(rf"case[\s:]++(?:(?:(?P<name>{_NAME})|[0-9]+)\s*:)?(?P<formula>.+?):?"),
     "let": _pattern(r"(?:let|define)\s+(?P<name>\S+?)\s*:?=(?P<formula>.+)"),
     "then": _pattern(r"then(?:[\s:,]+(?P<formula>.*))?"),
     "line": _pattern(r"(?:(?:so|hence|thus|therefore|now|also|but|(?:we\s+)?have|∴)(?:[\s:,]+|$))?(?P<formula>.*)"),
 }
 _BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since)[\s:]++(?=\S)")
+_START = _pattern(r"(?:let\s+|for\s+)?[a-z]\s*=\s*([0-9])[.:]?")  # `k = 1` under `base`
 _REASON_BREAK = _pattern(r"\s*(?:[,;+&]|\sand\s)\s*")
 _STARTS_WITH_ARROW = re.compile(
     r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies)\b|\\(?:Long|Left|Right)\w*arrow)"
@@ -88,9 +93,22 @@ def read_scripts(text: str) -> list[Script]:
             scripts[-1].entries.append(Entry(number, line[: limits.LINE_CHARACTERS] + "…", "line", formula=line))
         elif heading := _HEADER.fullmatch(line.strip()):
             scripts.append(Script(re.sub("[ -]", "_", heading[1]), number))
-        elif line and (entry := _entry(number, line)):
-            _append(scripts[-1].entries, entry)
+        else:
+            for entry in filter(None, (_entry(number, part) for part in _parts(line))):
+                _append(scripts[-1].entries, entry)
     return scripts
+
+
+def _parts(line: str) -> list[str]:
+    """Split `base: A v = λ v` into a heading and a line."""
+    heading, colon, rest = line.rpartition(":")
+    if colon and not _is_heading(line) and _is_heading(heading):
+        return [heading, " " * len(heading + colon) + rest]
+    return [line] if line else []
+
+
+def _is_heading(text: str) -> bool:
+    return any(_KEYWORDS[keyword].fullmatch(text.strip(" \t.")) for keyword in ("base", "step", "forward", "backward"))
 
 
 def _entry(number: int, line: str) -> Entry | None:
@@ -112,6 +130,9 @@ def _entry(number: int, line: str) -> Entry | None:
 
 def _append(entries: list[Entry], entry: Entry) -> None:
     above = entries[-1] if entries else None
+    if above and above.keyword == "base" and not above.name and (start := _START.fullmatch(entry.text)):
+        above.name = start[1]
+        return
     if above and entry.keyword == "line" and not entry.formula and not above.reason:  # `by` on a line of its own
         above.reason = entry.reason
         return

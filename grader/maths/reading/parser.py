@@ -10,7 +10,7 @@ from grader.maths.errors import IllTyped, TooLarge, Unreadable
 from grader.maths.reading import shapes
 from grader.maths.reading.products import Factor, read_product
 from grader.maths.reading.tokens import Token, tokenise
-from grader.maths.terms import ANY_SQUARE, FALSE, RELATIONS, TRUTH, Letters, Term, depth, index, number, statement
+from grader.maths.terms import ANY_SQUARE, FALSE, RELATIONS, TRUTH, Letters, Term, extent, index, number, statement
 
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _MARKS = 3
@@ -29,6 +29,7 @@ class Parser:
         self.vectors = vectors  # whether a vector may be written out
         self.sizes = sorted({side for term in letters.values() if term.op == "letter" for side in term.shape} - {"1"})
         self.at = 0
+        self.abbreviated = 0  # how many symbols the letters from `let` stand for
         self.open: list[str] = []
         self.bound: dict[str, Term] = {}
         limits.spend(len(self.tokens))
@@ -83,6 +84,12 @@ class Parser:
         """The relations that follow an expression, if any. Several of them make a `chain`."""
         if self.take("⊥"):
             return shapes.relation("⊥", first, self.expression())
+        if self.take("is"):
+            denied = self.take("not")
+            if not self.take("invertible"):
+                raise self.expected("`invertible`")
+            claim = shapes.call("invertible", [first], self.sizes)
+            return statement("not", claim) if denied else claim
         signs, sides = [], [first]
         while sign := self.take(*RELATIONS):
             signs.append(sign)
@@ -111,7 +118,7 @@ class Parser:
                 raise self.expected("a sign between two numbers")
             factors.append(self._factor(joint))
         term = read_product(factors, self.sizes)
-        if depth(term) > limits.TREE_DEPTH:
+        if extent(term)[0] > limits.TREE_DEPTH:
             raise TooLarge(f"At most {limits.TREE_DEPTH} operations may lie one inside another.")
         return term
 
@@ -241,7 +248,12 @@ class Parser:
         letter = self.letters[name]
         if letter.op == "index":
             raise IllTyped(f"`{name}` is an index. It can stand only in a subscript, or first in `sum({name}, …)`.")
-        if not letter.args:
+        if letter.op == "group":
+            self.abbreviated += extent(letter)[1]
+            limits.spend(extent(letter)[1])
+            if self.abbreviated > limits.LINE_CHARACTERS:
+                raise TooLarge(f"Written out, this line has more than the limit of {limits.LINE_CHARACTERS} symbols.")
+        if letter.op == "group" or not letter.args:
             return letter
         typed = self.next.text
         self.at += 1

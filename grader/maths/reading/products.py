@@ -47,6 +47,7 @@ def _reach(factors: list[Factor], start: int, apply: Callable[[Term], Term]) -> 
     """Find how far a divisor or an argument without brackets reaches."""
     readings: list[tuple[int, Term]] = []
     failure = None
+    bracketed = factors[start].term.op == "group" and not factors[start].term.name
     for end in range(start + 1, len(factors) + 1):
         try:
             readings.append((end, apply(_multiply(factors[start:end]))))
@@ -57,7 +58,7 @@ def _reach(factors: list[Factor], start: int, apply: Callable[[Term], Term]) -> 
             raise _ambiguous(f"({text(readings[0][1])}) {rest}", text(readings[1][1]))
         if end == len(factors) or factors[end].joint in ("*", "/"):
             break
-        closed = factors[start].term.op == "group" or factors[end].term.op in ("det", "tr", "sqrt", "sum", "prod")
+        closed = bracketed or factors[end].term.op in ("det", "tr", "sqrt", "sum", "prod")
         if readings and (closed or (factors[end].joint == "·" and readings[0][0] == end)):
             break
     if not readings:

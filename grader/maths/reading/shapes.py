@@ -146,7 +146,7 @@ def power(base: Term, exponent: Term) -> Term:
     if base.shape == SCALAR and text(bare(exponent)) in ("1/2", "0.5"):
         return call("sqrt", [bare(base)], ())
     if not is_whole(exponent):
-        raise IllTyped(f"The exponent `{text(bare(exponent))}` must be a whole number.")
+        raise IllTyped(f"The exponent `{text(bare(exponent))}` must be a sum or product of whole numbers.")
     return Term("pow", (base, exponent), base.shape)
 
 

@@ -40,7 +40,7 @@ _SIGN_OF = {spelling: sign for sign, spellings in _SIGNS.items() for spelling in
 _SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},;⊥"}
 _WORDS = {word: word for word in "det tr sqrt norm dot sum prod all some not and or invertible eigenvalue T I".split()}  # noqa: SIM905
 _WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "⇔", "implies": "⇒", "exists": "some"}
-_WORDS |= {"false": "false", "contradiction": "false"}
+_WORDS |= {"is": "is", "false": "false", "contradiction": "false"}
 _LETTER_OF = {spelling: letter for letter, spelling in GREEK.items()}
 
 _SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\(?:left|right|q?quad|mathbf|mathrm|operatorname)(?![a-z])|\\$)+")
@@ -183,7 +183,7 @@ def _unknown(piece: str, column: int, letters: Letters) -> str:
     if not piece[-1].isalnum() and piece[-1] not in "_}":
         shown = f"`{piece}`" if piece.isprintable() else f"the character U+{ord(piece[-1]):04X}"
         return f"Column {column}: {shown} has no meaning here. Expected a letter, a number or a sign."
-    known = [name + term.args[-1].name if term.args else name for name, term in letters.items()]
+    known = [name + term.args[-1].name if name.endswith("_") else name for name, term in letters.items()]
     expected = f"The letters here are {', '.join(known)}." if known else "Expected a number."
     expected += " Remarks in words go after `#`." * (len(known) > 1 and len(piece) > 1 and piece.isalpha())
     return f"Column {column}: `{piece}` is not a known name. {expected}"

@@ -8,7 +8,7 @@ from grader.maths.algebra.normal import equal, index_name, normal
 from grader.maths.algebra.poly import ONE, as_exponent, subtract, summed
 from grader.maths.limits import remembered
 from grader.maths.reasoning.facts import Fact, facts_of, square
-from grader.maths.reasoning.logic import at_arbitrary, is_identity, is_scalar_relation, same, tidy
+from grader.maths.reasoning.logic import QUANTIFIERS, at_arbitrary, is_identity, is_scalar_relation, same, tidy
 from grader.maths.reasoning.matching import Matcher
 from grader.maths.reasoning.outline import flat, joined, turned
 from grader.maths.reasoning.signs import (
@@ -234,6 +234,8 @@ def undefined(term: Term, known: Knowledge) -> Term | None:
     """The first divisor, inverse, power or root that is not known to be defined."""
     if not _is_partial(term):
         return None
+    if term.op in QUANTIFIERS:
+        return undefined(at_arbitrary(term, known.names), known)
     for arg in term.args:
         if found := undefined(arg, known):
             return found

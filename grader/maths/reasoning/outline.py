@@ -126,13 +126,18 @@ def outline(term: Term) -> str:
     """Text that two terms share if they show the same. That doesn't prove them equal; the normal form does."""
     if term.shape == TRUTH or term.op == "index":
         return _factor(term)
+    return "+".join(sorted(f"{product}*{total}" for product, total in shown(term).items()))
+
+
+def shown(term: Term) -> dict[str, Rational]:
+    """The outlines of an expression's summands, each with its coefficient."""
     totals: dict[str, Rational] = {}
     for coefficient, scalars, chain in summands(term, True):
         if all(factor.op != "zero" for factor in scalars + chain):
-            key = " ".join([*sorted(map(_factor, scalars)), *map(_factor, chain)])
-            spend(len(key) // 100)
-            totals[key] = totals.get(key, 0) + coefficient
-    return "+".join(sorted(f"{key}*{total}" for key, total in totals.items() if total))
+            product = " ".join([*sorted(map(_factor, scalars)), *map(_factor, chain)])
+            spend(len(product) // 100)
+            totals[product] = totals.get(product, 0) + coefficient
+    return {product: total for product, total in totals.items() if total}
 
 
 def _factor(term: Term) -> str:

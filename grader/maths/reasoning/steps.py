@@ -12,9 +12,9 @@ from grader.maths.reasoning.inference import follows
 from grader.maths.reasoning.knowledge import Knowledge, is_instance
 from grader.maths.reasoning.logic import at_arbitrary, for_all, gap, is_identity, is_scalar_relation, negation, same
 from grader.maths.reasoning.matching import Matcher
-from grader.maths.reasoning.outline import outline
+from grader.maths.reasoning.outline import outline, shown
 from grader.maths.reasoning.rewriting import implied, instances, rewrites_to, sides_of
-from grader.maths.terms import RELATIONS, Term, names, statement, substitute
+from grader.maths.terms import RELATIONS, Term, minus, statement, substitute
 
 _INSTANCES = 8
 
@@ -92,9 +92,10 @@ def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
         if rewrites_to(claim, fact, known, lambda result, several: _settles(result, several, known, whole_sums)):
             return True
         if claim.op == "=":
-            return not names(claim) and is_instance(fact, claim)
-    if any(known.holds(cause) for rule in rules(fact) for cause in implied(claim, rule, known, True, claim)):
-        return True
+            return not fact.is_general and _is_rearranged(fact.claim, claim)
+    for effect in dict.fromkeys([claim, for_all(claim)]):
+        if any(known.holds(cause) for rule in rules(fact) for cause in implied(effect, rule, known, True, effect)):
+            return True
     if not fact.is_general:
         if is_scalar_relation(fact.claim) and is_scalar_relation(claim) and claim.op != "=":
             return is_instance(fact, claim)  # anything more is a matter of signs, with the fact as a side condition
@@ -107,6 +108,11 @@ def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
         if any(same(substitute(fact.claim, values), claim) for values in instances(fact, proposal, claim, known)):
             return True
     return _by_inequality(Step(claim), fact, known)
+
+
+def _is_rearranged(equation: Term, claim: Term) -> bool:
+    """Whether terms were only moved across and scaled, with nothing multiplied out."""
+    return same(equation, claim) and shown(minus(*equation.args)).keys() == shown(minus(*claim.args)).keys()
 
 
 def _settles(result: Term, several: bool, known: Knowledge, whole_sums: bool) -> bool:

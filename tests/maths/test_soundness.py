@@ -1,0 +1,24 @@
+"""A quick part of `benchmarks/soundness.py`, and proof that it can fail."""
+
+from unittest.mock import patch
+
+from maths import trials
+
+
+def test_accepted_random_steps_are_true():
+    tally = trials.random_steps(400, seed=0)
+    assert tally.false_accepts == []
+    assert tally.counts["true, accepted"] > 120
+    assert tally.counts["false, refused"] > 120
+
+
+def test_what_mutated_proofs_establish_is_true():
+    tally = trials.mutated_proofs(80, seed=0)
+    assert tally.false_accepts == []
+    assert tally.counts["no longer a proof"] > 40
+
+
+def test_the_trials_notice_an_unsound_checker():
+    with patch("grader.maths.proof.reasons._passes", return_value=True):
+        assert trials.random_steps(20, seed=0).false_accepts
+        assert trials.mutated_proofs(20, seed=0).false_accepts
