@@ -122,3 +122,9 @@ def test_a_right_proof_needs_no_numpy():
         "check_proofs(*exercise('matrix_powers'), Source('a', text)); sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT / "tests", check=False).returncode == 0
+
+
+def test_the_proofs_in_the_docs_pass():
+    proofs = re.findall(r"```proof\nproof (\w+)\n(.*?)```", (ROOT / "docs/proofs.md").read_text("utf-8"), re.DOTALL)
+    settings = {name: setting for setting in map(exercise, EXERCISES) for name in setting[0]}
+    assert [grade(settings[name], proof, name).status for name, proof in proofs] == ["passed"] * 5
