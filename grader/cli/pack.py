@@ -19,7 +19,11 @@ def run(args: argparse.Namespace) -> int:
     folder = work_folder(course, args.course is not None)
     archive = args.out or folder / ARCHIVE
     names, warnings = pack(handed_out(course), folder, archive)
-    lines = [Line(""), *(Line(f"  {name}") for name in names), Line("")]
+    lines = [
+        Line("\nThe zip holds these files, and no others of yours:"),
+        *(Line(f"  {name}") for name in names),
+        Line(""),
+    ]
     lines += [Line(f"Warning: {warning}", "yellow") for warning in warnings]
     print_lines([*lines, Line(f"Hand in {archive}", "bold")])
     return 0

@@ -32,7 +32,7 @@ def check_view(record: Record, selection: Selection, command: str, focus: Collec
 
 
 def _needs_attention(result: ExerciseResult) -> bool:
-    return bool(result.notes or result.held or result.personal) or (result.attempted and not is_done(result))
+    return bool(result.notes or result.personal) or (result.attempted and not is_done(result))
 
 
 def _exercise(result: ExerciseResult) -> list[Line]:

@@ -85,6 +85,11 @@ def test_what_was_attempted_decides_the_exit_code(workspace):
     assert "lucky" not in eigengrade("check", "spread.py", cwd=workspace).stdout
 
 
+def test_a_stray_file_is_named_once(workspace):
+    write(workspace, {"spread.py": RIGHT, "scratch.py": "def play():\n    return 1\n"})
+    assert eigengrade("check", cwd=workspace).stdout.count("scratch.py") == 1
+
+
 def test_a_failure_shows_the_call_both_values_and_the_known_mistake(workspace):
     write(workspace, {"spread.py": WRONG_AXIS})
     printed = " ".join(eigengrade("check", cwd=workspace, code=1).stdout.split())
