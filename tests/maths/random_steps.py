@@ -64,7 +64,7 @@ EQUATIONS = {
         (make("transpose", A), A),
         (mul(make("pow", A, p), v), mul(make("pow", a, p), v)),
     ],
-    "similar": [(B, mul(make("pow", P, number(-1)), A, P))],
+    "similar": [(B, mul(make("pow", P, number(-1)), A, P)), (w, sub(mul(TWO, A, u), mul(a, u)))],
     "orthogonal": [
         (mul(make("transpose", P), P), EYE),
         (mul(B, B), B),

@@ -102,6 +102,7 @@ def test_polynomials(typed):
         (read_number, "9^(9^9)", "at most 64"),
         (read_number, "((9^64)^64)^64", "too large"),
         (read_number, "__import__('os')", "Column 1"),
+        (read_vector, "(1, 2)·(3, 4)·(5, 6)", "brackets"),
         (read_vector, "5", "Expected a vector"),
         (read_vector, "(1 -2)", "commas"),
         (read_vector, "(1, 2) + (1, 2, 3)", "can't be added"),

@@ -149,6 +149,10 @@ def test_a_chain_resumes_after_an_unreadable_line():
     assert 3 not in dict(faults(check))
 
 
+def test_a_contradiction_after_an_unreadable_line_proves_nothing():
+    assert grade(EXAMPLES, "assume v·w ≠ 0\n(v\n=> contradiction\n=> v·w = 0", "orthogonal").score == 0
+
+
 def test_chains_may_meet_in_the_middle():
     halves = "λ (v·w) = (A v)·w  by first\nμ (v·w) = v·(A w)  by second\n= (A v)·w  by symmetric\n"
     assert grade(EXAMPLES, halves + "so λ (v·w) = μ (v·w)\n=> v·w = 0", "orthogonal").status == "passed"

@@ -150,6 +150,7 @@ def test_notation_and_algebra(line):
         (given(orthogonal="A^T A = I"), "det(A)² = det(A^T A) = det I = 1\n=> det A = 1 or det A = −1"),
         (given(symmetric="A^T = A"), "(A v)·w = v·(A w)  by symmetric"),
         (given(stationary="2 A v − 2 λ v = 0"), "A v = λ v  by stationary"),
+        (given(stationary="2 A v − 2 λ v − b u = 0"), "b u·u = u·(2 A v − 2 λ v)  by stationary"),
         (given(each="a = 0 <=> all(i, t_i ≠ 0)", zero="a = 0"), "t_i ≠ 0  by each"),
         (given(sum="a + b = c"), "λ + a + b = λ + c  by sum"),
         (given(units="y_i·y_i = 1"), "sum(j, ‖y_j‖²) = m  by units"),

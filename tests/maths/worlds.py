@@ -20,7 +20,7 @@ LETTERS = {
 GIVENS = {
     "free": {},
     "eigen": {"f1": "A v = a v", "f2": "A w = b w", "f3": "A^T = A", "f4": "a ≠ b", "f5": "v ≠ 0"},
-    "similar": {"f1": "invertible(P)", "f2": "B = P^-1 A P", "f3": "c ≠ 0"},
+    "similar": {"f1": "invertible(P)", "f2": "B = P^-1 A P", "f3": "c ≠ 0", "f4": "2 A u − a u − w = 0"},
     "orthogonal": {"f1": "P^T P = I", "f2": "B B = B", "f3": "u·u = 1", "f4": "u·w = 0"},
     "ordered": {"f1": "a ≤ b", "f2": "c > 0", "f3": "t_i ≥ 0", "f4": "m ≥ 2", "f5": "sum(i, x_i) = 0"},
 }
@@ -69,6 +69,7 @@ def _instance(world, rng):
         at |= {"A": turn * values @ turn.T, "b": values[1], "v": -2 * turn[:, :1], "w": small(rng) * turn[:, 1:2]}
     elif world == "similar":
         at |= {"P": regular(rng, n), "c": rng.choice([1.0, -1, -2, 3])}
+        at["w"] = 2 * at["A"] @ at["u"] - at["a"] * at["u"]
         at["B"] = np.linalg.inv(at["P"]) @ at["A"] @ at["P"]
     elif world == "orthogonal":
         basis = regular(rng, n)

@@ -5,7 +5,7 @@ from functools import reduce
 
 from grader.maths.algebra import functions
 from grader.maths.algebra.division import is_zero
-from grader.maths.algebra.monomials import Poly, atom, binder, free_in, transposed
+from grader.maths.algebra.monomials import Poly, atom, binder, free_in, spell, transposed
 from grader.maths.algebra.poly import (
     ONE,
     add,
@@ -101,6 +101,8 @@ def _operation(term: Term, parts: list[Poly]) -> Poly:
             return functions.root(product([first, transposed(first)][:: 1 if shape[0] == "1" else -1]))
         case "sqrt":
             return functions.root(first)
+        case "vector":  # only in typed answers, to compare readings
+            return single(atom("real", ", ".join(map(spell, parts)), term.shape))
         case "det":
             return functions.determinant(first, shape[0])
         case "tr":

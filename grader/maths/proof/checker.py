@@ -21,7 +21,7 @@ from grader.maths.reading.parser import Parser, read_statement
 from grader.maths.reading.tokens import read_name
 from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.knowledge import undefined
-from grader.maths.reasoning.logic import tidy
+from grader.maths.reasoning.logic import negation, tidy
 from grader.maths.reasoning.steps import Step
 from grader.maths.terms import ANY_SQUARE, FALSE, Term, free_indices
 from grader.record import ProofLine
@@ -113,9 +113,10 @@ class _Checker:
         self.structure.name_lemma()
         chain = self.chains.chain
         supposed = next(scope for scope in self.structure.outwards() if scope.kind != "have")
-        if chain and chain.known and chain.current == FALSE and supposed.kind in ("assume", "case"):
+        is_absurd = chain and chain.known and chain.current == FALSE
+        if is_absurd and supposed.assumption and supposed.kind in ("assume", "case"):
             self.structure.close(supposed)
-            self._go_on_from(self.scope.conclusions[-1])
+            self._go_on_from(negation(supposed.assumption))
 
     def _go_on_from(self, result: Term) -> None:
         self.chains.chain = Chain(result, doubtful=not self.scope.standing(result))

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.maths.algebra.normal import equal, normal
 from grader.maths.limits import remembered
 from grader.maths.reasoning.logic import at_arbitrary, directions, for_all, negation, tidy
-from grader.maths.reasoning.outline import flat, turned
-from grader.maths.terms import SCALAR, Term, bare, free_indices, is_complex, names, number, statement
+from grader.maths.reasoning.outline import flat, summands, turned
+from grader.maths.terms import SCALAR, Term, bare, free_indices, is_complex, minus, names, number, statement
+
+_SOLVED_UP_TO = 4
 
 
 class Fact(Struct, frozen=True, cache_hash=True):
@@ -77,6 +80,18 @@ def spellings(equation: Term) -> list[tuple[Term, Term]]:
         if length.op == "norm" and flat(square(length), True) == flat(left, True):
             found.append((length, Term("sqrt", (right,))))
     return found
+
+
+@remembered
+def solutions(equation: Term) -> list[tuple[Term, Term]]:
+    """A short sum that is zero, solved for each of its summands."""
+    total, other = sorted(equation.args, key=lambda side: not normal(side))
+    parts = [part.term(total.shape) for part in summands(total, False)]
+    if normal(other) or not 1 < len(parts) <= _SOLVED_UP_TO:
+        return []
+    rests = (Term("add", (*parts[:at], *parts[at + 1 :]), total.shape) for at in range(len(parts)))
+    pairs = [(part, Term("neg", (rest,), total.shape)) for part, rest in zip(parts, rests, strict=True)]
+    return [pair for pair in pairs if equal(minus(*pair), total)]
 
 
 def rules(fact: Fact) -> list[Fact]:

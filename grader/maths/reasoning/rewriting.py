@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from grader.maths.algebra.monomials import spell
 from grader.maths.algebra.normal import equal
-from grader.maths.reasoning.facts import Fact, spellings
+from grader.maths.reasoning.facts import Fact, solutions, spellings
 from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import gap, same
 from grader.maths.reasoning.matching import Matcher, Values
@@ -55,8 +55,9 @@ def sides_of(claim: Term) -> list[Term]:
 def rewrites_to(claim: Term, fact: Fact, known: Knowledge, accept: Accept) -> bool:
     """Whether replacing some visible occurrences of one side of an equation makes `claim` acceptable."""
     matcher = Matcher(fact.variable_names, fact.claim)
-    for step in (1, -1):
-        pairs = [(pair[::step][0], pair[::step][1]) for pair in spellings(fact.claim)]
+    forwards = spellings(fact.claim)
+    solved = [] if fact.is_general else [[pair] for pair in solutions(fact.claim)]
+    for pairs in (forwards, [(other, side) for side, other in forwards], *solved):
         pairs = [(side, other) for side, other in pairs if _shows_something(side, other, fact)]
         search = _Search(matcher, fact, known, pairs, claim)
         results = search.results(claim, frozenset())
