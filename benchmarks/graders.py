@@ -129,7 +129,9 @@ def otter(job: Job) -> Callable[[], Verdicts]:
         )
 
     def grade(folder: Path) -> set[str]:
-        output = run(job.tools / "otter", "check", "pca_lab.py", "-t", tests, cwd=folder, path=f"{job.scratch}:{folder}")
+        output = run(
+            job.tools / "otter", "check", "pca_lab.py", "-t", tests, cwd=folder, path=f"{job.scratch}:{folder}"
+        )
         passed = re.findall(r"(test_\w+) results: All test cases passed", output)
         return set(job.names if "All tests passed" in output else passed)
 

@@ -47,7 +47,9 @@ def whole_class(root: Path, args: argparse.Namespace, sklearn: bool) -> None:
             raise SystemExit(f"{name} and eigengrade disagree: {theirs}")
         scaled = seconds * len(students) / len(sample)
         method = f" (from {len(sample)} submissions)" * (len(sample) < len(students))
-        print(f"  {name:<11}{scaled:8.2f} s {len(sample) / seconds:7.1f} a second {scaled / ours:6.2f} × our time{method}")
+        print(
+            f"  {name:<11}{scaled:8.2f} s {len(sample) / seconds:7.1f} a second {scaled / ours:6.2f} × our time{method}"
+        )
 
 
 def one_student(root: Path, args: argparse.Namespace) -> None:
@@ -72,7 +74,9 @@ def saves(root: Path, course: Path, code: str) -> list[float]:
     hidden.rename(hidden.with_name("test_public.py"))
     graders.run(graders.OURS, "handout", root / "workspace", "--course", course, check=True)
     command = [graders.OURS, "check", "--watch"]
-    with subprocess.Popen(command, cwd=root / "workspace", env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True) as watcher:
+    with subprocess.Popen(
+        command, cwd=root / "workspace", env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True
+    ) as watcher:
         assert watcher.stdout
         seconds = []
         for number in range(16):

@@ -24,7 +24,6 @@ import psutil
 PR_SET_CHILD_SUBREAPER = 36
 VICTIMS = ("grader", "worker", "fork server")  # by depth under the process that we start
 SPARE_DESCRIPTORS = 40  # beyond four for each worker; a leak of one a student passes this at once
-TEMPLATE_CACHE = f"_jinja2-cache-{os.getuid()}"  # kept between runs on purpose
 Marks = dict[str, tuple[float, tuple[object, ...]]]
 
 SOLUTION = """import numpy as np
@@ -142,7 +141,7 @@ class Trial:
         require(not alive, f"processes were left: {alive}")
 
     def scratch(self) -> set[str]:
-        return set(os.listdir(self.root / "tmp")) - {TEMPLATE_CACHE}
+        return set(os.listdir(self.root / "tmp"))
 
     def _write(self, name: str, text: str) -> None:
         path = self.root / name

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-NUMPY_CHECKS = '''\
+NUMPY_CHECKS = """\
 import numpy as np
 import pytest
 
@@ -64,8 +64,8 @@ def test_input_is_unchanged():
 
 def test_components_needed():
     assert pca_lab.components_needed([6.0, 2.5, 1.0, 0.5], 0.9) == 3
-'''
-SKLEARN_CHECKS = '''
+"""
+SKLEARN_CHECKS = """
 
 def test_pipeline_steps():
     assert len(pca_lab.build_pipeline(3).steps) == 3
@@ -79,7 +79,7 @@ def test_pipeline_learns():
     X = cloud(6, samples=300)
     y = (X - 10) @ spectrum(X)[1][0] > 0
     assert pca_lab.build_pipeline(4).fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.85
-'''
+"""
 _NUMPY_CODE = '''\
 """Handed in by student {number}."""
 import numpy as np

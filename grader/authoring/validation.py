@@ -164,9 +164,9 @@ def _repeated_answer(bench: Bench) -> Iterator[str]:
 def _mistakes(bench: Bench) -> Iterator[str]:
     known = solutions.mistakes(bench.exercise)
     edits = [(mistake, number, files) for mistake, variants in known for number, files in enumerate(variants, 1)]
-    runs = [bench.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False) for _, _, files in edits]
-    bench.baseline.signatures = [bench.signature(edit[0], run) for edit, run in zip(edits, runs, strict=True)]
-    for (mistake, number, files), run in zip(edits, runs, strict=True):
+    recorded = [bench.record(mistake, files) for mistake, _, files in edits]
+    bench.baseline.signatures = [signature for signature, _ in recorded]
+    for (mistake, number, files), (_, run) in zip(edits, recorded, strict=True):
         name = f"the mistake {mistake.id} (edit {number})"
         named = [each.id for each in bench.diagnose(run)[0]]
         if ".py" in files and (error := _syntax_error(files[".py"].text)):

@@ -85,11 +85,10 @@ class _Outpost:
             path = self.folder / "course" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        (self.folder / "cache").mkdir()
         # Dask may spill work and results to its folder, and some clusters do see the teacher's disk.
         secrets = [scratch, *(path for path in parcel.settings.secrets if path.exists())]
         course = load_course(self.folder / "course")
-        self.settings = replace(parcel.settings, course=course, secrets=secrets, cache=self.folder / "cache")
+        self.settings = replace(parcel.settings, course=course, secrets=secrets)
         self.pools: dict[int, Pool] = {}  # by thread, since a worker process dies with the thread that started it
         self.busy = 0
         self.timer: threading.Timer | None = None

@@ -26,7 +26,6 @@ class JudgeSettings(Struct):
     sandbox: Literal["required", "if possible", "off"] = "required"
     hidden: bool = True
     secrets: list[Path] = []
-    cache: Path | None = None
 
 
 class Lost(Struct):
@@ -61,7 +60,6 @@ def _work(pipe: Connection, settings: JudgeSettings) -> None:
         sandbox=settings.sandbox,
         hidden=settings.hidden,
         secrets=settings.secrets,
-        cache=settings.cache,
     ) as judge:
         if settings.sandbox == "required":
             judge.probe()

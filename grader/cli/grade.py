@@ -63,7 +63,7 @@ def _grade(args: argparse.Namespace, selection: Selection) -> int:
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
         memory = read_memory(folder.private)
-        with closing(_executor(args, selection.course, folder, memory)) as executor:
+        with closing(_executor(args, selection.course, memory)) as executor:
             if not journal:
                 executor.start(1)  # there is work for certain, so its imports may run beside ours
             from grader.output.running import grade_class
@@ -83,15 +83,13 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
             raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
 
 
-def _executor(args: argparse.Namespace, course: Course, folder: OutputFolder, memory: Memory) -> Executor:
+def _executor(args: argparse.Namespace, course: Course, memory: Memory) -> Executor:
     places = [args.path, args.out, args.roster, args.overrides, *(Path(each.path) for each in memory.files.values())]
     settings = JudgeSettings(
         course,
         sandbox="off" if args.no_sandbox else "required",
         secrets=[place.resolve() for place in places if place and place.exists()],
-        cache=folder.private / "cache",
     )
-    (folder.private / "cache").mkdir(exist_ok=True)
     if args.cluster:
         from grader.classroom.cluster import Cluster
 

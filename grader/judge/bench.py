@@ -4,14 +4,11 @@ import contextlib
 import hashlib
 import os
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
-from grader import __version__
+from grader.cache import Cache, code_stamp
 from grader.course import solutions
 from grader.course.model import BASELINE, Course, Exercise
 from grader.errors import UserError
@@ -28,6 +25,7 @@ from grader.record import Mistake, Source
 from grader.sandbox import forbidden, libraries
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program
+from grader.sandbox.readable import PACKAGE, import_path
 from grader.sandbox.remote import Remote
 from grader.sandbox.startup import Job
 from grader.text import decode
@@ -45,7 +43,6 @@ class Bench:
         sessions: dict[frozenset[str], WarmSession],
         *,
         hidden: bool,
-        cache: Path | None = None,
     ) -> None:
         self.course = course
         self.exercise = exercise
@@ -53,7 +50,6 @@ class Bench:
         self.folder = str(exercise.folder.parent)
         self.examiner = Examiner(exercise, sessions)
         self._nursery = nursery
-        self._cache = cache
         self._libraries = libraries.importable(course.libraries)
         self._forbidden = {name: forbidden.expand(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
@@ -115,42 +111,48 @@ class Bench:
         if self.baseline.signatures is None:
             edits = [(each, files) for each, variants in solutions.mistakes(self.exercise) for files in variants]
             # Workers that start at different places share the work through the cache.
-            start = os.getpid() * 7919 % len(edits) if edits and self._cache else 0
+            start = os.getpid() * 7919 % len(edits) if edits else 0
             order = [*range(start, len(edits)), *range(start)]
-            found = {index: self._cached_signature(*edits[index]) for index in order}
+            found = {index: self._recall(*edits[index]) or self.record(*edits[index])[0] for index in order}
             self.baseline.signatures = [found[index] for index in range(len(edits))]
         return self.baseline.signatures
 
-    def signature(self, mistake: solutions.KnownMistake, run: Run) -> Signature:
+    def record(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
+        """Run one edit, and remember how it behaves."""
+        run = self.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False)
         right = self.reference_run.cases
         counted = {name: case for name, case in run.cases.items() if name in right}
-        return Signature(
+        signature = Signature(
             mistake.id,
             mistake.message,
             {name: pattern_of(c, right[name], self.folder) for name, c in counted.items() if c.status not in NOT_RUN},
             {name: sorted(case.trace.used) for name, case in counted.items() if case.status == "passed"},
         )
+        Cache().set(self._key(files), msgspec.msgpack.encode(signature))
+        return signature, run
 
-    def _cached_signature(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature:
-        path = None
-        if self._cache:
-            digest = hashlib.sha256(msgspec.msgpack.encode((self._fingerprint, mistake.id, mistake.message, files)))
-            path = self._cache / digest.hexdigest()[:32]
-            with contextlib.suppress(OSError, msgspec.DecodeError):
-                return msgspec.msgpack.decode(path.read_bytes(), type=Signature)
-        signature = self.signature(mistake, self.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False))
-        if path:
-            with contextlib.suppress(OSError):  # a torn file doesn't decode, and is made again
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.write_bytes(msgspec.msgpack.encode(signature))
-        return signature
+    def _recall(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature | None:
+        if stored := Cache().get(self._key(files)):
+            return replace(msgspec.msgpack.decode(stored, type=Signature), id=mistake.id, message=mistake.message)
+        return None
+
+    def _key(self, files: solutions.Files) -> str:
+        return self._fingerprint + "".join(source.text for source in files.values())
 
     @cached_property
-    def _fingerprint(self) -> Any:
-        files = sorted(path for path in self.exercise.folder.iterdir() if path.is_file())
-        parts = (__version__, np.__version__, self.course.seed, self.hidden, solutions.reference(self.exercise))
-        contents = [*self.examiner.modules.texts.values(), *(path.read_bytes() for path in files)]
-        return hashlib.sha256(msgspec.msgpack.encode((parts, contents))).digest()
+    def _fingerprint(self) -> str:
+        """Of all else that an edit's behaviour depends on. An import folder's stamp changes with any install."""
+        engine = sorted(path for part in ("judge", "sandbox") for path in (PACKAGE / part).glob("*.py"))
+        shared = [path for path in self.exercise.folder.parent.iterdir() if path.name != "course.yaml"]
+        files = sorted(path for path in [*shared, *self.exercise.folder.iterdir()] if path.is_file())
+        parts = (
+            code_stamp([*engine, *import_path()]),
+            self.course.seed if self.hidden else "",
+            self._libraries,
+            solutions.reference(self.exercise),
+            [*self.examiner.modules.texts.values(), *(path.read_bytes() for path in files)],
+        )
+        return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
 
     @cached_property
     def _reference(self) -> tuple[Baseline, Run]:

@@ -38,11 +38,9 @@ class Judge:
         sandbox: Literal["required", "if possible", "off"] = "required",
         hidden: bool = True,
         secrets: Sequence[Path] = (),
-        cache: Path | None = None,
     ) -> None:
         self.course = course
         self._hidden = hidden
-        self._cache = cache
         self._secrets = [
             *secrets,
             course.root / "exercises",
@@ -116,7 +114,7 @@ class Judge:
     def new_bench(self, exercise_id: str, *, hidden: bool = True, seed: str | None = None) -> Bench:
         course = replace(self.course, seed=seed) if seed else self.course
         exercise = course.exercises[exercise_id]
-        return Bench(course, exercise, self._nursery, self._sessions, hidden=hidden, cache=self._cache)
+        return Bench(course, exercise, self._nursery, self._sessions, hidden=hidden)
 
     def patiently(self, action: Callable[[], T]) -> T:
         """Do something again, from the start, if a process of the sandbox was lost."""

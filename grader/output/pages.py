@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
+from grader.cache import Cache, code_stamp
 from grader.classroom import ranking, similarity, statistics
 from grader.course.model import Exercise, Selection
 from grader.output import markup
 from grader.output.advice import next_step
-from grader.output.cache import Cache, code_stamp
 from grader.output.templates import render
 from grader.record import ExerciseResult, Record, redact
 
@@ -80,7 +80,7 @@ def _statement(exercise: Exercise) -> Markup:
     if exercise.theorems:
         makers += [PACKAGE / "judge/proofs.py", *sorted(PACKAGE.glob("maths/*.py"))]
     content = msgspec.json.encode([exercise.id, exercise.statement, exercise.theorems, exercise.facts])
-    key = f"{code_stamp(*makers)} {hashlib.sha256(content).hexdigest()}"
+    key = f"{code_stamp(makers)} {hashlib.sha256(content).hexdigest()}"
     if known := Cache().get(key):
         return Markup(known.decode())
     text = exercise.statement

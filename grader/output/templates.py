@@ -3,7 +3,6 @@
 import base64
 import hashlib
 from functools import cache, lru_cache
-from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
@@ -11,10 +10,10 @@ import msgspec
 from markupsafe import Markup
 
 from grader import __version__
+from grader.cache import Cache, code_stamp
 from grader.classroom.statistics import held_reasons, mark_text
 from grader.course.loading import shipped
 from grader.output import advice, charts, markup
-from grader.output.cache import Cache, code_stamp
 from grader.output.listing import listing
 from grader.record import Panel
 
@@ -27,7 +26,7 @@ def render(name: str, **values: object) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     # Compiled code depends on jinja2 and on the options below, as well as on the template.
-    stamp = code_stamp(Path(jinja2.__file__), Path(__file__))
+    stamp = code_stamp([jinja2.__file__, __file__])
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(shipped("reports")),
         autoescape=True,

@@ -5,8 +5,8 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 
+from grader import cache
 from grader.sandbox.readable import PACKAGE, import_path
 
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
@@ -65,5 +65,4 @@ def _command(code: str) -> list[str]:
 def _environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # matplotlib's font list takes seconds to build, so it is kept, apart from the user's own settings.
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "eigengrade", "matplotlib")
-    return inherited | _ENVIRONMENT | {"MPLCONFIGDIR": str(cache), "PATH": os.defpath}
+    return inherited | _ENVIRONMENT | {"MPLCONFIGDIR": str(cache.home() / "matplotlib"), "PATH": os.defpath}

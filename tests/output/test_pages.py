@@ -222,10 +222,9 @@ def test_an_edited_statement_is_typeset_again(tmp_path):
     assert "Reworded" in Pages(select(load_course(tmp_path))).statements()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="TMPDIR places the cache")
 def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypatch):
     selection(tmp_path / "course")
-    monkeypatch.setenv("TMPDIR", str(write(tmp_path / "temporary", {"made": ""})))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     program = (
         "import sys, pathlib; from grader.course.loading import *; from grader.output.pages import Pages\n"
         "print(ascii(Pages(select(load_course(pathlib.Path(sys.argv[1])))).statements()))\n"
@@ -239,7 +238,7 @@ def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypa
     page, imported = run()
     assert imported == "True"
     assert run() == [page, "False"]
-    entries = sorted((tmp_path / "temporary").glob("*/eigengrade-*"))
+    entries = sorted((tmp_path / "cache").glob("eigengrade/cache/*"))
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:-9])
     assert run() == [page, "True"]
