@@ -4,6 +4,7 @@ Our side has the sandbox, diagnosis and reports on, and reuses no earlier result
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -107,6 +108,7 @@ def main() -> None:
         "--tools", type=Path, default=Path(sys.executable).parent, help="a bin folder with check50, otter or nbgrader"
     )
     args = parser.parse_args()
+    graders.ENVIRONMENT["PATH"] = f"{args.tools}{os.pathsep}{os.environ['PATH']}"
     for name in args.rows or rows:
         with tempfile.TemporaryDirectory() as root:
             rows[name](Path(root))

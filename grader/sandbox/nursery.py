@@ -5,10 +5,13 @@ import os
 import shutil
 import socket
 import struct
+import sys
 import tempfile
+from pathlib import Path
 
 import msgspec
 
+from grader.cache import Cache, code_stamp
 from grader.errors import UserError
 from grader.sandbox import launch, leftovers
 from grader.sandbox.messages import Confinement, Setup
@@ -34,7 +37,7 @@ class Nursery:
     def __init__(self, confinement: Confinement | None, forbidden: list[str]) -> None:
         if confinement and confinement.required and not launch.CAN_FORK:
             raise NoSandbox("the sandbox needs Linux")
-        self._confinement = confinement
+        self._confinement = _with_filter(confinement) if confinement and launch.CAN_FORK else None
         self._forbidden = forbidden
         self._sources: dict[frozenset[str], _Server | _Spawner] = {}
 
@@ -53,6 +56,19 @@ class Nursery:
     def close(self) -> None:
         while self._sources:
             self._sources.popitem()[1].close()
+
+
+def _with_filter(confinement: Confinement) -> Confinement | None:
+    key = f"seccomp {os.uname()} {code_stamp([sys.executable, Path(__file__).with_name('syscalls.py')])}"
+    if not (program := Cache().get(key)):
+        try:
+            from grader.sandbox.syscalls import compile_filter
+        except (ImportError, OSError, RuntimeError):  # the last is pyseccomp's, without its library
+            if confinement.required:
+                raise NoSandbox("libseccomp is missing (install the package libseccomp2)") from None
+            return None
+        Cache().set(key, program := compile_filter())
+    return msgspec.structs.replace(confinement, syscall_filter=program)
 
 
 class _Server:

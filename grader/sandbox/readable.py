@@ -35,8 +35,9 @@ def import_path() -> list[str]:
 
 
 def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
-    hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE), *_foreign_sites()]}
-    for folder in import_path():
+    hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE)]}
+    # The base interpreter's packages lie inside its standard library, even if this environment doesn't use them.
+    for folder in [*import_path(), *map(os.path.realpath, site.getsitepackages([sys.base_prefix]))]:
         for marker in glob.iglob("*/exercises/course.yaml", root_dir=folder):
             hidden.add(os.path.join(folder, marker.split(os.sep)[0]))
         hidden.update(
@@ -47,11 +48,6 @@ def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
     roots = [place for place in places if not any(place.startswith(other + os.sep) for other in places)]
     readable = list(dict.fromkeys(each for place in places for each in _without(place, hidden)))
     return Confinement(roots, readable, import_path(), required)
-
-
-def _foreign_sites() -> list[str]:
-    """Packages installed for the base interpreter but not in use here, such as another copy of the grader."""
-    return [each for each in site.getsitepackages([sys.base_prefix]) if os.path.realpath(each) not in import_path()]
 
 
 def _without(place: str, hidden: set[str]) -> Iterator[str]:

@@ -17,15 +17,17 @@ from typing import NoReturn
 import msgspec
 
 from grader.sandbox import child, forbidden, libraries
+from grader.sandbox.confine import Jail
 from grader.sandbox.messages import Setup
 from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
+
+_CHANNEL = 3
+_MAX_DESCRIPTOR = 1 << 16
 
 
 def main(descriptor: int, early_libraries: list[str]) -> NoReturn:
     control = socket.socket(fileno=descriptor)
     libraries.preload(early_libraries)
-    with contextlib.suppress(ImportError, OSError, RuntimeError):
-        import grader.sandbox.confine  # noqa: F401  # while the judge is still starting
     if not (first := control.recv(1 << 20)):
         os._exit(0)
     setup = msgspec.msgpack.decode(first, type=Setup)
@@ -54,10 +56,8 @@ def _confinement(setup: Setup) -> tuple[Callable[[str], None] | None, str]:
     if setup.confinement is None:
         return None, ""
     try:
-        from grader.sandbox.confine import Jail
-
         return Jail(setup.confinement, setup.scratch).enter, ""
-    except (ImportError, OSError, RuntimeError) as error:  # the last is pyseccomp's, without libseccomp
+    except OSError as error:
         return None, str(error)
 
 
@@ -88,14 +88,16 @@ def _become_child(
     control: socket.socket, channel: int, scratch_root: str, enter: Callable[[str], None] | None, server: int
 ) -> NoReturn:
     try:
-        control.close()
+        control.detach()  # its descriptor is closed below
         scratch = scratch_of(scratch_root, os.getpid())
         os.mkdir(scratch, 0o700)
         os.chdir(scratch)
         if enter:
             enter(scratch)
+        os.dup2(channel, _CHANNEL)
+        os.closerange(_CHANNEL + 1, _MAX_DESCRIPTOR)
         if os.getppid() == server:
-            child.serve(channel, channel, scratch)
+            child.serve(_CHANNEL, _CHANNEL, scratch)
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:

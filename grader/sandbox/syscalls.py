@@ -1,13 +1,14 @@
-"""The seccomp allow-list, built once by the fork server and loaded by each child."""
+"""The seccomp allow-list, which each child loads."""
 
 import errno
 import os
 import signal
-import struct
 import tempfile
 
 import pyseccomp as seccomp
 from pyseccomp import EQ, MASKED_EQ, Arg
+
+from grader.sandbox.messages import PID_MARK
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3 pipe pipe2
@@ -35,7 +36,6 @@ _IOCTL = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)  # is it a terminal; blocking;
 _RLIMIT_STACK, _RLIMIT_AS = 3, 9
 # Not SIGKILL: a child that dies of it was killed from outside, and that must cost no mark.
 _OWN_SIGNALS = (0, signal.SIGINT, signal.SIGABRT, signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM, signal.SIGUSR1)
-_PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled filter
 
 
 def compile_filter() -> bytes:
@@ -64,13 +64,9 @@ def compile_filter() -> bytes:
     for limit in (_RLIMIT_STACK, _RLIMIT_AS):
         add(seccomp.ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(1, EQ, limit))
     for number in _OWN_SIGNALS:
-        add(seccomp.ALLOW, "kill", Arg(0, EQ, _PID_MARK), Arg(1, EQ, number))
-        add(seccomp.ALLOW, "tgkill", Arg(0, EQ, _PID_MARK), Arg(2, EQ, number))
+        add(seccomp.ALLOW, "kill", Arg(0, EQ, PID_MARK), Arg(1, EQ, number))
+        add(seccomp.ALLOW, "tgkill", Arg(0, EQ, PID_MARK), Arg(2, EQ, number))
     with tempfile.TemporaryFile() as program:
         rules.export_bpf(program)
         program.seek(0)
         return program.read()
-
-
-def for_process(program: bytes, pid: int) -> bytes:
-    return program.replace(struct.pack("=I", _PID_MARK), struct.pack("=I", pid))
