@@ -93,8 +93,8 @@ def test_evolve_integers(rng):
     """The starting state may be an array of integers."""
     for n in (4, 3):
         P, state = slow_chain(rng, n), rng.permutation([1] + [0] * (n - 1))
-        expected = np.linalg.matrix_power(P, 3) @ state
-        expect.close(evolve(P, state, 3), expected, "The state", atol=TOLERANCE)
+        expected = np.linalg.matrix_power(P, 5) @ state
+        expect.close(evolve(P, state, 5), expected, "The state", atol=TOLERANCE)
 
 
 def test_steady_state(rng):

@@ -11,8 +11,9 @@ WEB_WITH_DEAD_END = [[0, 0, 1, 0], [1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0]]
 
 
 def test_weather_forecast():
-    """The weather example, after three days and after one."""
-    for steps, expected in [(3, [0.624, 0.376]), (1, [0.4, 0.6])]:
+    """The weather example, after four days and after one."""
+    # Not three: squaring P at each further step would then look like one step too many.
+    for steps, expected in [(4, [0.6496, 0.3504]), (1, [0.4, 0.6])]:
         expect.close(evolve(np.array(WEATHER), np.array([0.0, 1.0]), steps), expected, "The state", atol=1e-4)
 
 

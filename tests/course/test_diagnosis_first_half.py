@@ -1,0 +1,37 @@
+"""Wrong solutions in many styles lose points, and are told their own mistake and no other."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import yaml
+from harness import REPOSITORY, eigengrade, records, write
+
+SOLUTIONS = yaml.safe_load(Path(__file__).with_name("wrong_first_half.yaml").read_text(encoding="utf-8"))
+
+
+def deal(solutions):
+    """By (student, exercise). Each student gets one solution of every exercise, which keeps the class small."""
+    dealt, counts = {}, defaultdict(int)
+    for solution in solutions:
+        exercise = solution["exercise"]
+        counts[exercise] += 1
+        dealt[f"student{counts[exercise]}", exercise] = solution
+    return dealt
+
+
+def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path):
+    dealt = deal(SOLUTIONS)
+    files = {f"{student}/{exercise}.py": solution["code"] for (student, exercise), solution in dealt.items()}
+    folder, out = write(tmp_path / "class", files), tmp_path / "out"
+    chosen = sorted({f"--exercise={exercise}" for _, exercise in dealt})
+    eigengrade("grade", folder, "--out", out, "--jobs", 1, *chosen, cwd=REPOSITORY)
+    results = {(student, each["id"]): each for student, record in records(out).items() for each in record["exercises"]}
+
+    named, expected = {}, {}
+    for key, solution in dealt.items():
+        label = f"{solution['exercise']}: {solution['note']}"
+        assert {check["status"] for check in results[key]["checks"]} - {"passed", "missing"}, label
+        named[label] = [mistake["id"] for mistake in results[key]["mistakes"]]
+        expected[label] = [solution["mistake"]] if solution["mistake"] else []
+    assert len(named) == len(SOLUTIONS)
+    assert named == expected
