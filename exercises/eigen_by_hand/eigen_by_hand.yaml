@@ -1,4 +1,4 @@
-# Type each answer after its colon. `eigengrade show eigen_by_hand` prints the statement.
+# Type each answer after its colon. `python eigengrade.py show eigen_by_hand` prints the statement.
 # Your full name decides your personal matrix.
 student:
 
@@ -12,7 +12,7 @@ given:
   eigenvalue_2:
   eigenvector_2:
 
-# Your own matrix. Save your name above, and `eigengrade show eigen_by_hand` prints it.
+# Your own matrix. Save your name above, and `python eigengrade.py show eigen_by_hand` prints it.
 personal:
   trace:
   determinant:

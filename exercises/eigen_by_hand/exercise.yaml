@@ -20,8 +20,9 @@ statement: |
   Work through two matrices, and type your answers into `eigen_by_hand.yaml`.
 
   - `given` is $\begin{pmatrix} 4 & 1 \\ 2 & 3 \end{pmatrix}$.
-  - `personal` is a matrix of your own. Write your full name after `student:`, and `eigengrade show eigen_by_hand` prints
-    it. A different name gives a different matrix, so don't change the name afterwards.
+  - `personal` is a matrix of your own. Write your full name after `student:`, and
+    `python eigengrade.py show eigen_by_hand` prints it. A different name gives a different matrix, so
+    don't change the name afterwards.
 
   | Answer | Type it like this |
   |---|---|
