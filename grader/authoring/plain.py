@@ -21,7 +21,7 @@ from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.judge.fixtures import SITTING
 from grader.judge.session import check_name
 from grader.judge.sitting import REFERENCE_KEY, Sitting
-from grader.sandbox.readable import PACKAGE
+from grader.sandbox.installation import PACKAGE
 from grader.sandbox.seeding import fix_randomness
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The `eigengrade` command. Each subcommand is a module here, with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -31,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # Before NumPy loads: sums must not depend on the number of cores, and forking needs a single thread.
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    gc.set_threshold(50_000)  # imports and records are many small objects that all stay alive
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -51,6 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:
         sys.excepthook(*sys.exc_info())
         return _stop(3, "this is a fault of the grader. Please report it with the lines above.")
+    finally:
+        gc.freeze()  # spares the last collection, which takes longer than a short command
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -1,23 +1,9 @@
-"""`eigengrade grade`: mark a class, and write the marks and reports."""
+"""`eigengrade grade`: its options. Only light imports here, so that the first fork server starts at once."""
 
 import argparse
-import errno
-import sys
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grader.classroom.journal import Journal
-from grader.classroom.memory import Memory, read_memory
-from grader.classroom.pool import Executor, Pool
-from grader.classroom.worker import JudgeSettings
 from grader.cli import options
-from grader.course.model import Course, Selection
-from grader.errors import UserError
-from grader.output.folder import OutputFolder
-
-if TYPE_CHECKING:
-    from grader.classroom.plan import Request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,71 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    course = options.open_course(args, graded=args.path, handouts=False)
-    selection = options.selection(args, course)
-    _check_places(args, course)
-    if sys.platform != "linux" and not (args.no_sandbox or args.cluster):
-        from grader.cli.docker import refusal
+    if not args.cluster and not args.out.exists():  # there is work for certain
+        from grader.sandbox.launch import warm_up
 
-        raise UserError(refusal(args, course))
-    try:
-        return _grade(args, selection)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise UserError(f"{error.strerror}. Make room, and run the same command to go on from here.") from None
+        warm_up()
+    from grader.cli.grading import grade
 
-
-def _grade(args: argparse.Namespace, selection: Selection) -> int:
-    with OutputFolder(args.out) as folder, Journal(folder.private / "results.log") as journal:
-        for path in filter(None, (args.roster, args.overrides)):
-            if folder.owns(path):
-                raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
-        memory = read_memory(folder.private)
-        with closing(_executor(args, selection.course, memory)) as executor:
-            if not journal:
-                executor.start(1)  # there is work for certain, so its imports may run beside ours
-            from grader.output.running import grade_class
-
-            return grade_class(_request(args, selection), memory, folder, journal, executor)
-
-
-def _check_places(args: argparse.Namespace, course: Course) -> None:
-    """Submissions and the course are only read, so the output may not lie in them."""
-    out = args.out.resolve()
-    if not args.path.exists():
-        raise UserError(f"{args.path} doesn't exist. Name a folder or zip of submissions.")
-    if out.is_relative_to(args.path.resolve()):
-        raise UserError(f"--out {args.out} lies inside the work to be graded, {args.path}. Choose a folder outside it.")
-    for name in ("exercises", "solutions"):
-        if out.is_relative_to((course.root / name).resolve()):
-            raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
-
-
-def _executor(args: argparse.Namespace, course: Course, memory: Memory) -> Executor:
-    places = [args.path, args.out, args.roster, args.overrides, *(Path(each.path) for each in memory.files.values())]
-    settings = JudgeSettings(
-        course,
-        sandbox="off" if args.no_sandbox else "required",
-        secrets=[place.resolve() for place in places if place and place.exists()],
-    )
-    if args.cluster:
-        from grader.classroom.cluster import Cluster
-
-        return Cluster(args.cluster, settings)
-    return Pool(settings, args.jobs)
-
-
-def _request(args: argparse.Namespace, selection: Selection) -> "Request":
-    from grader.classroom.plan import Request
-
-    return Request(
-        path=args.path,
-        out=args.out,
-        selection=selection,
-        files={"roster": args.roster, "overrides": args.overrides},
-        students=args.student,
-        reveal=args.reveal,
-        replace=args.replace,
-        sandboxed=not args.no_sandbox,
-    )
+    return grade(args)

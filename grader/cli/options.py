@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 import argparse
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.course.loading import find_course, load_course, select
-from grader.course.model import Course, Selection
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from grader.course.model import Course, Selection
 
 
 def add_course(parser: argparse.ArgumentParser) -> None:
@@ -36,12 +39,16 @@ def positive(text: str) -> int:
 
 def open_course(args: argparse.Namespace, *, graded: Path | None = None, handouts: bool = True) -> Course:
     """Load the course that the options name, and say which it is."""
+    from grader.course.loading import find_course, load_course
+
     course = load_course(find_course(args.course, graded=graded, handouts=handouts))
     print(f"Course: {course.title} ({course.root})", file=sys.stdout, flush=True)
     return course
 
 
 def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[str] = ()) -> Selection:
+    from grader.course.loading import select
+
     return select(course, [*exercise_ids, *args.exercise], args.assignment, args.all)
 
 

@@ -23,9 +23,9 @@ from grader.judge.sitting import REFERENCE_KEY, Sitting
 from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
 from grader.record import Mistake, Source
 from grader.sandbox import forbidden, libraries
+from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program
-from grader.sandbox.readable import PACKAGE, import_path
 from grader.sandbox.remote import Remote
 from grader.sandbox.startup import Job
 from grader.text import decode

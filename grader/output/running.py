@@ -1,6 +1,5 @@
 """One run of `grade`, from the plan to the committed files and the summary in the terminal."""
 
-import gc
 import sys
 
 import msgspec
@@ -22,7 +21,6 @@ MOST_MOVES = 30  # the class report lists them all
 
 def grade_class(request: Request, memory: Memory, folder: OutputFolder, journal: Journal, executor: Executor) -> int:
     """Return the exit code: 0 whatever the marks, and 3 if a fault of ours holds any."""
-    gc.set_threshold(50_000)  # a class is many small objects that all stay alive
     plan = Plan(request, memory, folder.private, _say)
     batch = Batch(plan.submissions, plan.digests, journal)
     executor.start(len(batch.tasks))

@@ -3,6 +3,7 @@
 import _thread
 import builtins
 import contextlib
+import gc
 import io
 import os
 import pickle
@@ -28,6 +29,8 @@ _output = Output()
 
 def prepare() -> None:
     """What every child needs, done once before forking."""
+    gc.freeze()  # a collection in a child would copy every page that it looks at
+    gc.enable()
     site.setquit()
     sys.dont_write_bytecode = True
     sys.argv = [""]

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 
 from grader import cache
-from grader.sandbox.readable import PACKAGE, import_path
+from grader.sandbox.installation import PACKAGE, import_path
 
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
@@ -23,18 +23,30 @@ _ENVIRONMENT = {
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX", "SYSTEMROOT")
 
-_early: dict[tuple[int, frozenset[str]], tuple["subprocess.Popen[bytes]", socket.socket]] = {}
+Started = tuple["subprocess.Popen[bytes]", socket.socket]
+_early: list[Started] = []
 
 
-def warm_up(libraries: frozenset[str] = frozenset()) -> None:
-    """Start a fork server now, for the next judge in this process to adopt."""
-    if CAN_FORK and (os.getpid(), libraries) not in _early:
-        _early[os.getpid(), libraries] = start_server(libraries)
+def warm_up() -> None:
+    """Start a NumPy fork server now, for the next judge in this process, or in its next fork, to adopt."""
+    if CAN_FORK and not _early:
+        _early.append(start_server(frozenset()))
 
 
-def start_server(libraries: frozenset[str]) -> tuple["subprocess.Popen[bytes]", socket.socket]:
-    if early := _early.pop((os.getpid(), libraries), None):
-        return early
+def _leave_to_fork() -> None:
+    if _early:
+        process, control = _early.pop()
+        control.close()
+        process.returncode = 0  # it is no longer ours to wait for
+
+
+if CAN_FORK:
+    os.register_at_fork(after_in_parent=_leave_to_fork)
+
+
+def start_server(libraries: frozenset[str]) -> Started:
+    if _early and not libraries:
+        return _early.pop()
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     with theirs:
         command = _command(f"from grader.sandbox.server import main; main({theirs.fileno()}, {sorted(libraries)})")
@@ -59,7 +71,7 @@ def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) ->
 
 def _command(code: str) -> list[str]:
     path = [*import_path(), str(PACKAGE.parent)]
-    return [sys.executable, "-S", "-P", "-c", f"import sys; sys.path[:] = {path!a}; {code}"]
+    return [sys.executable, "-S", "-P", "-c", f"import gc, sys; gc.disable(); sys.path[:] = {path!a}; {code}"]
 
 
 def _environment() -> dict[str, str]:

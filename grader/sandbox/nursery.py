@@ -93,7 +93,10 @@ class _Server:
         return Forked(pid, ours, scratch_of(self._scratch, pid), self._end)
 
     def close(self) -> None:
-        self._control.close()
+        with self._control, contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+            while self._control.recv(4096):  # `wait` would return at once for a server that we inherited
+                pass
         self._process.wait()
         shutil.rmtree(self._scratch, ignore_errors=True)
         leftovers.sweep()

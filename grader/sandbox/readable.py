@@ -4,34 +4,17 @@ import glob
 import os
 import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
+from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.messages import Confinement
 
-PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM = """
     /usr/lib /usr/lib64 /lib /lib64 /etc/ld.so.cache /dev/urandom /usr/share/zoneinfo /usr/share/fonts
     /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us
     /sys/fs/cgroup/cpu/cpu.cfs_period_us
 """
-
-
-@cache
-def import_path() -> list[str]:
-    """The entries of sys.path that hold the standard library or installed packages, and so no checkout or course."""
-    standard = os.path.realpath(sysconfig.get_path("stdlib"))
-    sites = {os.path.realpath(each) for each in [*site.getsitepackages(), site.getusersitepackages()]}
-
-    def is_installed(folder: str) -> bool:
-        if folder in sites or folder == standard or os.path.basename(folder) in ("lib-dynload", "DLLs"):
-            return True
-        return any(glob.iglob("numpy-*.dist-info", root_dir=folder))  # as `pip install --target` leaves it
-
-    folders = dict.fromkeys(os.path.realpath(each) for each in sys.path if os.path.isdir(each))
-    return [folder for folder in folders if is_installed(folder)]
 
 
 def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:

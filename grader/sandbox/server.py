@@ -4,7 +4,6 @@ It talks to one judge over a packet socket, and ends, with its children and scra
 """
 
 import contextlib
-import gc
 import os
 import shutil
 import signal
@@ -39,7 +38,6 @@ def main(descriptor: int, early_libraries: list[str]) -> NoReturn:
         child.prepare()
         enter, complaint = _confinement(setup)
         control.send(b"+" + complaint.encode())
-        gc.freeze()  # a collection in a child would copy every page that it looks at
         _serve(control, setup.scratch, enter, children)
     except ConnectionError:
         pass

@@ -1,0 +1,24 @@
+"""Where Python, its libraries and this package lie."""
+
+import os
+import site
+import sys
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@cache
+def import_path() -> list[str]:
+    """The entries of sys.path that hold the standard library or installed packages, and so no checkout or course."""
+    known = {os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()}
+    known = set(map(os.path.realpath, known))
+
+    def is_installed(folder: str) -> bool:
+        if folder in known or os.path.basename(folder) in ("lib-dynload", "DLLs"):
+            return True
+        return any(Path(folder).glob("*.dist-info"))  # as `pip install --target` leaves it
+
+    folders = dict.fromkeys(os.path.realpath(each) for each in sys.path if os.path.isdir(each))
+    return [folder for folder in folders if is_installed(folder)]
