@@ -1,4 +1,4 @@
-"""Digits through a PCA pipeline. Read the statement with `eigengrade show digits_pipeline`."""
+"""Digits through a PCA pipeline. The statement is in statements.html."""
 
 import numpy as np
 from sklearn.decomposition import PCA

@@ -1,4 +1,4 @@
-"""Eigenvalues by hand, part 2. Read the statement with `eigengrade show eigen_by_hand`."""
+"""Eigenvalues by hand, part 2. The statement is in statements.html."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Powers of a matrix, part 2. Read the statement with `eigengrade show matrix_powers`."""
+"""Powers of a matrix, part 2. The statement is in statements.html."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""PCA by the power method. Read the statement with `eigengrade show power_pca`."""
+"""PCA by the power method. The statement is in statements.html."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Most variance is least error, part 2. Read the statement with `eigengrade show variance_reconstruction`."""
+"""Most variance is least error, part 2. The statement is in statements.html."""
 
 import numpy as np
 
