@@ -65,7 +65,10 @@ class Bench:
             try:
                 return msgspec.msgpack.decode((self.exercise.folder / BASELINE).read_bytes(), type=Baseline)
             except (OSError, msgspec.DecodeError):
-                raise UserError(f"{self.exercise.folder} is damaged. Get a fresh copy of the handout.") from None
+                raise UserError(
+                    f"{self.exercise.folder} is damaged, or from another version of Eigengrade. "
+                    "Run `python eigengrade.py check`, or get a fresh copy of the handout."
+                ) from None
         return self._reference[0]
 
     @property

@@ -28,13 +28,7 @@ def diagnose(
 ) -> list[Mistake]:
     """`behaviours` holds the cases that the student's code ran and failed."""
     matches = [match for each in signatures if (match := _match(each, cases, behaviours))]
-    told = [match for match in matches if match.telling]
-    # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
-    credible = [
-        match
-        for match in matches
-        if match.telling or all(any(case in other.cases for other in told) for case in match.differing | match.extra)
-    ]
+    credible = [match for match in matches if _is_credible(match, matches)]
     named: dict[str, Mistake] = {}
     for match in sorted(credible, key=lambda each: -len(each.cases)):
         if not any(_rivals(other, match) for other in credible):
@@ -68,7 +62,17 @@ def _match(signature: Signature, cases: Mapping[str, Case], behaviours: Mapping[
         same_words = all(behaviours[case].wording == signature.fails[case].wording for case in alike)
         if not same_words or any(cases[case].status == "timeout" for case in alike):
             return None
-    return _Match(signature, frozenset(alike), differing, extra, weight >= _TELLING and len(alike) >= len(differing))
+    return _Match(signature, frozenset(alike), differing, extra, weight >= _TELLING)
+
+
+def _is_credible(match: _Match, matches: list[_Match]) -> bool:
+    others = [other for other in matches if other.telling and other.signature.id != match.signature.id]
+    if match.telling:
+        # Another value where the edit fails speaks against it, unless a second slip of the student's is at work there.
+        second_slips = [other for other in others if other.cases.isdisjoint(match.cases)]
+        return all(any(case in other.signature.fails for other in second_slips) for case in match.differing)
+    # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
+    return all(any(case in other.cases for other in others) for case in match.differing | match.extra)
 
 
 def _rivals(other: _Match, match: _Match) -> bool:
