@@ -19,7 +19,8 @@ import zlib
 from pathlib import Path
 
 KIT = Path(HERE, ".eigengrade")
-HOME = Path(os.environ.get("EIGENGRADE_HOME") or Path.home() / ".cache" / "eigengrade").resolve()
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+HOME = Path(os.environ.get("EIGENGRADE_HOME") or CACHE / "eigengrade").resolve()
 
 
 class CannotStart(Exception):
