@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     count = len(selection.exercises)
     lines = [f"{args.folder} is a workspace with {count} exercise{'s' * (count != 1)}."]
     if shared := [name for name in changes.written if _is_shared_code(name, selection)]:
-        lines.append("Students can read these, which the public checks use:")
+        lines.append("Students can read these, which the public checks use. Keep solutions out of them:")
         lines += [f"  {name.removeprefix(HANDOUT_COURSE + '/')}" for name in shared]
     if changes.kept:
         lines.append(f"Kept as they are, since someone changed them: {', '.join(changes.kept)}.")

@@ -3,32 +3,47 @@
 import ast
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import yaml
 
+from grader.classroom.pool import Pool
+from grader.classroom.worker import JudgeSettings, Lost
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
-from grader.errors import UserError
+from grader.errors import GraderFault, UserError
+from grader.machine import usable_cores
 from grader.output.terminal import progress
 from grader.text import decode
 from grader.workspace.trees import Tree
+
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
 
 CONFTEST = "conftest.py"
 
 
 def public_course(selection: Selection) -> Tree:
     """The files of the public course, from `exercises/` down."""
-    from grader.judge.engine import Judge
-
     course = selection.course
     files = {"exercises/course.yaml": _course_yaml(selection)}
-    with Judge(course, sandbox="if possible") as judge, progress(len(selection.exercises)) as advance:
-        for exercise in selection.exercises:
-            for path in _public_paths(course, exercise):
-                files[path.relative_to(course.root).as_posix()] = path.read_bytes()
-            files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
-            files[f"exercises/{exercise.id}/{BASELINE}"] = judge.public_baseline(exercise.id)
-            advance()
-    return files
+    for exercise in selection.exercises:
+        for path in _public_paths(course, exercise):
+            files[path.relative_to(course.root).as_posix()] = path.read_bytes()
+        files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
+    ids = [exercise.id for exercise in selection.exercises]
+    with Pool(JudgeSettings(course, sandbox="if possible"), usable_cores()) as pool:
+        pool.start(len(ids))  # before the progress bar's thread, which would rule out forking
+        with progress(len(ids)) as advance:
+            for index, baseline in pool.map(_baseline, ids):
+                if isinstance(baseline, Lost):
+                    raise GraderFault(f"the checks of {ids[index]} can't be run ({baseline.reason}).")
+                files[f"exercises/{ids[index]}/{BASELINE}"] = baseline
+                advance()
+    return dict(sorted(files.items()))
+
+
+def _baseline(judge: "Judge", exercise_id: str) -> bytes:
+    return judge.public_baseline(exercise_id)
 
 
 def _course_yaml(selection: Selection) -> bytes:
