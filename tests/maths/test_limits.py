@@ -134,6 +134,27 @@ def test_past_a_limit(proof, words):
     assert words in result.message
 
 
+@pytest.mark.parametrize(
+    "proof",
+    [
+        "B^0 = B\n=> det(B^0) = det B",
+        "assume " + "1 + " * 30 + "λ = a\n" + "1 + " * 30 + "λ λ = a",
+        "assume " + "(" * 18 + "a = 1" + " <=> λ = 1)" * 18 + "\n" + "(" * 18 + "a = 2" + " <=> λ = 1)" * 18,
+        "assume "
+        + "(" * 18
+        + "a = 1"
+        + " and λ = 1) or u = v)" * 9
+        + "\n=> "
+        + "(" * 18
+        + "a = 2"
+        + " or λ = 2) and u = v)" * 9,
+    ],
+    ids=["a side that is visible everywhere", "equal summands", "nested equivalences", "nested choices"],
+)
+def test_searches_end(proof):
+    assert grade(SETTING, proof).status == "failed"
+
+
 def test_work_is_limited_for_the_whole_proof(monkeypatch):
     monkeypatch.setattr(limits, "PROOF_WORK", 2000)
     result = grade(SETTING, "\n".join(f"(A + {at} B)^3 = (A + {at} B) (A + {at} B)^2" for at in range(30)))

@@ -220,6 +220,10 @@ def test_a_power_of_a_sum_is_not_known_to_be_nonzero():
     assert verdict(setting, "(c − u·w)^m / (c − u·w)^m = 1") == "unjustified"
 
 
+def test_an_assumption_must_be_defined_even_if_it_restates_a_given():
+    assert verdict(ORDERED, "assume sum(i, y_i) = 0/λ") == "unjustified"
+
+
 def test_eigenvalues_may_be_complex():
     setting = theorem("A: matrix; λ_i: spectrum(A)", "det A = 12345")
     assert verdict(setting, "λ_i² ≥ 0") == "ill-typed"

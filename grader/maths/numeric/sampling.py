@@ -28,7 +28,7 @@ def letters_of(claims: Iterable[Term]) -> dict[str, Term]:
 
 def effort(term: Term) -> int:
     """About how many operations it takes to evaluate a term."""
-    return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 1)
+    return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 2 if term.op in ("⇒", "⇔") else 1)
 
 
 def samples(premises: Claims, claim: Term) -> Iterator[Instances]:

@@ -166,7 +166,9 @@ class _Checker:
         typed = read_statement(entry.formula, self.scope.letters)
         claim, self.line.tex = tidy(typed), _labelled(entry, tex(typed))
         self.structure.close_before(entry.keyword, claim)
-        if key(claim) in map(key, self.scope.hypotheses) and self.scope.knowledge()[0].holds(claim):  # a reminder
+        known = self.scope.knowledge()[0]
+        is_in_force = not undefined(claim, known) and key(claim) in map(key, self.scope.hypotheses)
+        if is_in_force and known.holds(claim):  # only a reminder
             self.scope.facts += facts_of(entry.name or "assumption", claim, self.scope.fixed)
             self.scope.note(claim, doubtful=False)
             self.chains.chain = Chain(claim)

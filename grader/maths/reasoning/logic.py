@@ -1,5 +1,6 @@
 """Statements in one standard form, with `not` pushed inwards, and the test of "the same after rearranging"."""
 
+from grader.maths import limits
 from grader.maths.algebra.division import is_zero, ratio
 from grader.maths.algebra.monomials import Poly
 from grader.maths.algebra.normal import difference, equal
@@ -75,6 +76,7 @@ def for_all(claim: Term, indices: list[Term] | None = None) -> Term:
 
 def same(one: Term, other: Term, whole_sums: bool = False) -> bool:
     """Whether two tidy statements differ only by algebra, moving terms across, and rational factors."""
+    limits.spend()
     if one == other:
         return True
     if one.op in RELATIONS and other.op in RELATIONS:

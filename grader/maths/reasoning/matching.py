@@ -177,6 +177,7 @@ class Matcher:
         self, wanted: list[Flat], targets: list[Flat], values: Values, shape: Shape
     ) -> Iterator[tuple[Values, list[Flat]]]:
         """Match some of the summands, and give those that are left."""
+        limits.spend(1 + len(targets) // 4)
         if not wanted:
             yield values, targets
             return
@@ -194,6 +195,7 @@ class Matcher:
             return
         if not names(side) - self.variables <= names(term) or not _landmarks(side, False) <= _landmarks(term, True):
             return
+        limits.spend()
         if term.shape != TRUTH and term.op not in ("group", "neg"):
             in_sum = len(summands(side, self.repeat)) > 1
             yield from (self._in_sum if in_sum else self._in_product)(side, term, values)

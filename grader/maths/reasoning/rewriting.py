@@ -8,7 +8,7 @@ from grader.maths.reasoning.facts import Fact, solutions, spellings
 from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import gap, same
 from grader.maths.reasoning.matching import Matcher, Values
-from grader.maths.reasoning.outline import outline
+from grader.maths.reasoning.outline import flat, outline
 from grader.maths.reasoning.signs import NOT_NEGATIVE, POSITIVE
 from grader.maths.terms import RELATIONS, TRUTH, Term, bare, names, substitute, subterms
 
@@ -69,7 +69,8 @@ def rewrites_to(claim: Term, fact: Fact, known: Knowledge, accept: Accept) -> bo
 def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
     """A bare number or I shows nothing, and a lone variable of a general fact would show everywhere."""
     lone_variable = bare(side).op == "letter" and bare(side).name in fact.variable_names
-    return bool(names(side)) and not (lone_variable and names(other))
+    product = flat(side, True)  # A^0 is I too
+    return any(map(names, product.scalars + product.chain)) and not (lone_variable and names(other))
 
 
 class _Search:
@@ -103,7 +104,7 @@ class _Search:
         """Whether the occurrences cancel each other, as in `+ u·u − u·u`, and so only dress up a leap."""
         claim, count = self.claim, 0
         for side, _ in self.pairs:
-            while found := next(self.matcher.occurrences(side, claim, {}), None):
+            while count < _ATTEMPTS and (found := next(self.matcher.occurrences(side, claim, {}), None)):
                 shape = substitute(side, found[0]).shape
                 mark = Term("letter", shape=shape, name=f"?{outline(substitute(side, found[0]))}", kind="real")
                 claim, count = found[1](Term("replaced", (mark,), shape)), count + 1
