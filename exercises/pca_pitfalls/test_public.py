@@ -38,7 +38,9 @@ def test_deviations(rng):
     """4. Directions without variance have a deviation of zero."""
     for expected in ([5, 3, 0.5] + [0] * 17, [4, 1] + [0] * 14):
         X, _ = cloud(rng, np.square(expected), samples=24)
-        expect.close(repaired.deviations(X), expected, "The deviations", atol=1e-6 * expected[0])
+        with expect.unchanged(X, "X"):
+            found = repaired.deviations(X)
+        expect.close(found, expected, "The deviations", atol=1e-6 * expected[0])
 
 
 def test_split_scores(rng):
@@ -47,20 +49,27 @@ def test_split_scores(rng):
     new_scores = rng.normal(2, 3, (7, 4))
     test = train.mean(axis=0) + new_scores @ axes
     for k in (2, 3):
-        given.expect_split(repaired.split_scores(train.copy(), test.copy(), k), scores[:, :k], new_scores[:, :k])
+        with expect.unchanged(train, "The training rows"), expect.unchanged(test, "The test rows"):
+            result = repaired.split_scores(train, test, k)
+        given.expect_split(result, scores[:, :k], new_scores[:, :k])
 
 
 def test_compress(rng):
     """6. The new columns are coordinates along the components."""
     X, _, scores = given.cloud_with_scores(rng, [9, 4, 2, 1], samples=12)
     for k in (2, 3):
-        given.expect_scores(repaired.compress(X.copy(), k), scores[:, :k], "The coordinates")
+        with expect.unchanged(X, "X"):
+            found = repaired.compress(X, k)
+        given.expect_scores(found, scores[:, :k], "The coordinates")
 
 
 def test_same_components():
     """7. Each row may change its sign as a whole, and nothing else."""
     A = np.array([[1, 2, 2], [2, 1, -2]]) / 3
-    expect.boolean(repaired.same_components(A, -A), True, "With all signs flipped, the answer")
+    B = -A
+    with expect.unchanged(A, "A"), expect.unchanged(B, "B"):
+        answer = repaired.same_components(A, B)
+    expect.boolean(answer, True, "With all signs flipped, the answer")
     expect.boolean(repaired.same_components(A, A * [[1], [-1]]), True, "With one row flipped, the answer")
     expect.boolean(repaired.same_components(A, A * [1, -1, 1]), False, "With one column flipped, the answer")
     expect.boolean(repaired.same_components(A, A[::-1]), False, "With the rows swapped, the answer")

@@ -5,13 +5,21 @@
     - {replace: "svd(X - X.mean(axis=0), full", with: "svd(X * 1.0, full"}
     - {replace: "svd(X - X.mean(axis=0), full", with: "svd(X - X.mean(), full"}
 - id: mutates_input
-  message: "`first_component` centres X in place. That alters the caller's array and fails on integers. Write `X - X.mean(axis=0)`."
+  message: You change an argument in place, as `-=` and `*=` do, even after `np.asarray`. That alters the caller's array. Write `X = X - mean`, or work on a copy.
   edits:
     - {replace: "_, _, components = np.linalg.svd(X - X.mean(axis=0),", with: "X -= X.mean(axis=0); _, _, components = np.linalg.svd(X,"}
+    - {replace: "_, _, components = np.linalg.svd(X - X.mean(axis=0),", with: "X = np.asarray(X, float); X -= X.mean(axis=0); _, _, components = np.linalg.svd(X,"}
+    - {replace: "spread = X.std(axis=0)", with: "X -= X.mean(axis=0); spread = X.std(axis=0)"}
+    - {replace: "variances = np.linalg", with: "X -= X.mean(axis=0); variances = np.linalg"}
+    - {replace: "mean = train.mean(axis=0)", with: "mean = train.mean(axis=0); train -= mean; test -= mean; mean = 0"}
+    - {replace: "mean = train.mean(axis=0)", with: "train = np.asarray(train, float); mean = train.mean(axis=0); train -= mean; test = test - mean; mean = 0"}
+    - {replace: "centred = X - X.mean(axis=0)", with: "X -= X.mean(axis=0); centred = X"}
+    - {replace: "centred = X - X.mean(axis=0)", with: "centred = np.asarray(X, float); centred -= X.mean(axis=0)"}
+    - {replace: "return all(", with: "B *= np.where((A * B).sum(axis=1, keepdims=True) < 0, -1, 1); return all("}
 - id: not_standardised
   message: "`variance_shares` still lets the feature with the largest numbers take over. Divide each column by its own standard deviation."
   edits:
-    - {replace: " / np.where(spread > 0, spread, 1)", with: ""}
+    - {replace: " / np.where(varies, spread, 1)", with: ""}
 - id: scales_by_variance
   message: "`variance_shares` divides each column by its variance, which makes the smallest feature the largest. Divide by the standard deviation."
   edits:
@@ -23,7 +31,14 @@
 - id: zero_deviation
   message: "`variance_shares` divides a constant feature by its standard deviation of zero. Leave such a column at zero."
   edits:
-    - {replace: "np.where(spread > 0, spread, 1)", with: "spread"}
+    - &by_zero {replace: "np.where(varies, spread, 1)", with: "spread"}
+    # Each solver complains of NaN in its own words. SciPy's are those of `asarray_chkfinite`.
+    - [*by_zero, {replace: "np.linalg.eigvalsh(scaled.T @ scaled)[::-1]", with: "np.linalg.svd(scaled)[1] ** 2"}]
+    - [*by_zero, {replace: "np.linalg.eigvalsh(scaled.T @ scaled)", with: "np.sort(np.linalg.eigvals(scaled.T @ scaled))"}]
+    - [*by_zero, {replace: "(scaled.T @ scaled)", with: "(np.asarray_chkfinite(scaled.T @ scaled))"}]
+    - - *by_zero
+      - {replace: "import numpy as np", with: "import numpy as np\nfrom sklearn.decomposition import PCA"}
+      - {replace: "np.linalg.eigvalsh(scaled.T @ scaled)[::-1]", with: "PCA().fit(scaled).explained_variance_"}
 - id: eig_for_eigh
   message: "`eigenbasis` still uses `eig`, which returns any independent eigenvectors for a repeated eigenvalue. `eigh` uses the symmetry and makes them orthonormal."
   edits:
@@ -46,6 +61,8 @@
   message: "`deviations` still takes the root of eigenvalues such as −1e-17, which are zeros spoilt by rounding. Raise them to zero first."
   edits:
     - {replace: "np.sqrt(np.maximum(variances, 0))", with: "variances**0.5"}
+    - - {replace: "import numpy as np", with: "import math\nimport numpy as np"}
+      - {replace: "np.sqrt(np.maximum(variances, 0))", with: "[math.sqrt(variance) for variance in variances]"}
 - id: drops_zeros
   message: "`deviations` leaves out the components without variance. Return a zero for each, so that there is one value for every feature."
   edits:

@@ -12,7 +12,8 @@ def first_component(X):
 def variance_shares(X):
     """Return each component's share of the variance, whatever the units of the features."""
     spread = X.std(axis=0)
-    scaled = (X - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    varies = X.max(axis=0) > X.min(axis=0)  # rounding can leave a constant feature a spread of 1e-17
+    scaled = (X - X.mean(axis=0)) / np.where(varies, spread, 1)
     values = np.linalg.eigvalsh(scaled.T @ scaled)[::-1]
     return values / values.sum()
 
