@@ -53,7 +53,10 @@ def test_eight_bits(rng):
     """Images of 8-bit integers are compressed, and nothing wraps round."""
     for shape, k in [((14, 14), 5), ((12, 10), 3)]:
         image, expected = with_first_layers(black_and_white, rng, shape, k)
-        expect_picture(low_rank(image, k), expected)
+        picture = expect.array(low_rank(image, k), shape, "The compressed image")
+        # Clipped first, so that a mistake looks the same whether or not the student clips.
+        expect_picture(picture.clip(0, 255), expected)
+        expect_picture(picture, expected)
 
 
 def test_error(rng):

@@ -55,11 +55,11 @@ def test_inverse_of_any_coefficients(rng):
 
 def test_uncorrelated_coefficients(rng):
     """Your kernel, eigenimages and forward transform together give uncorrelated coefficients."""
-    variances = some_variances(rng, 7)
-    images, _ = stack(rng, variances, 10, 6, 5)
+    variances = some_variances(rng, 12)
+    images, _ = stack(rng, variances, 15, 4, 3)
     basis, _ = expect.parts(eigenimages(covariance_kernel(images.copy()), 4), "basis", "variances")
-    basis = expect.array(basis, (4, 6, 5), "The eigenimages")
-    coefficients = expect.array(forward(images, basis, images.mean(axis=0)), (10, 4), "The coefficients")
+    basis = expect.array(basis, (4, 4, 3), "The eigenimages")
+    coefficients = expect.array(forward(images, basis, images.mean(axis=0)), (15, 4), "The coefficients")
     covariance = np.cov(coefficients.T)
     expect.close(np.abs(covariance), np.diag(variances[:4]), "The coefficients' covariance matrix", atol=1e-5)
 
@@ -67,11 +67,12 @@ def test_uncorrelated_coefficients(rng):
 @pytest.mark.points(1.5)
 def test_denoise_bytes(rng):
     """Denoising 8-bit images gives floats, from the mean and eigenimages of the examples alone."""
-    smooth, _ = stack(rng, 100 * some_variances(rng, 5), 12, 4, 6)
+    # More examples than pixels leave no eigenvector to rounding, so that a mistake always gives the same values.
+    smooth, _ = stack(rng, 100 * some_variances(rng, 5), 30, 4, 6)
     examples = (smooth + 128).clip(0, 255).astype(np.uint8)
     noisy = rng.integers(0, 256, (7, 4, 6), dtype=np.uint8)
     mean = examples.mean(axis=0).ravel()
-    axes = np.linalg.svd(examples.reshape(12, 24) - mean, full_matrices=False)[2][:3]
+    axes = np.linalg.svd(examples.reshape(30, 24) - mean, full_matrices=False)[2][:3]
     expected = (noisy.reshape(7, 24) - mean) @ axes.T @ axes + mean
     with expect.unchanged(noisy, "The noisy images"), expect.unchanged(examples, "The examples"):
         denoised = denoise(noisy, examples, 3)

@@ -83,15 +83,31 @@ def run(top_eigenpairs, matrix):
         # A refusal decides the check, whether the student's code caught it or not.
         expect.that(not refusal, refusal, observed=refusal)
     values, vectors = expect.parts(result, "values", "vectors")
-    error = np.abs(expect.array(values, (k,), "The eigenvalues") / matrix.values - 1).max()
-    # How far an unfinished iteration has come depends on its random start, so only the fact is evidence.
-    nearly = "The eigenvalues are close, but their relative error is above 1e-4."
-    expect.that(not ACCURATE < error < CLOSE, nearly, observed="unfinished")
+    _recognise_slips(expect.array(values, (k,), "The eigenvalues"), vectors, matrix)
     expect.close(values, matrix.values, "The eigenvalues", rtol=ACCURATE)
     expect.same_directions(vectors, matrix.vectors, "The eigenvectors", sine=1e-2)
     lengths = np.linalg.norm(expect.array(vectors, (k, n)), axis=1)
     expect.close(lengths, np.ones(k), "The eigenvectors' lengths", rtol=1e-4)
     return used
+
+
+def _recognise_slips(values, vectors, matrix):
+    """Fail on the slips whose numbers depend on the random start, with the kind of slip as the evidence."""
+    if ACCURATE < np.abs(values / matrix.values - 1).max() < CLOSE:
+        rows = expect.array(vectors, matrix.vectors.shape, "The eigenvectors")
+        along, lengths = np.abs((rows * matrix.vectors).sum(axis=1)), np.linalg.norm(rows, axis=1)
+        on_the_way = (along > 0.5 * lengths).all() and (along < (1 - 1e-6) * lengths).any()
+        nearly = "The eigenvalues are close, but their relative error is above 1e-4."
+        expect.that(False, nearly, observed="unfinished" if on_the_way else "inexact")
+    positive = matrix.values[matrix.values > 0]
+    if len(positive) < len(values):
+        moduli = np.abs(matrix.values)
+        unsigned = np.allclose(values, moduli, rtol=0.01)
+        expect.that(not unsigned, "The eigenvalues have the right moduli, but not the right signs.", observed="moduli")
+        # After the wanted positive ones come the largest of the rest, at about 0.6 of the least wanted modulus.
+        first, rest = np.split(values, [len(positive)])
+        uppermost = np.allclose(first, positive, rtol=0.01) and np.allclose(rest / moduli[-1], 0.55, atol=0.06)
+        expect.that(not uppermost, "A negative eigenvalue of large modulus is missing.", observed="uppermost")
 
 
 def _fault(x, n):

@@ -35,7 +35,13 @@ def test_more_features_than_samples(rng, road):
     for features, samples, k in [(15, 6, 3), (9, 5, 4)]:
         variances = np.pad(spectrum(rng, samples - 1), (0, features - samples + 1))
         X, axes = cloud(rng, variances, samples)
-        expect_pca(getattr(student, road)(X, k), axes[:k], variances[:k], road, any_divisor=True)
+        result = getattr(student, road)(X, k)
+        components, _ = expect.parts(result, "components", "variances", what=f"The result of {road}")
+        what = f"The components from {road}"
+        # Rounding decides the eigenvectors of zero, so where they get mixed in, only that fact is evidence.
+        stray = expect.array(components, (k, features), what) @ axes[samples - 1 :].T
+        expect.that(np.abs(stray).max() < 0.01, f"{what} lean where the samples don't vary.", observed=False)
+        expect_pca(result, axes[:k], variances[:k], road, any_divisor=True)
 
 
 @pytest.mark.parametrize("road", ROADS)

@@ -9,6 +9,7 @@ from grader.maths.errors import TooLarge, Unreadable
 CLOUDS = ("elongated", "spherical", "clusters")
 SIGMAS = 7
 WITHIN_ONE_DEVIATION = 0.6827
+LIGHT_TAILS = 2.55  # a kurtosis: normal numbers have 3, and uniform ones 1.8
 
 
 def drawn(make, n, d, *arguments):
@@ -37,7 +38,9 @@ def expect_standard_normal(Z, what):
     expect.that(off_centre < margin, f"{what} is not centred where it should be.", observed=roughly(Z.std()))
     spreads = Z.std(axis=0)
     right = np.abs(spreads - 1).max() < margin / np.sqrt(2)
-    expect.that(right, f"{what} has the wrong spread in some direction.", observed=roughly(spreads))
+    # Light tails tell a uniform cloud from a normal one that is merely too narrow.
+    tails = "light" if np.mean(Z**4) < LIGHT_TAILS * np.mean(Z**2) ** 2 else "usual"
+    expect.that(right, f"{what} has the wrong spread in some direction.", observed=f"{roughly(spreads)} {tails}")
     independent = np.abs(np.corrcoef(Z.T) - np.eye(Z.shape[1])).max() < margin
     expect.that(independent, f"{what} is drawn out in a direction in which it shouldn't be.", observed="tilted")
     near = (np.abs(Z) < 1).mean(axis=0)

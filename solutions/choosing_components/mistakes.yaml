@@ -30,10 +30,12 @@
   edits:
     - {replace: "centred.T @ centred / (len(X) - 1)", with: "np.cov(X)"}
 - id: mutates_input
-  message: You change an argument in place, with `-=` or `/=`. That alters the caller's array and fails on integers. Write `a = a - b`.
+  message: You change an argument in place, as `-=` and `/=` do, even after `np.asarray`. That alters the caller's array. Write `a = a - b`, or work on a copy.
   edits:
     - {replace: "centred = X - X.mean(axis=0)", with: "X -= X.mean(axis=0); centred = X"}
     - {replace: "shares = eigenvalues / eigenvalues.sum()", with: "eigenvalues /= eigenvalues.sum(); shares = eigenvalues"}
+    - {replace: "centred = X - X.mean(axis=0)", with: "centred = np.asarray(X, float); centred -= X.mean(axis=0)"}
+    - {replace: "shares = eigenvalues / eigenvalues.sum()", with: "shares = np.asarray(eigenvalues, float); shares /= shares.sum()"}
 - id: off_by_one
   message: "`k_by_variance` is one short. It returns the position at which the threshold is reached, and positions start at 0. Add 1."
   edits:
@@ -70,6 +72,7 @@
   edits:
     - {replace: "model = make_pipeline(StandardScaler(), PCA(k), LinearRegression())", with: "X = PCA(k).fit_transform(StandardScaler().fit_transform(X)); model = LinearRegression()"}
     - {replace: "model = make_pipeline(StandardScaler(), PCA(k),", with: "X = StandardScaler().fit_transform(X); model = make_pipeline(PCA(k),"}
+    - {replace: "model = make_pipeline(StandardScaler(), PCA(k), LinearRegression())", with: "X = PCA(k).fit_transform(StandardScaler().fit(X[train]).transform(X)); model = LinearRegression()"}
 - id: refits_on_test
   message: You fit the scaler or PCA again on the test block, which gives it coordinates that the model wasn't trained on. Call `transform` there, not `fit_transform`.
   edits:

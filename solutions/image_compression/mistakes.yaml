@@ -30,6 +30,10 @@
     `image.astype(float)` first.
   edits:
     - {replace: "/ squares.sum()", with: "/ np.sum(image**2)"}
+    - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
+      with: "V = np.linalg.eigh(image.T @ image)[1][:, -k:]\n    return image @ V @ V.T"
+    - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
+      with: "U = np.linalg.eigh(image @ image.T)[1][:, -k:]\n    return U @ U.T @ image"
 
 - id: sigma_shape
   message: >-
@@ -46,7 +50,9 @@
     - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, :k] @ np.diag(s)[:k] @ (np.linalg.svd(image)[2])"}
 
 - id: off_by_one
-  message: You keep one layer too many or too few. The first k layers are `[:k]`, and those left out are `[k:]`.
+  message: >-
+    You keep one layer too many or too few, or skip the first. Indices start at 0: the first k layers are `[:k]` or
+    `range(k)`, and those left out are `[k:]`.
   edits:
     - {replace: "return U[", with: "k += 1\n    return U["}
     - {replace: "return U[", with: "k -= 1\n    return U["}
@@ -54,6 +60,10 @@
     - {replace: "[k:]", with: "[k - 1 :]"}
     - {replace: "squares[:k]", with: "squares[: k + 1]"}
     - {replace: "squares[:k]", with: "squares[: k - 1]"}
+    - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, 1:k] * s[1:k] @ Vt[1:k]"}
+    - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, 1 : k + 1] * s[1 : k + 1] @ Vt[1 : k + 1]"}
+    - {replace: "squares[:k]", with: "squares[1:k]"}
+    - {replace: "squares[:k]", with: "squares[1 : k + 1]"}
 
 - id: nothing_dropped
   message: Your `low_rank` returns the whole image, whatever k is. Keep only the first k layers.
@@ -64,11 +74,14 @@
   message: You keep the k weakest layers. `svd` lists the singular values in descending order, and `eigh` in ascending.
   edits:
     - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, -k:] @ np.diag(s[-k:]) @ Vt[-k:]"}
+    - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
+      with: "V = np.linalg.eigh(image.T @ image.astype(float))[1][:, :k]\n    return image @ V @ V.T"
 
 - id: rows_for_columns
   message: The third result of `svd` is already transposed. The vectors v are its rows, so take `Vt[:k]`.
   edits:
     - {replace: "Vt[:k]", with: "Vt[:, :k].T"}
+    - {replace: "Vt[:k]", with: "np.linalg.svd(image)[2][:, :k].T"}
 
 - id: weights_missing
   message: Your layers have lost their weights. Multiply each u vᵀ by its singular value.

@@ -27,10 +27,14 @@
     - replace: "np.tensordot(centred, centred, axes=(0, 0))"
       with: "(np.tensordot(images, images, axes=(0, 0)) - len(images) * np.multiply.outer(*[images.mean(axis=0)] * 2))"
 - id: mutates_input
-  message: You subtract the mean in place. That alters the caller's images, even through a reshaped view, and fails on integers. Write `images - mean`.
+  message: You change an argument in place, as `-=` and `+=` do, even through `reshape` or `np.asarray`. That alters the caller's array. Write `a = a - b`, or work on a copy.
   edits:
     - {replace: "centred = images - images.mean(axis=0)", with: "images -= images.mean(axis=0); centred = images"}
     - {replace: 'return np.einsum("ijk,pjk->ip", images - mean,', with: 'images -= mean; return np.einsum("ijk,pjk->ip", images,'}
+    - {replace: "centred = images - images.mean(axis=0)", with: "centred = np.asarray(images, float); centred -= images.mean(axis=0)"}
+    - {replace: 'return np.einsum("ijk,pjk->ip", images - mean,', with: 'images = np.asarray(images, float); images -= mean; return np.einsum("ijk,pjk->ip", images,'}
+    - replace: 'return mean + np.einsum("ip,pjk->ijk", coefficients, basis)'
+      with: 'return [np.add(mean, change, out=mean) for change in np.einsum("ip,pjk->ijk", coefficients, basis)]'
 - id: ascending_order
   message: Your eigenvalues are in ascending order, as `eigh` and `argsort` list them. Reverse the order before you keep the first `count`.
   edits:
@@ -51,10 +55,17 @@
     - &sorted_rows {replace: "vectors[:, leading].T", with: "vectors[leading]"}
     - [*sorted_rows, {replace: "np.linalg.eigh(", with: "np.linalg.eig("}]
     - {replace: "vectors[:, leading].T", with: "vectors[:, ::-1][:count]"}
+    - - {replace: "vectors[:, leading].T", with: "vectors[leading].real"}
+      - {replace: "np.linalg.eigh(", with: "np.linalg.eig("}
+    - {replace: "vectors[:, leading].T", with: "np.linalg.svd(K.reshape(h * w, h * w))[0][:count]"}
 - id: reshapes_columns
   message: You reshape the eigenvectors while they are still columns, which deals their pixels out over all the images. Transpose first.
   edits:
     - {replace: "rows.reshape(len(rows), h, w)", with: "rows.T.reshape(len(rows), h, w)"}
+    # Each solver has its own signs, and this slip mixes them.
+    - - {replace: "rows.reshape(len(rows), h, w)", with: "rows.T.real.reshape(len(rows), h, w)"}
+      - {replace: "np.linalg.eigh(", with: "np.linalg.eig("}
+    - {replace: "rows.reshape(len(rows), h, w)", with: "np.linalg.svd(K.reshape(h * w, h * w))[0][:, :count].reshape(count, h, w)"}
 - id: off_by_one
   message: You return one eigenimage too few. The slice `[:count]` already stops before position `count`.
   edits:

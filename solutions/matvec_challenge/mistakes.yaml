@@ -47,6 +47,9 @@
   edits:
     - {replace: "TOLERANCE = 1e-3", with: "TOLERANCE = 0.1"}
     - [*power_iteration, {replace: "range(50)", with: "range(10)"}]
+    # An iteration that nearly suffices falls short on some matrices only.
+    - {replace: "< TOLERANCE *", with: "< (0.1 if k == 4 else TOLERANCE) *"}
+    - [*power_iteration, {replace: "range(50)", with: "range(10 if n == 1000 else 50)"}]
 - id: no_deflation
   message: You find the leading eigenpair again and again. Remove each pair that you have found from all later products.
   edits:

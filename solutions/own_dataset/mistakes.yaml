@@ -32,6 +32,11 @@
     - &no_imputer {replace: "make_pipeline(SimpleImputer(), ", with: "make_pipeline("}
     - [*no_filling, *no_imputer]
     - {replace: "StandardScaler().fit_transform(filled)", with: "(filled - filled.mean(axis=0)) / filled.std(axis=0)"}
+    # Each solver complains of NaN in its own words. SciPy's are those of `asarray_chkfinite`.
+    - [*no_filling, {replace: "PCA().fit(prepared).explained_variance_ratio_", with: "np.linalg.svd(prepared)[1]"}]
+    - [*no_filling, {replace: "PCA().fit(prepared).explained_variance_ratio_", with: "np.linalg.eigvalsh(np.cov(prepared.T))"}]
+    - [*no_filling, {replace: "PCA().fit(prepared).explained_variance_ratio_", with: "np.linalg.eigvals(np.cov(prepared.T))"}]
+    - [*no_filling, {replace: "PCA().fit(prepared).explained_variance_ratio_", with: "np.asarray_chkfinite(prepared)"}]
 - id: scales_after_pca
   message: Your pipeline runs PCA before the scaler. Standardise first, so that the components don't depend on the units.
   edits:
@@ -57,10 +62,12 @@
     - {replace: "model.predict(X[test]) == y[test]", with: "model.predict(X[train]) == y[train]"}
     - {replace: ".fit(X[train], y[train])", with: ".fit(X, y)"}
 - id: ignores_splits
-  message: "`compare_models` makes five folds of its own. Use the splits that you are given, as in `cv=splits`."
+  message: "`compare_models` makes folds of its own. Use the splits that you are given, as in `cv=splits`."
   edits:
     - - {replace: "from sklearn.pipeline", with: "from sklearn.model_selection import StratifiedKFold\nfrom sklearn.pipeline"}
       - {replace: "    full = ", with: "    splits = list(StratifiedKFold().split(X, y))\n    full = "}
+    - - {replace: "from sklearn.pipeline", with: "from sklearn.model_selection import cross_val_score\nfrom sklearn.pipeline"}
+      - {replace: "return full, reduced", with: "return [cross_val_score(build_model(each), X, y, cv=len(splits)).mean() for each in (None, k)]"}
 - id: accuracies_swapped
   message: Your two accuracies are the wrong way round. Return `(full, reduced)`.
   edits:

@@ -82,6 +82,8 @@
     - {replace: "Vt[:k]", with: "Vt[:, :k]"}
     - - {replace: "eigh(C)", with: "eig(C)"}
       - {replace: "vectors[:, order].T", with: "vectors[np.argsort(-values)][:, :k].T"}
+    - - {replace: "eigh(C)", with: "eig(C)"}
+      - {replace: "vectors[:, order].T, values[order]", with: "vectors[order].real, values[order].real"}
 
 - id: ascending_order
   message: Your variances ascend, which is how `eigh` and `argsort` list them. Put the largest first, then take k.
@@ -115,12 +117,14 @@
       with: "[i for _, _, i in sorted(zip(values, vectors.T, range(len(C))), reverse=True)][:k]"
 
 - id: off_by_one
-  message: You return one component too few or too many. The first k are `[:k]`.
+  message: You return one component too few or too many, or skip the first. The first k are `[:k]`.
   edits:
     - {replace: "[::-1][:k]", with: "[::-1][: k - 1]"}
     - {replace: "[::-1][:k]", with: "[::-1][: k + 1]"}
     - {replace: "Vt[:k], s[:k]", with: "Vt[: k - 1], s[: k - 1]"}
     - {replace: "Vt[:k], s[:k]", with: "Vt[: k + 1], s[: k + 1]"}
+    - {replace: "[::-1][:k]", with: "[::-1][1 : k + 1]"}
+    - {replace: "Vt[:k], s[:k]", with: "Vt[1 : k + 1], s[1 : k + 1]"}
 
 - id: all_variances
   message: You return all the variances. Return only the k largest, one for each component.

@@ -7,9 +7,10 @@
   edits:
     - {replace: "default_rng(seed)", with: "default_rng(0)"}
 - id: uniform_for_normal
-  message: Your points are uniform in a cube. Draw them with `normal`; `random` and `rand` give numbers between 0 and 1.
+  message: Your points are uniform in a cube. Draw them with `normal`; `random`, `rand` and `uniform` spread numbers evenly over an interval.
   edits:
     - {replace: ".normal(size=", with: ".random(size="}
+    - {replace: ".normal(size=", with: ".uniform(-1, 1, size="}
 - id: direction_not_normalised
   message: You use `direction` as if it had length 1, so its length changes the cloud. Divide it by its norm first.
   edits:
@@ -34,10 +35,12 @@
   edits:
     - {replace: "distance / 2 *", with: "distance *"}
 - id: mutates_input
-  message: You change an argument in place, with `-=` or `/=`. That alters the caller's array and fails on integers. Write `a = a / b`.
+  message: You change an argument in place, as `-=` and `/=` do, even after `np.asarray`. That alters the caller's array. Write `a = a / b`, or work on a copy.
   edits:
     - {replace: "return direction / np.linalg.norm(direction)", with: "direction /= np.linalg.norm(direction); return direction"}
     - {replace: "centred = X - X.mean(axis=0)", with: "X -= X.mean(axis=0); centred = X"}
+    - {replace: "return direction / np.linalg.norm(direction)", with: "u = np.asarray(direction, float); u /= np.linalg.norm(u); return u"}
+    - {replace: "centred = X - X.mean(axis=0)", with: "centred = np.asarray(X, float); centred -= X.mean(axis=0)"}
 - id: not_centred
   message: "`variance_ratios` works on uncentred data, so its first ratio mostly measures the mean. Subtract the mean of each column first."
   edits:
