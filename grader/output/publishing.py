@@ -78,13 +78,13 @@ class Publisher:
         return filled_gradebook(plan.roster, plan.matching, records, title=title)
 
     def _feedback_zip(self, records: Sequence[Record], everything: str) -> None:
-        from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_zip
+        from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_folders, feedback_zip
 
-        submissions = self._plan.submissions
+        folders = feedback_folders(self._plan.submissions, self._plan.matching)
         self._folder.stage(
             FEEDBACK_ZIP,
-            digest([everything, sorted(self._plan.revealed), [each.lms_folder for each in submissions]]),
-            lambda: feedback_zip(submissions, records, lambda student: self._folder.read(_feedback(student))),
+            digest([everything, sorted(self._plan.revealed), folders]),
+            lambda: feedback_zip(folders, records, lambda student: self._folder.read(_feedback(student))),
         )
         self.uploads.append(FEEDBACK_ZIP)
 

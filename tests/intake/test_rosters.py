@@ -12,6 +12,7 @@ from grader.intake.roster import match_roster, read_roster
 from grader.intake.submission import Submission
 from grader.intake.table import parse_number
 from grader.output.gradebook import as_text, filled_gradebook
+from grader.output.moodle_feedback import feedback_folders
 from grader.record import Override, Record
 
 MOODLE = """Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade),Feedback comments
@@ -137,6 +138,15 @@ def test_moodle_worksheet(roster):
 def test_a_teams_number_never_marks_the_participant_with_that_number(roster):
     rows = filled(roster(MOODLE), from_lms("moodle", ("Owls", 3), ("Bats", 1)), [record("s3", 3), record("s1", 0)])
     assert [row[3] for row in rows[1:]] == ["30.00", "30.00", "7.5"]
+
+
+def test_a_teams_feedback_goes_to_its_members_alone(roster):
+    teams = from_lms("moodle", ("Owls", 3), ("Bats", 1))
+    for team in teams:
+        team.lms_folder = f"{team.name}_{team.lms_id}_assignsubmission_file"
+    assert feedback_folders(teams, match_roster(roster(MOODLE), teams)) == {
+        "s3": ["Participant_1_assignsubmission_file_", "Participant_2_assignsubmission_file_"]
+    }
 
 
 def test_an_absent_student_is_marked_only_by_a_record_of_their_own(roster):
