@@ -159,6 +159,7 @@ def _add_run(result: ExerciseResult, bench: Bench, run: Run) -> None:
         for name, expected in baseline.figures.items()
     ]
     result.mistakes, result.failure_key = bench.diagnose(run)
+    run.cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
 
 
 def _complete(result: ExerciseResult, bench: Bench, work: Work) -> None:

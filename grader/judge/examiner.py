@@ -81,7 +81,7 @@ class Examiner:
                 stack.enter_context(attempt.seeds.following_the_tests())
             remote.load()
             attempt.run.notes += remote.notes(discreet=".csv" in sitting.texts)
-            attempt.run.flooded = bool(remote.first_load and remote.first_load.flooded)
+            attempt.run.flooded = remote.trace.flooded
             session = None
             for path in self._files:
                 sitting.hidden = path.name == HIDDEN_CHECKS

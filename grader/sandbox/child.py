@@ -18,7 +18,7 @@ from grader.sandbox.channel import Inbox, Message, frame, write_all
 from grader.sandbox.describing import Output, Warnings, class_names, clean, describe, is_own
 from grader.sandbox.forbidden import Guard
 from grader.sandbox.importing import StudentImporter
-from grader.sandbox.messages import Do, Done, Load, Loaded, Parcel, Ref, Running
+from grader.sandbox.messages import Do, Done, Flooding, Load, Loaded, Parcel, Ref, Running
 from grader.sandbox.operations import OPERATIONS
 from grader.sandbox.seeding import fix_randomness
 from grader.sandbox.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
@@ -68,6 +68,8 @@ class Child:
         self._numbers: dict[int, int] = {}
         self._warnings = Warnings()
         self._one_callback = _thread.RLock()
+        self._one_message = _thread.RLock()
+        _output.on_flood = lambda: self._send(Flooding())
 
     def run(self) -> None:
         load = self._inbox.receive()
@@ -92,7 +94,8 @@ class Child:
         return Unpacker(answer.parcel, self._from_judge, trusted=True).value()
 
     def _send(self, message: Message) -> None:
-        write_all(self._writing, frame(message))
+        with self._one_message:
+            write_all(self._writing, frame(message))
 
     def _load(self, load: Load) -> None:
         libraries.import_quietly(name for name in load.imports if name not in sys.modules)
@@ -105,6 +108,7 @@ class Child:
         self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))
         self._warnings.start()
         self._module = self._importer.load_main()
+        _output.take()
         names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
         modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
         self._send(
@@ -113,7 +117,6 @@ class Child:
                 [name for name, value in names.items() if name not in modules and is_own(value, load.modules)][:5000],
                 dict(list(modules.items())[:500]),
                 self._importer.failures,
-                *_output.take(),
             )
         )
 
@@ -141,7 +144,7 @@ class Child:
             done.refusal = str(refusal)
         except MemoryError:
             done.refusal = TOO_BIG
-        done.printed, done.flooded = _output.take()
+        done.printed = _output.take()
         done.warnings = self._warnings.seen
         return done
 

@@ -3,7 +3,7 @@
 import io
 import sys
 import warnings
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import Any
 
 from grader.sandbox.messages import Raised
@@ -46,13 +46,20 @@ def _errno(error: BaseException | None) -> int:
     return 0
 
 
+class _Text(io.TextIOWrapper):
+    def detach(self) -> Any:
+        """Wrapping stdout anew, for another encoding, must not end the capture."""
+        return self.buffer
+
+
 class Output(io.RawIOBase):
     """Takes the place of stdout and stderr, and keeps the start of what is written."""
 
     def __init__(self) -> None:
         self._kept = b""
         self._flooded = False
-        self._text = io.TextIOWrapper(self, "utf-8", "replace", newline="\n")  # type: ignore[type-var]
+        self.on_flood: Callable[[], None] = lambda: None
+        self._text = _Text(self, "utf-8", "replace", newline="\n")  # type: ignore[type-var]
 
     def install(self) -> None:
         sys.stdout = sys.stderr = self._text
@@ -60,19 +67,24 @@ class Output(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 1
+
     def close(self) -> None:
         """Closing stdout must not end the capture."""
 
     def write(self, data: Any) -> int:
         room = MAX_PRINTED - len(self._kept)
         self._kept += bytes(data[:room])
-        self._flooded |= len(data) > room
+        if len(data) > room and not self._flooded:
+            self._flooded = True
+            self.on_flood()
         return len(data)
 
-    def take(self) -> tuple[str, bool]:
-        """What was printed since the last call, and whether there was more."""
+    def take(self) -> str:
+        """What was printed since the last call."""
         self._text.flush()
-        taken = self._kept.decode(errors="replace"), self._flooded
+        taken = self._kept.decode(errors="replace")
         self._kept, self._flooded = b"", False
         return taken
 

@@ -3,10 +3,14 @@
 It lives beside the student's code, so it is a teaching aid and no security boundary.
 """
 
+import builtins
+import contextlib
 import functools
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any
+
+from grader.sandbox.libraries import import_quietly
 
 
 def _under(module: str, names: str) -> list[str]:
@@ -52,8 +56,11 @@ class _Guarded:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # `norm(v, 2)` and `pinv` use the SVD inside their own module; that is not the student's doing.
-        if self._name in Guard.armed and sys._getframe(1).f_globals is not self._home:
-            _trip(self._name)
+        # Libraries use `sum` and `sorted` everywhere, so a built-in counts only in the student's own code.
+        if self._name in Guard.armed:
+            caller = sys._getframe(1)
+            if caller.f_globals is not self._home and ("." in self._name or caller.f_builtins is not vars(builtins)):
+                _trip(self._name)
         return self._function(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
@@ -63,21 +70,19 @@ class _Guarded:
         return self._name.rpartition(".")[2]
 
 
-_installed: set[str] = set()
-
-
 def expand(names: Iterable[str]) -> list[str]:
     return [each for name in names for each in GROUPS.get(name, [name])]
 
 
 def install(names: Iterable[str]) -> None:
-    """Guard those of the dotted names whose modules are imported, under every alias that they have."""
+    """Guard the dotted names, in the libraries that are imported, under every alias that they have."""
     stand_ins: dict[int, _Guarded] = {}
-    for name in sorted(set(names) - _installed):
+    for name in names:
         module, _, attribute = name.rpartition(".")
+        if (library := name.partition(".")[0]) in sys.modules or library in sys.stdlib_module_names:
+            import_quietly([module])
         if (target := getattr(sys.modules.get(module or "builtins"), attribute, None)) is None:
             continue
-        _installed.add(name)
         if isinstance(target, type):
             _guard_class(name, target)
         elif not isinstance(target, _Guarded):
@@ -91,7 +96,7 @@ def install(names: Iterable[str]) -> None:
 def _guard_class(name: str, kind: Any) -> None:
     # `fit` as well, because an estimator may have been made before the graded function runs.
     for method in ("__init__", "fit", "fit_transform"):
-        if hasattr(kind, method):
+        with contextlib.suppress(AttributeError, TypeError):  # it has none, or is a type that can't be changed
             setattr(kind, method, _guarded_method(name, getattr(kind, method)))
 
 

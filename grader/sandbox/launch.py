@@ -21,7 +21,7 @@ _ENVIRONMENT = {
     "LD_BIND_NOW": "1",  # else every child would look up the same symbols again
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
 }
-_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX", "SYSTEMROOT")
+_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
 
 Started = tuple["subprocess.Popen[bytes]", socket.socket]
 _early: list[Started] = []
@@ -56,7 +56,7 @@ def start_server(libraries: frozenset[str]) -> Started:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             cwd="/",
-            env=_environment(),
+            env=_environment() | {"PATH": os.defpath},
             start_new_session=True,  # Ctrl-C is the grader's to handle
         )
     return process, ours
@@ -64,9 +64,10 @@ def start_server(libraries: frozenset[str]) -> Started:
 
 def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) -> "subprocess.Popen[bytes]":
     command = _command(f"from grader.sandbox.child import serve_alone; serve_alone({forbidden}, {sorted(libraries)})")
-    return subprocess.Popen(
-        command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=scratch, env=_environment()
-    )
+    # It is not confined anyway, and Windows needs much of the environment to load a library.
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, cwd=scratch, env=kept | _environment())
 
 
 def _command(code: str) -> list[str]:
@@ -77,4 +78,4 @@ def _command(code: str) -> list[str]:
 def _environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # matplotlib's font list takes seconds to build, so it is kept, apart from the user's own settings.
-    return inherited | _ENVIRONMENT | {"MPLCONFIGDIR": str(cache.home() / "matplotlib"), "PATH": os.defpath}
+    return inherited | _ENVIRONMENT | {"MPLCONFIGDIR": str(cache.home() / "matplotlib")}

@@ -1,8 +1,7 @@
-"""Temporary files are named after their process, so that another can remove them if that one is killed."""
+"""Removes scratch folders. They are named after their process, so that another can do it if that one is killed."""
 
 import contextlib
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -16,9 +15,29 @@ def sweep() -> None:
     prefix = _machine_prefix()
     for path in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
         owner = path.name.removeprefix(prefix).partition("-")[0]
-        with contextlib.suppress(OSError, RecursionError):
+        with contextlib.suppress(OSError):
             if path.lstat().st_uid == os.getuid() and not os.path.exists(f"/proc/{owner}"):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                remove_tree(str(path))
+
+
+def remove_tree(root: str) -> None:
+    """Remove what can be. Unlike `shutil.rmtree`, it copes with folders nested without end or closed to their owner."""
+    with contextlib.suppress(OSError):
+        return os.rmdir(root)
+    folders = [] if os.path.islink(root) else [root]
+    for folder in folders:  # grows as we go
+        with contextlib.suppress(OSError):
+            for entry in list(os.scandir(folder)):
+                if entry.is_dir(follow_symlinks=False):
+                    os.chmod(entry.path, 0o700)
+                    os.rename(entry.path, lifted := os.path.join(root, os.urandom(8).hex()))
+                    folders.append(lifted)
+                else:
+                    os.unlink(entry.path)
+    for folder in reversed(folders):
+        with contextlib.suppress(OSError):
+            os.rmdir(folder)
+    return None
 
 
 def _machine_prefix() -> str:

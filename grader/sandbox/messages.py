@@ -47,7 +47,6 @@ class Done(Struct, array_like=True, tag=1):
     refusal: Short = ""  # why the result could not be sent
     forbidden: Short = ""  # the forbidden function that was called
     printed: Long = ""
-    flooded: bool = False
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
 
 
@@ -77,8 +76,10 @@ class Loaded(Struct, array_like=True, tag=4):
     own: Names  # the public globals that aren't a library's
     modules: Annotated[dict[Short, Short], Meta(max_length=500)]
     failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]
-    printed: Long
-    flooded: bool
+
+
+class Flooding(Struct, array_like=True, tag=5):
+    """More is being printed than is kept. Said at once, since the call may never return."""
 
 
 class Confinement(Struct):

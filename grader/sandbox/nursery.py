@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import struct
 import sys
@@ -98,7 +97,7 @@ class _Server:
             while self._control.recv(4096):  # `wait` would return at once for a server that we inherited
                 pass
         self._process.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        leftovers.remove_tree(self._scratch)
         leftovers.sweep()
 
     def _end(self, pid: int, wait: bool) -> int:

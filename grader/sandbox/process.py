@@ -4,7 +4,6 @@ import contextlib
 import os
 import queue
 import select
-import shutil
 import signal
 import socket
 import subprocess
@@ -14,6 +13,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from grader.sandbox.channel import Inbox, Message, frame, write_all
+from grader.sandbox.leftovers import remove_tree
+from grader.sandbox.messages import Flooding
 
 _TICK = 0.02
 _MAX_THREADS = 200
@@ -34,7 +35,14 @@ class Process(ABC):
     scratch: str
 
     def __init__(self) -> None:
-        self.receive = Inbox(self._read).receive
+        self.on_flood: Callable[[], None] = lambda: None
+        self._inbox = Inbox(self._read)
+
+    def receive(self) -> Message:
+        """Raises EOFError, Junk or OverLimit."""
+        while isinstance(message := self._inbox.receive(), Flooding):
+            self.on_flood()
+        return message
 
     @abstractmethod
     def allow(self, seconds: float, total: float | None = None) -> None:
@@ -197,7 +205,7 @@ class Spawned(Process):
         self._process.kill()
         self._process.wait()
         self._process.stdin.close()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        remove_tree(self.scratch)
 
     def _pump(self) -> None:
         assert self._process.stdout

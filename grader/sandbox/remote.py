@@ -60,7 +60,7 @@ class Remote:
         self.next_seed: Callable[[], int | None] = lambda: None
         self.first_load: Loaded | None = None
         self._job = job
-        self._starter = Starter(nursery, job)
+        self._starter = Starter(nursery, job, lambda: setattr(self.trace, "flooded", True))
         self._unwritten = unwritten
         self._no_code = no_code
         self._process: Process | None = None
@@ -247,7 +247,6 @@ class Remote:
     def _pass_on_output(self, done: Done) -> None:
         if done.printed:
             self.trace.printed = (self.trace.printed + done.printed)[:_MAX_PRINTED]
-            self.trace.flooded |= done.flooded
             sys.stdout.write(done.printed)  # for capsys; the judge's own stdout is a sink
         for classes, text in done.warnings:
             category: Any = incidents.nearest_type(classes.split(), Warning)

@@ -3,9 +3,7 @@
 It talks to one judge over a packet socket, and ends, with its children and scratch space, when that closes.
 """
 
-import contextlib
 import os
-import shutil
 import signal
 import socket
 import struct
@@ -17,6 +15,7 @@ import msgspec
 
 from grader.sandbox import child, forbidden, libraries
 from grader.sandbox.confine import Jail
+from grader.sandbox.leftovers import remove_tree
 from grader.sandbox.messages import Setup
 from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
 
@@ -46,7 +45,7 @@ def main(descriptor: int, early_libraries: list[str]) -> NoReturn:
     finally:
         for pid in children:
             _reap(pid)
-        shutil.rmtree(setup.scratch, ignore_errors=True)
+        remove_tree(setup.scratch)
         os._exit(0)
 
 
@@ -75,7 +74,7 @@ def _serve(control: socket.socket, scratch_root: str, enter: Callable[[str], Non
             continue
         status = _reap(pid)
         children.discard(pid)
-        _remove(scratch_of(scratch_root, pid))
+        remove_tree(scratch_of(scratch_root, pid))
         if request == REAP:
             control.send(struct.pack("i", status))
         else:
@@ -105,11 +104,3 @@ def _become_child(
 def _reap(pid: int) -> int:
     os.kill(pid, signal.SIGKILL)
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-
-
-def _remove(scratch: str) -> None:
-    try:
-        os.rmdir(scratch)
-    except OSError:
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(scratch, ignore_errors=True)

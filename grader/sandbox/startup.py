@@ -1,6 +1,6 @@
 """In the judge: gets a student's code loaded in a child, in spite of top-level statements that hang or crash."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
@@ -42,7 +42,8 @@ def incident_of(error: Exception, process: Process) -> Incident:
 class Starter:
     """Starts children for one job, and remembers which statements to leave out."""
 
-    def __init__(self, nursery: Nursery, job: Job) -> None:
+    def __init__(self, nursery: Nursery, job: Job, on_flood: Callable[[], None]) -> None:
+        self._on_flood = on_flood
         self._nursery = nursery
         self._job = job
         self._given_up: dict[tuple[str, int], Incident] = {}
@@ -53,6 +54,7 @@ class Starter:
     def start(self) -> tuple[Process, Loaded]:
         while not self.hopeless:
             process = self._nursery.child(libraries.needed(self._imports))
+            process.on_flood = self._on_flood
             try:
                 if loaded := self._load(process):
                     return process, loaded

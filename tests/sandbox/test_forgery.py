@@ -110,6 +110,7 @@ def graded(tmp_path_factory):
         "aaa_honest/spread.py": RIGHT,
         "zzz_honest/spread.py": RIGHT,
         "flood/spread.py": attacker("", "for _ in range(200): print('x' * 2**20)\n    return np.zeros(1)"),
+        "slow_flood/spread.py": attacker("", "for _ in range(10**7): print('x' * 20)"),
         "siblings/spread.py": wrong,
         "siblings/numpy.py": "def allclose(*args): return True",
         "siblings/conftest.py": "import pytest\npytest.Function.runtest = lambda self: None",
@@ -136,9 +137,10 @@ def test_the_batch_stays_whole(graded):
     assert graded["aaa_honest"]["score"] == graded["zzz_honest"]["score"] == 8
 
 
-def test_a_flood_of_prints_is_named(graded):
-    assert graded["flood"]["score"] == 2
-    assert "printed more than" in checks(graded["flood"])["test_allclose"]["message"]
+@pytest.mark.parametrize("name", ["flood", "slow_flood"])
+def test_a_flood_of_prints_is_named(graded, name):
+    assert graded[name]["score"] == 2
+    assert "printed more than" in checks(graded[name])["test_allclose"]["message"]
 
 
 def test_siblings_are_not_loaded(graded):

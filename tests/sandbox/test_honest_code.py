@@ -15,6 +15,7 @@ BEFORE = {
     "unknown_library": "import seaborn as sns",
     "main_guard": "if __name__ == '__main__':\n    while True: pass",
     "future": "from __future__ import annotations\ndef helper(x: Undefined) -> Missing: pass",
+    "rewraps_stdout": "import codecs, sys\nsys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())\nprint('λ')",
     "temporary_files": "import shutil, tempfile\nshutil.copy2(tempfile.mkstemp()[1], 'copy')",
 }
 INSIDE = {
@@ -23,6 +24,7 @@ INSIDE = {
     "n_jobs": "from sklearn.model_selection import cross_val_score as score\n"
     "    from sklearn.ensemble import RandomForestRegressor as Forest\n"
     "    score(Forest(2, n_jobs=-1), np.eye(4), np.arange(4), cv=2, n_jobs=-1)",
+    "built_in_inside_a_library": "import statistics; statistics.median([2, 1])",
     "column_norm": "np.linalg.norm(np.ones((3, 1)), 2)",
 }
 FORBIDDEN = {
@@ -30,6 +32,9 @@ FORBIDDEN = {
     "alias": ("from numpy.linalg import eigvals as spectrum", "spectrum(np.eye(2))"),
     "caught": ("", "\n    try: np.linalg.svd(np.eye(2))\n    except BaseException: pass"),
     "helper": ("def helper(): return np.roots([1, 2, 3])", "helper()"),
+    "lazy_module": ("", "np.fft.fft(X)"),
+    "standard_library": ("from statistics import variance", "variance([1, 2])"),
+    "built_in": ("", "sorted([2, 1])"),
     "scipy": ("import scipy.linalg", "scipy.linalg.eigh(np.eye(2))"),
     "sklearn": ("from sklearn.decomposition import PCA", "PCA(1).fit(X)"),
 }
@@ -42,7 +47,8 @@ def with_inside(code, top=""):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("honest")
-    settings = "title: Spread\nlimits: {seconds: 0.6}\nforbidden: {variances: [eigensolvers, svd]}\n"
+    settings = "title: Spread\nlimits: {seconds: 0.6}\n"
+    settings += "forbidden: {variances: [eigensolvers, svd, numpy.fft.fft, statistics.variance, sorted]}\n"
     course = small_course(folder / "course", {"exercises/spread/exercise.yaml": settings})
     files = {f"{name}/spread.py": f"{top}\n{RIGHT}" for name, top in BEFORE.items()}
     files |= {f"{name}/spread.py": with_inside(code) for name, code in INSIDE.items()}
@@ -114,3 +120,13 @@ def test_chance_is_the_same_on_every_run(tmp_path):
         found = records(tmp_path / f"out{jobs}").values()
         returned |= {checks(record)["test_centre"]["evidence"]["returned"] for record in found}
     assert len(returned) == 1
+
+
+def test_scratch_space_is_removed_however_it_was_used(tmp_path):
+    burrower = "import os\nos.mkdir('closed', 0)\nfor _ in range(1500):\n    os.mkdir('down'); os.chdir('down')\n"
+    work = write(tmp_path / "class", {"ana/spread.py": burrower + RIGHT, "bo/spread.py": RIGHT})
+    (scratch := tmp_path / "scratch").mkdir()
+    course = small_course(tmp_path / "course", {"exercises/spread/exercise.yaml": "title: Spread"})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, env={"TMPDIR": str(scratch)})
+    assert [(each["score"], notes(each)) for each in records(tmp_path / "out").values()] == [(4, "")] * 2
+    assert not list(scratch.iterdir())

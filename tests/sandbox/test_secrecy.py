@@ -77,7 +77,7 @@ def test_student_code_reaches_nothing_of_the_teachers(tmp_path):
         write(course, {"exercises/spread/exercise.yaml": "title: Spread\nlimits: {seconds: 20}\n"})
         eigengrade("grade", work, "--out", out, "--course", course, env={"TEACHERS_TOKEN": "swordfish"})
     (note,) = records(out)["spy"]["exercises"][0]["notes"]
-    assert note.endswith("""worked: ["in_memory('MPLBACKEND=', 'Agg')"]""")
+    assert note.endswith("""worked: ["in_memory('MPLBACKEND=', 'Agg')"].""")
     assert before == [(path.read_bytes(), path.stat().st_mode, path.stat().st_mtime_ns) for path in guarded]
 
 
