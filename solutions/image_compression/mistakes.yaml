@@ -76,6 +76,7 @@
     - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "U[:, -k:] @ np.diag(s[-k:]) @ Vt[-k:]"}
     - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
       with: "V = np.linalg.eigh(image.T @ image.astype(float))[1][:, :k]\n    return image @ V @ V.T"
+    - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "(U[:, -k:] * s[-k:] @ Vt[-k:]).clip(0, 255)"}
 
 - id: rows_for_columns
   message: The third result of `svd` is already transposed. The vectors v are its rows, so take `Vt[:k]`.
@@ -87,6 +88,7 @@
   message: Your layers have lost their weights. Multiply each u vᵀ by its singular value.
   edits:
     - {replace: " @ np.diag(s[:k])", with: ""}
+    - {replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]", with: "(U[:, :k] @ Vt[:k]).clip(0, 255)"}
 
 - id: signs_unmatched
   message: >-
