@@ -9,6 +9,7 @@ from grader.judge.verdicts import Case
 from grader.record import Mistake
 
 _TELLING = 2  # the weight from which equal values are no coincidence
+_MATCHES_PER_DOUBT = 2  # some wrong values are arbitrary, such as a direction in a null space
 
 
 class _Match(Struct):
@@ -70,7 +71,8 @@ def _is_credible(match: _Match, matches: list[_Match]) -> bool:
     if match.telling:
         # Another value where the edit fails speaks against it, unless a second slip of the student's is at work there.
         second_slips = [other for other in others if other.cases.isdisjoint(match.cases)]
-        return all(any(case in other.signature.fails for other in second_slips) for case in match.differing)
+        against = [case for case in match.differing if not any(case in each.signature.fails for each in second_slips)]
+        return len(match.cases) > _MATCHES_PER_DOUBT * len(against)
     # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
     return all(any(case in other.cases for other in others) for case in match.differing | match.extra)
 
