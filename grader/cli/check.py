@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def ending(suffix: str) -> Callable[[str], Path]:
-    """An output's name must fit its kind, so that `--report power_pca.py` can't replace an answer."""
+    """An output's name must fit its kind, so that `--report answer.py` can't replace an answer."""
 
     def path(text: str) -> Path:
         if not text.lower().endswith(suffix):

@@ -9,7 +9,7 @@ from grader.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the name that checks import, such as power_pca")
+    parser.add_argument("id", metavar="ID", help="the name that checks import, such as row_lengths")
     options.add_course(parser)
 
 

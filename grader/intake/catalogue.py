@@ -33,7 +33,7 @@ class FileName(Struct, frozen=True):
     suffix: str  # as the course spells it; ".txt" if only the content can tell; empty if it can't be an answer
     exercise: str = ""  # the exercise that it is named after
     closeness: int = 0  # 3: exactly; 2: but for case, punctuation or a copy's mark; 1: among other words
-    copy: int = 0  # the 2 of `power_pca (2).py`
+    copy: int = 0  # the 2 of `answer (2).py`
     stem: str = ""  # the name without those differences
 
 

@@ -29,7 +29,7 @@ class OverLimit(Exception):
 
 
 class Files:
-    """A student's files by path. Files inside a zip have paths such as `work.zip/power_pca.py`."""
+    """A student's files by path. Files inside a zip have paths such as `work.zip/answer.py`."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.found: list[tuple[str, Entry]] = []
