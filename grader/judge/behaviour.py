@@ -112,7 +112,7 @@ def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Valu
     signed, is_wrong = False, True
     if truth is not None:
         gap = _distance(array, truth, signed=False)
-        if gap < 1e-9 * scale and kind == "values":  # the signs are all that is wrong
+        if gap < _SAME_VALUE * _distance(array, truth, signed=True) and kind == "values":  # only the signs are wrong
             signed, gap = True, _distance(array, truth, signed=True)
         is_wrong = gap >= 1e-9 * scale and (bool(kind) or gap > tolerance)
         tolerance = min(tolerance, _OF_THE_GAP * gap) if is_wrong else _SAME_DIRECTION * scale

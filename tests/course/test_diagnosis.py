@@ -3,10 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
 import yaml
 from harness import REPOSITORY, eigengrade, records, write
 
-SOLUTIONS = yaml.safe_load(Path(__file__).with_name("wrong_first_half.yaml").read_text(encoding="utf-8"))
 
 
 def deal(solutions):
@@ -19,8 +19,10 @@ def deal(solutions):
     return dealt
 
 
-def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path):
-    dealt = deal(SOLUTIONS)
+@pytest.mark.parametrize("name", ["wrong_first_half.yaml", "wrong_second_half.yaml"])
+def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path, name):
+    solutions = yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    dealt = deal(solutions)
     files = {f"{student}/{exercise}.py": solution["code"] for (student, exercise), solution in dealt.items()}
     folder, out = write(tmp_path / "class", files), tmp_path / "out"
     chosen = sorted({f"--exercise={exercise}" for _, exercise in dealt})
@@ -33,5 +35,5 @@ def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path):
         assert {check["status"] for check in results[key]["checks"]} - {"passed", "missing"}, label
         named[label] = [mistake["id"] for mistake in results[key]["mistakes"]]
         expected[label] = [solution["mistake"]] if solution["mistake"] else []
-    assert len(named) == len(SOLUTIONS)
+    assert len(named) == len(solutions)
     assert named == expected
