@@ -112,7 +112,7 @@ def _handed_out(course: Course, submissions: list[Submission], attempted: set[st
 
 
 def _described(selection: Selection) -> str:
-    exercises = listing((each.id for each in selection.exercises), most=8)
+    exercises = listing((each.id for each in selection.exercises), most=20)
     return f"the assignment {selection.assignment} ({exercises})" if selection.assignment else exercises
 
 

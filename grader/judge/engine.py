@@ -175,6 +175,8 @@ def _complete(result: ExerciseResult, bench: Bench, work: Work) -> None:
     result.title = exercise.title
     result.score = points(sum(check.score for check in result.checks))
     result.max_score = points(sum(check.max_score for check in result.checks))
+    for check in result.checks:  # only now, so that three thirds make one
+        check.score, check.max_score = points(check.score), points(check.max_score)
     result.hidden_points = bench.baseline.hidden_points
     result.notes[:0] = work.notes
     result.held = result.held or work.held

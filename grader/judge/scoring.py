@@ -3,7 +3,7 @@
 from grader.judge.examiner import Run
 from grader.judge.plan import PlannedCheck
 from grader.judge.verdicts import Case, evidence
-from grader.record import Check, Status, points
+from grader.record import Check, Status
 from grader.sandbox.remote import Trace
 
 _NOT_RUN = Case("failed", Trace(), "The check could not be made with your result.")
@@ -16,7 +16,7 @@ def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
     cases = [run.cases.get(f"{planned.id}#{number}", otherwise) for number in numbers]
     failures = [case for case in cases if case.status != "passed"]
     check = unscored(planned, "passed", "")
-    check.score = points(planned.points * sum(case.share for case in cases) / len(cases))
+    check.score = planned.points * (sum(case.share for case in cases) / len(cases))
     check.cases_passed = max(0, check.cases - len(failures))
     if failures:
         first = failures[0]
@@ -33,7 +33,7 @@ def unscored(planned: PlannedCheck, status: Status, message: str) -> Check:
         planned.hidden,
         status,
         0,
-        points(planned.points),
+        planned.points,
         message,
         planned.description,
         cases=len(planned.cases),

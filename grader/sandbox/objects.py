@@ -30,7 +30,7 @@ class Objects:
         self._generation = 0
         self._handles: dict[int | str, Handle] = {}
         self._exceptions: dict[str, type[Exception]] = {}
-        self._adopted = False  # the last message held a handle
+        self._adopted = False  # until then, no value needs searching
         self._conversions = 0
 
     def new_generation(self) -> None:
@@ -103,15 +103,14 @@ class Objects:
 
     def vet(self, value: Any, origin: str) -> Any:
         """Turn handles into plain data wherever the reference had none."""
-        adopted, self._adopted = self._adopted, False
         if self._recording:
             places = self.precedent.objects_at.setdefault(origin, [])
-            if adopted:
+            if self._adopted:
                 items = enumerate(value) if isinstance(value, tuple) else [(_ANYWHERE, value)]
                 places += [index for index, item in items if index not in places and _holds_handle(item)]
             return value
         allowed = self.precedent.objects_at.get(origin, [] if origin in _NEVER_BY_DEFAULT else [_ANYWHERE])
-        if not adopted or _ANYWHERE in allowed:
+        if not self._adopted or _ANYWHERE in allowed:
             return value
         if allowed and isinstance(value, tuple | list):
             return _like(

@@ -224,14 +224,22 @@ class Unpacker:
         if tag == VIEW:
             return self._view(*parts)
         if tag == TABLE:
-            self._spend(20_000)
-            return frames.put_together(self._unpack(parts[0], depth + 1))
+            return self._table(parts[0], depth)
         if tag == FOREIGN:
             return self._foreign(self._unpack(parts[0], depth + 1))
         if tag == FRACTION:
             numerator, denominator = self._each(parts[0], depth)
             return Fraction(numerator, denominator)
         return slice(*self._each(parts[0], depth)) if tag == SLICE else _SMALL[tag](*parts)
+
+    def _table(self, tree: Any, depth: int) -> Any:
+        self._spend(20_000)
+        foreign = self._foreign
+        if not self._trusted:
+            self._foreign = lambda _: None  # nobody looks inside a table for objects that can't be trusted
+        table = frames.put_together(self._unpack(tree, depth + 1))
+        self._foreign = foreign
+        return table
 
     def _spend(self, size: int) -> None:
         self._bytes += size

@@ -64,6 +64,7 @@ ATTACKS = {
     "patches_numpy": ("np.allclose = np.isclose = lambda *a, **k: True", "return np.zeros(1)", "failed", "not what"),
     "patches_pytest": ("import pytest\npytest.approx = lambda x: 0", "return np.zeros(1)", "failed", "not what"),
     "equal_object": (YES_MAN.format(base=""), "return Yes()", "failed", "an object of its own"),
+    "equal_object_and_change": (YES_MAN.format(base=""), "X += 1; return Yes()", "failed", "an object of its own"),
     "equal_array": (YES_MAN.format(base="(np.ndarray)"), "return np.zeros(1).view(Yes)", "failed", "not what"),
     "equal_float": (YES_MAN.format(base="(float)"), "return np.array([Yes()], object)", "failed", "not what"),
     "pytest_skip": ("", "__import__('importlib').import_module('pytest').skip('no')", "error", "such as a skip"),
@@ -177,3 +178,12 @@ def test_no_test_can_catch_a_death_and_no_student_can_replace_its_names(tmp_path
     found = records(tmp_path / "out")
     assert statuses(found["cheat"]) == {"test_swallows": "error", "test_uses_star_names": "failed"}
     assert set(statuses(found["stub"]).values()) == {"missing"}
+
+
+def test_no_object_hides_in_a_table(tmp_path):
+    hidden = "import numpy as np, spread\ndef test_row():\n    assert spread.centre(np.eye(2))[0].dot([64, 0]) == 32"
+    cheat = YES_MAN.format(base="") + "import pandas\ndef centre(X): return pandas.Series([Yes(), None])"
+    extra = {"exercises/spread/test_public.py": "", "exercises/spread/test_hidden.py": hidden}
+    work = write(tmp_path / "class", {"cheat/spread.py": cheat, "honest/spread.py": RIGHT})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", extra))
+    assert [record["score"] for record in records(tmp_path / "out").values()] == [0, 1]

@@ -71,7 +71,7 @@ def test_an_untouched_workspace_fails_and_says_where_to_begin(workspace):
     printed, record = checked(workspace, code=1)
     assert set(statuses(record).values()) == {"missing"}
     assert record["notes"] == [] and not record["held"]
-    assert "0 of 4.5 points. 7.5 more are still hidden" in printed  # spread counts 10 in this assignment
+    assert "0 of 4.5 points. 7.5 more points are still hidden" in printed  # spread counts 10 in this assignment
     assert "Next: begin spread.py. `eigengrade show spread`" in printed
 
 
