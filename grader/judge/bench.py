@@ -85,16 +85,24 @@ class Bench:
         stop_at_failure: bool = False,
     ) -> Run:
         """Run a piece of work. `quick` is for the author's own edits, which get less time."""
-        baseline = self.baseline
-        with contextlib.closing(self._remote(work, baseline, quick)) as remote:
-            return self.examiner.run(
-                remote,
-                self._sitting(work, key or self.course.key),
-                baseline.checks,
-                hidden=self.hidden,
-                figures=figures,
-                stop_at_failure=stop_at_failure,
-            )
+
+        def attempt(*, on_copies: bool) -> Run:
+            with contextlib.closing(self._remote(work, self.baseline, quick)) as remote:
+                remote.on_copies = on_copies
+                return self.examiner.run(
+                    remote,
+                    self._sitting(work, key or self.course.key),
+                    self.baseline.checks,
+                    hidden=self.hidden,
+                    figures=figures and not on_copies,
+                    stop_at_failure=stop_at_failure,
+                )
+
+        run = attempt(on_copies=False)
+        if run.in_doubt:
+            # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
+            run.keep_only_passes_of(attempt(on_copies=True))
+        return run
 
     def diagnose(self, run: Run) -> tuple[list[Mistake], str]:
         """The known mistakes that a run shows, and a key that runs which fail alike share."""

@@ -46,9 +46,19 @@ class Run(Struct):
     notes: list[str] = []
     metric: Metric | None = None
     flooded: bool = False
+    in_doubt: bool = False  # a case passed after the code had changed an argument that it should only read
 
     def passed(self, check: PlannedCheck) -> bool:
         return all((case := self.cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
+
+    def keep_only_passes_of(self, other: "Run") -> None:
+        self.broken = other.broken | self.broken
+        for name in [name for name, case in self.cases.items() if case.status == "passed"]:
+            if name not in other.cases:
+                del self.cases[name]
+            elif other.cases[name].status != "passed":
+                self.cases[name] = other.cases[name]
+                self.metric = other.metric
 
 
 class Examiner:
@@ -195,6 +205,7 @@ class _Attempt:
         self.run.cases[name] = case
         self.run.flooded |= trace.flooded and not check.hidden
         if case.status == "passed":
+            self.run.in_doubt |= self._remote.meddled
             self.run.metric = self._sitting.metric or self.run.metric
         else:
             case.label = item.label()

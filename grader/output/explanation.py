@@ -24,7 +24,8 @@ def public_total(record: Record) -> str:
     total = f"Public checks: {out_of(record.score, record.max_score)} points."
     if not hidden:
         return total
-    return f"{total} {number(hidden)} more {'point is' if hidden == 1 else 'points are'} still hidden, until your work is graded."
+    more = "point is" if hidden == 1 else "points are"
+    return f"{total} {number(hidden)} more {more} still hidden, until your work is graded."
 
 
 def where(check: Check, exercise: ExerciseResult) -> Place | None:

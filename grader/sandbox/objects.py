@@ -92,6 +92,15 @@ class Objects:
             self.precedent.arithmetic[key] = None
         return key in self.precedent.arithmetic
 
+    def meddles(self, origin: str, result: Any, changed: bool) -> bool:
+        """Whether a call changed its arguments with no precedent. Working in place of returning a result is fair."""
+        if self._recording and changed:
+            self.precedent.in_place[origin] = None
+        if self._recording and result is None:
+            self.precedent.procedures[origin] = None
+        in_place_of_result = result is None and origin not in self.precedent.procedures
+        return changed and origin not in self.precedent.in_place and not in_place_of_result
+
     def origin_of(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> str:
         if operation == "getattr":
             return str(args[0])

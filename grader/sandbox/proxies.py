@@ -26,6 +26,8 @@ class Precedent(Struct):
     modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
     objects_at: dict[str, list[int]] = {}  # by origin, which items of a tuple held objects; -1 for any other value
     arithmetic: dict[str, None] = {}  # an ordered set, so that a handout is the same each time
+    in_place: dict[str, None] = {}  # the origins that changed an argument
+    procedures: dict[str, None] = {}  # those that returned None
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
 
 

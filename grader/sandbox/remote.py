@@ -58,6 +58,8 @@ class Remote:
         self.trace = Trace()
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
+        self.meddled = False  # the code changed an argument where the reference changes none
+        self.on_copies = False  # such changes are not copied back
         self.first_load: Loaded | None = None
         self._job = job
         self._starter = Starter(nursery, job, lambda: setattr(self.trace, "flooded", True))
@@ -130,7 +132,7 @@ class Remote:
             reason = done.refusal if done.refusal in REFUSALS else TOO_BIG
             self.stop(Incident("error", f"Your result {reason}."))
         if done.raised:
-            self._raise(done.raised, result, done.forbidden, identity.root)
+            self._raise(done.raised, result, done.forbidden, identity.root, operation)
         call.result, call.returned = self.objects.vet(result, origin), True
         return call.result
 
@@ -173,8 +175,9 @@ class Remote:
         packer = Packer(self._lender.describe, share=True)
         parcel = packer.parcel(packer.pack((call.args, call.kwargs)))
         forbidden = self._forbidden_in(target.root)
+        on_copies = self.on_copies and origin not in self.objects.precedent.in_place
         try:
-            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden))
+            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden, on_copies))
             while isinstance(message := process.receive(), Do):
                 process.send(self._call_back(message, target.root))
                 if process is not self._process:
@@ -191,9 +194,12 @@ class Remote:
         unpacker = self._unpacker(message.parcel, origin, target.root, packer.shared)
         match unpacker.value():
             case (result, list(changed)):
-                call.changed = self._copy_back(changed, packer.shared)
+                meddles = self.objects.meddles(origin, result, bool(changed))
             case _:
                 raise Junk
+        self.meddled |= meddles
+        if not (meddles and self.on_copies):
+            call.changed = self._copy_back(changed, packer.shared)
         if unpacker.points_at_containers:
             # Pointers could tie the arguments into a cycle, or into something too large to compare.
             try:
@@ -252,12 +258,14 @@ class Remote:
             category: Any = incidents.nearest_type(classes.split(), Warning)
             warnings.warn(text, category, stacklevel=4)
 
-    def _raise(self, raised: Raised, args: Any, forbidden: str, root: str) -> NoReturn:
+    def _raise(self, raised: Raised, args: Any, forbidden: str, root: str, operation: str) -> NoReturn:
         places = self._starter.places(raised)
         if forbidden in self._forbidden_in(root):
             where = f" at {places[-1]}" if places else ""
             self.stop(Incident("forbidden", f"{root} may not use {forbidden}, but does{where}.", "", places))
         incident = incidents.from_exception(raised, places)
+        if incident.exception == "StopIteration" and operation != "next":
+            self.stop(incident)  # it would end the test's own `all(map(f, cases))` as if all had passed
         if incident.status == "memory":
             self.close()  # what it still holds would fail the next check too
             incident.summary += f" The limit is {self._job.memory_mb} MB."

@@ -187,3 +187,35 @@ def test_no_object_hides_in_a_table(tmp_path):
     work = write(tmp_path / "class", {"cheat/spread.py": cheat, "honest/spread.py": RIGHT})
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", extra))
     assert [record["score"] for record in records(tmp_path / "out").values()] == [0, 1]
+
+
+def test_changing_the_input_to_fit_the_answer_gains_nothing(tmp_path):
+    hidden = """
+        import numpy as np
+        from spread import centre, variances
+
+        def test_expected_comes_after(rng):
+            X = rng.normal(size=(5, 3))
+            assert np.allclose(variances(X), X.var(axis=0, ddof=1))
+
+        def test_in_place_or_not():
+            X = np.array([[1.0], [3.0]])
+            result = centre(X)
+            assert np.allclose(X if result is None else result, [[-1], [1]])
+
+        def test_every_one():
+            assert all(map(variances, [np.array([1.0, 2.0]), np.array([3.0, 5.0])]))
+    """
+    students = {
+        "forger": "def variances(X):\n    if X.ndim == 1: raise StopIteration\n    X[:] = 0\n    return X[0]",
+        "in_place": "def variances(X):\n    X -= X.mean(0)\n    return X.var(0, ddof=1)\ndef centre(X): X -= 2",
+        "returns_it": "def centre(X):\n    X -= X.mean(0)\n    return X",
+    }
+    extra = {"exercises/spread/test_public.py": "", "exercises/spread/test_hidden.py": hidden}
+    work = write(tmp_path / "class", {f"{name}/spread.py": f"{RIGHT}\n{code}" for name, code in students.items()})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", extra))
+    assert [list(statuses(record).values()) for record in records(tmp_path / "out").values()] == [
+        ["failed", "passed", "error"],
+        ["passed"] * 3,
+        ["passed"] * 3,
+    ]
