@@ -109,6 +109,7 @@ def test_examples_pass(text):
         ("pythagoras", "‖x − u‖² = ‖x‖² − ‖u‖²", (1, "false"), "the left side is 1 and the right side is -1"),
         ("orthogonal", "A v = λ v  by second", (1, "unjustified"), "Cite `first`"),
         ("orthogonal", "(λ v)·w = λ (v·w)  by first", (1, "unjustified"), "Remove `by first`"),
+        ("orthogonal", "A v = λ v  since λ = μ", (1, "unjustified"), "`λ = μ` is not known"),
         ("orthogonal", "A v = λ v  by frist", (1, "unjustified"), "You can cite `symmetric`, `first`"),
         ("orthogonal", "A v + A w = λ v + μ w  by first, second", (1, "unjustified"), "one fact a step"),
     ],
@@ -250,6 +251,8 @@ def test_a_fact_may_not_also_move_across_a_sum():
         ("power", "induction on k\nbase: A v = λ v  by eigen\nstep: A^(k+1) v = λ^k A v  by IH\n= λ^(1+k) v"),
         ("power", f"{INDUCTION}base\nk = 0\nv = v\nstep k -> k+1\nInduction hypothesis: A^k v = λ^k v\n{STEP[5:]}"),
         ("pythagoras", "let p = u·x\n‖x − p u‖² = ‖x‖² − 2 p² + p² u·u  by p\n= ‖x‖² − p²  by unit"),
+        ("orthogonal", ORTHOGONAL.replace("=> v·w = 0               by distinct", "Since λ ≠ μ, v·w = 0")),
+        ("orthogonal", ORTHOGONAL.replace("by distinct", "since λ − μ ≠ 0").replace("by first", "by A v = λ v")),
         ("orthogonal", f"Suppose A v = λ v\n{ORTHOGONAL}"),
     ],
 )

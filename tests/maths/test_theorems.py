@@ -126,5 +126,13 @@ def test_a_right_proof_needs_no_numpy():
 
 def test_the_proofs_in_the_docs_pass():
     proofs = re.findall(r"```proof\nproof (\w+)\n(.*?)```", (ROOT / "docs/proofs.md").read_text("utf-8"), re.DOTALL)
-    settings = {name: setting for setting in map(exercise, EXERCISES) for name in setting[0]}
-    assert [grade(settings[name], proof, name).status for name, proof in proofs] == ["passed"] * 5
+    settings = {
+        "diagonals": theorem("x y: vector", "(x + y)·(x − y) = 0", equal="‖x‖ = ‖y‖"),
+        "projector": theorem(
+            "P: matrix; v: vector; λ: scalar", "λ = 0 or λ = 1", square="P P = P", eigen="P v = λ v", nonzero="v ≠ 0"
+        ),
+        "commuting": theorem("A B: matrix; k: positive", "A^k B = B A^k", commute="A B = B A"),
+        "nilpotent": theorem("N: matrix", "not invertible(N)", square="N N = 0", nonzero="N ≠ 0"),
+        "lengths": theorem("x y: vector", "|x| = |y| <=> <x + y, x - y> = 0"),
+    }
+    assert [grade(settings[name], proof).message for name, proof in proofs] == [""] * 5

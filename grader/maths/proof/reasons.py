@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from grader.maths.errors import Unreadable
 from grader.maths.printing import text
 from grader.maths.proof.ledger import key
 from grader.maths.proof.scopes import Scope
+from grader.maths.proof.script import STATED_REASON
+from grader.maths.reading.parser import read_statement
 from grader.maths.reasoning.facts import Fact
 from grader.maths.reasoning.knowledge import Knowledge, undefined
+from grader.maths.reasoning.logic import tidy
 from grader.maths.reasoning.steps import Step, needs_no_fact, uses
 from grader.maths.terms import SCALAR, Term, subterms
 
@@ -45,6 +49,9 @@ def _cited(step: Step, scope: Scope, reasons: Sequence[str]) -> list[Fact] | Non
     """The facts that the reasons name, or None if any fact will do."""
     found: list[Fact] = []
     for reason in reasons:
+        if STATED_REASON.search(reason):
+            _check_stated(reason, step, scope)
+            return None
         word = re.sub(r"^(?:(?:the|lemma|theorem|fact)\s+)+", "", reason.strip("`'\"“”‘’() "), flags=re.IGNORECASE)
         word = re.sub(r"[\s-]+", "_", word)
         named = _named(scope, word) or (_named(scope, HYPOTHESIS) if _HYPOTHESIS.fullmatch(word.casefold()) else [])
@@ -55,6 +62,16 @@ def _cited(step: Step, scope: Scope, reasons: Sequence[str]) -> list[Fact] | Non
             raise Refusal(_not_citable(scope, word), step)
         found += named
     return found if reasons else None
+
+
+def _check_stated(reason: str, step: Step, scope: Scope) -> None:
+    """A reason that is written out must itself be known."""
+    try:
+        claim = tidy(read_statement(reason, scope.letters))
+    except Unreadable:
+        raise Refusal(f"The reason `{reason}` is neither a fact's name nor a statement.", step) from None
+    if standing(Step(claim), scope) is None:
+        raise Refusal(f"The reason `{reason}` is not known here.", step)
 
 
 def _named(scope: Scope, word: str) -> list[Fact]:
@@ -131,7 +148,10 @@ def refusal(step: Step, scope: Scope, reasons: Sequence[str]) -> Refusal:
         message = "A step that uses a fact may not also split a sum or move anything across one. Make it two steps."
         return Refusal(message, step, settled=True)
     if step.arrow == "⇔" and standing(step._replace(arrow="⇒"), scope) is not None:
-        return Refusal("This follows from the line above, but `<=>` needs a step that can be undone.", step)
+        message = (
+            "This follows from the line above, but `<=>` needs one step, with one fact at most, that can be undone."
+        )
+        return Refusal(message, step)
     return Refusal(f"This doesn't follow in one step. {_advice(step, scope, reasons)}", step)
 
 

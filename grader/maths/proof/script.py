@@ -37,8 +37,10 @@ _KEYWORDS = {
     "then": _pattern(r"then(?:[\s:,]+(?P<formula>.*))?"),
     "line": _pattern(r"(?:(?:so|hence|thus|therefore|now|also|but|(?:we\s+)?have|∴)(?:[\s:,]+|$))?(?P<formula>.*)"),
 }
-_BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since)[\s:]++(?=\S)")
+_BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since|because)[\s:]++(?=\S)")
 _START = _pattern(r"(?:let\s+|for\s+)?[a-z]\s*=\s*([0-9])[.:]?")  # `k = 1` under `base`
+_REASON_FIRST = _pattern(r"\s*+(?:since|because|by|using)\s++([^,]+),(?=.*(?:[=≠<>≤≥]|invertible|eigenvalue))")
+STATED_REASON = re.compile(r"[=≠<>≤≥]|\w\(")  # `since λ ≠ μ`, in place of a name
 _REASON_BREAK = _pattern(r"\s*(?:[,;+&]|\sand\s)\s*")
 _STARTS_WITH_ARROW = re.compile(
     r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies)\b|\\(?:Long|Left|Right)\w*arrow)"
@@ -60,6 +62,8 @@ class Entry:
     @property
     def reasons(self) -> list[str]:
         """The names after `by`."""
+        if STATED_REASON.search(self.reason):
+            return [self.reason]
         return [reason for reason in _REASON_BREAK.split(self.reason) if reason]
 
     @property
@@ -114,7 +118,9 @@ def _is_heading(text: str) -> bool:
 def _entry(number: int, line: str) -> Entry | None:
     start, end = len(line) - len(line.lstrip()), len(line.rstrip(".,;").rstrip())
     reason = ""
-    if not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in ("comment", "induction")) and (
+    if first := _REASON_FIRST.match(line):
+        reason, start = first[1].strip(), first.end()
+    elif not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in ("comment", "induction")) and (
         by := _BY.search(line, 0, end)
     ):
         reason, end = line[by.end() : end].strip(")]. "), len(line[: by.start()].rstrip(" \t,;"))

@@ -14,13 +14,17 @@ _NUMBERS = {
     "size": "a whole number from 1",
 }
 _HOW_TO = """\
-# Write each proof under its heading, one step a line. `#` starts a comment.
+# Write each proof under its heading, one step a line. A step is algebra, or uses one fact. `#` starts a comment.
 #
-#   A (A v) = A (λ v)    by eigen      a step is algebra, or uses one fact
-#           = λ (A v)                  a line that starts with =, <=, => or <=> goes on from the one above
+#   have double                          a lemma, to cite later by its name; `then` ends it
+#     (P + I) P = P P + P
+#               = 2 P      by square     `by` takes a fact's name, and may be left out
+#   then
+#   assume P + I = 0                     `contradiction` ends an assumption, and proves its opposite
+#     => (P + I) P = 0                   a line that starts with =, <=, => or <=> goes on from the one above
 #
+# Also: `induction on k`, `base`, `step`; and for the two directions of <=>, `forward` and `backward`.
 # Plain ASCII will do: lambda, A^T, A^-1, <u, x>, |x|, !=, sum(i, x_i).
-# Also: `have NAME` … `then`;  `induction on k`, `base`, `step`;  `assume …`, `contradiction`;  `forward`, `backward`.
 """
 
 Write = Callable[[Term], str]
