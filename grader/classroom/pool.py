@@ -42,11 +42,11 @@ class Executor(Protocol):
 class _Worker:
     """The parent's end of one worker. It is sent a chunk only while it waits for one, so neither side can block."""
 
-    def __init__(self, settings: JudgeSettings) -> None:
+    def __init__(self) -> None:
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(far_end, settings))
+        self.process = context.Process(target=serve, args=(far_end,))
         self.process.start()
         far_end.close()
         self.ready = False
@@ -84,9 +84,12 @@ class _Worker:
 
 
 class Pool:
-    """Up to `jobs` workers, started when first needed. Use it in a `with` block."""
+    """Up to `jobs` workers, started when first needed. Use it in a `with` block.
 
-    def __init__(self, settings: JudgeSettings, jobs: int) -> None:
+    Workers may be started before the settings are known, since their imports take longer than loading a course.
+    """
+
+    def __init__(self, settings: JudgeSettings | None, jobs: int) -> None:
         self._settings = settings
         self._jobs = jobs
         self._workers: list[_Worker] = []
@@ -102,7 +105,14 @@ class Pool:
     def start(self, wanted: int) -> None:
         """Have this many workers get ready in the background, as far as `jobs` allows."""
         while len(self._workers) < min(wanted, self._jobs):
-            self._workers.append(_Worker(self._settings))
+            self._workers.append(_Worker())
+            if self._settings:
+                self._workers[-1].send(self._settings)
+
+    def configure(self, settings: JudgeSettings) -> None:
+        self._settings = settings
+        for worker in self._workers:
+            worker.send(settings)
 
     def map(
         self, function: Callable[["Judge", Item], Result], items: Sequence[Item]

@@ -34,11 +34,11 @@ class Lost(Struct):
     reason: str
 
 
-def serve(pipe: Connection, settings: JudgeSettings) -> None:
-    """Send an empty list when ready, then each chunk's results. An error or `Lost` is the last word."""
+def serve(pipe: Connection) -> None:
+    """Take the settings, send an empty list when ready, then each chunk's results. An error is the last word."""
     _follow_parent()
     try:
-        _work(pipe, settings)
+        _work(pipe)
     except (UserError, GraderFault) as error:
         pipe.send(error)
     except Exception as error:
@@ -46,7 +46,7 @@ def serve(pipe: Connection, settings: JudgeSettings) -> None:
         pipe.send(Lost(f"{type(error).__name__}: {error}"))
 
 
-def _work(pipe: Connection, settings: JudgeSettings) -> None:
+def _work(pipe: Connection) -> None:
     from grader.sandbox.launch import warm_up
 
     warm_up()
@@ -55,6 +55,7 @@ def _work(pipe: Connection, settings: JudgeSettings) -> None:
 
     gc.freeze()
     gc.enable()
+    settings: JudgeSettings = pipe.recv()
     with Judge(
         settings.course,
         sandbox=settings.sandbox,

@@ -1,4 +1,4 @@
-"""`eigengrade grade`: its options. Only light imports here, so that the first fork server starts at once."""
+"""`eigengrade grade`: its options. Only light imports here, so that the first worker starts at once."""
 
 import argparse
 from pathlib import Path
@@ -28,10 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.cluster and not args.out.exists():  # there is work for certain
+    surely_busy = not args.cluster and not args.out.exists()
+    if surely_busy:
         from grader.sandbox.launch import warm_up
 
         warm_up()
-    from grader.cli.grading import grade
+    from grader.classroom.pool import Pool
 
-    return grade(args)
+    with Pool(None, args.jobs) as pool:
+        pool.start(int(surely_busy))
+        from grader.cli.grading import grade
+
+        return grade(args, pool)

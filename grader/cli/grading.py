@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from grader.classroom.plan import Request
 
 
-def grade(args: argparse.Namespace) -> int:
+def grade(args: argparse.Namespace, pool: Pool) -> int:
     course = options.open_course(args, graded=args.path, handouts=False)
     selection = options.selection(args, course)
     _check_places(args, course)
@@ -29,20 +29,20 @@ def grade(args: argparse.Namespace) -> int:
 
         raise UserError(refusal(args, course))
     try:
-        return _grade(args, selection)
+        return _grade(args, selection, pool)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         raise UserError(f"{error.strerror}. Make room, and run the same command to go on from here.") from None
 
 
-def _grade(args: argparse.Namespace, selection: Selection) -> int:
+def _grade(args: argparse.Namespace, selection: Selection, pool: Pool) -> int:
     with OutputFolder(args.out) as folder, Journal(folder.private / "results.log") as journal:
         for path in filter(None, (args.roster, args.overrides)):
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
         memory = read_memory(folder.private)
-        with closing(_executor(args, selection.course, memory)) as executor:
+        with closing(_executor(args, selection.course, memory, pool)) as executor:
             if not journal:
                 executor.start(1)  # there is work for certain, so its imports may run beside ours
             from grader.output.running import grade_class
@@ -62,7 +62,7 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
             raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
 
 
-def _executor(args: argparse.Namespace, course: Course, memory: Memory) -> Executor:
+def _executor(args: argparse.Namespace, course: Course, memory: Memory, pool: Pool) -> Executor:
     places = [args.path, args.out, args.roster, args.overrides, *(Path(each.path) for each in memory.files.values())]
     settings = JudgeSettings(
         course,
@@ -73,7 +73,8 @@ def _executor(args: argparse.Namespace, course: Course, memory: Memory) -> Execu
         from grader.classroom.cluster import Cluster
 
         return Cluster(args.cluster, settings)
-    return Pool(settings, args.jobs)
+    pool.configure(settings)
+    return pool
 
 
 def _request(args: argparse.Namespace, selection: Selection) -> "Request":

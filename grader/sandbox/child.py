@@ -13,11 +13,13 @@ import tempfile
 from types import ModuleType
 from typing import Any, NoReturn
 
+import numpy as np
+
 from grader.sandbox import changes, forbidden, libraries
 from grader.sandbox.channel import Inbox, Message, frame, write_all
 from grader.sandbox.describing import Output, Warnings, class_names, clean, describe, is_own
 from grader.sandbox.forbidden import Guard
-from grader.sandbox.importing import StudentImporter
+from grader.sandbox.importing import StudentImporter, copy_builtins
 from grader.sandbox.messages import Do, Done, Flooding, Load, Loaded, Parcel, Ref, Running
 from grader.sandbox.operations import OPERATIONS
 from grader.sandbox.seeding import fix_randomness
@@ -29,12 +31,28 @@ _output = Output()
 
 def prepare() -> None:
     """What every child needs, done once before forking."""
+    site.setquit()
+    copy_builtins()
+    _rehearse()
     gc.freeze()  # a collection in a child would copy every page that it looks at
     gc.enable()
-    site.setquit()
     sys.dont_write_bytecode = True
     sys.argv = [""]
     sys.path.pop()  # the way to our own package, which the launcher put last
+
+
+def _rehearse() -> None:
+    """NumPy, msgspec and Python itself prepare much on first use, which would otherwise be in every child."""
+    for _ in range(10):
+        fix_randomness(0)
+        X = np.random.default_rng().normal(size=(4, 3))
+        X = X - X.mean(axis=0)
+        v = (X.T @ X / 3).sum(axis=0)
+        packer = Packer(repr, share=True)
+        tree = packer.pack(((X, 1), {"k": [np.linalg.norm(v), np.sqrt(v @ v), 2.0 * np.outer(v, v)]}))
+        request = Inbox(io.BytesIO(frame(Do("call", "f", packer.parcel(tree)))).read).receive()
+        assert isinstance(request, Do)
+        Unpacker(request.parcel, repr, trusted=True).value()
 
 
 def serve(reading: int, writing: int, scratch: str) -> NoReturn:

@@ -13,6 +13,12 @@ from grader.sandbox.describing import describe
 from grader.sandbox.messages import Load, Raised
 
 _MAX_FAILURES = 20
+_STUDENTS_BUILTINS: dict[str, Any] = {}
+
+
+def copy_builtins() -> None:
+    """Once, in the server: in a child, merely touching them all would copy dozens of pages."""
+    _STUDENTS_BUILTINS.update(vars(builtins))
 
 
 def code_filename(module: str) -> str:
@@ -29,7 +35,8 @@ class StudentImporter:
         self._announce: Callable[[str, int], None] | None = announce
         self._packages = {name[:end] for name in load.modules for end, letter in enumerate(name) if letter == "."}
         self._allowed = {*load.libraries, *load.modules, *self._packages}
-        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._builtins = _STUDENTS_BUILTINS
+        self._builtins["__import__"] = self._import
 
     def load_main(self) -> ModuleType:
         sys.meta_path.insert(0, self)
