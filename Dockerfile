@@ -7,6 +7,7 @@ RUN apt-get update \
 
 COPY pyproject.toml README.md /source/
 COPY grader /source/grader
+COPY docs/proofs.md /source/docs/
 COPY reports /source/reports
 COPY exercises /source/exercises
 COPY solutions /source/solutions

@@ -88,8 +88,9 @@ def _assess(bench: Bench, files: solutions.Files) -> ExerciseResult:
 def _layout(exercise: Exercise, total: float) -> Iterator[str]:
     if not total:
         yield "it is worth no points. Add test_hidden.py, or theorems."
-    for suffix in sorted(exercise.reference().keys() - exercise.stubs().keys()):
-        yield f"it has a reference {exercise.id}{suffix}, but no stub of that name."
+    for path in exercise.reference().values():
+        if path.name not in exercise.file_names():
+            yield f"it has a reference {path.name}, but no stub of that name."
     for name in {call for calls in exercise.forbidden.values() for call in calls}:
         if not _is_forbiddable(name):
             yield f"`forbidden` names {name}, which is neither a group nor a dotted name such as numpy.linalg.eigh."

@@ -60,7 +60,7 @@ def versions(libraries: Iterable[str]) -> dict[str, str]:
 def engine_version() -> str:
     """The release with a digest of its source, since a checkout changes between releases."""
     package = Path(grader.__file__).parent
-    sources = files_under(package, skip=["builtin", "reports"])
+    sources = files_under(package, skip=["builtin", "docs", "reports"])
     return f"{grader.__version__}+{files_digest(package, sources)[:12]}"
 
 

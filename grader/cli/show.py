@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     course = options.open_course(args)
     (exercise,) = handed_out(course, [args.id]).exercises
-    files = " and ".join(f"`{path.name}`" for path in exercise.stubs().values())
+    files = " and ".join(f"`{name}`" for name in exercise.file_names())
     parts = [f"## {exercise.title}", f"Level: {exercise.level}. Answer in {files}.", statement(exercise)]
     print()
     print_markdown("\n\n".join([*parts, personal_inputs(course, exercise)]))

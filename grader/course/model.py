@@ -63,6 +63,11 @@ class Exercise(ExerciseSpec, kw_only=True):
         """The files that a student fills in, by suffix."""
         return self._named_files(self.folder)
 
+    def file_names(self) -> list[str]:
+        """The names of the files to hand in. Theorems ask for a proof file even if it has no stub."""
+        suffixes = {*self.stubs(), *([".proof"] if self.theorems else [])}
+        return [self.id + suffix for suffix in SUFFIXES if suffix in suffixes]
+
     def reference(self) -> dict[str, Path]:
         """The reference solution's files, by suffix."""
         return self._named_files(self.solution_folder)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course
+from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
 from grader.intake.names import squash, words
 from grader.intake.scanning import Definition, scan
 from grader.text import decode
@@ -20,7 +20,8 @@ _COPY = re.compile(
 )
 # What a handout, `check` and packaging tools put in a workspace.
 _FURNITURE = re.compile(
-    r"""(readme|licen[cs]e)(\.(md|txt|rst))? | eigengrade\.(py|json) | statements\.html | report\.html | junit\.xml
+    r"""(readme|licen[cs]e)(\.(md|txt|rst))? | eigengrade\.(py|json) | statements\.html | proofs\.md
+    | report\.html | junit\.xml
     | result\.json | release-body\.md | requirements\.txt | pyproject\.toml | uv\.lock | pytest\.ini | pyvenv\.cfg""",
     re.VERBOSE,
 )
@@ -41,10 +42,7 @@ class Catalogue:
     """An index of a course's stubs, built once for a whole class."""
 
     def __init__(self, course: Course) -> None:
-        self.stubs = {
-            exercise.id: {suffix: decode(path.read_bytes()) for suffix, path in exercise.stubs().items()}
-            for exercise in course.exercises.values()
-        }
+        self.stubs = {exercise.id: _stub_texts(exercise) for exercise in course.exercises.values()}
         self.functions: dict[str, dict[str, Definition]] = defaultdict(dict)  # by name, then by exercise
         for exercise_id, stubs in self.stubs.items():
             for definition in scan(stubs.get(".py", "")).definitions:
@@ -96,3 +94,10 @@ class Catalogue:
         """The exercise whose id is the longest run of these words."""
         runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
         return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
+
+
+def _stub_texts(exercise: Exercise) -> dict[str, str]:
+    texts = {suffix: decode(path.read_bytes()) for suffix, path in exercise.stubs().items()}
+    if exercise.theorems:
+        texts.setdefault(".proof", "".join(f"proof {name}\n" for name in exercise.theorems))
+    return texts

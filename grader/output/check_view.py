@@ -99,4 +99,4 @@ def _next_step(record: Record, selection: Selection, command: str, focus: Collec
 
 
 def _files(exercise: Exercise) -> str:
-    return " and ".join(path.name for path in exercise.stubs().values()) or exercise.id
+    return " and ".join(exercise.file_names()) or exercise.id

@@ -55,11 +55,13 @@ class _Text(io.TextIOWrapper):
 class Output(io.RawIOBase):
     """Takes the place of stdout and stderr, and keeps the start of what is written."""
 
+    name = "<stdout>"
+
     def __init__(self) -> None:
         self._kept = b""
         self._flooded = False
         self.on_flood: Callable[[], None] = lambda: None
-        self._text = _Text(self, "utf-8", "replace", newline="\n")  # type: ignore[type-var]
+        self._text = _Text(self, "utf-8", "replace", newline="\n")
 
     def install(self) -> None:
         sys.stdout = sys.stderr = self._text

@@ -8,18 +8,20 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.loading import COURSE_FILE, select
+from grader.course.loading import COURSE_FILE, select, shipped
 from grader.course.model import HANDOUT_COURSE, Course, Selection
 from grader.errors import UserError
 from grader.intake.submission import ORIGIN_FILE, Origin
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import origin_file
 from grader.workspace.public import public_course
+from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
 
 STATEMENTS = "statements.html"
+PROOF_GUIDE = "proofs.md"
 
 
 def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Changes]:
@@ -40,6 +42,9 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
         ".github/workflows/check.yml": template("check.yml.j2", python=PYTHON),
         ".gitlab-ci.yml": template("gitlab-ci.yml.j2", python=PYTHON),
     }
+    if any(exercise.theorems for exercise in selection.exercises):
+        # Its last paragraph points authors to a page that students don't have.
+        for_students[PROOF_GUIDE] = (shipped("docs") / PROOF_GUIDE).read_bytes().rpartition(b"\n[")[0]
     files = _starting_files(selection) | for_students | public_kit(selection)
     return selection, update(folder, files, always=(LAUNCHER, ORIGIN_FILE, STATEMENTS))
 
@@ -64,9 +69,10 @@ def _starting_files(selection: Selection) -> Tree:
     """Stubs and data files, side by side."""
     files: Tree = {}
     for exercise in selection.exercises:
-        for path in [*exercise.stubs().values(), *(exercise.folder / name for name in exercise.files)]:
-            content = path.read_bytes()
-            if files.setdefault(path.name, content) != content or path.name == LAUNCHER:
+        data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
+        for name, content in (stub_files(exercise) | data).items():
+            if files.setdefault(name, content) != content or name == LAUNCHER:
+                path = exercise.folder / name
                 raise UserError(f"{path} would share its name with another file of the workspace. Rename it.")
     return files
 

@@ -20,7 +20,7 @@ PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 def kit(course: Course) -> Tree:
     """The kit's files. They hold nothing of any course."""
-    engine = read_tree(Path(grader.__file__).parent, leave_out=("builtin", "reports"))
+    engine = read_tree(Path(grader.__file__).parent, leave_out=("builtin", "docs", "reports"))
     engine |= under("reports", read_tree(shipped("reports")))
     versions = {"requirements.txt": _pins(course).encode(), "python-version": f"{PYTHON}\n".encode()}
     return {LAUNCHER: template(LAUNCHER)} | under(HANDOUT_COURSE, under("engine/grader", engine) | versions)

@@ -14,7 +14,8 @@ from grader.errors import GraderFault, UserError
 from grader.machine import usable_cores
 from grader.output.terminal import progress
 from grader.text import decode
-from grader.workspace.trees import Tree
+from grader.workspace.stubs import stub_files
+from grader.workspace.trees import Tree, under
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -29,6 +30,7 @@ def public_course(selection: Selection) -> Tree:
     for exercise in selection.exercises:
         for path in _public_paths(course, exercise):
             files[path.relative_to(course.root).as_posix()] = path.read_bytes()
+        files |= under(f"exercises/{exercise.id}", stub_files(exercise))
         files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
     ids = [exercise.id for exercise in selection.exercises]
     with Pool(JudgeSettings(course, sandbox="if possible"), usable_cores()) as pool:

@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from grader.course.model import PERSONAL, Exercise, Selection
-from grader.course.solutions import stub
+from grader.text import decode
 from grader.workspace.statements import statement
+from grader.workspace.stubs import stub_files
 from grader.workspace.trees import template
 
 INTRODUCTION = """\
@@ -40,7 +41,7 @@ def _exercise_cells(exercise: Exercise) -> list[dict[str, Any]]:
     if (exercise.folder / PERSONAL).is_file():
         cells.append(_text("Fill in your name and run these cells: `check` then prints your personal inputs."))
     # The last line end keeps an empty stub from making an empty cell magic, which is an error.
-    cells += [_code(f"%%writefile {source.file}\n{source.text.rstrip()}\n") for source in stub(exercise).values()]
+    cells += [_code(f"%%writefile {name}\n{decode(data).rstrip()}\n") for name, data in stub_files(exercise).items()]
     return [*cells, _code(f"%eigengrade check {exercise.id}")]
 
 

@@ -1,5 +1,7 @@
 """`init`, `new` and `validate`."""
 
+import shutil
+
 import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, small_course, write
 
@@ -79,3 +81,22 @@ def test_init_renews_seed_and_key_and_keeps_the_rest(tmp_path):
 
 def test_new_never_writes_into_the_built_in_course(tmp_path):
     assert "eigengrade init" in eigengrade("new", "norms", cwd=tmp_path, code=2).stderr
+
+
+def test_a_theorem_needs_only_yaml_and_a_reference(tmp_path):
+    theorem = "{let: {u: vector, x: vector}, given: {unit: u·u = 1}, show: '|2u + x|^2 = 4 + 4 u·x + |x|^2', points: 2}"
+    proof = "proof grown\n|2u + x|^2 = 4 u·u + 4 u·x + |x|^2\n= 4 + 4 u·x + |x|^2 by unit\n"
+    files = {
+        "exercises/course.yaml": "title: Proofs\nseed: 1\n",
+        "exercises/lemma/exercise.yaml": f"title: Lemma\ntheorems:\n  grown: {theorem}\n",
+        "solutions/lemma/lemma.proof": proof,
+    }
+    course, workspace = write(tmp_path / "course", files), tmp_path / "class/ana"
+    eigengrade("validate", cwd=course)
+    eigengrade("handout", workspace, cwd=course)
+    assert "proof grown" in (workspace / "lemma.proof").read_text("utf-8")
+    assert "Writing a proof" in (workspace / "proofs.md").read_text("utf-8")
+    shutil.copytree(workspace, tmp_path / "class/bo")
+    write(workspace, {"lemma.proof": proof})
+    eigengrade("grade", tmp_path / "class", "--out", tmp_path / "out", cwd=course)
+    assert [(each["score"], each["held"]) for each in records(tmp_path / "out").values()] == [(2, ""), (0, "")]

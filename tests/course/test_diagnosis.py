@@ -8,7 +8,6 @@ import yaml
 from harness import REPOSITORY, eigengrade, records, write
 
 
-
 def deal(solutions):
     """By (student, exercise). Each student gets one solution of every exercise, which keeps the class small."""
     dealt, counts = {}, defaultdict(int)

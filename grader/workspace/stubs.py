@@ -1,0 +1,13 @@
+"""The files that a student starts from."""
+
+from grader.course.model import Exercise
+
+
+def stub_files(exercise: Exercise) -> dict[str, bytes]:
+    """By file name. Theorems need no stub from their author: one is made from the YAML."""
+    files = {path.name: path.read_bytes() for path in exercise.stubs().values()}
+    if exercise.theorems and ".proof" not in exercise.stubs():
+        from grader.judge.proofs import proof_stub
+
+        files[f"{exercise.id}.proof"] = proof_stub(exercise.theorems, exercise.facts).encode()
+    return files
