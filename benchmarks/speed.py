@@ -19,6 +19,7 @@ import workload
 from graders import Job, Verdicts
 
 Grader = Callable[[Job], Callable[[], Verdicts]]
+ROUNDS = 5
 OPTIONAL = {"check50": graders.check50, "otter": graders.otter, "nbgrader": graders.nbgrader}
 
 
@@ -33,40 +34,58 @@ def timed(grader: Grader, course: Path, students: list[Path], tools: Path) -> tu
     return seconds, found
 
 
+def first_time(course: Path) -> Path:
+    """A new seed, so that the known mistakes are run again too."""
+    (course / "exercises/course.yaml").write_text(f"title: Benchmark\nseed: {time.time_ns()}\n")
+    return course
+
+
 def whole_class(root: Path, args: argparse.Namespace, sklearn: bool) -> None:
     course = workload.write_course(root / "course", sklearn)
     students = workload.write_class(root / "class", args.students, sklearn)
-    runs = [timed(graders.eigengrade, course, students, args.tools) for _ in range(args.repeats)]
-    ours, verdicts = statistics.median(seconds for seconds, _ in runs), runs[0][1]
-    print(f"\n{len(students)} submissions, 8 NumPy checks" + " and 3 scikit-learn checks" * sklearn)
-    print(f"  {'eigengrade':<11}{ours:8.2f} s {len(students) / ours:7.1f} a second")
+    _, verdicts = timed(graders.eigengrade, course, students, args.tools)
     peers = {"floor": (graders.floor, students), "pytest": (graders.pytest, students[: args.pytest_sample])}
     peers |= {name: (peer, students[: args.sample]) for name, peer in OPTIONAL.items() if (args.tools / name).exists()}
-    for name, (peer, sample) in peers.items():
-        seconds, theirs = timed(peer, course, sample, args.tools)
-        if theirs != {folder.name: verdicts[folder.name] for folder in sample}:
+    seconds = dict.fromkeys(["eigengrade", *peers], 0.0)
+
+    def run_peer(name: str, share: list[Path]) -> None:
+        taken, theirs = timed(peers[name][0], course, share, args.tools)
+        if theirs != {folder.name: verdicts[folder.name] for folder in share}:
             raise SystemExit(f"{name} and eigengrade disagree: {theirs}")
-        scaled = seconds * len(students) / len(sample)
-        method = f" (from {len(sample)} submissions)" * (len(sample) < len(students))
-        print(
-            f"  {name:<11}{scaled:8.2f} s {len(sample) / seconds:7.1f} a second {scaled / ours:6.2f} × our time{method}"
-        )
+        seconds[name] += taken * len(students) / len(peers[name][1])
+
+    # The fastest peers take turns with us, a share each round, so that a slow spell of the machine hits all alike.
+    in_turns = [name for name in ("pytest", "check50") if name in peers]
+    for turn in range(ROUNDS):
+        seconds["eigengrade"] += timed(graders.eigengrade, first_time(course), students, args.tools)[0] / ROUNDS
+        for name in in_turns:
+            run_peer(name, peers[name][1][turn::ROUNDS])
+    for name in peers.keys() - set(in_turns):
+        run_peer(name, peers[name][1])
+
+    print(f"\n{len(students)} submissions, 8 NumPy checks" + " and 3 scikit-learn checks" * sklearn)
+    for name, taken in seconds.items():
+        sample = len(peers[name][1]) if name in peers else len(students)
+        ratio = f"{taken / seconds['eigengrade']:7.2f} × our time" + f" (from {sample})" * (sample < len(students))
+        print(f"  {name:<11}{taken:8.2f} s {len(students) / taken:7.1f} a second {ratio}", flush=True)
 
 
 def one_student(root: Path, args: argparse.Namespace) -> None:
     course = workload.write_course(root / "course", sklearn=False)
     students = workload.write_class(root / "class", 1, sklearn=False)
-    pairs = [
-        [timed(grader, course, students, args.tools) for grader in (graders.eigengrade, graders.pytest)]
-        for _ in range(15)
-    ]
-    assert all(ours[1] == theirs[1] for ours, theirs in pairs)
-    ours, theirs = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
-    save = statistics.median(saves(root, course, (students[0] / "pca_lab.py").read_text()))
-    print("\nOne wrong submission (medians of 15)")
-    print(f"  pytest             {theirs:6.3f} s")
-    print(f"  grade, cold        {ours:6.3f} s  pytest takes {theirs / ours:.2f} × our time")
-    print(f"  check --watch      {save:6.3f} s  pytest takes {theirs / save:.2f} × our time")
+    order = {"grade, new course": graders.eigengrade, "grade": graders.eigengrade, "pytest": graders.pytest}
+    runs: dict[str, list[float]] = {name: [] for name in order}
+    for _ in range(21):
+        first_time(course)
+        results = {name: timed(grader, course, students, args.tools) for name, grader in order.items()}
+        assert results["grade"][1] == results["pytest"][1]
+        for name, (seconds, _) in results.items():
+            runs[name].append(seconds)
+    runs["check --watch"] = saves(root, course, (students[0] / "pca_lab.py").read_text())
+    medians = {name: statistics.median(seconds) for name, seconds in runs.items()}
+    print("\nOne wrong submission (medians)")
+    for name, seconds in medians.items():
+        print(f"  {name:<19}{seconds:6.3f} s  pytest takes {medians['pytest'] / seconds:5.2f} × this")
 
 
 def saves(root: Path, course: Path, code: str) -> list[float]:
@@ -101,9 +120,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}; default: all")
     parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--repeats", type=int, default=3, help="our time is the median of this many runs")
     parser.add_argument("--pytest-sample", type=int, help="submissions that pytest grades; default: all")
-    parser.add_argument("--sample", type=int, default=20, help="submissions that each optional peer grades")
+    parser.add_argument("--sample", type=int, default=10, help="submissions that each optional peer grades")
     parser.add_argument(
         "--tools", type=Path, default=Path(sys.executable).parent, help="a bin folder with check50, otter or nbgrader"
     )

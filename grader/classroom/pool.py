@@ -2,7 +2,6 @@
 
 import contextlib
 import multiprocessing
-import sys
 import threading
 import time
 from collections import Counter, deque
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from grader.classroom.worker import JudgeSettings, Lost, serve
 from grader.errors import GraderFault, UserError
+from grader.sandbox.launch import CAN_FORK
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -43,7 +43,7 @@ class _Worker:
     """The parent's end of one worker. It is sent a chunk only while it waits for one, so neither side can block."""
 
     def __init__(self) -> None:
-        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        can_fork = CAN_FORK and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end,))
