@@ -73,7 +73,7 @@ def _work(pipe: Connection) -> None:
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and die with it however it ends."""
     signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which student code would inherit
-    if sys.platform != "win32":
+    if hasattr(os, "setpgid"):
         os.setpgid(0, 0)  # or the terminal's signals would reach student code, and change its mark
     parent = multiprocessing.parent_process()
     assert parent is not None
