@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from pathlib import Path
 
 import yaml
@@ -169,7 +170,9 @@ def write_course(root: Path, sklearn: bool) -> Path:
     files = {
         "exercises/course.yaml": "title: Benchmark\nseed: 1\n",
         "exercises/pca_lab/exercise.yaml": "title: PCA lab\nstatement: Find the eigenvectors of $C = Z^T Z/(n-1)$.\n",
-        "exercises/pca_lab/pca_lab.py": "import numpy as np\n",
+        "exercises/pca_lab/pca_lab.py": "\n\n".join(
+            f"{header}\n    raise NotImplementedError\n" for header in re.findall(r"^def .*", reference, re.MULTILINE)
+        ),
         "exercises/pca_lab/test_hidden.py": checks(sklearn),
         "solutions/pca_lab/pca_lab.py": reference,
         "solutions/pca_lab/mistakes.yaml": yaml.safe_dump(mistakes),

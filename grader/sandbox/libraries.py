@@ -4,14 +4,12 @@ import contextlib
 import importlib
 from collections.abc import Iterable
 
+_SKLEARN = ("datasets", "decomposition", "impute", "linear_model", "model_selection", "pipeline", "preprocessing")
 # The same list for every student, so that what is already imported never depends on a classmate.
 _PRELOAD = {
     "numpy": ["numpy.linalg", "numpy.random"],
     "scipy": ["scipy.linalg", "scipy.sparse.linalg"],
-    "sklearn": [
-        f"sklearn.{name}"
-        for name in ("datasets", "decomposition", "linear_model", "model_selection", "pipeline", "preprocessing")
-    ],
+    "sklearn": [f"sklearn.{name}" for name in _SKLEARN],
     "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
 }
 _COMES_WITH = {"sklearn": ["scipy", "joblib", "threadpoolctl"], "matplotlib": ["mpl_toolkits", "pylab", "PIL"]}
@@ -37,6 +35,19 @@ def preload(libraries: Iterable[str]) -> None:
     if "sklearn" in names:
         names.insert(1, "scipy")
     import_quietly(module for name in names for module in _PRELOAD.get(name, [name]))
+    if "sklearn" in names:
+        _fit_once()
+
+
+def _fit_once() -> None:
+    """The first fit looks for plugins and thread pools, which takes longer than a small fit itself."""
+    from sklearn.decomposition import PCA
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_score
+    from sklearn.pipeline import make_pipeline
+
+    X = [[row, row % 3] for row in range(8)]
+    cross_val_score(make_pipeline(PCA(1), LogisticRegression()), X, [0, 1] * 4, cv=2)
 
 
 def import_quietly(modules: Iterable[str]) -> None:
