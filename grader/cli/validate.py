@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
             parts[index] = findings
             if len(parts) == per_exercise:
                 unsound += not _report([parts[each] for each in sorted(parts)])
-    print(f"{len(ids) - unsound} of {len(ids)} exercises are sound, on {args.seeds} seeds.")
+    print(f"{len(ids) - unsound} of {len(ids)} exercises are sound, on {args.seeds} seed{'s' * (args.seeds != 1)}.")
     return 1 if unsound else 0
 
 

@@ -37,7 +37,8 @@ def read_yaml(path: Path, kind: type[T]) -> T:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(
-            f"{path}, line {line}: {error.problem}. Indent with spaces, and quote text that holds ': ' or ' #'."
+            f"{path}, line {line}: {error.problem}. Use plain spaces, not tabs or non-breaking ones, "
+            "and quote text that holds ': ' or ' #'."
         ) from None
     except (_BadNode, msgspec.ValidationError, yaml.YAMLError) as error:
         raise UserError(f"{path}, {error}") from None
