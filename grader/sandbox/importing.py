@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.sandbox.describing import describe
-from grader.sandbox.messages import Load, Raised
+from grader.sandbox.messages import OUT_OF_MEMORY, Load, Raised
 
 _MAX_FAILURES = 20
 _STUDENTS_BUILTINS: dict[str, Any] = {}
@@ -64,6 +64,8 @@ class StudentImporter:
             try:
                 exec(marshal.loads(code), vars(module))
             except BaseException as error:
+                if isinstance(error, MemoryError) and self._announce:
+                    os._exit(OUT_OF_MEMORY)  # what it still holds would fail the checks; start again without it
                 if len(self.failures) < _MAX_FAILURES:
                     self.failures.append((name, index, describe(error, self.files)))
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from grader.record import Place
-from grader.sandbox.messages import Raised
+from grader.sandbox.messages import OUT_OF_MEMORY, Raised
 
 _LIBRARY_TYPES = {
     "numpy.linalg.LinAlgError": "numpy.linalg",
@@ -105,6 +105,8 @@ def advice_on(raised: Raised) -> str:
 
 
 def from_exit(code: int) -> Incident:
+    if code == OUT_OF_MEMORY:
+        return Incident("memory", "Your code ran out of memory.")
     if code >= 0:
         return Incident("error", "Your code ended its process, as os._exit() does.", f"Exit code {code}.")
     name = "a segmentation fault" if -code == signal.SIGSEGV else "a signal"

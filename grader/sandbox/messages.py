@@ -8,6 +8,7 @@ Short = Annotated[str, Meta(max_length=500)]
 Long = Annotated[str, Meta(max_length=70_000)]
 Names = Annotated[list[Short], Meta(max_length=5000)]
 Ref = int | Short  # an object that stayed behind, by number; or a global of the student's module, by name
+OUT_OF_MEMORY = 86  # a child's exit code
 PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled seccomp filter
 NOTHING = Raw(b"\xc0")
 

@@ -11,6 +11,7 @@ BEFORE = {
     "missing_file": "import pandas as pd\ndata = pd.read_csv('iris.csv')\nprint(data.head())",
     "exits": "import sys, os\nsys.exit()\nexit()\nos._exit(1)",
     "many_loops": "while True: pass\n" * 5 + "SCALE = 1",
+    "fills_memory": "history = []\nwhile True:\n    history.append(bytes(2**20))",
     "syntax_error": "def broken(:\n    return (1,\n\nx = '''\ntext at the margin\n'''\nreturn 3",
     "unknown_library": "import seaborn as sns",
     "main_guard": "if __name__ == '__main__':\n    while True: pass",
@@ -84,6 +85,7 @@ def test_it_runs_without_complaint(graded, name):
 def test_a_failed_statement_becomes_a_note(graded):
     assert "line 1" in notes(graded["input"]) and "input()" in notes(graded["input"])
     assert "CPU time" in notes(graded["stubborn_input"])
+    assert "line 2" in notes(graded["fills_memory"]) and "left out. Your code ran out" in notes(graded["fills_memory"])
     assert "iris.csv" in notes(graded["missing_file"])
     assert "line 1: syntax error" in notes(graded["syntax_error"])
     assert "course doesn't offer" in notes(graded["unknown_library"])
