@@ -80,12 +80,14 @@ class Output(io.RawIOBase):
         self._kept += bytes(data[:room])
         if len(data) > room and not self._flooded:
             self._flooded = True
+            vars(self._text)["write"] = len  # encoding text only to drop it would use up the student's time
             self.on_flood()
         return len(data)
 
     def take(self) -> str:
         """What was printed since the last call."""
         self._text.flush()
+        vars(self._text).pop("write", None)
         taken = self._kept.decode(errors="replace")
         self._kept, self._flooded = b"", False
         return taken
