@@ -220,8 +220,3 @@ def redact(record: Record) -> Record:
 def to_json(record: Record) -> bytes:
     """Write a record as it is stored in `results/`."""
     return msgspec.json.encode(record)
-
-
-def from_json(data: bytes) -> Record:
-    """Read a stored record. Raises `msgspec.DecodeError` if it is not one."""
-    return msgspec.json.decode(data, type=Record)
