@@ -22,7 +22,7 @@ from pathlib import Path
 import psutil
 
 PR_SET_CHILD_SUBREAPER = 36
-VICTIMS = ("grader", "worker", "fork server")  # by depth under the process that we start
+VICTIMS = ("grader", "worker", "fork server")
 SPARE_DESCRIPTORS = 40  # beyond four for each worker; a leak of one a student passes this at once
 Marks = dict[str, tuple[float, tuple[object, ...]]]
 
@@ -159,14 +159,18 @@ def require_same(marks: Marks, first: Marks) -> None:
     require(not differing, f"verdicts differ from the first run's: {differing}")
 
 
-def generation(grader: psutil.Process, depth: int) -> list[psutil.Process]:
-    processes = [grader]
-    try:
-        for _ in range(depth):
-            processes = [child for process in processes for child in process.children()]
-    except psutil.NoSuchProcess:
-        return []
-    return processes
+def playing(grader: psutil.Process, role: str) -> list[psutil.Process]:
+    """The foreman counts as a worker, and an origin as a fork server."""
+    if role == "grader":
+        return [grader]
+    found = []
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for process in grader.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                is_sandbox = "grader.sandbox" in " ".join(process.cmdline())
+                its_role = "worker" if not is_sandbox else "fork server" if process.cwd() == "/" else "student"
+                found += [process] * (its_role == role)
+    return found
 
 
 @contextlib.contextmanager
@@ -186,7 +190,7 @@ def steady_run(trial: Trial, jobs: int, spinners: int) -> Marks:
     with busy_cores(spinners) as ours:
         grader = trial.start(jobs)
         while grader.poll() is None:
-            for process in (each for depth in range(len(VICTIMS)) for each in generation(grader, depth)):
+            for process in (each for role in VICTIMS for each in playing(grader, role)):
                 with contextlib.suppress(psutil.Error):
                     most = max(most, process.num_fds())
             time.sleep(0.25)
@@ -210,11 +214,11 @@ def killing_runs(trial: Trial, kills: int, first: Marks, chance: random.Random) 
             require_same(trial.finish(grader), first)
             grader, runs = trial.start(2), runs + 1
             continue
-        depth = chance.randrange(len(VICTIMS))
+        role = chance.choice(VICTIMS)
         with contextlib.suppress(psutil.NoSuchProcess, IndexError):
-            chance.choice(generation(grader, depth)).kill()
-            killed[VICTIMS[depth]] += 1
-        if depth == 0:
+            chance.choice(playing(grader, role)).kill()
+            killed[role] += 1
+        if role == "grader":
             grader.wait()
             trial.require_no_process([])
             # A fork server clears up after a killed grader. If it was killed too, only the next run can.

@@ -1,17 +1,15 @@
 """A map over worker processes that each hold a judge. A worker's death costs nothing but time."""
 
 import contextlib
-import multiprocessing
-import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
-from grader.classroom.worker import JudgeSettings, Lost, serve
+from grader.classroom.crew import Crew
+from grader.classroom.worker import JudgeSettings, Lost
 from grader.errors import GraderFault, UserError
-from grader.sandbox.launch import CAN_FORK
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -42,13 +40,8 @@ class Executor(Protocol):
 class _Worker:
     """The parent's end of one worker. It is sent a chunk only while it waits for one, so neither side can block."""
 
-    def __init__(self) -> None:
-        can_fork = CAN_FORK and threading.active_count() == 1
-        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
-        self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(far_end,))
-        self.process.start()
-        far_end.close()
+    def __init__(self, pipe: Connection) -> None:
+        self.pipe = pipe
         self.ready = False
         self.chunk: list[int] = []
         self.chunk_size = 1
@@ -75,13 +68,6 @@ class _Worker:
             self.chunk_size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
         return reply
 
-    def end(self, patience: float = 0) -> None:
-        self.process.join(patience)
-        self.process.kill()
-        self.process.join()
-        self.process.close()
-        self.pipe.close()
-
 
 class Pool:
     """Up to `jobs` workers, started when first needed. Use it in a `with` block.
@@ -93,7 +79,8 @@ class Pool:
         self._settings = settings
         self._jobs = jobs
         self._workers: list[_Worker] = []
-        self._dismissed: list[_Worker] = []
+        self._crew = Crew()
+        self._dismissed: list[Crew] = []
         self._failed_starts = 0
 
     def __enter__(self) -> Self:
@@ -105,7 +92,7 @@ class Pool:
     def start(self, wanted: int) -> None:
         """Have this many workers get ready in the background, as far as `jobs` allows."""
         while len(self._workers) < min(wanted, self._jobs):
-            self._workers.append(_Worker())
+            self._workers.append(_Worker(self._crew.hire()))
             if self._settings:
                 self._workers[-1].send(self._settings)
 
@@ -143,10 +130,14 @@ class Pool:
         for worker in self._workers:
             if worker.idle:
                 worker.send(None)
-            else:
-                worker.process.kill()
-        self._dismissed += self._workers
-        self._workers = []
+        if all(worker.idle for worker in self._workers):
+            self._crew.disband()
+        else:
+            self._crew.end()
+        while self._workers:
+            self._workers.pop().pipe.close()
+        self._dismissed.append(self._crew)
+        self._crew = Crew()
 
     def close(self) -> None:
         self.dismiss()
@@ -166,7 +157,7 @@ class Pool:
             self._failed_starts = 0
             return list(zip(chunk, reply, strict=True))
         self._workers.remove(worker)
-        worker.end()
+        worker.pipe.close()
         self._failed_starts += not worker.ready
         if self._failed_starts >= ATTEMPTS + self._jobs:
             raise GraderFault(f"no worker could start ({reply.reason}).")

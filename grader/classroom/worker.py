@@ -1,9 +1,11 @@
 """A worker process: it holds one judge, and calls the pool's functions with it until told to stop."""
 
 import gc
+import importlib
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import traceback
@@ -15,6 +17,7 @@ from msgspec import Struct
 
 from grader.course.model import Course
 from grader.errors import GraderFault, UserError
+from grader.sandbox.launch import warm_up
 
 _PR_SET_PDEATHSIG = 1
 
@@ -34,9 +37,41 @@ class Lost(Struct):
     reason: str
 
 
-def serve(pipe: Connection) -> None:
-    """Take the settings, send an empty list when ready, then each chunk's results. An error is the last word."""
+def fork_workers(orders: socket.socket) -> None:
+    """Be the foreman: fork a worker for each pipe that is sent, and wait for them all."""
     _follow_parent()
+    warm_up()
+    _import_judge()
+    foreman, workers = os.getpid(), []
+    while descriptors := socket.recv_fds(orders, 1, 1)[1]:
+        with Connection(descriptors[0]) as pipe:
+            if (pid := os.fork()) == 0:
+                try:
+                    orders.close()
+                    _die_with(foreman)
+                    _serve(pipe)
+                finally:
+                    os._exit(0)
+        workers.append(pid)
+    for pid in workers:
+        os.waitpid(pid, 0)
+
+
+def serve_alone(pipe: Connection) -> None:
+    _follow_parent()
+    _import_judge()
+    _serve(pipe)
+
+
+def _import_judge() -> None:
+    gc.disable()  # imports make many objects and no garbage
+    importlib.import_module("grader.judge.engine")
+    gc.freeze()
+    gc.enable()
+
+
+def _serve(pipe: Connection) -> None:
+    """Take the settings, send an empty list when ready, then each chunk's results. An error is the last word."""
     try:
         _work(pipe)
     except (UserError, GraderFault) as error:
@@ -47,14 +82,8 @@ def serve(pipe: Connection) -> None:
 
 
 def _work(pipe: Connection) -> None:
-    from grader.sandbox.launch import warm_up
-
-    warm_up()
-    gc.disable()  # imports make many objects and no garbage
     from grader.judge.engine import Judge
 
-    gc.freeze()
-    gc.enable()
     settings: JudgeSettings = pipe.recv()
     with Judge(
         settings.course,
@@ -78,11 +107,7 @@ def _follow_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() != parent.pid:
-            os._exit(1)
+        _die_with(parent.pid)
     else:
 
         def watch() -> None:
@@ -90,3 +115,11 @@ def _follow_parent() -> None:
             os._exit(1)
 
         threading.Thread(target=watch, daemon=True).start()
+
+
+def _die_with(parent: int | None) -> None:
+    import ctypes
+
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)

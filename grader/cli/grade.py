@@ -1,6 +1,7 @@
 """`eigengrade grade`: its options. Only light imports here, so that the first worker starts at once."""
 
 import argparse
+import importlib
 from pathlib import Path
 
 from grader.cli import options
@@ -36,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
     from grader.classroom.pool import Pool
 
     with Pool(None, args.jobs) as pool:
+        importlib.import_module("grader.course.loading")  # the workers need it too, so import it before they fork
         pool.start(int(surely_busy))
         from grader.cli.grading import grade
 

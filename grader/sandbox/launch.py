@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from grader import cache
 from grader.sandbox.installation import PACKAGE, import_path
+from grader.sandbox.requests import packet_pair
 
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
@@ -23,43 +24,38 @@ _ENVIRONMENT = {
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
 
-Started = tuple["subprocess.Popen[bytes]", socket.socket]
-_early: list[Started] = []
+_origins: list[tuple["subprocess.Popen[bytes]", socket.socket]] = []  # at most one
 
 
 def warm_up() -> None:
-    """Start a NumPy fork server now, for the next judge in this process, or in its next fork, to adopt."""
-    if CAN_FORK and not _early:
-        _early.append(start_server(frozenset()))
+    """Start importing NumPy for the fork servers of this process and of its forks."""
+    if CAN_FORK and not _origins:
+        ours, theirs = packet_pair()
+        with theirs:
+            process = subprocess.Popen(
+                _command(f"from grader.sandbox.origin import main; main({theirs.fileno()})"),
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                cwd="/",
+                env=_environment() | {"PATH": os.defpath},
+                start_new_session=True,  # Ctrl-C is the grader's to handle
+            )
+        _origins.append((process, ours))
 
 
-def _leave_to_fork() -> None:
-    if _early:
-        process, control = _early.pop()
-        control.close()
-        process.returncode = 0  # it is no longer ours to wait for
-
-
-if CAN_FORK:
-    os.register_at_fork(after_in_parent=_leave_to_fork)
-
-
-def start_server(libraries: frozenset[str]) -> Started:
-    if _early and not libraries:
-        return _early.pop()
-    ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+def start_server(libraries: frozenset[str]) -> socket.socket:
+    """The socket of a new fork server. If none can start, it ends."""
+    warm_up()
+    ours, theirs = packet_pair()
     with theirs:
-        command = _command(f"from grader.sandbox.server import main; main({theirs.fileno()}, {sorted(libraries)})")
-        process = subprocess.Popen(
-            command,
-            pass_fds=[theirs.fileno()],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            cwd="/",
-            env=_environment() | {"PATH": os.defpath},
-            start_new_session=True,  # Ctrl-C is the grader's to handle
-        )
-    return process, ours
+        try:
+            socket.send_fds(_origins[0][1], [" ".join(["numpy", *sorted(libraries)]).encode()], [theirs.fileno()])
+        except ConnectionError:  # the origin was killed, so the next try gets a new one
+            process, requests = _origins.pop()
+            requests.close()
+            process.wait()
+    return ours
 
 
 def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) -> "subprocess.Popen[bytes]":

@@ -97,7 +97,6 @@ class Confinement(Struct):
 class Setup(Struct):
     """A fork server's first message."""
 
-    libraries: list[str]
     forbidden: list[str]
     scratch: str
     confinement: Confinement | None

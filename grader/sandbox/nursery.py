@@ -15,9 +15,7 @@ from grader.errors import UserError
 from grader.sandbox import launch, leftovers
 from grader.sandbox.messages import Confinement, Setup
 from grader.sandbox.process import Forked, Lost, Process, Spawned
-from grader.sandbox.requests import FORK, PACKET, REAP, RELEASE, scratch_of
-
-_MAX_SERVERS = 5  # each holds up to 200 MB
+from grader.sandbox.requests import FORK, MAX_SERVERS, PACKET, REAP, RELEASE, scratch_of
 
 
 class NoSandbox(UserError):
@@ -43,7 +41,7 @@ class Nursery:
     def child(self, libraries: frozenset[str]) -> Process:
         source = self._sources.pop(libraries, None)
         if source is None:
-            if len(self._sources) >= _MAX_SERVERS:
+            if len(self._sources) >= MAX_SERVERS:
                 self._sources.pop(next(iter(self._sources))).close()
             if launch.CAN_FORK:
                 source = _Server(libraries, self._forbidden, self._confinement)
@@ -72,11 +70,11 @@ def _with_filter(confinement: Confinement) -> Confinement | None:
 
 class _Server:
     def __init__(self, libraries: frozenset[str], forbidden: list[str], confinement: Confinement | None) -> None:
-        self._process, self._control = launch.start_server(libraries)
+        self._control = launch.start_server(libraries)
         # The server makes the folder, so that there is no moment at which a killed judge would leave it behind.
         self._scratch = os.path.join(tempfile.gettempdir(), leftovers.own_prefix() + os.urandom(8).hex())
         try:
-            self._send(msgspec.msgpack.encode(Setup(sorted(libraries), forbidden, self._scratch, confinement)))
+            self._send(msgspec.msgpack.encode(Setup(forbidden, self._scratch, confinement)))
             complaint = self._receive()[1:].decode()
             if complaint and confinement and confinement.required:
                 raise NoSandbox(complaint)
@@ -94,9 +92,8 @@ class _Server:
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
-            while self._control.recv(4096):  # `wait` would return at once for a server that we inherited
+            while self._control.recv(4096):  # until it has ended
                 pass
-        self._process.wait()
         leftovers.remove_tree(self._scratch)
         leftovers.sweep()
 

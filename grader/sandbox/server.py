@@ -1,4 +1,4 @@
-"""The fork server: imports the libraries once, then forks a fresh child on each request.
+"""The fork server: holds the libraries, and forks a fresh child on each request.
 
 It talks to one judge over a packet socket, and ends, with its children and scratch space, when that closes.
 """
@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import msgspec
 
-from grader.sandbox import child, forbidden, libraries
+from grader.sandbox import child, forbidden
 from grader.sandbox.confine import Jail
 from grader.sandbox.leftovers import remove_tree
 from grader.sandbox.messages import Setup
@@ -23,16 +23,14 @@ _CHANNEL = 3
 _MAX_DESCRIPTOR = 1 << 16
 
 
-def main(descriptor: int, early_libraries: list[str]) -> NoReturn:
-    control = socket.socket(fileno=descriptor)
-    libraries.preload(early_libraries)
+def main(control: socket.socket) -> NoReturn:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if not (first := control.recv(1 << 20)):
         os._exit(0)
     setup = msgspec.msgpack.decode(first, type=Setup)
     children: set[int] = set()
     try:
         os.makedirs(setup.scratch, 0o700)
-        libraries.preload(setup.libraries)
         forbidden.install(setup.forbidden)
         child.prepare()
         enter, complaint = _confinement(setup)

@@ -10,6 +10,7 @@ from harness import DIVIDES_BY_N, RIGHT, STUB, eigengrade, small_course, write
 TRIPWIRE = '''
     import os, signal
     from pathlib import Path
+    import psutil
     import spread
 
     def test_tripwire():
@@ -22,7 +23,8 @@ TRIPWIRE = '''
             _, victim, how, often = trip.name.split(".")
             if often == "once":
                 trip.unlink()
-            os.kill(os.getpid() if victim == "worker" else os.getppid(), getattr(signal, how))
+            victims = {"worker": os.getpid(), "foreman": os.getppid(), "grader": psutil.Process().parent().ppid()}
+            os.kill(victims[victim], getattr(signal, how))
             signal.pause()
     '''
 

@@ -9,7 +9,7 @@ distributed = pytest.importorskip("distributed")
 
 def test_a_cluster_gives_the_same_output_though_a_worker_is_killed(wired, monkeypatch, tmp_path):
     monkeypatch.setenv("TRIPS", str(wired.folder))
-    wired.write({"s07.grader.SIGKILL.once": ""})  # on a cluster, the judge's parent is the Dask worker
+    wired.write({"s07.grader.SIGKILL.once": ""})  # on a cluster, the Dask worker has the grader's place
     with distributed.LocalCluster(
         n_workers=2,
         threads_per_worker=1,

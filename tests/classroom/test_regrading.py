@@ -113,6 +113,13 @@ def test_a_killed_worker_costs_no_mark_also_without_fork(wired):
     assert wired.files() == wired.files("undisturbed")
 
 
+def test_a_killed_foreman_costs_no_mark(wired):
+    wired.write({"s05.foreman.SIGKILL.once": ""})
+    wired.grade("--jobs", 2)
+    assert [name for name, _ in wired.graded()].count("s05") == 2
+    assert wired.files() == wired.files("undisturbed")
+
+
 def test_only_repeated_deaths_hold_a_mark_and_it_is_never_reused(wired):
     wired.write({"s05.worker.SIGKILL.always": ""})
     assert "holds the marks of s05" in wired.grade(code=3)

@@ -1,0 +1,62 @@
+"""Starts a pool's worker processes, and ends them."""
+
+import contextlib
+import multiprocessing
+import socket
+import threading
+from multiprocessing.connection import Connection
+from typing import Any
+
+from grader.classroom import worker
+from grader.sandbox.launch import CAN_FORK
+
+
+class Crew:
+    """Where there is fork, a foreman imports the judge once, and each worker is a fork of it that dies with it."""
+
+    def __init__(self) -> None:
+        self._processes: list[Any] = []
+        self._orders: socket.socket | None = None
+
+    def hire(self) -> Connection:
+        """Our end of a new worker's pipe. If the worker can't start, that pipe ends."""
+        if not CAN_FORK:
+            ours, theirs = multiprocessing.Pipe()
+            with theirs:
+                self._start("spawn", worker.serve_alone, theirs)
+            return ours
+        orders = self._foreman()  # first, or it would inherit the pipe
+        ours, theirs = multiprocessing.Pipe()
+        with theirs, contextlib.suppress(ConnectionError):
+            socket.send_fds(orders, [b"+"], [theirs.fileno()])
+        return ours
+
+    def disband(self) -> None:
+        """No more workers are needed."""
+        if self._orders:
+            with self._orders, contextlib.suppress(OSError):
+                self._orders.shutdown(socket.SHUT_WR)  # a fork may hold a copy, so closing would say nothing
+            self._orders = None
+
+    def end(self, patience: float = 0) -> None:
+        self.disband()
+        while self._processes:
+            process = self._processes.pop()
+            process.join(patience)
+            process.kill()
+            process.join()
+            process.close()
+
+    def _foreman(self) -> socket.socket:
+        if not self._orders or not self._processes[-1].is_alive():
+            self.end()
+            self._orders, theirs = socket.socketpair()
+            with theirs:
+                self._start("fork" if threading.active_count() == 1 else "spawn", worker.fork_workers, theirs)
+        return self._orders
+
+    def _start(self, method: str, target: Any, argument: object) -> None:
+        context: Any = multiprocessing.get_context(method)
+        process = context.Process(target=target, args=(argument,))
+        process.start()
+        self._processes.append(process)
