@@ -27,7 +27,8 @@ from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program
 from grader.sandbox.remote import Remote
-from grader.sandbox.startup import Job
+from grader.sandbox.replay import Diverged, Recording
+from grader.sandbox.startup import Children, Job
 from grader.text import decode
 
 NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
@@ -85,23 +86,30 @@ class Bench:
         stop_at_failure: bool = False,
     ) -> Run:
         """Run a piece of work. `quick` is for the author's own edits, which get less time."""
+        job = self._job(work, quick)
+        unwritten = stubs.left_unwritten(job.programs[self.exercise.id], self.baseline.stub_functions)
 
-        def attempt(*, on_copies: bool) -> Run:
-            with contextlib.closing(self._remote(work, self.baseline, quick)) as remote:
-                remote.on_copies = on_copies
+        def attempt(children: Children, *, on_copies: bool) -> Run:
+            remote = Remote(children, job, self.baseline.precedent, unwritten, self._no_code(work))
+            remote.on_copies = on_copies
+            with contextlib.closing(remote):
                 return self.examiner.run(
                     remote,
                     self._sitting(work, key or self.course.key),
                     self.baseline.checks,
                     hidden=self.hidden,
-                    figures=figures and not on_copies,
+                    figures=figures,
                     stop_at_failure=stop_at_failure,
                 )
 
-        run = attempt(on_copies=False)
+        recording = Recording(self._nursery)
+        run = attempt(recording.child, on_copies=False)
         if run.in_doubt:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
-            run.keep_only_passes_of(attempt(on_copies=True))
+            try:
+                run.keep_only_passes_of(attempt(recording.replay, on_copies=True))
+            except Diverged:
+                run.keep_only_passes_of(attempt(self._nursery.child, on_copies=True))
         return run
 
     def diagnose(self, run: Run) -> tuple[list[Mistake], str]:
@@ -168,7 +176,8 @@ class Bench:
     @cached_property
     def _reference(self) -> tuple[Baseline, Run]:
         work = Work(solutions.reference(self.exercise))
-        with contextlib.closing(self._remote(work, None, quick=False)) as remote:
+        remote = Remote(self._nursery.child, self._job(work, quick=False), None, (), self._no_code(work))
+        with contextlib.closing(remote):
             run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
         self._require_sound(run)
         precedent, stub_functions = remote.objects.precedent, {}
@@ -206,9 +215,8 @@ class Bench:
         texts = {suffix: file.text for suffix, file in work.files.items()}
         return Sitting(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
 
-    def _remote(self, work: Work, baseline: Baseline | None, quick: bool) -> Remote:
-        code = work.files.get(".py")
-        main = {self.exercise.id: code or Source("", "")}
+    def _job(self, work: Work, quick: bool) -> Job:
+        main = {self.exercise.id: work.files.get(".py") or Source("", "")}
         programs = {
             name: Program(name, source) for name, source in (main | work.helpers | self._provided | main).items()
         }
@@ -217,7 +225,7 @@ class Bench:
             files[f"{self.exercise.id}.csv"] = work.files[".csv"].text.encode()
         limits = self.exercise.limits
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
-        job = Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
-        unwritten = stubs.left_unwritten(programs[self.exercise.id], baseline.stub_functions) if baseline else ()
-        no_code = "" if code else f"{self.exercise.id}.py was not handed in, or is still the stub."
-        return Remote(self._nursery, job, baseline.precedent if baseline else None, unwritten, no_code)
+        return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+
+    def _no_code(self, work: Work) -> str:
+        return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."

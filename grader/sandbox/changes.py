@@ -7,6 +7,7 @@ import numpy as np
 
 from grader.sandbox import frames
 from grader.sandbox.channel import Junk
+from grader.sandbox.wire import Packer, Unpacker
 
 
 def snapshot(value: Any) -> Any:
@@ -27,6 +28,18 @@ def has_changed(value: Any, before: Any) -> bool:
     if hasattr(value, "equals"):
         return not value.equals(before)
     return bool(value.shape != before.shape or (value != before).nnz)
+
+
+def copies(shared: list[Any]) -> list[Any]:
+    """Copies of the shared arguments, as the child got them. Objects inside them are not copied."""
+    objects: list[Any] = []
+
+    def keep(value: Any) -> int:
+        objects.append(value)
+        return len(objects) - 1
+
+    packer = Packer(keep, share=True)
+    return list(Unpacker(packer.parcel(packer.pack(tuple(shared))), objects.__getitem__, trusted=True).value())
 
 
 def copy_back(original: Any, changed: Any) -> None:

@@ -157,9 +157,7 @@ class Child:
         if Guard.hit:
             done.forbidden, done.raised = Guard.hit[0], describe(Guard.hit[1], self._importer.files)
         try:
-            done.parcel = self._pack_result(
-                result, [] if request.on_copies and result is not None else unpacker.shared, before
-            )
+            done.parcel = self._pack_result(result, unpacker.shared, before)
         except Unsendable as refusal:
             done.refusal = str(refusal)
         except MemoryError:

@@ -38,7 +38,6 @@ class Do(Struct, array_like=True, tag=0):
     parcel: Parcel
     seed: int | None = None
     forbidden: Names = []
-    on_copies: bool = False  # unless the result is None, say nothing of changes to the arguments
 
 
 class Done(Struct, array_like=True, tag=1):

@@ -49,7 +49,7 @@ def probe(nursery: Nursery, secrets: Iterable[Path]) -> None:
     job = Job({"probe": Program("probe", Source("probe.py", _PROBE))}, 30, 256, [])
     address = f"\0eigengrade-{os.urandom(8).hex()}"
     with (
-        contextlib.closing(Remote(nursery, job, None, ())) as remote,
+        contextlib.closing(Remote(nursery.child, job, None, ())) as remote,
         socket.socket(socket.AF_UNIX) as listener,
     ):
         listener.bind(address)

@@ -10,6 +10,7 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable
 
 from grader.sandbox.channel import Inbox, Message, frame, write_all
@@ -18,6 +19,7 @@ from grader.sandbox.messages import Flooding
 
 _TICK = 0.02
 _MAX_THREADS = 200
+_MAX_TRANSCRIPT = 4 << 20
 _SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
 _STARVED_SECONDS = 600
 _WALL_FACTOR = 3  # where CPU time can't be read
@@ -31,12 +33,37 @@ class Lost(Exception):
     """The child or its server was ended from outside, which is never the student's doing."""
 
 
-class Process(ABC):
-    scratch: str
+class Transcript:
+    """The start of a conversation: as much as fits in a few megabytes."""
 
     def __init__(self) -> None:
+        self.sent: deque[bytes] = deque()
+        self.received: deque[bytes] = deque()
+        self._room = _MAX_TRANSCRIPT
+
+    def add(self, side: deque[bytes], data: bytes) -> None:
+        self._room -= len(data) + 100
+        if self._room > 0:
+            side.append(data)
+
+
+class Process(ABC):
+    def __init__(self, scratch: str = "") -> None:
         self.on_flood: Callable[[], None] = lambda: None
-        self._inbox = Inbox(self._read)
+        self.transcript: Transcript | None = None
+        self._scratch = scratch
+        self._inbox = Inbox(self._read_and_keep)
+
+    @property
+    def scratch(self) -> str:
+        return self._scratch
+
+    def send(self, message: Message) -> None:
+        """Raises EOFError if the child has ended."""
+        data = frame(message)
+        if self.transcript:
+            self.transcript.add(self.transcript.sent, data)
+        self._write(data)
 
     def receive(self) -> Message:
         """Raises EOFError, Junk or OverLimit."""
@@ -49,10 +76,6 @@ class Process(ABC):
         """Start a new budget, which ends sooner if that and those before it would pass `total`."""
 
     @abstractmethod
-    def send(self, message: Message) -> None:
-        """Raises EOFError if the child has ended."""
-
-    @abstractmethod
     def exit_code(self) -> int:
         """End the child, and say how it ended. Negative for a signal."""
 
@@ -61,15 +84,23 @@ class Process(ABC):
         """End the child."""
 
     @abstractmethod
+    def _write(self, data: bytes) -> None: ...
+
+    @abstractmethod
     def _read(self, size: int) -> bytes: ...
+
+    def _read_and_keep(self, size: int) -> bytes:
+        data = self._read(size)
+        if self.transcript:
+            self.transcript.add(self.transcript.received, data)
+        return data
 
 
 class Forked(Process):
     """A fork server's child. Its budget counts CPU time, and sleep, but not time spent waiting for a core."""
 
     def __init__(self, pid: int, channel: socket.socket, scratch: str, end: Callable[[int, bool], int]) -> None:
-        super().__init__()
-        self.scratch = scratch
+        super().__init__(scratch)
         self._pid = pid
         self._channel = channel
         self._end = end
@@ -86,8 +117,8 @@ class Forked(Process):
         self._started = now if total is None else min(now, self._first_started + total - seconds)
         self._next_look = time.monotonic() + _TICK
 
-    def send(self, message: Message) -> None:
-        rest = memoryview(frame(message))
+    def _write(self, data: bytes) -> None:
+        rest = memoryview(data)
         while rest:
             try:
                 rest = rest[self._channel.send(rest, socket.MSG_NOSIGNAL) :]
@@ -177,8 +208,7 @@ class Spawned(Process):
     """A plain subprocess, for systems without fork. It is not confined, and its budget is wall time."""
 
     def __init__(self, process: "subprocess.Popen[bytes]", scratch: str) -> None:
-        super().__init__()
-        self.scratch = scratch
+        super().__init__(scratch)
         self._process = process
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=2048)
         threading.Thread(target=self._pump, daemon=True).start()  # Windows can't wait on a pipe with a timeout
@@ -187,10 +217,10 @@ class Spawned(Process):
         self._seconds = seconds
         self._left = _WALL_FACTOR * seconds
 
-    def send(self, message: Message) -> None:
+    def _write(self, data: bytes) -> None:
         assert self._process.stdin
         try:
-            write_all(self._process.stdin.fileno(), frame(message))
+            write_all(self._process.stdin.fileno(), data)
         except OSError:
             raise EOFError from None
 

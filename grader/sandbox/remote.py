@@ -13,11 +13,10 @@ from grader.sandbox.channel import Junk
 from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.lending import Lender
 from grader.sandbox.messages import Do, Done, Loaded, Parcel, Raised
-from grader.sandbox.nursery import Nursery
 from grader.sandbox.objects import Objects
 from grader.sandbox.process import Lost, OverLimit, Process
 from grader.sandbox.proxies import Absent, Handle, Identity, Precedent
-from grader.sandbox.startup import Job, Starter, incident_of
+from grader.sandbox.startup import Children, Job, Starter, incident_of
 from grader.sandbox.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
 
 _MAX_PRINTED = 4000
@@ -52,7 +51,7 @@ class Remote:
     """Pass `precedent=None` for the reference solution, whose precedent is then recorded."""
 
     def __init__(
-        self, nursery: Nursery, job: Job, precedent: Precedent | None, unwritten: Collection[str], no_code: str = ""
+        self, children: Children, job: Job, precedent: Precedent | None, unwritten: Collection[str], no_code: str = ""
     ) -> None:
         self.objects = Objects(self, precedent)
         self.trace = Trace()
@@ -62,7 +61,7 @@ class Remote:
         self.on_copies = False  # such changes are not copied back
         self.first_load: Loaded | None = None
         self._job = job
-        self._starter = Starter(nursery, job, lambda: setattr(self.trace, "flooded", True))
+        self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True))
         self._unwritten = unwritten
         self._no_code = no_code
         self._process: Process | None = None
@@ -80,7 +79,8 @@ class Remote:
         return self._starter.notes(self.first_load, discreet=discreet)
 
     def scratch(self) -> str:
-        return self._running().scratch
+        process = self._running()
+        return str(self._guarded(lambda: process.scratch))
 
     def close(self) -> None:
         if self._process:
@@ -175,9 +175,8 @@ class Remote:
         packer = Packer(self._lender.describe, share=True)
         parcel = packer.parcel(packer.pack((call.args, call.kwargs)))
         forbidden = self._forbidden_in(target.root)
-        on_copies = self.on_copies and origin not in self.objects.precedent.in_place
         try:
-            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden, on_copies))
+            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden))
             while isinstance(message := process.receive(), Do):
                 process.send(self._call_back(message, target.root))
                 if process is not self._process:
@@ -191,22 +190,30 @@ class Remote:
             raise Junk
         if message.refusal:
             return None, message
-        unpacker = self._unpacker(message.parcel, origin, target.root, packer.shared)
-        match unpacker.value():
-            case (result, list(changed)):
-                meddles = self.objects.meddles(origin, result, bool(changed))
-            case _:
-                raise Junk
+        result, changed, tangled = self._open(message.parcel, origin, target.root, packer.shared)
+        meddles = self.objects.meddles(origin, result, bool(changed))
         self.meddled |= meddles
-        if not (meddles and self.on_copies):
+        if meddles and self.on_copies:
+            copies = changes.copies(packer.shared)  # the result may point at them
+            result, changed, tangled = self._open(message.parcel, origin, target.root, copies)
+            self._copy_back(changed, copies)
+        else:
             call.changed = self._copy_back(changed, packer.shared)
-        if unpacker.points_at_containers:
+        if tangled:
             # Pointers could tie the arguments into a cycle, or into something too large to compare.
             try:
                 Packer(lambda _: None).pack((result, call.args, call.kwargs) if changed else result)
             except Unsendable as refusal:
                 message.refusal = str(refusal)
         return result, message
+
+    def _open(self, reply: Parcel, origin: str, root: str, shared: list[Any]) -> tuple[Any, list[Any], bool]:
+        """The result, the changes to the arguments, and whether either points at a container among those."""
+        unpacker = self._unpacker(reply, origin, root, shared)
+        match unpacker.value():
+            case (result, list(changed)):
+                return result, changed, unpacker.points_at_containers
+        raise Junk
 
     def _unpacker(self, parcel: Parcel, origin: str, root: str, shared: list[Any] | None = None) -> Unpacker:
         def foreign(description: Any) -> Any:

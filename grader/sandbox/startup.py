@@ -9,10 +9,11 @@ from grader.sandbox import incidents, libraries
 from grader.sandbox.channel import Junk
 from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.messages import Load, Loaded, Raised, Running
-from grader.sandbox.nursery import Nursery
 from grader.sandbox.process import Lost, OverLimit, Process
 from grader.sandbox.program import Program
 from grader.text import shorten
+
+Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
 
 JUNK = Incident("error", "Your code wrote junk to the grader's channel.")
 _IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
@@ -42,9 +43,9 @@ def incident_of(error: Exception, process: Process) -> Incident:
 class Starter:
     """Starts children for one job, and remembers which statements to leave out."""
 
-    def __init__(self, nursery: Nursery, job: Job, on_flood: Callable[[], None]) -> None:
+    def __init__(self, children: Children, job: Job, on_flood: Callable[[], None]) -> None:
         self._on_flood = on_flood
-        self._nursery = nursery
+        self._children = children
         self._job = job
         self._given_up: dict[tuple[str, int], Incident] = {}
         self.hopeless: Incident | None = None
@@ -53,7 +54,7 @@ class Starter:
 
     def start(self) -> tuple[Process, Loaded]:
         while not self.hopeless:
-            process = self._nursery.child(libraries.needed(self._imports))
+            process = self._children(libraries.needed(self._imports))
             process.on_flood = self._on_flood
             try:
                 if loaded := self._load(process):

@@ -40,6 +40,7 @@ _OWN_SIGNALS = (0, signal.SIGINT, signal.SIGABRT, signal.SIGSEGV, signal.SIGALRM
 
 def compile_filter() -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)  # a tree, not a list: loading it tries every call
 
     def add(action: int, names: str, *conditions: Arg) -> None:
         for name in names.split():

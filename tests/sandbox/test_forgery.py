@@ -219,3 +219,23 @@ def test_changing_the_input_to_fit_the_answer_gains_nothing(tmp_path):
         ["passed"] * 3,
         ["passed"] * 3,
     ]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "variances(X)\n    assert np.allclose(variances(X), X.var(0, ddof=1))",
+        "(tmp_path / 'data').touch()\n    assert np.allclose(variances(X), X.var(0, ddof=1))",
+    ],
+    ids=["the input is sent again", "a folder is shared"],
+)
+def test_a_second_run_that_cannot_be_replayed_gets_a_real_process(tmp_path, check):
+    hidden = (
+        "import numpy as np\nfrom spread import variances\n"
+        f"def test_variances(rng, tmp_path):\n    X = rng.normal(size=(9, 2))\n    {check}\n"
+    )
+    extra = {"exercises/spread/test_public.py": "", "exercises/spread/test_hidden.py": hidden}
+    students = {"forger": "X[:] = 0\n    return X[0]", "honest": "X -= X.mean(0)\n    return X.var(0, ddof=1)"}
+    work = write(tmp_path / "class", {f"{name}/spread.py": attacker("", body) for name, body in students.items()})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", extra))
+    assert {name: record["score"] for name, record in records(tmp_path / "out").items()} == {"forger": 0, "honest": 1}
