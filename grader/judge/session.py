@@ -1,7 +1,7 @@
 """A pytest session that stays warm. It collects and runs real pytest items, and formats nothing."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -62,6 +62,22 @@ class _Recorder:
             self.errors[-1].__dict__["in_subtest"] = True
 
 
+class _FixtureMender:
+    """pytest never tears down a fixture that raised no `Exception`, as when a student's code crashes in it.
+
+    Every later use of that fixture would fail, also for other students.
+    """
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except BaseException as error:
+            if fixturedef.cached_result is None:
+                fixturedef.cached_result = None, fixturedef.cache_key(request), (error, error.__traceback__)
+            raise
+
+
 class WarmSession:
     """Loads no configuration, plugin or conftest.py but those that it is given."""
 
@@ -77,7 +93,8 @@ class WarmSession:
         for name in _OUTSIDE_SETTINGS:
             os.environ.pop(name, None)
         self._recorder = _Recorder()
-        self.config = pytest_config._prepareconfig(arguments, [fixtures, fixtures.SharedFolder(), self._recorder])
+        ours = [fixtures, fixtures.SharedFolder(), _FixtureMender(), self._recorder]
+        self.config = pytest_config._prepareconfig(arguments, ours)
         vars(self.config.option).update(_DEFAULTS_OF_ABSENT_PLUGINS)
         self.config._do_configure()
         self._session = pytest.Session.from_config(self.config)
