@@ -29,8 +29,9 @@ _exit = os._exit
 _output = Output()
 
 
-def prepare() -> None:
+def prepare(scratch: str) -> None:
     """What every child needs, done once before forking."""
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     site.setquit()
     copy_builtins()
     _rehearse()
@@ -55,9 +56,8 @@ def _rehearse() -> None:
         Unpacker(request.parcel, repr, trusted=True).value()
 
 
-def serve(reading: int, writing: int, scratch: str) -> NoReturn:
+def serve(reading: int, writing: int) -> NoReturn:
     os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     _output.install()
     child = Child(reading, writing)
     try:
@@ -74,8 +74,8 @@ def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoRetur
     os.dup2(null, 1)
     libraries.preload(library_names)
     forbidden.install(forbidden_names)
-    prepare()
-    serve(reading, writing, os.getcwd())
+    prepare(os.getcwd())
+    serve(reading, writing)
 
 
 class Child:

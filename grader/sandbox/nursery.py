@@ -3,7 +3,6 @@
 import contextlib
 import os
 import socket
-import struct
 import sys
 import tempfile
 from pathlib import Path
@@ -15,7 +14,7 @@ from grader.errors import UserError
 from grader.sandbox import launch, leftovers
 from grader.sandbox.messages import Confinement, Setup
 from grader.sandbox.process import Forked, Lost, Process, Spawned
-from grader.sandbox.requests import FORK, MAX_SERVERS, PACKET, REAP, RELEASE, scratch_of
+from grader.sandbox.requests import FORK, MAX_SERVERS, NUMBER, REAP, RELEASE, scratch_in
 
 
 class NoSandbox(UserError):
@@ -71,6 +70,7 @@ def _with_filter(confinement: Confinement) -> Confinement | None:
 class _Server:
     def __init__(self, libraries: frozenset[str], forbidden: list[str], confinement: Confinement | None) -> None:
         self._control = launch.start_server(libraries)
+        self._busy = False
         # The server makes the folder, so that there is no moment at which a killed judge would leave it behind.
         self._scratch = os.path.join(tempfile.gettempdir(), leftovers.own_prefix() + os.urandom(8).hex())
         try:
@@ -83,11 +83,13 @@ class _Server:
             raise
 
     def child(self) -> Process:
+        assert not self._busy, "a server has one child at a time"
         ours, theirs = socket.socketpair()
         with theirs:
-            self._send(PACKET.pack(FORK, 0), theirs.fileno())
-        (pid,) = struct.unpack("i", self._receive())
-        return Forked(pid, ours, scratch_of(self._scratch, pid), self._end)
+            self._send(FORK, theirs.fileno())
+        (pid,) = NUMBER.unpack(self._receive())
+        self._busy = True
+        return Forked(pid, ours, scratch_in(self._scratch), self._end)
 
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):
@@ -97,13 +99,14 @@ class _Server:
         leftovers.remove_tree(self._scratch)
         leftovers.sweep()
 
-    def _end(self, pid: int, wait: bool) -> int:
+    def _end(self, wait: bool) -> int:
+        self._busy = False
         if not wait:
             with contextlib.suppress(Lost):
-                self._send(PACKET.pack(RELEASE, pid))
+                self._send(RELEASE)
             return 0
-        self._send(PACKET.pack(REAP, pid))
-        return int(struct.unpack("i", self._receive())[0])
+        self._send(REAP)
+        return int(NUMBER.unpack(self._receive())[0])
 
     def _send(self, packet: bytes, *descriptors: int) -> None:
         try:

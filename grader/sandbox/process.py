@@ -99,7 +99,7 @@ class Process(ABC):
 class Forked(Process):
     """A fork server's child. Its budget counts CPU time, and sleep, but not time spent waiting for a core."""
 
-    def __init__(self, pid: int, channel: socket.socket, scratch: str, end: Callable[[int, bool], int]) -> None:
+    def __init__(self, pid: int, channel: socket.socket, scratch: str, end: Callable[[bool], int]) -> None:
         super().__init__(scratch)
         self._pid = pid
         self._channel = channel
@@ -151,7 +151,7 @@ class Forked(Process):
         if self._channel.fileno() < 0:
             return 0
         try:
-            return self._end(self._pid, wait)
+            return self._end(wait)
         finally:
             self._channel.close()
 

@@ -3,8 +3,8 @@
 import socket
 import struct
 
-PACKET = struct.Struct("ii")  # request, process id
-FORK, REAP, RELEASE = range(3)  # REAP is answered with the exit code; RELEASE is not answered
+FORK, REAP, RELEASE = b"F", b"R", b"X"  # each ends the child before it
+NUMBER = struct.Struct("i")  # the answer: a process id to FORK, an exit code to REAP, none to RELEASE
 MAX_SERVERS = 5  # each holds up to 200 MB
 
 
@@ -12,5 +12,5 @@ def packet_pair() -> tuple[socket.socket, socket.socket]:
     return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
 
 
-def scratch_of(root: str, pid: int) -> str:
-    return f"{root}/{pid}"
+def scratch_in(root: str) -> str:
+    return f"{root}/work"
