@@ -3,6 +3,7 @@
 import _thread
 import builtins
 import contextlib
+import functools
 import gc
 import io
 import os
@@ -10,10 +11,9 @@ import pickle
 import site
 import sys
 import tempfile
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
-
-import numpy as np
 
 from grader.sandbox import changes, forbidden, libraries
 from grader.sandbox.channel import Inbox, Message, frame, write_all
@@ -34,7 +34,6 @@ def prepare(scratch: str) -> None:
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     site.setquit()
     copy_builtins()
-    _rehearse()
     gc.freeze()  # a collection in a child would copy every page that it looks at
     gc.enable()
     sys.dont_write_bytecode = True
@@ -42,24 +41,10 @@ def prepare(scratch: str) -> None:
     sys.path.pop()  # the way to our own package, which the launcher put last
 
 
-def _rehearse() -> None:
-    """NumPy, msgspec and Python itself prepare much on first use, which would otherwise be in every child."""
-    for _ in range(10):
-        fix_randomness(0)
-        X = np.random.default_rng().normal(size=(4, 3))
-        X = X - X.mean(axis=0)
-        v = (X.T @ X / 3).sum(axis=0)
-        packer = Packer(repr, share=True)
-        tree = packer.pack(((X, 1), {"k": [np.linalg.norm(v), np.sqrt(v @ v), 2.0 * np.outer(v, v)]}))
-        request = Inbox(io.BytesIO(frame(Do("call", "f", packer.parcel(tree)))).read).receive()
-        assert isinstance(request, Do)
-        Unpacker(request.parcel, repr, trusted=True).value()
-
-
 def serve(reading: int, writing: int) -> NoReturn:
     os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
     _output.install()
-    child = Child(reading, writing)
+    child = Child(functools.partial(os.read, reading), writing)
     try:
         child.run()
     finally:
@@ -79,8 +64,8 @@ def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoRetur
 
 
 class Child:
-    def __init__(self, reading: int, writing: int) -> None:
-        self._inbox = Inbox(lambda size: os.read(reading, size), limit=1 << 32)
+    def __init__(self, read: Callable[[int], bytes], writing: int) -> None:
+        self._inbox = Inbox(read, limit=1 << 32)
         self._writing = writing
         self._kept: list[Any] = []
         self._numbers: dict[int, int] = {}
@@ -120,7 +105,8 @@ class Child:
         for name, content in load.files.items():
             with open(name, "wb") as file:
                 file.write(content)
-        _limit_memory(load.memory_mb)
+        if load.memory_mb is not None:
+            _limit_memory(load.memory_mb)
         fix_randomness(0)
         self._send(Running("", -1))
         self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))

@@ -60,7 +60,7 @@ class Load(Struct, array_like=True, tag=2):
     imports: list[str]
     libraries: list[str]
     files: dict[str, bytes]
-    memory_mb: int
+    memory_mb: int | None
 
 
 class Running(Struct, array_like=True, tag=3):

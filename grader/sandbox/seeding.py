@@ -1,11 +1,11 @@
 """Fix every source of randomness that NumPy and the standard library offer by default."""
 
+import itertools
 import random
 
 import numpy as np
 import numpy.random.bit_generator
 
-_entropy = random.Random()
 _seed_numpy = np.random.seed
 _seed_python = random.seed
 
@@ -14,5 +14,6 @@ def fix_randomness(seed: int) -> None:
     """Seed the global generators, and make `default_rng()` without a seed repeatable."""
     _seed_numpy(seed % (1 << 32))
     _seed_python(seed)
-    _entropy.seed(seed + 1)
-    numpy.random.bit_generator.randbits = _entropy.getrandbits  # type: ignore[attr-defined]
+    draws = itertools.count()
+    # NumPy hashes this, so neighbouring numbers give unrelated generators.
+    numpy.random.bit_generator.randbits = lambda _: seed << 64 | next(draws)  # type: ignore[attr-defined]

@@ -16,6 +16,7 @@ from grader.sandbox import child, forbidden
 from grader.sandbox.confine import Jail
 from grader.sandbox.leftovers import remove_tree
 from grader.sandbox.messages import Setup
+from grader.sandbox.rehearsal import rehearse
 from grader.sandbox.requests import FORK, NUMBER, REAP, scratch_in
 
 _CHANNEL = 3
@@ -32,6 +33,7 @@ def main(control: socket.socket) -> NoReturn:
         os.makedirs(setup.scratch, 0o700)
         forbidden.install(setup.forbidden)
         child.prepare(server.scratch)
+        rehearse()
         control.send(b"+" + server.confine(setup).encode())
         server.serve()
     except ConnectionError:
