@@ -22,7 +22,7 @@ from grader.judge.session import WarmSession
 from grader.judge.sitting import REFERENCE_KEY, Sitting
 from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
 from grader.record import Mistake, Source
-from grader.sandbox import forbidden, libraries
+from grader.sandbox import forbidden, launch, libraries
 from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program
@@ -51,6 +51,7 @@ class Bench:
         self.folder = str(exercise.folder.parent)
         self.examiner = Examiner(exercise, sessions)
         self._nursery = nursery
+        self._cold = True
         self._libraries = libraries.importable(course.libraries)
         self._forbidden = {name: forbidden.expand(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
@@ -225,7 +226,13 @@ class Bench:
             files[f"{self.exercise.id}.csv"] = work.files[".csv"].text.encode()
         limits = self.exercise.limits
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
-        return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+        job = Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+        if self._cold:  # scikit-learn takes most of a second on each side, so let both import at once
+            self._cold = False
+            if needed := libraries.needed(job.imports()):
+                launch.prefetch(needed)
+                self.examiner.import_ahead(self._libraries, hidden=self.hidden)
+        return job
 
     def _no_code(self, work: Work) -> str:
         return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."

@@ -8,7 +8,7 @@ import signal
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,10 @@ from grader.judge.randomness import Seeds
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
 from grader.judge.verdicts import SKIPS, Case, judge_case
-from grader.record import Figure, Metric, Panel
+from grader.record import Figure, Metric, Panel, Source
 from grader.sandbox.incidents import Incident
+from grader.sandbox.libraries import import_quietly
+from grader.sandbox.program import Program
 from grader.sandbox.proxies import student_module
 from grader.sandbox.remote import Remote, Trace
 from grader.sandbox.seeding import fix_randomness
@@ -110,6 +112,17 @@ class Examiner:
                         attempt.run_items(runner, items)
         attempt.run.notes += sitting.notes
         return attempt.run
+
+    def import_ahead(self, libraries: Collection[str], *, hidden: bool) -> None:
+        """Import what the exercise's own modules will want of these libraries."""
+        wanted = {
+            name
+            for path, text in self.modules.texts.items()
+            if path.parent == self.exercise.folder and (hidden or path.name != HIDDEN_CHECKS)
+            for name in Program("", Source("", text)).imports()
+        }
+        with warnings.catch_warnings(action="ignore"):
+            import_quietly(name for name in sorted(wanted) if name.partition(".")[0] in libraries)
 
     def _fresh_session(self, stack: contextlib.ExitStack) -> WarmSession:
         """A conftest.py can hold state and hooks of any kind, so nothing is kept for the next student."""

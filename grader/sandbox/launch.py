@@ -58,6 +58,12 @@ def start_server(libraries: frozenset[str]) -> socket.socket:
     return ours
 
 
+def prefetch(libraries: frozenset[str]) -> None:
+    """Have these libraries imported in the background, for a fork server that will soon be wanted."""
+    if CAN_FORK and libraries:
+        start_server(libraries).close()
+
+
 def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) -> "subprocess.Popen[bytes]":
     command = _command(f"from grader.sandbox.child import serve_alone; serve_alone({forbidden}, {sorted(libraries)})")
     # It is not confined anyway, and Windows needs much of the environment to load a library.

@@ -31,6 +31,11 @@ class Job(Struct):
     files: Mapping[str, bytes] = {}
     forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
 
+    def imports(self) -> list[str]:
+        """The modules of allowed libraries that the code may import."""
+        found = sorted({name for program in self.programs.values() for name in program.imports()})
+        return [name for name in found if name.partition(".")[0] in self.libraries]
+
 
 def incident_of(error: Exception, process: Process) -> Incident:
     """End a child that broke off the conversation, and say why it did."""
@@ -49,8 +54,7 @@ class Starter:
         self._job = job
         self._given_up: dict[tuple[str, int], Incident] = {}
         self.hopeless: Incident | None = None
-        found = sorted({name for program in job.programs.values() for name in program.imports()})
-        self._imports = [name for name in found if name.partition(".")[0] in job.libraries]
+        self._imports = job.imports()
 
     def start(self) -> tuple[Process, Loaded]:
         while not self.hopeless:
