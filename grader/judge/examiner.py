@@ -203,11 +203,11 @@ class _Attempt:
         check = self.run.checks.get(check_id)
         name = f"{check_id}#{number}"
         if not check or (not self._planning and number < check.collected and number not in check.cases):
-            return runner.pass_over(following)
+            return self._pass_over(runner, following)
         needed = [self.run.checks[each] for each in check.needs if each in self.run.checks]
         if failed := next((each for each in needed if not self.run.passed(each)), None):
             self.run.cases[name] = Case("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
-            return runner.pass_over(following)
+            return self._pass_over(runner, following)
         self._sitting.metric = None
         trace = self._begin(name)
         errors = runner.run(item, following)
@@ -241,7 +241,7 @@ class _Attempt:
 
     def _draw(self, runner: Runner, item: Item, following: Item | None) -> None:
         if any(case.status == "timeout" for case in [*self.run.cases.values(), *self.run.figure_failures.values()]):
-            return runner.pass_over(following)  # a picture is not worth waiting for again
+            return self._pass_over(runner, following)  # a picture is not worth waiting for again
         panels: list[Panel] = []
         draw, name = item.function, f"{item.name} {item.label()}".strip()
         item.function = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
@@ -253,6 +253,12 @@ class _Attempt:
         else:
             self.run.figure_failures[name] = case
         return None
+
+    def _pass_over(self, runner: Runner, following: Item | None) -> None:
+        trace = self._remote.begin_case()  # a fixture's teardown may call the student's code
+        runner.pass_over(following)
+        if trace.lost:
+            raise trace.lost
 
     def _begin(self, name: str) -> Trace:
         self._sitting.case = name

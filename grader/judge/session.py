@@ -1,8 +1,8 @@
 """A pytest session that stays warm. It collects and runs real pytest items, and formats nothing."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,7 +12,7 @@ from _pytest import config as pytest_config
 from _pytest.fixtures import reorder_items
 from _pytest.runner import runtestprotocol
 
-from grader.judge import fixtures
+from grader.judge import fixtures, teardown
 from grader.judge.items import FIGURE_PREFIX, Item
 
 _ALWAYS = {"mark", "main", "runner", "fixtures", "helpconfig", "python", "unittest", "monkeypatch", "recwarn"}
@@ -62,22 +62,6 @@ class _Recorder:
             self.errors[-1].__dict__["in_subtest"] = True
 
 
-class _FixtureMender:
-    """pytest never tears down a fixture that raised no `Exception`, as when a student's code crashes in it.
-
-    Every later use of that fixture would fail, also for other students.
-    """
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, object, object]:
-        try:
-            return (yield)
-        except BaseException as error:
-            if fixturedef.cached_result is None:
-                fixturedef.cached_result = None, fixturedef.cache_key(request), (error, error.__traceback__)
-            raise
-
-
 class WarmSession:
     """Loads no configuration, plugin or conftest.py but those that it is given."""
 
@@ -93,7 +77,7 @@ class WarmSession:
         for name in _OUTSIDE_SETTINGS:
             os.environ.pop(name, None)
         self._recorder = _Recorder()
-        ours = [fixtures, fixtures.SharedFolder(), _FixtureMender(), self._recorder]
+        ours = [fixtures, fixtures.SharedFolder(), teardown, self._recorder]
         self.config = pytest_config._prepareconfig(arguments, ours)
         vars(self.config.option).update(_DEFAULTS_OF_ABSENT_PLUGINS)
         self.config._do_configure()
@@ -132,7 +116,9 @@ class WarmSession:
         return self._recorder.errors
 
     def pass_over(self, following: Item | None) -> None:
-        self._session._setupstate.teardown_exact(following.node if following else None)
+        """What goes wrong in this teardown is the fault of a case that earns nothing anyway."""
+        with suppress(Exception, BaseExceptionGroup, pytest.fail.Exception, pytest.skip.Exception):
+            self._session._setupstate.teardown_exact(following.node if following else None)
 
     def _forget_fixtures(self) -> None:
         manager = self._session._fixturemanager
@@ -140,8 +126,7 @@ class WarmSession:
         for table in tables:
             for node in [node for node in table if node is not self._session]:
                 del table[node]
-        if self._session._setupstate.stack:
-            self._session._setupstate.teardown_exact(None)
+        self.pass_over(None)
 
 
 def _items_under(collector: pytest.Collector) -> Iterator[pytest.Item]:

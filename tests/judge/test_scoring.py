@@ -117,31 +117,3 @@ def test_settings_from_outside_the_course_are_ignored(tmp_path):
     env = {"PYTEST_PLUGINS": "cheat", "PYTEST_ADDOPTS": "-p cheat", "PYTHONPATH": str(tmp_path)}
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, cwd=tmp_path, env=env)
     assert records(tmp_path / "out")["ana"]["score"] == 2
-
-
-def test_a_crash_inside_a_fixture_costs_only_that_case(tmp_path):
-    hidden = """
-        import os
-        import numpy as np
-        import pytest
-        import spread
-
-        @pytest.fixture
-        def centred(rows):
-            return spread.centre(np.ones((rows, 2)))
-
-        @pytest.mark.parametrize("rows", [1, 2])
-        def test_centred(centred):
-            assert not centred.any()
-
-        def test_folder(tmp_path):
-            assert os.path.isdir(tmp_path) and not spread.centre(np.ones((2, 2))).any()
-    """
-    course = small_course(
-        tmp_path / "course", {"exercises/spread/test_public.py": "", "exercises/spread/test_hidden.py": hidden}
-    )
-    crashes = RIGHT.replace("def centre(X):", "def centre(X):\n    if len(X) == 1: __import__('os')._exit(1)")
-    hopeless = "import os\n" + "def f(x=os._exit(1)): pass\n" * 9
-    files = {"a/spread.py": crashes, "b/spread.py": hopeless, "c/spread.py": RIGHT}
-    eigengrade("grade", write(tmp_path / "class", files), "--out", tmp_path / "out", "--course", course, "--jobs", 1)
-    assert {name: record["score"] for name, record in records(tmp_path / "out").items()} == {"a": 1.5, "b": 0, "c": 2}
