@@ -141,10 +141,10 @@ def _flatten(value: Any, arrays: list[np.ndarray], depth: int = 0) -> str:
             array = None if is_pair else np.squeeze(np.asarray(value))
             if array is not None and array.dtype.kind in "biufc":
                 return _keep(array, arrays)
-        except ValueError:
+        except (ValueError, TypeError):  # ragged, or with objects of the student's
             pass
     if isinstance(value, dict):
-        value = [item for _, item in sorted(value.items(), key=lambda pair: str(pair[0]))]
+        value = [item for _, item in sorted(value.items(), key=lambda pair: repr(pair[0]))]
     if isinstance(value, list | tuple) and depth < 3:
         return f"({', '.join(_flatten(item, arrays, depth + 1) for item in value[:_MAX_ARRAYS])})"
     return _digest(value) if isinstance(value, str) else type(value).__name__

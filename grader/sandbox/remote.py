@@ -69,6 +69,7 @@ class Remote:
         self._lender = Lender(job.libraries, self.objects.describe)
         self._callback_errors: list[Exception] = []
         self._nesting = 0
+        self._closed = False
 
     def begin_case(self) -> Trace:
         self.trace = Trace()
@@ -83,9 +84,9 @@ class Remote:
         return str(self._guarded(lambda: process.scratch))
 
     def close(self) -> None:
-        if self._process:
-            self._process.release()
-            self._process = None
+        """From here on the student's objects answer nothing, since looking at a result must not run code."""
+        self._closed = True
+        self._end_child()
 
     def stop(self, incident: Incident) -> NoReturn:
         self.trace.stop = self.trace.stop or incident
@@ -114,6 +115,8 @@ class Remote:
 
     def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
+        if self._closed:
+            raise TypeError(f"{handle!r} is gone, with the student's process")
         identity = handle._remote
         self.trace.used.add(identity.root)
         if operation == "call" and identity.ref in self._unwritten:
@@ -135,6 +138,11 @@ class Remote:
             self._raise(done.raised, result, done.forbidden, identity.root, operation)
         call.result, call.returned = self.objects.vet(result, origin), True
         return call.result
+
+    def _end_child(self) -> None:
+        if self._process:
+            self._process.release()
+            self._process = None
 
     def _running(self) -> Process:
         if self._process is None:
@@ -166,7 +174,7 @@ class Remote:
                 self.stop(incident_of(error, process) if process else self.trace.stop or incidents.from_exit(0))
         except Lost as lost:
             self.trace.lost = lost
-            self.close()
+            self._end_child()
             self.stop(Incident("error", "The grader failed."))
 
     def _exchange(
@@ -184,7 +192,7 @@ class Remote:
         except (EOFError, Junk, OverLimit):
             raise
         except BaseException:
-            self.close()  # it is still in the middle of the call
+            self._end_child()  # it is still in the middle of the call
             raise
         if not isinstance(message, Done):
             raise Junk
@@ -274,7 +282,7 @@ class Remote:
         if incident.exception == "StopIteration" and operation != "next":
             self.stop(incident)  # it would end the test's own `all(map(f, cases))` as if all had passed
         if incident.status == "memory":
-            self.close()  # what it still holds would fail the next check too
+            self._end_child()  # what it still holds would fail the next check too
             incident.summary += f" The limit is {self._job.memory_mb} MB."
         if incident.exception == "NotImplementedError" and not self.objects.precedent.leaves_unwritten:
             where = f" ({places[-1]})" if places else ""

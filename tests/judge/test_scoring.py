@@ -117,3 +117,37 @@ def test_settings_from_outside_the_course_are_ignored(tmp_path):
     env = {"PYTEST_PLUGINS": "cheat", "PYTEST_ADDOPTS": "-p cheat", "PYTHONPATH": str(tmp_path)}
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, cwd=tmp_path, env=env)
     assert records(tmp_path / "out")["ana"]["score"] == 2
+
+
+def test_a_wrong_result_that_holds_objects_is_marked_and_diagnosed(tmp_path):
+    hidden = """
+        from grader import expect
+        from spread import fit
+
+        def test_pair():
+            assert fit(2)[1] == 4
+
+        def test_list():
+            expect.parts(fit(2)[0], "first", "second")
+
+        def test_keys():
+            models = dict.fromkeys(fit(2)[0])
+            expect.that(len(models) == 2, "There is one model for each.", observed=models)
+
+        def test_nothing():
+            assert fit(0) == ([], 0)
+    """
+    right = "class Model: pass\ndef fit(k):\n    return [Model() for _ in range(k)], 2 * k\n"
+    wrong = "range(2 * k)], 3 * k"
+    files = {
+        "exercises/spread/test_public.py": "",
+        "exercises/spread/test_hidden.py": hidden,
+        "solutions/spread/spread.py": right,
+        "solutions/spread/mistakes.yaml": (
+            f"- {{id: too_many, message: Too many., edits: [{{replace: 'range(k)], 2 * k', with: '{wrong}'}}]}}"
+        ),
+    }
+    work = write(tmp_path / "class", {"ana/spread.py": right.replace("range(k)], 2 * k", wrong)})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", files))
+    [result] = records(tmp_path / "out")["ana"]["exercises"]
+    assert (result["score"], [mistake["id"] for mistake in result["mistakes"]]) == (1, ["too_many"])
