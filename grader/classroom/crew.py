@@ -7,7 +7,7 @@ import threading
 from multiprocessing.connection import Connection
 from typing import Any
 
-from grader.classroom import worker
+from grader.classroom import foreman
 from grader.sandbox.launch import CAN_FORK
 
 
@@ -23,7 +23,7 @@ class Crew:
         if not CAN_FORK:
             ours, theirs = multiprocessing.Pipe()
             with theirs:
-                self._start("spawn", worker.serve_alone, theirs)
+                self._start("spawn", foreman.serve_alone, theirs)
             return ours
         orders = self._foreman()  # first, or it would inherit the pipe
         ours, theirs = multiprocessing.Pipe()
@@ -52,7 +52,7 @@ class Crew:
             self.end()
             self._orders, theirs = socket.socketpair()
             with theirs:
-                self._start("fork" if threading.active_count() == 1 else "spawn", worker.fork_workers, theirs)
+                self._start("fork" if threading.active_count() == 1 else "spawn", foreman.fork_workers, theirs)
         return self._orders
 
     def _start(self, method: str, target: Any, argument: object) -> None:

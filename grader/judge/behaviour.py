@@ -57,6 +57,7 @@ class Signature(Struct, array_like=True):
     passes: dict[str, list[str]]  # by case, the functions that it calls
 
 
+@np.errstate(all="ignore")  # a student's numbers may overflow
 def behaviour_of(case: Case, folder: str) -> Behaviour:
     if case.incident:
         text = case.incident.detail
@@ -94,6 +95,7 @@ def pattern_of(case: Case, right: Case, folder: str) -> Pattern:
     return Pattern(behaviour.token, values, behaviour.wording, weight)
 
 
+@np.errstate(all="ignore")
 def failure_key(behaviours: dict[str, Behaviour]) -> str:
     """Equal for students who fail the same cases with the same values, to two figures."""
     parts = [
@@ -119,6 +121,7 @@ def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Valu
     return Value(array.tobytes(), array.shape, tolerance, signed), is_wrong
 
 
+@np.errstate(all="ignore")
 def _distance(first: np.ndarray, second: np.ndarray, signed: bool) -> float:
     """The largest difference, after the best choice of sign for each row, or for each column."""
     apart = np.abs(first - second)

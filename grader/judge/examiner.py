@@ -2,16 +2,10 @@
 
 import contextlib
 import functools
-import io
-import os
-import signal
-import threading
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
-import numpy as np
 import pytest
 from msgspec import Struct
 
@@ -24,16 +18,14 @@ from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
+from grader.judge.surroundings import set_watchdog, undisturbed
 from grader.judge.verdicts import SKIPS, Case, judge_case
 from grader.record import Figure, Metric, Panel, Source
-from grader.sandbox.incidents import Incident
 from grader.sandbox.libraries import import_quietly
 from grader.sandbox.program import Program
 from grader.sandbox.proxies import student_module
 from grader.sandbox.remote import Remote, Trace
 from grader.sandbox.seeding import fix_randomness
-
-_ENDLESS = Incident("timeout", "The check could not finish with what your code returned.")
 
 
 class Run(Struct):
@@ -87,7 +79,7 @@ class Examiner:
         attempt = _Attempt(self.exercise, remote, sitting, plan, figures, stop_at_failure)
         student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
         with contextlib.ExitStack() as stack:
-            stack.enter_context(_undisturbed(self.exercise.folder, remote))
+            stack.enter_context(undisturbed(self.exercise.folder, remote))
             stack.enter_context(self.modules.afresh(student))
             if self._sets_seeds:
                 stack.enter_context(attempt.seeds.following_the_tests())
@@ -263,39 +255,5 @@ class _Attempt:
     def _begin(self, name: str) -> Trace:
         self._sitting.case = name
         self.seeds.begin(name)
-        _set_watchdog(self._patience)
+        set_watchdog(self._patience)
         return self._remote.begin_case()
-
-
-class _Sink(io.StringIO):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
-def _can_watch() -> bool:
-    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-
-
-def _set_watchdog(seconds: float) -> None:
-    if _can_watch():
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-
-
-@contextlib.contextmanager
-def _undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
-    """Whatever the tests print, warn of or set stays within one student's run, and none of them runs for ever."""
-    if _can_watch():
-        signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
-    sink, before = _Sink(), os.getcwd()
-    os.chdir(folder)
-    try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(),
-            contextlib.redirect_stdout(sink),
-            contextlib.redirect_stderr(sink),
-        ):
-            yield
-    finally:
-        _set_watchdog(0)
-        os.chdir(before)

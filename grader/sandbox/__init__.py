@@ -4,7 +4,7 @@ The judge's side:  launch, nursery, process, replay, startup, remote, objects, p
                    program, probe
 What to confine:   installation, readable, syscalls
 Both sides:        channel, messages, requests, wire, frames, changes, operations, seeding
-The student's side: origin, server, rehearsal, confine, libraries, child, importing, describing, forbidden
+The student's side: origin, server, rehearsal, confine, libraries, child, importing, borrowing, describing, forbidden
 
 A fork server holds the libraries and never sees a check or a submission. Each child confines itself and only
 then receives code. From that moment everything that it sends is hostile input.

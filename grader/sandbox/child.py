@@ -5,9 +5,7 @@ import builtins
 import contextlib
 import functools
 import gc
-import io
 import os
-import pickle
 import site
 import sys
 import tempfile
@@ -16,6 +14,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.sandbox import changes, forbidden, libraries
+from grader.sandbox.borrowing import STAND_INS, JudgeObject, unpickle
 from grader.sandbox.channel import Inbox, Message, frame, write_all
 from grader.sandbox.describing import Output, Warnings, class_names, clean, describe, is_own
 from grader.sandbox.forbidden import Guard
@@ -180,56 +179,11 @@ class Child:
 
     def _from_judge(self, description: tuple[Any, ...]) -> Any:
         whose, content = description[:2]
-        if whose == "pickled":  # the judge is trusted; nothing pickled ever goes the other way
-            unpickler = _Unpickler(io.BytesIO(content))
-            unpickler.child = self
-            return unpickler.load()
+        if whose == "pickled":
+            return unpickle(content, self._from_judge)
         if whose == "yours":
             return self._find(content)
-        return _STAND_INS[description[2]](self, content)
-
-
-class _Unpickler(pickle.Unpickler):
-    child: Child
-
-    def persistent_load(self, description: Any) -> Any:
-        return self.child._from_judge(description)
-
-
-class JudgeObject:
-    """Stands in for an object of the test's own, such as a callback."""
-
-    def __init__(self, child: Child, number: int) -> None:
-        self._child = child
-        self._number = number
-
-    def __deepcopy__(self, _: object) -> "JudgeObject":
-        return self
-
-
-class _Callback(JudgeObject):
-    __name__ = "callback"
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._child.ask("call", self._number, *args, **kwargs)
-
-
-class _Iterator(JudgeObject):
-    def __iter__(self) -> "_Iterator":
-        return self
-
-    def __next__(self) -> Any:
-        return self._child.ask("next", self._number)
-
-
-class _Instance(JudgeObject):
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._child.ask("getattr", self._number, name)
-
-
-_STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+        return STAND_INS[description[2]](self.ask, content)
 
 
 def _is_exception(value: Any) -> bool:

@@ -24,7 +24,7 @@ _ENVIRONMENT = {
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
 
-_origins: list[tuple["subprocess.Popen[bytes]", socket.socket]] = []  # at most one
+_origins: list[tuple["subprocess.Popen[bytes]", socket.socket]] = []  # none or one; forks of this process share it
 
 
 def warm_up() -> None:

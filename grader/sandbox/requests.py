@@ -1,4 +1,4 @@
-"""The packets that a judge sends to its fork server."""
+"""What a judge and its fork server agree on."""
 
 import socket
 import struct

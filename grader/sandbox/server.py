@@ -56,7 +56,7 @@ class _Server:
         self._jail: Jail | None = None
         self._child = 0
         self._untouched: os.stat_result | None = None
-        # Python's own fork then tidies up after other threads, which costs a child fifty pages.
+        # `os.fork` tidies up after other threads even if there are none, which costs a child fifty pages.
         self._fork = ctypes.PyDLL(None).fork if len(sys._current_frames()) == 1 else os.fork
 
     def confine(self, setup: Setup) -> str:

@@ -1,0 +1,51 @@
+"""Keeps what a test module does to the judge's process within one student's run."""
+
+import contextlib
+import io
+import os
+import signal
+import threading
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from grader.sandbox.incidents import Incident
+from grader.sandbox.remote import Remote
+
+_ENDLESS = Incident("timeout", "The check could not finish with what your code returned.")
+
+
+class _Sink(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+def _can_watch() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def set_watchdog(seconds: float) -> None:
+    if _can_watch():
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+@contextlib.contextmanager
+def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
+    """Whatever the tests print, warn of or set is dropped afterwards, and none of them runs for ever."""
+    if _can_watch():
+        signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
+    sink, before = _Sink(), os.getcwd()
+    os.chdir(folder)
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(),
+            contextlib.redirect_stdout(sink),
+            contextlib.redirect_stderr(sink),
+        ):
+            yield
+    finally:
+        set_watchdog(0)
+        os.chdir(before)

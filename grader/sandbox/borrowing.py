@@ -1,0 +1,58 @@
+"""In the child: the objects that the judge has lent or copied. `lending` is the other side."""
+
+import io
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+Ask = Callable[..., Any]  # has the judge do an operation to the object with a number
+
+
+class JudgeObject:
+    """Stands in for an object of the test's own, such as a callback."""
+
+    def __init__(self, ask: Ask, number: int) -> None:
+        self._ask = ask
+        self._number = number
+
+    def __deepcopy__(self, _: object) -> "JudgeObject":
+        return self
+
+
+class _Callback(JudgeObject):
+    __name__ = "callback"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._ask("call", self._number, *args, **kwargs)
+
+
+class _Iterator(JudgeObject):
+    def __iter__(self) -> "_Iterator":
+        return self
+
+    def __next__(self) -> Any:
+        return self._ask("next", self._number)
+
+
+class _Instance(JudgeObject):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._ask("getattr", self._number, name)
+
+
+STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+
+
+def unpickle(content: bytes, resolve: Callable[[Any], Any]) -> Any:
+    """The judge is trusted; nothing pickled ever goes the other way."""
+    unpickler = _Unpickler(io.BytesIO(content))
+    unpickler.resolve = resolve
+    return unpickler.load()
+
+
+class _Unpickler(pickle.Unpickler):
+    resolve: Callable[[Any], Any]
+
+    def persistent_load(self, description: Any) -> Any:
+        return self.resolve(description)
