@@ -126,4 +126,4 @@ def _submission_keys(submission: Submission) -> Iterator[tuple[int, list[str]]]:
 
 def _identifier(text: str) -> str:
     """A spreadsheet drops a number's leading zeros."""
-    return text.lstrip("0") or "0" if text.isdecimal() else text.casefold()
+    return (text.lstrip("0") or "0") if text.isdecimal() else text.casefold()

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.intake.catalogue import Catalogue
+from grader.intake.catalogue import Catalogue, Closeness
 from grader.intake.documents import Document
 from grader.intake.magics import commented
 from grader.intake.overwriting import is_untouched, overwriting
@@ -31,13 +31,17 @@ class Candidate(Struct):
     notes: list[str] = []
 
     @property
-    def closeness(self) -> int:
-        """How nearly the file is named after this exercise."""
-        return self.document.name.closeness if self.document.name.exercise == self.exercise else 0
+    def closeness(self) -> Closeness:
+        return self.document.name.closeness if self.document.name.exercise == self.exercise else Closeness.NONE
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the file has this exercise's name."""
+        return self.closeness >= Closeness.RESPELT
 
 
 def candidates(document: Document, catalogue: Catalogue) -> list[Candidate]:
-    """Every reading of a text as an answer or a stub. None: it matches no exercise."""
+    """Every reading of a text as an answer or a stub. There is none if it matches no exercise."""
     found = _code_candidates if document.suffix == ".py" else _text_candidates
     return list(found(document, catalogue))
 
@@ -72,11 +76,11 @@ def _headings(text: str) -> frozenset[str]:
 def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
     code, name = scan(document.source.text), document.name
     own = name.exercise if ".py" in catalogue.stubs.get(name.exercise, {}) else ""
-    if own and name.closeness >= 2 and same_code(code, scan(catalogue.stubs[own][".py"])):
+    if own and name.is_an_id and same_code(code, scan(catalogue.stubs[own][".py"])):
         yield Candidate(own, document, document.source, is_stub=True)
         return
     served = share_out(code, own, catalogue)
-    if own and name.closeness >= 2 and name.suffix != ".txt":
+    if own and name.is_an_id and name.suffix != ".txt":
         served.setdefault(own, [])
     for exercise, definitions in served.items():
         if own and exercise != own and _are_only_helpers(definitions, code, exercise, catalogue):
@@ -99,7 +103,7 @@ def _code_candidate(
     written = {each.name for each in definitions if not is_untouched(each, catalogue)}
     skipped = overwriting(code, exercise, definitions, catalogue)
     candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
-    if candidate.closeness >= 2:
+    if candidate.is_named:
         if undefined := {each.name for each in stub.definitions} - {each.name for each in definitions}:
             written |= _bound_otherwise(undefined, code, exercise, catalogue)
         candidate.is_stub = not code.code.strip()

@@ -4,6 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from enum import IntEnum
 
 from msgspec import Struct
 
@@ -28,14 +29,28 @@ _FURNITURE = re.compile(
 _HOOKS = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
 
 
+class Closeness(IntEnum):
+    """How nearly a file is named after an exercise."""
+
+    NONE = 0
+    AMONG_WORDS = 1
+    RESPELT = 2  # but for case, punctuation or a copy's mark
+    EXACT = 3
+
+
 class FileName(Struct, frozen=True):
     """What a file's name says about it."""
 
     suffix: str  # as the course spells it; ".txt" if only the content can tell; empty if it can't be an answer
     exercise: str = ""  # the exercise that it is named after
-    closeness: int = 0  # 3: exactly; 2: but for case, punctuation or a copy's mark; 1: among other words
+    closeness: Closeness = Closeness.NONE
     copy: int = 0  # the 2 of `answer (2).py`
-    stem: str = ""  # the name without those differences
+    stem: str = ""  # the name without its extension, case, punctuation or a copy's mark
+
+    @property
+    def is_an_id(self) -> bool:
+        """Whether the whole name is an exercise's, however it is spelt."""
+        return self.closeness >= Closeness.RESPELT
 
 
 class Catalogue:
@@ -59,7 +74,7 @@ class Catalogue:
     def is_furniture(self, name: str) -> bool:
         """Whether a file came with the workspace or from a tool, and so is no answer."""
         is_known = name in self._given or _FURNITURE.fullmatch(name.lower()) is not None
-        return is_known and self.name(name).closeness < 3
+        return is_known and self.name(name).closeness < Closeness.EXACT
 
     def is_taken(self, module: str) -> bool:
         """Whether a student's module of this name would stand in for one of Python's or the course's."""
@@ -80,15 +95,15 @@ class Catalogue:
         known = [_SPELLINGS[each] for each in re.findall(r"\.\w+", extensions) if each in _SPELLINGS]
         suffix = known[-1] if known else ".txt" if extensions.endswith(".txt") or "." not in name else ""
         if (exact := name.removesuffix(suffix)) in self.stubs:
-            return FileName(suffix, exact, 3, 0, squash(exact))
+            return FileName(suffix, exact, Closeness.EXACT, 0, squash(exact))
         copy = 0
         while squash(stem) not in self._by_key and (mark := _COPY.search(stem)):
             copy = copy or int(re.sub(r"\D", "", mark[0])[:6] or 1)
             stem = stem[: mark.start()] + stem[mark.end() :]
         if (key := squash(stem)) in self._by_key:
-            return FileName(suffix, self._by_key[key], 2, copy, key)
+            return FileName(suffix, self._by_key[key], Closeness.RESPELT, copy, key)
         within = self._named_within(words(stem))
-        return FileName(suffix, within, 1 if within else 0, copy, key)
+        return FileName(suffix, within, Closeness.AMONG_WORDS if within else Closeness.NONE, copy, key)
 
     def _named_within(self, parts: list[str]) -> str:
         """The exercise whose id is the longest run of these words."""

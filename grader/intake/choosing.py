@@ -1,20 +1,10 @@
 """The stated rule for choosing among files that could answer one exercise."""
 
 from grader.intake.candidates import Candidate
+from grader.intake.catalogue import Closeness
 from grader.intake.names import listing
 
-# In the order in which they decide.
-_REASONS = (
-    "it has the most filled in",
-    "it is named after the exercise",
-    "it was uploaded last",
-    "it lies in the fewest folders",
-    "a file comes before a notebook's cell",
-    "its name is the nearest to the exercise's",
-    "it is the last copy",
-    "it is the last such cell",
-    "its name comes last in the alphabet",
-)
+_UPLOADED_LAST = "it was uploaded last"
 
 
 def ranked(rivals: list[Candidate]) -> list[Candidate]:
@@ -25,11 +15,7 @@ def ranked(rivals: list[Candidate]) -> list[Candidate]:
     for each in rivals:
         if each.progress:
             latest[each.document.name.stem] = max(latest.get(each.document.name.stem, 0), each.document.upload)
-    return sorted(
-        rivals,
-        key=lambda each: (not _is_replaced(each, latest), _rank(each)),
-        reverse=True,
-    )
+    return sorted(rivals, key=lambda each: (not _is_replaced(each, latest), *_merits(each).values()), reverse=True)
 
 
 def choice_note(chosen: Candidate, others: list[Candidate]) -> str:
@@ -39,8 +25,9 @@ def choice_note(chosen: Candidate, others: list[Candidate]) -> str:
     if not different:
         return ""
     runner_up = different[0]
-    differences = (why for why, a, b in zip(_REASONS, _rank(chosen), _rank(runner_up), strict=True) if a != b)
-    reason = _REASONS[2] if _replaces(chosen, runner_up) else next(differences, "it comes first in its archive")
+    theirs = _merits(runner_up)
+    differences = (why for why, merit in _merits(chosen).items() if merit != theirs[why])
+    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else next(differences, "it comes first in its archive")
     return f"{chosen.document.label} was graded, not {listing(each.document.label for each in different)}: {reason}."
 
 
@@ -63,16 +50,18 @@ def _replaces(later: Candidate, earlier: Candidate) -> bool:
     return later.document.name.stem == earlier.document.name.stem and later.document.upload > earlier.document.upload
 
 
-def _rank(candidate: Candidate) -> tuple[int, bool, int, int, bool, int, int, int, str]:
+def _merits(candidate: Candidate) -> dict[str, object]:
+    """Each reason to prefer a file, in the order in which they decide. The higher value wins."""
     document = candidate.document
-    return (
-        candidate.progress,
-        candidate.closeness >= 2,
-        document.upload,
-        -document.source.file.count("/"),
-        not document.cell,
-        candidate.closeness + (document.name.suffix == document.suffix) * (candidate.closeness == 3),
-        document.name.copy,
-        document.cell,
-        document.source.file,
-    )
+    is_exact = candidate.closeness == Closeness.EXACT and document.name.suffix == document.suffix
+    return {
+        "it has the most filled in": candidate.progress,
+        "it is named after the exercise": candidate.is_named,
+        _UPLOADED_LAST: document.upload,
+        "it lies in the fewest folders": -document.source.file.count("/"),
+        "a file comes before a notebook's cell": not document.cell,
+        "its name is the nearest to the exercise's": (is_exact, candidate.closeness),
+        "it is the last copy": document.name.copy,
+        "it is the last such cell": document.cell,
+        "its name comes last in the alphabet": document.source.file,
+    }

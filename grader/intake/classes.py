@@ -78,7 +78,7 @@ class _ClassReader:
             return True
         names = (self.catalogue.name(entry.name) for entry in visible if entry.read or entry.problem == LINK)
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
-        return any(name.suffix and name.closeness >= 2 for name in names) or 2 * sum(folders) > len(folders)
+        return any(name.suffix and name.is_an_id for name in names) or 2 * sum(folders) > len(folders)
 
     def _alone(self, name: str, entries: list[Entry]) -> Submission:
         submission = fill(Submission(name, name), entries, self.catalogue)

@@ -32,7 +32,7 @@ class Document(Struct, eq=False):
     name: FileName
     suffix: str
     source: Source
-    cell: int = 0  # the how-manyth file that its notebook writes; 0 for a real file
+    cell: int = 0  # its place, from 1, among the files that its notebook writes; 0 for a real file
     upload: int = 0
 
     @property
@@ -53,7 +53,7 @@ class Unused(Struct):
 
     @property
     def hides_an_answer(self) -> bool:
-        return self.name.closeness >= 2 and self.problem not in ("", LINK)
+        return self.name.is_an_id and self.problem not in ("", LINK)
 
 
 class Contents(Struct):
@@ -126,7 +126,7 @@ def _unpack(path: str, data: bytes, suffix: str) -> Unpacked:
 
 def _text(data: bytes) -> str:
     text = decode(data)
-    if _NOT_TEXT.match(data) or "\0" in text or (len(data) > 4 and not text):
+    if _NOT_TEXT.match(data) or "\0" in text:
         raise Unreadable("is not plain text in UTF-8, UTF-16 or Windows-1252")
     return text
 

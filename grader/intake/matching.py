@@ -42,12 +42,12 @@ def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, 
 
 def _without_helpers(rivals: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:
     """A module that the exercise's own file imports is its helper, not its rival."""
-    named = [each for each in rivals if each.closeness >= 2 and each.progress and each.document.suffix == ".py"]
+    named = [each for each in rivals if each.is_named and each.progress and each.document.suffix == ".py"]
     if not named or len(named) == len(rivals):
         return rivals
     imported = Modules(contents.documents, {}, catalogue).imported_by(ranked(named)[0])
     helpers = {document for document, _ in imported.values()}
-    return [each for each in rivals if each.closeness >= 2 or each.document not in helpers]
+    return [each for each in rivals if each.is_named or each.document not in helpers]
 
 
 def _add_answer(work: Work, chosen: Candidate, others: list[Candidate]) -> None:

@@ -30,7 +30,8 @@ def named_entry(path: Path) -> Entry:
 
 def owner_name(entry: Entry) -> str:
     """A folder's name, or a file's without its extension."""
-    return entry.name.removesuffix(".gz").rpartition(".")[0] or entry.name if entry.read else entry.name
+    stem = entry.name.removesuffix(".gz").rpartition(".")[0]
+    return stem if stem and entry.read else entry.name
 
 
 def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:

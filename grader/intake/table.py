@@ -77,7 +77,7 @@ def read_text(path: Path) -> str:
     if data.startswith(_WORKBOOK_STARTS):
         raise UserError(f"{path} is a workbook or an archive, not text. Save it as `CSV UTF-8`.")
     text = decode(data)
-    if "\0" in text or (len(data) > 4 and not text):
+    if "\0" in text:
         raise UserError(f"{path} is in an encoding that can't be read. Save it as `CSV UTF-8`.")
     return text
 
