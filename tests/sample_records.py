@@ -2,8 +2,10 @@
 
 import numpy as np
 from harness import DIVIDES_BY_N, small_course
+from msgspec.structs import replace
 
 from grader import figures
+from grader.classroom.marks import totalled
 from grader.course.loading import load_course, select
 from grader.record import (
     Check,
@@ -55,8 +57,7 @@ def result(*checks, id="spread", **fields):
 
 
 def record(id, *results, **fields):
-    usual = {"score": sum(r.score for r in results), "max_score": sum(r.max_score for r in results), "name": id}
-    return Record(id=id, exercises=list(results), **usual | fields)
+    return replace(totalled(Record(id=id, name=id, score=0, max_score=0), list(results)), **fields)
 
 
 def pictures(tilt):

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from grader.classroom.digests import Digests
-from grader.classroom.marks import number
+from grader.classroom.marks import mark_text
 from grader.record import ExerciseResult, Record
 
 _CAUSES = {
@@ -24,7 +24,9 @@ class Part(Struct, array_like=True):
     work: str = ""
 
     def __str__(self) -> str:
-        return "held" if self.score is None else f"{number(self.score)}/{number(self.max_score)}"
+        if self.score is None:
+            return "held"
+        return f"{mark_text(self.score, exact=True)}/{mark_text(self.max_score, exact=True)}"
 
 
 class Mark(Struct, array_like=True):
@@ -94,7 +96,8 @@ def _reasons(old: Mark, new: Mark, causes: dict[str, list[str]]) -> list[str]:
         elif str(old.exercises[name]) != str(part):
             reasons.append(f"{name}: {_reason(old.exercises[name], part, causes[name])}")
     if old.penalty != new.penalty:
-        reasons.append(f"the late penalty went from {number(old.penalty)} to {number(new.penalty)}")
+        before, after = (mark_text(each.penalty, exact=True) for each in (old, new))
+        reasons.append(f"the late penalty went from {before} to {after}")
     return reasons
 
 

@@ -44,15 +44,15 @@ class Deadlines:
         if minutes <= 0:
             return record
         message = f"Handed in {handed_in:{_CLOCK}}, {_span(minutes)} after the due date of {due:{_CLOCK}}."
-        penalty = _penalty(record, assignment.late, due, handed_in) if assignment.late else 0
+        policy = assignment.late
+        penalty = _penalty(record, policy, due, handed_in) if policy and minutes > policy.grace_minutes else 0
         if penalty and self.unclaimed:
             record = _flagged(record, f"Penalised as late, while an extension fits nobody: {listing(self.unclaimed)}.")
         return replace(record, score=points(record.score - penalty), lateness=Lateness(message, penalty))
 
 
 def _penalty(record: Record, policy: LatePolicy, due: datetime, handed_in: datetime) -> float:
-    minutes = (handed_in.timestamp() - due.timestamp()) // 60
-    if record.override or minutes <= policy.grace_minutes:
+    if record.override:
         return 0
     # Days go by the clock, so that a change to summer time doesn't move the end of one.
     days = max(1, math.ceil((handed_in - due) // timedelta(minutes=1) / (24 * 60)))

@@ -1,12 +1,13 @@
 """From a student's results in each exercise to their record: rescaling, totals and held marks."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from grader.course.model import Selection
 from grader.intake.submission import Submission
-from grader.record import ExerciseResult, Record, points
+from grader.record import ExerciseResult, Override, Record, points
 
 
 def make_record(selection: Selection, submission: Submission, results: Iterable[ExerciseResult]) -> Record:
@@ -43,9 +44,17 @@ def has_fault(result: ExerciseResult) -> bool:
     return any(check.status == "fault" for check in result.checks)
 
 
-def number(value: float) -> str:
-    """A mark as people write it: 7 or 7.5, never 7.0 or 1e+06."""
-    return f"{value:.4f}".rstrip("0").rstrip(".")
+def overrides_of(record: Record) -> dict[str, Override]:
+    """By exercise id, or under "" for the whole mark."""
+    if record.override:
+        return {"": record.override}
+    return {exercise.id: exercise.override for exercise in record.exercises if exercise.override}
+
+
+@lru_cache(maxsize=1024)
+def mark_text(value: float, *, exact: bool = False) -> str:
+    """7 or 7.5, never 7.0. At most two decimals, unless it is to be `exact`, as in the record."""
+    return f"{round(value, 4 if exact else 2) + 0.0:.12g}"
 
 
 def _rescaled(result: ExerciseResult, target: float | None) -> ExerciseResult:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.digests import digest
-from grader.classroom.marks import number, totalled
+from grader.classroom.marks import mark_text, totalled
 from grader.classroom.people import People
 from grader.course.model import Selection
 from grader.errors import UserError
@@ -70,8 +70,8 @@ class Overrides:
     def _override(self, ruling: Ruling, graded: Record | ExerciseResult, work: str) -> Override:
         if ruling.score > graded.max_score:
             raise UserError(
-                f"{self._path}, line {ruling.line}: {number(ruling.score)} is more than the "
-                f"{number(graded.max_score)} points that {ruling.exercise or 'the whole'} is worth."
+                f"{self._path}, line {ruling.line}: {mark_text(ruling.score, exact=True)} is more than the "
+                f"{mark_text(graded.max_score, exact=True)} points that {ruling.exercise or 'the whole'} is worth."
             )
         key = digest(replace(ruling, line=0))  # so that editing a row confirms it for the present work
         self.first_seen[key] = self._earlier.get(key, work)

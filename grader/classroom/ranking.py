@@ -39,6 +39,10 @@ def pseudonym(seed: str, student_id: str) -> str:
     return f"{picks[0]} {picks[1]} {''.join(picks[2:])}"
 
 
+def has_leaderboard(records: Sequence[Record]) -> bool:
+    return any(exercise.metric for record in records for exercise in record.exercises)
+
+
 def boards(records: Sequence[Record], seed: str) -> list[Board]:
     """One board for each exercise in which someone has a result. Lower is better, and equal results share a rank."""
     results: defaultdict[tuple[str, str], list[tuple[str, Metric]]] = defaultdict(list)

@@ -31,7 +31,7 @@ HOLDERS_PER_PROBE = 40
 PARTNERS = 3
 
 
-class Work(Struct, frozen=True):
+class Solution(Struct, frozen=True):
     """One side of a match. The reference has no student."""
 
     student: Record | None
@@ -43,12 +43,12 @@ class Match(Struct, frozen=True):
     """Two solutions of one exercise."""
 
     exercise: str
-    first: Work
-    second: Work
+    first: Solution
+    second: Solution
     share: float  # of the shorter one, beyond the stub, that the other has too
     strength: float
 
-    def marks(self, side: Work) -> dict[int, str]:
+    def marks(self, side: Solution) -> dict[int, str]:
         """The lines of one side that the other has too."""
         spans = (side.prints[each] for each in self.first.prints.keys() & self.second.prints.keys())
         return {line: "" for first, last in spans for line in range(first, last + 1)}
@@ -59,7 +59,7 @@ def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> l
     pairs: defaultdict[tuple[str, ...], list[Match]] = defaultdict(list)
     for exercise in exercises:
         for match in _matches(records, exercise):
-            pairs[tuple(work.student.id for work in (match.first, match.second) if work.student)].append(match)
+            pairs[tuple(side.student.id for side in (match.first, match.second) if side.student)].append(match)
     ordered = [sorted(matches, key=lambda match: -match.strength) for matches in pairs.values()]
     return sorted(ordered, key=lambda matches: -sum(match.strength for match in matches))
 
@@ -67,42 +67,42 @@ def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> l
 def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[Match]:
     stub = fingerprints(_text(exercise.stubs().get(".py")))
 
-    def work(student: Record | None, source: Source) -> Work:
+    def solution(student: Record | None, source: Source) -> Solution:
         prints = fingerprints(source.text)
         for given in stub:
             prints.pop(given, None)
-        return Work(student, source, prints)
+        return Solution(student, source, prints)
 
-    works = [work(record, source) for record in records if (source := _code(record, exercise.id))]
-    if not works:
+    solutions = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
+    if not solutions:
         return
-    reference = work(None, Source(f"{exercise.id}.py", _text(exercise.reference().get(".py"))))
-    yield from _Comparison(exercise.id, [*works, reference]).matches()
+    reference = solution(None, Source(f"{exercise.id}.py", _text(exercise.reference().get(".py"))))
+    yield from _Comparison(exercise.id, [*solutions, reference]).matches()
 
 
 class _Comparison:
     """One exercise's submissions, indexed by fingerprint. The last of them is the reference."""
 
-    def __init__(self, exercise_id: str, works: list[Work]) -> None:
+    def __init__(self, exercise_id: str, solutions: list[Solution]) -> None:
         self.exercise_id = exercise_id
-        self.works = works
+        self.solutions = solutions
         self.holders: defaultdict[int, list[int]] = defaultdict(list)
-        for index, work in enumerate(works):
-            for each in work.prints:
+        for index, solution in enumerate(solutions):
+            for each in solution.prints:
                 self.holders[each].append(index)
-        common = max(FEW, len(works) / 2)
+        common = max(FEW, len(solutions) / 2)
         # A small class says little about how rare a thing is, so it is taken to have a few more members.
         self.weights = {
-            each: math.log((len(works) + FEW) / len(holders))
+            each: math.log((len(solutions) + FEW) / len(holders))
             for each, holders in self.holders.items()
             if 1 < len(holders) <= common
         }
-        self.telling = [frozenset(work.prints.keys() & self.weights.keys()) for work in works]
+        self.telling = [frozenset(solution.prints.keys() & self.weights.keys()) for solution in solutions]
 
     def matches(self) -> Iterator[Match]:
-        least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.works)))
+        least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.solutions)))
         for first, second in self._candidates():
-            one, other = self.works[first], self.works[second]
+            one, other = self.solutions[first], self.solutions[second]
             shared = len(one.prints.keys() & other.prints.keys())
             shorter, longer = sorted((len(one.prints), len(other.prints)))
             cost = CHANGE_COST * (shorter - shared) + ADDITION_COST * (longer - shorter)
@@ -112,7 +112,7 @@ class _Comparison:
                 yield Match(self.exercise_id, one, other, shared / shorter, strength)
 
     def _candidates(self) -> list[tuple[int, int]]:
-        reference = len(self.works) - 1
+        reference = len(self.solutions) - 1
         pairs = set()
         first_of_kind: dict[frozenset[int], int] = {}
         for index, prints in enumerate(self.telling[:reference]):
@@ -124,7 +124,7 @@ class _Comparison:
         return sorted(pairs)
 
     def _partners(self, index: int) -> list[int]:
-        probes = sorted((self.holders[each] for each in self.works[index].prints if each in self.weights), key=len)
+        probes = sorted((self.holders[each] for each in self.solutions[index].prints if each in self.weights), key=len)
         votes = Counter(chain.from_iterable(holders[:HOLDERS_PER_PROBE] for holders in probes[:PROBES]))
         del votes[index]
         return sorted(votes, key=votes.__getitem__, reverse=True)[:PARTNERS]

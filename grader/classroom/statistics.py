@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.classroom.marks import mark_text, overrides_of
 from grader.record import Check, ExerciseResult, Record
 from grader.text import name_key
 
@@ -51,22 +51,8 @@ class Concern(Struct, frozen=True):
     message: str
 
 
-@lru_cache(maxsize=1024)
-def mark_text(value: float) -> str:
-    """A mark as people read it: at most two decimals, and none that are zero."""
-    return f"{round(value, 2) + 0.0:.12g}"
-
-
-def held_reasons(record: Record) -> list[str]:
-    """Why a student has no mark to export; empty if they have one."""
-    if record.override:
-        return []
-    reasons = [each.held for each in record.exercises if each.held and not each.override]
-    return [record.held] if record.held else list(dict.fromkeys(reasons))
-
-
 def summarise(records: Sequence[Record]) -> Summary:
-    marked = [record for record in records if not held_reasons(record)]
+    marked = [record for record in records if not record.held]
     scores = sorted(record.score for record in marked) or [0]
     bands = [0] * BANDS
     for record in marked:
@@ -87,7 +73,7 @@ def exercise_averages(records: Sequence[Record]) -> dict[str, tuple[float, float
     """Each exercise's mean mark and its maximum."""
     results = defaultdict(list)
     for _, exercise in _results(records):
-        if exercise.override or not exercise.held:
+        if not exercise.held:
             results[exercise.id].append(exercise)
     return {key: (sum(each.score for each in found) / len(found), found[0].max_score) for key, found in results.items()}
 
@@ -131,7 +117,7 @@ def failing_alike(records: Sequence[Record]) -> list[Group]:
 
 def concerns(records: Sequence[Record]) -> list[Concern]:
     """Everything that needs a human, held marks first."""
-    found = [Concern("Held", record, "", reason) for record in records for reason in held_reasons(record)]
+    found = [Concern("Held", record, "", record.held) for record in records if record.held]
     found += [Concern("Flag", record, "", flag) for record in records for flag in record.flags]
     found += _stale_overrides(records)
     found += _borrowed_names(records)
@@ -141,8 +127,8 @@ def concerns(records: Sequence[Record]) -> list[Concern]:
 
 def _stale_overrides(records: Sequence[Record]) -> Iterator[Concern]:
     for record in records:
-        for exercise_id, override in [("", record.override), *((each.id, each.override) for each in record.exercises)]:
-            if override and override.work_changed:
+        for exercise_id, override in overrides_of(record).items():
+            if override.work_changed:
                 message = (
                     f"The work has changed since you set the mark to {mark_text(override.score)}. "
                     f"The checks now give {mark_text(override.graded_score)}."

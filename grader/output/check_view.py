@@ -6,7 +6,6 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from grader.classroom.marks import number
 from grader.course.model import Exercise, Level, Selection
 from grader.output.advice import STATUS_WORDS, next_step
 from grader.output.console import Line
@@ -47,8 +46,8 @@ def _exercise(result: ExerciseResult) -> list[Line]:
     if not result.checks:
         lines.append(Line("  All of its checks are hidden."))
     if result.metric:
-        pars = "".join(f"; {name}: {number(value)}" for name, value in result.metric.pars.items())
-        lines.append(Line(f"  {result.metric.name}: {number(result.metric.value)} (lower is better{pars})"))
+        pars = "".join(f"; {name}: {value:.10g}" for name, value in result.metric.pars.items())
+        lines.append(Line(f"  {result.metric.name}: {result.metric.value:.10g} (lower is better{pars})"))
     return lines + [Line(f"  Likely cause: {mistake.message}", "bold yellow") for mistake in result.mistakes]
 
 

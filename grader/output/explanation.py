@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from grader.classroom.marks import number
+from grader.classroom.marks import mark_text
 from grader.output.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record
 
@@ -12,7 +12,7 @@ _VALUE_WIDTH = 82
 
 
 def out_of(score: float, max_score: float) -> str:
-    return f"{number(round(score, 2))} of {number(round(max_score, 2))}"
+    return f"{mark_text(score)} of {mark_text(max_score)}"
 
 
 def is_done(exercise: ExerciseResult) -> bool:
@@ -25,7 +25,11 @@ def public_total(record: Record) -> str:
     if not hidden:
         return total
     more = "point is" if hidden == 1 else "points are"
-    return f"{total} {number(hidden)} more {more} still hidden, until your work is graded."
+    return f"{total} {mark_text(hidden)} more {more} still hidden, until your work is graded."
+
+
+def all_notes(record: Record) -> list[str]:
+    return [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]
 
 
 def where(check: Check, exercise: ExerciseResult) -> Place | None:

@@ -69,19 +69,18 @@ class OutputFolder:
         inside = path.resolve().is_relative_to(self._root)
         return inside and path.resolve().relative_to(self._root).as_posix() in self._earlier
 
-    def stage(self, name: str, made_from: str, make: Callable[[], bytes | None]) -> None:
+    def stage(self, name: str, made_from: str, make: Callable[[], bytes]) -> None:
         """Have the file `name` hold `make()`, which is not called if the file is there and made from the same."""
         earlier = self._earlier.get(name)
         if earlier and earlier.made_from == made_from and self._is_intact(name, earlier):
             self._files[name] = earlier
-        elif (content := make()) is not None:
-            with open(self._staging + name, "wb") as file:
-                file.write(content)
-            status = os.stat(self._staging + name)
-            self._files[name] = _Written(
-                made_from, status.st_size, status.st_mtime_ns, earlier.made_from if earlier else ""
-            )
-            self._staged.add(name)
+            return
+        with open(self._staging + name, "wb") as file:
+            file.write(make())
+        status = os.stat(self._staging + name)
+        replaced = earlier.made_from if earlier else ""
+        self._files[name] = _Written(made_from, status.st_size, status.st_mtime_ns, replaced)
+        self._staged.add(name)
 
     def stage_table(self, name: str, content: bytes) -> None:
         self.stage(name, digest(content), lambda: content)

@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from grader.classroom.marks import number
+from grader.classroom.marks import mark_text
 from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import explain, is_done, out_of, public_total, where
+from grader.output.explanation import all_notes, explain, is_done, out_of, public_total, where
 from grader.record import Check, ExerciseResult, Record, redact
 from grader.text import shorten
 
@@ -41,9 +41,9 @@ def summary(record: Record) -> str:
     for exercise in record.exercises:
         state = "✓ passes" if is_done(exercise) else "✗ not yet" if exercise.attempted else "○ not begun"
         points = out_of(exercise.score, exercise.max_score)
-        rows.append(f"| `{exercise.id}` | {state} | {points} | {number(round(exercise.hidden_points, 2))} |")
+        rows.append(f"| `{exercise.id}` | {state} | {points} | {mark_text(exercise.hidden_points)} |")
     parts = [f"### {public_total(record)}", "\n".join(rows)]
-    if notes := [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]:
+    if notes := all_notes(record):
         parts.append(_verbatim("\n".join(notes)))
     for exercise, check in _failures(record):
         if sum(map(len, parts)) > SUMMARY_LENGTH:

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from grader.classroom.marks import overrides_of
 from grader.errors import UserError
 from grader.intake.names import listing, squash
 from grader.intake.roster import COMMENTS, GRADE, MAXIMUM, Matching, Roster, points_row
@@ -117,8 +118,7 @@ def _scaled(record: Record, maximum: float, decimal_mark: str) -> str:
 
 def _with_comments(cell: str, record: Record) -> str:
     """Add the teacher's and the late policy's remarks to those already there. Moodle shows the cell as HTML."""
-    overrides = [record.override, *(exercise.override for exercise in record.exercises)]
-    remarks = [each.comment for each in overrides if each]
+    remarks = [each.comment for each in overrides_of(record).values()]
     if record.lateness and record.lateness.penalty:
         remarks.append(record.lateness.message)
     escaped = dict.fromkeys(html.escape(remark, quote=False) for remark in remarks)

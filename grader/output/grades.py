@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from grader.classroom.marks import number
+from grader.classroom.marks import mark_text
 from grader.output.gradebook import as_text
 from grader.record import ExerciseResult, Record
 
@@ -15,9 +15,10 @@ def grades_csv(records: Sequence[Record], exercise_ids: Sequence[str]) -> bytes:
     table.writerow(["id", "name", "score", "max_score", *exercise_ids])
     for record in records:
         identity = [as_text(record.id), as_text(record.name)]
-        table.writerow([*identity, _mark(record), number(record.max_score), *map(_mark, record.exercises)])
+        total = [_mark(record), mark_text(record.max_score, exact=True)]
+        table.writerow([*identity, *total, *map(_mark, record.exercises)])
     return text.getvalue().encode()
 
 
 def _mark(graded: Record | ExerciseResult) -> str:
-    return "" if graded.held else number(graded.score)
+    return "" if graded.held else mark_text(graded.score, exact=True)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from grader.output.console import inert
-from grader.output.explanation import explain
+from grader.output.explanation import all_notes, explain
 from grader.record import Check, ExerciseResult, Record, redact
 
 # Gradescope's default for the top level renders HTML.
@@ -14,7 +14,7 @@ _PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_form
 def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
     """`hidden_visibility` says when students see the outcome of hidden checks, and with it their total."""
     record = redact(record)
-    notes = [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]
+    notes = all_notes(record)
     if record.held:
         return without_a_mark("\n".join([record.held, *notes]))
     tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]

@@ -19,7 +19,7 @@ TOKEN = re.compile(rf"({COMMENT}|{STRING}|\b(?:{'|'.join(keyword.kwlist)})\b)")
 STYLES = {"#": "i", '"': "q", "'": "q"}  # by first character; keywords are "b"
 
 
-def listing(source: Source, marks: Mapping[int, str]) -> Markup:
+def code_listing(source: Source, marks: Mapping[int, str]) -> Markup:
     """The file as a list. `marks` maps a line's number to what is said under it, which may be nothing."""
     lines = _lines(source.text, is_python(source))
     items = [f"<li>{line}</li>" for line in lines]

@@ -42,7 +42,7 @@ class Pages:
             "classroom.html",
             records=records,
             names=Counter(record.name for record in records),
-            rows=[self._row(record) for record in records],
+            rows=[(record, self._columns(record)) for record in records],
             exercises=self._selection.exercises,
             summary=statistics.summarise(records),
             averages=statistics.exercise_averages(records),
@@ -53,22 +53,21 @@ class Pages:
             pairs=similarity.similar_pairs(records, self._selection.exercises),
             absent=absent,
             moved=moved,
-            has_leaderboard=any(exercise.metric for record in records for exercise in record.exercises),
+            has_leaderboard=ranking.has_leaderboard(records),
         )
 
-    def leaderboard(self, records: Sequence[Record]) -> str | None:
-        """The challenges' rankings under pseudonyms, or None if nobody has a result in one."""
-        boards = ranking.boards(records, self._selection.course.seed)
-        return self._render("leaderboard.html", boards=boards) if boards else None
+    def leaderboard(self, records: Sequence[Record]) -> str:
+        """The challenges' rankings under pseudonyms."""
+        return self._render("leaderboard.html", boards=ranking.boards(records, self._selection.course.seed))
 
     def statements(self) -> str:
         """Every statement, for a handout."""
         return self._render("statements.html", exercises=self._selection.exercises, statements=self._statements)
 
-    def _row(self, record: Record) -> tuple[Record, bool, list[ExerciseResult | None]]:
-        """A student, whether their mark is held, and their result in each column of the grid."""
+    def _columns(self, record: Record) -> list[ExerciseResult | None]:
+        """A student's result in each column of the grid."""
         results = {result.id: result for result in record.exercises}
-        return record, bool(statistics.held_reasons(record)), [*map(results.get, self._statements)]
+        return [results.get(exercise.id) for exercise in self._selection.exercises]
 
     def _render(self, template: str, **values: object) -> str:
         return render(template, course=self._course, assignment=self._assignment, **values)

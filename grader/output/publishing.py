@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.digests import digest, engine_version, files_digest, files_under
 from grader.classroom.plan import Plan
+from grader.classroom.ranking import has_leaderboard
 from grader.course.loading import shipped
 from grader.output.folder import OutputFolder
 from grader.output.gradebook import filled_gradebook
@@ -61,8 +62,8 @@ class Publisher:
             self.uploads.append(gradebook[0])
         if any(submission.lms_folder for submission in plan.submissions):
             self._feedback_zip(records, everything)
-        if any(exercise.metric for record in records for exercise in record.exercises):
-            folder.stage("leaderboard.html", everything, lambda: _encoded(self.pages.leaderboard(records)))
+        if has_leaderboard(records):
+            folder.stage("leaderboard.html", everything, lambda: self.pages.leaderboard(records).encode())
         folder.stage(
             "index.html",
             digest([everything, plan.absent, moved]),
@@ -91,7 +92,3 @@ class Publisher:
 
 def _feedback(student: str) -> str:
     return f"feedback/{student}.html"
-
-
-def _encoded(page: str | None) -> bytes | None:
-    return None if page is None else page.encode()

@@ -6,7 +6,7 @@ import msgspec
 
 from grader.classroom.batch import Batch
 from grader.classroom.journal import Journal
-from grader.classroom.marks import has_fault
+from grader.classroom.marks import has_fault, overrides_of
 from grader.classroom.memory import MEMORY_FILE, Memory
 from grader.classroom.plan import Plan, Request
 from grader.classroom.pool import Executor
@@ -70,12 +70,7 @@ def _say_moves(moved: list[str]) -> None:
 
 
 def _remarks(plan: Plan, records: list[Record], publisher: Publisher, folder: OutputFolder) -> list[str]:
-    stale = [
-        record.id
-        for record in records
-        for override in (record.override, *(exercise.override for exercise in record.exercises))
-        if override and override.work_changed
-    ]
+    stale = [record.id for record in records if any(each.work_changed for each in overrides_of(record).values())]
     topics = {
         "Handed in nothing: {}.": plan.absent,
         "Not matched to the roster: {}.": list(plan.matching.flags) if plan.matching else [],

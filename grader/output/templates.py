@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from grader import __version__
 from grader.cache import Cache, code_stamp
-from grader.classroom.statistics import held_reasons, mark_text
+from grader.classroom.marks import mark_text
 from grader.course.loading import shipped
 from grader.output import advice, charts, markup
-from grader.output.listing import listing
+from grader.output.listing import code_listing
 from grader.record import Panel
 
 
@@ -42,10 +42,9 @@ def _environment() -> jinja2.Environment:
         sentence=markup.sentence,
         formula=markup.formula,
         markdown=markup.markdown,
-        listing=listing,
+        listing=code_listing,
         failing_lines=advice.failing_lines,
         status_word=advice.STATUS_WORDS.__getitem__,
-        held_reasons=held_reasons,
         points=mark_text,
         percent=_percent,
         measure="{:,.10g}".format,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grader.classroom import statistics
-from grader.classroom.statistics import held_reasons, mark_text
+from grader.classroom.marks import mark_text
 from grader.record import Record
 
 MOST_ROWS = 30  # a larger class is summed up, and only held marks are listed
@@ -57,7 +57,7 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
 
 def class_summary(records: Sequence[Record], out: Path) -> None:
     """Print the marks, what stands out, and where the report is."""
-    listed = records if len(records) <= MOST_ROWS else [record for record in records if held_reasons(record)]
+    listed = records if len(records) <= MOST_ROWS else [record for record in records if record.held]
     lines = _rows(listed[:MOST_ROWS])
     if len(listed) > MOST_ROWS:
         lines.append(f"  and {len(listed) - MOST_ROWS:,} more held marks")
@@ -76,8 +76,8 @@ def _rows(records: Sequence[Record]) -> list[str]:
     width = max(map(_width, names), default=0)
     rows = []
     for name, record in zip(names, records, strict=True):
-        held = held_reasons(record)
-        mark = f"  held: {held[0]}" if held else f"{mark_text(record.score):>6} / {mark_text(record.max_score)}"
+        score = f"{mark_text(record.score):>6} / {mark_text(record.max_score)}"
+        mark = f"  held: {record.held}" if record.held else score
         rows.append(f"  {name}{' ' * (width - _width(name))} {mark}")
     return rows
 

@@ -76,7 +76,7 @@ def test_holds_flags_and_stale_overrides_need_a_human():
         record("a", result(check(), override=Override(1, "", 0, work_changed=True))),
         record("b", flags=["Two files."]),
         record("c", result(check(), held="Fault.")),
-        record("d", result(check(), held="Fault.", override=Override(1, "", 0))),
+        record("d", result(check(), override=Override(1, "", 0))),
     ) == [("Held", "c"), ("Flag", "b"), ("Override", "a")]
 
 

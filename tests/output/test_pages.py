@@ -12,8 +12,9 @@ from harness import DIVIDES_BY_N, REPOSITORY, eigengrade, small_course, write
 from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection
 
+from grader.classroom.ranking import has_leaderboard
 from grader.course.loading import load_course, select
-from grader.output.listing import listing
+from grader.output.listing import code_listing
 from grader.output.markup import formula, markdown
 from grader.output.pages import Pages
 from grader.record import Metric, Override, Record, Source
@@ -101,7 +102,7 @@ def test_a_held_mark_is_never_shown_as_a_number(pages):
     assert "1 / 2" not in student(pages, held)
     assert "a Held No mark yet" in student(pages, held)
     assert "a held held" in Page(pages.classroom([held])).text
-    assert "a 2 / 2" in student(pages, replace(held, score=2, override=Override(2, "", 1)))
+    assert "a 2 / 2" in student(pages, replace(held, score=2, held="", override=Override(2, "", 1)))
 
 
 def hostile(value, key=""):
@@ -170,13 +171,13 @@ def test_statements_are_typeset(pages):
 
 def test_a_listing_keeps_the_text_and_numbers_cells_apart():
     text = 'if a < b: s = """x\n# y""" # &amp; \x0c\nt = "open\nu = 1'
-    html = listing(Source("a.ipynb", text, ((1, 1), (4, 3))), {3: "Here", 99: "Nowhere"})
+    html = code_listing(Source("a.ipynb", text, ((1, 1), (4, 3))), {3: "Here", 99: "Nowhere"})
     items = ["".join(Page(item).words) for item in re.findall("<li.*?</li>", html)]
     assert items == ["Cell 1", 'if a < b: s = """x', '# y""" # &amp; \x0c', "Cell 4", 't = "openHere', "u = 1"]
 
 
 def test_a_huge_file_is_cut_and_says_so():
-    html = listing(Source("a.py", "x = '\\\n" * 100_000), {})
+    html = code_listing(Source("a.py", "x = '\\\n" * 100_000), {})
     assert len(html) < 500_000
     assert "too long to show" in html
 
@@ -189,7 +190,7 @@ def test_the_leaderboard_names_nobody(pages):
     html = pages.leaderboard(records)
     assert "1B50 ParLanczos60 2C90 2D90 4A99" in Page(html).text
     assert not any(each.id in html for each in records)
-    assert pages.leaderboard([record("a", result(check()))]) is None
+    assert has_leaderboard(records) and not has_leaderboard([record("a", result(check()))])
 
 
 def test_namesakes_are_told_apart_in_the_grid(pages):
