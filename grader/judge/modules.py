@@ -15,6 +15,7 @@ from typing import Any
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from grader.course.model import Exercise
+from grader.sandbox.installation import import_path
 from grader.text import decode
 
 
@@ -39,12 +40,14 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if student:
             sys.modules[self._id] = student
         sys.meta_path.insert(0, self)
+        search_path, imported = list(sys.path), set(sys.modules)
         try:
             yield
         finally:
             sys.meta_path.remove(self)
-            for name in [*self._paths, self._id]:
+            for name in [*self._paths, self._id, *_not_installed(sys.modules.keys() - imported)]:
                 sys.modules.pop(name, None)
+            sys.path[:] = search_path
             sys.modules.update(shadowed)
 
     def run(self, path: Path) -> ModuleType:
@@ -72,6 +75,18 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def _spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:
         return importlib.machinery.ModuleSpec(name, self, loader_state=path, is_package=path.name == "__init__.py")
+
+
+def _not_installed(names: set[str]) -> list[str]:
+    """Of new modules, those that a test found in another way, as by sys.path. They may hold a student's functions."""
+
+    def is_loose(name: str) -> bool:
+        spec = getattr(sys.modules[name], "__spec__", None)
+        places = (spec.submodule_search_locations or [spec.origin] * spec.has_location) if spec else []
+        return any(not any(map(Path(place).resolve().is_relative_to, import_path())) for place in places)
+
+    tops = {name for name in names if "." not in name and is_loose(name)}
+    return [name for name in names if name.partition(".")[0] in tops]
 
 
 def _modules_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:

@@ -212,3 +212,27 @@ def test_verdicts_equal_plain_pytests(tmp_path, conftest):
     assert len(right) > 25 and all(right.values())
     assert 15 < list(wrong.values()).count(False) < len(wrong) - 5
     assert ours == {"a": right, "b": wrong, "c": right}
+
+
+def test_a_helper_found_through_sys_path_is_new_for_each_student(tmp_path):
+    hidden = """
+        import pathlib, sys
+        sys.path.insert(0, str(pathlib.Path(__file__).parent / "support"))
+        from asking.questions import ask, asked
+        sys.path.pop(0)
+
+        def test_answer():
+            assert ask() == 42 and asked == [1]
+    """
+    helper = "from work import answer\nasked = []\ndef ask():\n    asked.append(1)\n    return answer()\n"
+    course = {
+        "exercises/course.yaml": "title: Plain\nseed: 1\n",
+        "exercises/work/exercise.yaml": "title: Work\n",
+        "exercises/work/work.py": "# Write it.\n",
+        "exercises/work/test_hidden.py": hidden,
+        "exercises/work/support/asking/questions.py": helper,
+        "solutions/work/work.py": "def answer(): return 42\n",
+    }
+    work = write(tmp_path / "class", {f"s{n}/work.py": f"def answer():\n    return {n}\n" for n in (41, 42, 43)})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", write(tmp_path / "course", course), "--jobs", 1)
+    assert {name: each["score"] for name, each in records(tmp_path / "out").items()} == {"s41": 0, "s42": 1, "s43": 0}
