@@ -11,13 +11,12 @@ from grader.workspace.trees import Tree, read_tree, template, under, zipped
 def gradescope_bundle(selection: Selection, hidden_visibility: str) -> bytes:
     """The autograder zip. It holds the whole course, solutions and seed included."""
     course = selection.course
-    options = ["--hidden-checks", hidden_visibility]
-    if selection.assignment:
-        options.append(f"--assignment={selection.assignment}")
+    options = [f"--assignment={selection.assignment}"] if selection.assignment else []
     options += [f"--exercise={exercise.id}" for exercise in selection.exercises]
+    chosen = shlex.join(options)
     files = {
-        "setup.sh": template("setup.sh"),
-        "run_autograder": template("run_autograder.j2", options=shlex.join(options)),
+        "setup.sh": template("setup.sh.j2", chosen=chosen),
+        "run_autograder": template("run_autograder.j2", chosen=chosen, hidden_visibility=hidden_visibility),
     }
     for part in ("exercises", "solutions"):
         files |= under(f"course/{part}", read_tree(course.root / part))

@@ -36,7 +36,8 @@ def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) 
         reason = f"It was made for another course ({submission.origin.title})."
         write_file(results, without_a_mark(reason))
         raise UserError(reason)
-    with Judge(course, sandbox="required", secrets=[root / "submission", results.parent, metadata]) as judge:
+    secrets = [root / "submission", root / "cache", results.parent, metadata]
+    with Judge(course, sandbox="required", secrets=secrets) as judge:
         judge.probe()
         graded = [judge.grade(each.id, submission.work.get(each.id, Work())) for each in selection.exercises]
     record = make_record(selection, submission, graded)

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, eigengrade, write
-from workspace.planted import PROOF, TELLTALE, leaks, shell
+from workspace.planted import PROOF, TELLTALE, WRONG_AXIS, leaks, shell
 
 MEMORY = 768 * 2**20
 # Gets the public check wrong if it can read any of the layout's secrets.
@@ -22,7 +22,7 @@ PRYING = """
 _centre = centre
 
 def centre(X):
-    for name in ("source/course/exercises/course.yaml", "submission/lemma.proof", "results/results.json"):
+    for name in ("source/course/exercises/course.yaml", "submission/lemma.proof", "results/results.json", *CACHED):
         try:
             open("ROOT/" + name).close()
             return None
@@ -63,6 +63,11 @@ def image(course):
         yield root, env
 
 
+def cache_entries(root):
+    """Each file of the image's cache, and when it was written."""
+    return {path: path.stat().st_mtime_ns for path in (root / "cache").rglob("*") if path.is_file()}
+
+
 def submit(image, files, before=(), code=0):
     """Run the autograder on these files. Returns its results, what it printed and its peak memory."""
     root, env = image
@@ -81,13 +86,24 @@ def submit(image, files, before=(), code=0):
     return json.loads((root / "results/results.json").read_bytes()), printed, peak
 
 
+def test_known_mistakes_are_recorded_once_when_the_image_is_built(image):
+    built = cache_entries(image[0])
+    assert [path for path in built if b"wrong_axis" in path.read_bytes()]
+    results, _, _ = submit(image, {"spread.py": WRONG_AXIS})
+    assert "You centred the rows" in json.dumps(results)
+    assert cache_entries(image[0]) == built
+
+
 @pytest.mark.parametrize("landlock", [True, False])
 def test_it_grades_in_confinement_and_within_the_memory(image, landlock):
     if not landlock and os.geteuid():
         pytest.skip("Gradescope runs as root")
     before = [] if landlock else [sys.executable, REPOSITORY / "tests/no_landlock.py"]
+    root = image[0]
+    cached = [str(path.relative_to(root)) for path in cache_entries(root)]
+    assert cached
     files = {
-        "spread.py": DIVIDES_BY_N + PRYING.replace("ROOT", str(image[0])),
+        "spread.py": DIVIDES_BY_N + PRYING.replace("ROOT", str(root)).replace("CACHED", repr(cached)),
         "lemma.proof": PROOF,
         "lucky.yaml": "student: Dan Ilie\ndouble: 2\n",
     }
