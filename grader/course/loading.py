@@ -73,6 +73,8 @@ def select(
     course: Course, exercise_ids: Sequence[str] = (), assignment: str | None = None, everything: bool = False
 ) -> Selection:
     """Apply --exercise, --assignment and --all."""
+    if not course.exercises:
+        raise UserError(f"{course.root} has no exercises. `eigengrade new ID` adds one.")
     offered: Collection[str] = course.exercises
     if assignment:
         _require(assignment, course.assignments, "There is no assignment")

@@ -15,14 +15,14 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
 
     percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0
     of: Literal["earned", "maximum"] = "earned"
-    grace_minutes: Annotated[int, Meta(ge=0)] = 0
+    grace_minutes: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
     zero_after_days: Annotated[int, Meta(ge=0)] | None = None
 
 
 class Assignment(Struct, forbid_unknown_fields=True):
     """Some exercises, set together. A number after an exercise rescales it to that many points."""
 
-    exercises: dict[str, Annotated[float, Meta(gt=0)] | None] | list[str]
+    exercises: dict[str, Annotated[float, Meta(gt=0, le=1_000_000)] | None] | list[str]
     title: str = ""
     due: str = ""
     time_zone: str = ""
@@ -30,11 +30,16 @@ class Assignment(Struct, forbid_unknown_fields=True):
     extensions: dict[str, str] = {}  # a student's id, email or name, to a date or to a span such as `2 days`
 
     def __post_init__(self) -> None:
+        if not self.exercises:
+            raise ValueError("an assignment needs exercises. List at least one.")
         if not self.due and (self.late or self.extensions):
             raise ValueError("`late` and `extensions` need a date. Add one, such as `due: 2027-03-02 23:59`.")
         if self.due:
-            for extension in ["", *self.extensions.values()]:
-                self.deadline(extension)
+            try:
+                for extension in ["", *self.extensions.values()]:
+                    self.deadline(extension)
+            except OverflowError:
+                raise ValueError("a deadline is off the calendar. For none, leave out `due`.") from None
 
     @property
     def points(self) -> dict[str, float | None]:

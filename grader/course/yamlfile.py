@@ -34,6 +34,8 @@ def read_yaml(path: Path, kind: type[T]) -> T:
             raise _BadNode(root, str(error)) from None
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
+    except RecursionError:
+        raise UserError(f"{path}: a value holds itself, or is nested too deeply. Write it out plainly.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(

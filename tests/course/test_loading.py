@@ -3,12 +3,14 @@
 import random
 
 import pytest
-from harness import eigengrade, small_course
+from harness import RIGHT, eigengrade, small_course, write
 
 from grader.course.loading import load_course
 from grader.text import decode
 
 EXERCISE = "exercises/spread/exercise.yaml"
+COURSE = "exercises/course.yaml"
+WEEK = "title: C\nseed: 1\nassignments:\n  week:\n    "
 BAD = [
     (EXERCISE, "title: S\n\nhint: [a]\n", "exercise.yaml, line 3: unknown key `hint`. Did you mean `hints`?"),
     (EXERCISE, "title: S\nlimits:\n  seconds: soon\n", "line 3: write a number"),
@@ -19,14 +21,24 @@ BAD = [
     (EXERCISE, "level: easy\n", "`title` is missing"),
     (EXERCISE, "title: S\nhints:\n\t- a\n", "line 3"),
     (EXERCISE, "title: S\nfiles: [../course.yaml]\n", "not a file in that folder"),
-    ("exercises/course.yaml", "title: C\n", "`seed` is missing"),
-    ("exercises/course.yaml", "title: C\nseed: 1\norder: [spraed]\n", "Did you mean `spread`?"),
+    (COURSE, "title: C\n", "`seed` is missing"),
+    (COURSE, "title: C\nseed: 1\norder: [spraed]\n", "Did you mean `spread`?"),
+    (COURSE, "title: C\nseed: 1\norder: &all [*all]\n", "a value holds itself"),
+    (COURSE, WEEK + "exercises: []", "line 5: an assignment needs exercises"),
+    (COURSE, WEEK + "exercises: {spread: inf}", "line 5: Expected `float` <="),
+    (COURSE, WEEK + "{exercises: [spread], due: 9999-12-31, time_zone: UTC, extensions: {a: 2 days}}", "calendar"),
 ]
 
 
 @pytest.mark.parametrize(("name", "text", "message"), BAD)
 def test_a_fault_is_named(tmp_path, name, text, message):
     assert message in eigengrade("list", "--course", small_course(tmp_path, {name: text}), code=2).stderr
+
+
+def test_a_course_without_exercises_marks_nobody(tmp_path):
+    write(tmp_path, {f"course/{COURSE}": "title: C\nseed: 1", "class/ana/spread.py": RIGHT})
+    done = eigengrade("grade", "class", "--course", "course", "--out", "out", cwd=tmp_path, code=2)
+    assert "has no exercises" in done.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
