@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from grader.intake.sharing import share_out
 from grader.record import Source
 
 _COMMENT = re.compile(r"#.*")
-_YAML_ANSWER = re.compile(r"^[^#:\n]++:[ \t]*+(?!\"\"|'')[^\s#]", re.MULTILINE)
+_YAML_KEY = re.compile(r"^(?P<key>[^#:\n]++):[ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
 
 
 class Candidate(Struct):
@@ -29,6 +28,14 @@ class Candidate(Struct):
     functions: frozenset[str] = frozenset()  # which functions
     is_stub: bool = False
     notes: list[str] = []
+
+    def filled_in(self) -> set[str]:
+        """The names of the functions, typed answers or proofs that it has something for."""
+        if self.document.suffix == ".proof":
+            from grader.maths.proof.script import read_scripts
+
+            return {each.name.lower() for each in read_scripts(self.source.text) if each.name and each.entries}
+        return set(_typed_answers(self.source.text) if self.document.suffix == ".yaml" else self.functions)
 
     @property
     def closeness(self) -> Closeness:
@@ -50,27 +57,26 @@ def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
     """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
     text, name = document.source.text, document.name
     is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
-    for exercise, stub in catalogue.with_stub(document.suffix):
-        if name.exercise == exercise if is_named else _shares_headings(text, stub):
-            is_stub = _essence(text) in ("", _essence(stub))
-            answers = len(_YAML_ANSWER.findall(text)) if document.suffix == ".yaml" else 0
-            yield Candidate(exercise, document, document.source, 0 if is_stub else 1 + answers, is_stub=is_stub)
+    for exercise in [name.exercise] if is_named else catalogue.resembling(text, document.suffix):
+        is_stub = _essence(text) in ("", _essence(catalogue.stubs[exercise][document.suffix]))
+        answers = len(_typed_answers(text)) if document.suffix == ".yaml" else 0
+        yield Candidate(exercise, document, document.source, 0 if is_stub else 1 + answers, is_stub=is_stub)
 
 
 def _essence(text: str) -> str:
     return "".join(_COMMENT.sub("", text).split())
 
 
-def _shares_headings(text: str, stub: str) -> bool:
-    wanted = _headings(stub)
-    return bool(wanted) and 2 * len(wanted & _headings(text)) >= len(wanted)
-
-
-@lru_cache(maxsize=64)
-def _headings(text: str) -> frozenset[str]:
-    """The keys of a YAML file, or the lines such as `proof power`."""
-    lines = ("".join(line.partition(":")[0].lower().split()) for line in _COMMENT.sub("", text).split("\n"))
-    return frozenset(filter(None, lines))
+def _typed_answers(text: str) -> list[str]:
+    """The keys that have something after their colon, such as `given.trace`."""
+    answers, section = [], ""
+    for found in _YAML_KEY.finditer(text):
+        key, is_indented = found["key"].strip().lower(), found["key"][0].isspace()
+        if found["answer"]:
+            answers.append(f"{section}.{key}" if is_indented else key)
+        elif not is_indented:
+            section = key
+    return answers
 
 
 def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
@@ -106,10 +112,11 @@ def _code_candidate(
     if candidate.is_named:
         if undefined := {each.name for each in stub.definitions} - {each.name for each in definitions}:
             written |= _bound_otherwise(undefined, code, exercise, catalogue)
-        candidate.is_stub = not code.code.strip()
+        candidate.is_stub = not written and not code.code.strip()
         candidate.progress = int(not stub.definitions and not candidate.is_stub)
     else:
-        candidate.is_stub = not written
+        # Below the stubs, the real functions may be assigned or indented.
+        candidate.is_stub = not written and code.assigned.isdisjoint(each.name for each in definitions)
     candidate.functions = frozenset(written)
     candidate.progress += len(written)
     for each, why in [(each, why) for each, why in skipped if why][:10]:

@@ -3,14 +3,15 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
 from enum import IntEnum
+from functools import lru_cache
 
 from msgspec import Struct
 
 from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
 from grader.intake.names import squash, words
 from grader.intake.scanning import Definition, scan
+from grader.intake.submission import ORIGIN_FILE
 from grader.text import decode
 
 NOTEBOOK = ".ipynb"
@@ -26,6 +27,7 @@ _FURNITURE = re.compile(
     | result\.json | release-body\.md | requirements\.txt | pyproject\.toml | uv\.lock | pytest\.ini | pyvenv\.cfg""",
     re.VERBOSE,
 )
+_ALSO_STUDENTS = ("proofs.md", "report.html")  # names that a student may choose too
 _HOOKS = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
 
 
@@ -71,10 +73,14 @@ class Catalogue:
         self._by_key = {squash(exercise_id): exercise_id for exercise_id in self.stubs}
         self._names: dict[str, FileName] = {}
 
-    def is_furniture(self, name: str) -> bool:
-        """Whether a file came with the workspace or from a tool, and so is no answer."""
-        is_known = name in self._given or _FURNITURE.fullmatch(name.lower()) is not None
-        return is_known and self.name(name).closeness < Closeness.EXACT
+    def furniture(self, names: set[str]) -> set[str]:
+        """Those of a student's files that came with the workspace or from a tool, and so are no answer."""
+        known = {name for name in names if name in self._given or _FURNITURE.fullmatch(name.lower())}
+        known = {name for name in known if self.name(name).closeness < Closeness.EXACT}
+        if ORIGIN_FILE in names or "eigengrade.py" in names:
+            return known
+        # Away from a workspace, they may be the work itself.
+        return set() if known == names else {name for name in known if name.lower() not in _ALSO_STUDENTS}
 
     def is_taken(self, module: str) -> bool:
         """Whether a student's module of this name would stand in for one of Python's or the course's."""
@@ -86,9 +92,10 @@ class Catalogue:
             self._names[name] = self._read_name(name)
         return self._names[name]
 
-    def with_stub(self, suffix: str) -> Iterable[tuple[str, str]]:
-        """Each exercise that takes a file of this kind, with its stub."""
-        return ((exercise_id, stubs[suffix]) for exercise_id, stubs in self.stubs.items() if suffix in stubs)
+    def resembling(self, text: str, suffix: str) -> list[str]:
+        """The exercises with a stub of this kind, at least half of whose headings are in the text."""
+        wanted = {exercise: _headings(stubs[suffix]) for exercise, stubs in self.stubs.items() if suffix in stubs}
+        return [exercise for exercise, own in wanted.items() if own and 2 * len(own & _headings(text)) >= len(own)]
 
     def _read_name(self, name: str) -> FileName:
         stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
@@ -109,6 +116,13 @@ class Catalogue:
         """The exercise whose id is the longest run of these words."""
         runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
         return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
+
+
+@lru_cache(maxsize=64)
+def _headings(text: str) -> frozenset[str]:
+    """The keys of a YAML file, or the lines such as `proof power`."""
+    lines = (line.partition("#")[0].partition(":")[0] for line in text.lower().split("\n"))
+    return frozenset(filter(None, ("".join(line.split()) for line in lines)))
 
 
 def _stub_texts(exercise: Exercise) -> dict[str, str]:

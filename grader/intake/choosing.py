@@ -20,26 +20,34 @@ def ranked(rivals: list[Candidate]) -> list[Candidate]:
 
 def choice_note(chosen: Candidate, others: list[Candidate]) -> str:
     """Say which file was graded and why; nothing if the others are copies of it."""
-    text = chosen.document.source.text.strip()
-    different = [each for each in others if each.document.source.text.strip() != text]
+    different = _different(chosen, others)
     if not different:
         return ""
     runner_up = different[0]
     theirs = _merits(runner_up)
     differences = (why for why, merit in _merits(chosen).items() if merit != theirs[why])
-    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else next(differences, "it comes first in its archive")
+    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else next(differences, "it comes first")
     return f"{chosen.document.label} was graded, not {listing(each.document.label for each in different)}: {reason}."
 
 
-def split_doubt(chosen: Candidate, others: list[Candidate]) -> str:
-    """Why the mark is in doubt, if a function was written only in a file that lost."""
-    for other in others:
-        if (names := other.functions - chosen.functions) and not _replaces(chosen, other):
+def doubt(chosen: Candidate, others: list[Candidate]) -> str:
+    """Why the mark is in doubt: no rule tells two files apart, or a part was written only in a file that lost."""
+    different = _different(chosen, others)
+    filled_in = chosen.filled_in() if different else set()
+    for other in different:
+        if _merits(other) == _merits(chosen):
+            return f"There are two different files named {chosen.document.label}, and nothing tells which is newer."
+        if (names := other.filled_in() - filled_in) and not _replaces(chosen, other):
             return (
                 f"The answer to {chosen.exercise} is split: {chosen.document.label} was graded, "
                 f"but only {other.document.label} has {listing(sorted(names))}."
             )
     return ""
+
+
+def _different(chosen: Candidate, others: list[Candidate]) -> list[Candidate]:
+    text = chosen.document.source.text.strip()
+    return [each for each in others if each.document.source.text.strip() != text]
 
 
 def _is_replaced(candidate: Candidate, latest: dict[str, int]) -> bool:

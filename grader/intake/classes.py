@@ -134,8 +134,9 @@ class _ClassReader:
 def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel], list[Entry]]:
     """Students from downloads that lie in a folder. All must be downloads, or a student could pose as others."""
     parcels: dict[str, Parcel] = {}
+    downloads = 0
     rest = [entry for entry in entries if not _is_container(entry)]
-    for container in filter(_is_container, entries):
+    for container in sorted(filter(_is_container, entries), key=lambda entry: entry.name):
         inside = [entry for entry in look_inside(container) if not is_clutter(entry)]
         if is_generated(inside):
             continue
@@ -144,12 +145,16 @@ def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel
             found, others = _downloads_inside(inside, depth + 1)
         if not found:
             return [], entries
+        downloads += 1
         rest += others
         for parcel in found:
             # A student is in two downloads if one is the other unpacked, or was made later.
             if (first := parcels.setdefault(parcel.submission.id, parcel)) is not parcel:
                 first.entries += parcel.entries
                 first.submission.marked_late |= parcel.submission.marked_late
+    # Folders that all name one Canvas student are a class whose files have a set name, such as `pca_2027_1_hw.py`.
+    if [parcel.submission.lms for parcel in parcels.values()] == ["canvas"] and downloads > 1:
+        return [], entries
     return list(parcels.values()), rest
 
 

@@ -20,6 +20,7 @@ MAX_TEXT = 1 * MB
 MAX_DATA = 20 * MB
 MAX_NOTEBOOK = 50 * MB
 MAX_TOTAL_TEXT = 5 * MB
+_TYPED = (".yaml", ".proof")
 _CACHED_BYTES = 300_000
 _NOTEBOOK_START = re.compile(rb'\s*+\{\s*+"(cells|nbformat\w*|metadata)"\s*+:')
 _NOT_TEXT = re.compile(rb"\s*+(\{\\rtf|<!doctype html|<html|%PDF|PK\x03\x04)", re.IGNORECASE)
@@ -68,35 +69,33 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
     """Read each file that could be an answer, or a module that an answer imports."""
     contents = Contents(origin=_origin(files))
     text_left = MAX_TOTAL_TEXT
+    furniture = catalogue.furniture({entry.name for _, entry in files.found})
     for path, entry in files.found:
-        if catalogue.is_furniture(entry.name):
+        if entry.name in furniture:
             continue
         name = catalogue.name(entry.name)
         try:
-            documents = list(_documents(path, entry, name, files, catalogue))
+            found = list(_read(path, entry, name, files, catalogue)) or [Unused(path, name)]
         except Unreadable as error:
-            contents.unused.append(Unused(path, name, str(error)))
-            continue
-        if not documents:
-            contents.unused.append(Unused(path, name))
+            found = [Unused(path, name, str(error))]
+        documents = [each for each in found if isinstance(each, Document)]
         contents.documents += documents
-        text_left -= sum(len(each.source.text) for each in documents if each.suffix != ".csv")
+        contents.unused += [each for each in found if isinstance(each, Unused)]
+        # A `.txt` file is several documents, but one text.
+        text_left -= sum({each.cell: len(each.source.text) for each in documents if each.suffix != ".csv"}.values())
         if text_left < 0:
             raise OverLimit(f"The submission has more than the limit of {MAX_TOTAL_TEXT // MB} MB of code and text.")
     return contents
 
 
-def _documents(path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue) -> Iterator[Document]:
+def _read(path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue) -> Iterator[Document | Unused]:
+    """What one file holds; nothing if its name rules out an answer."""
     if entry.problem:
         raise Unreadable(entry.problem)
-    if name.suffix == ".csv":
-        if ".csv" in catalogue.stubs.get(name.exercise, {}):
-            yield Document(path, name, ".csv", Source(path, _text(files.read(entry, MAX_DATA))), upload=entry.upload)
+    if not name.suffix or (name.suffix == ".csv" and ".csv" not in catalogue.stubs.get(name.exercise, {})):
         return
-    if not name.suffix:
-        return
-    data = files.read(entry, MAX_NOTEBOOK if name.suffix == NOTEBOOK else MAX_TEXT)
-    if name.suffix in (".yaml", ".proof"):
+    data = files.read(entry, {".csv": MAX_DATA, NOTEBOOK: MAX_NOTEBOOK}.get(name.suffix, MAX_TEXT))
+    if name.suffix in (".csv", *_TYPED):
         yield Document(path, name, name.suffix, Source(path, _text(data)), upload=entry.upload)
         return
     # `check --watch` reads the same workspace again on every save.
@@ -104,13 +103,22 @@ def _documents(path: str, entry: Entry, name: FileName, files: Files, catalogue:
     unpacked = unpack(path, data, name.suffix)
     yield Document(path, name, ".py", unpacked.code, upload=entry.upload)
     if name.suffix == ".txt" and not unpacked.code.cells:
-        for suffix in (".yaml", ".proof"):
+        for suffix in _TYPED:
             yield Document(path, name, suffix, Source(path, _text(data)), upload=entry.upload)
     for number, (target, source) in enumerate(unpacked.written, 1):
         written = catalogue.name(posixpath.basename(target))
-        yield Document(
-            posixpath.join(posixpath.dirname(path), target), written, written.suffix, source, number, entry.upload
-        )
+        written_path = posixpath.join(posixpath.dirname(path), target)
+        for suffix in (".py", *_TYPED) if written.suffix == ".txt" else (written.suffix,):
+            yield Document(written_path, written, suffix, source, number, entry.upload)
+    if _may_answer_in_prose(unpacked, catalogue):
+        yield Unused(f"the text cells of {path}", FileName(""))
+
+
+def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
+    """Whether text cells are all that a notebook has, or look like a proof or typed answers."""
+    prose = notebook.prose[:MAX_TEXT]
+    has_code = notebook.code.text or notebook.written
+    return bool(prose) and (not has_code or any(catalogue.resembling(prose, suffix) for suffix in _TYPED))
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from grader.course.model import HANDOUT_COURSE
 from grader.intake.entries import MB, Entry, Unreadable, student_zip_entries
 
@@ -12,15 +14,19 @@ MAX_TOTAL_BYTES = 400 * MB
 PACKED = "submission.zip"
 _OUTPUT_MARK = ".eigengrade-output"
 
+# A dot and a space start no hidden file: Moodle writes `. Sukarno` for someone who has only one name.
 _CLUTTER = re.compile(
     r"""
-    \.(?!\.).* | ~\$.* | .*(~|\.pyc|\.swp|\.egg-info|:Zone\.Identifier) | \#.*\#
+    \.(?![. ]).* | ~\$.* | .*(~|\.pyc|\.swp|\.egg-info|:Zone\.Identifier) | \#.*\#
     | __MACOSX | __pycache__ | node_modules | site-packages | Thumbs\.db | desktop\.ini
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts", "conda-meta"}
+_ENVIRONMENT_PARTS = {
+    *_ENVIRONMENT_MARKS,
+    *("bin", "etc", "include", "lib", "lib64", "man", "share", "Include", "Lib", "Scripts", "CACHEDIR.TAG"),
+}
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
@@ -57,7 +63,7 @@ class Files:
         # In a workspace, the packed zip is an older copy of the files beside it.
         generated = {PACKED} if HANDOUT_COURSE in names else set()
         if not names.isdisjoint(_ENVIRONMENT_MARKS) or prefix.endswith("venv/"):
-            generated |= _ENVIRONMENT_FOLDERS
+            generated |= _ENVIRONMENT_PARTS
         for entry in sorted(entries, key=lambda entry: entry.name):
             if is_clutter(entry) or entry.name in generated:
                 continue
@@ -71,11 +77,12 @@ class Files:
             if path.count("/") >= MAX_DEPTH:
                 raise Unreadable(f"lies more than {MAX_DEPTH} folders deep")
             if not is_generated(inside := entry.children()):
-                self._add(inside, f"{path}/", zips)
+                self._add(_uploaded_with(entry, inside), f"{path}/", zips)
         elif is_zip(entry):
             if zips >= MAX_NESTED_ZIPS:
                 raise Unreadable(f"lies inside {MAX_NESTED_ZIPS} other zips")
-            self._add(student_zip_entries(self.read(entry, MAX_TOTAL_BYTES)), f"{path}/", zips + 1)
+            inside = student_zip_entries(self.read(entry, MAX_TOTAL_BYTES))
+            self._add(_uploaded_with(entry, inside), f"{path}/", zips + 1)
         elif is_archive(entry):
             raise Unreadable("is not a zip, the only kind of archive that is opened")
         else:
@@ -107,10 +114,12 @@ def is_clutter(entry: Entry) -> bool:
 def is_generated(inside: list[Entry]) -> bool:
     """Whether a folder with these entries is a virtual environment, or the output of `grade`."""
     names = {entry.name for entry in inside}
-    is_output = _OUTPUT_MARK in names or {"results", "feedback", "grades.csv"} <= names
+    if _OUTPUT_MARK in names or {"results", "feedback", "grades.csv"} <= names:
+        return True
     # Work may lie in an environment too: `python -m venv .` puts it there, and so do some editors.
-    is_environment = not names.isdisjoint(_ENVIRONMENT_MARKS)
-    return is_output or (is_environment and not any(name.endswith((".py", ".ipynb")) for name in names))
+    if "conda-meta" in names:  # its packages add folders of any name
+        return not any(name.endswith((".py", ".ipynb")) for name in names)
+    return "pyvenv.cfg" in names and all(entry.name in _ENVIRONMENT_PARTS or is_clutter(entry) for entry in inside)
 
 
 def is_zip(entry: Entry) -> bool:
@@ -119,3 +128,7 @@ def is_zip(entry: Entry) -> bool:
 
 def is_archive(entry: Entry) -> bool:
     return entry.children is None and entry.name.lower().endswith((".zip", *_OTHER_ARCHIVES))
+
+
+def _uploaded_with(container: Entry, inside: list[Entry]) -> list[Entry]:
+    return [replace(entry, upload=container.upload) for entry in inside] if container.upload else inside

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from grader.intake.candidates import Candidate, candidates
 from grader.intake.catalogue import Catalogue
-from grader.intake.choosing import choice_note, ranked, split_doubt
+from grader.intake.choosing import choice_note, doubt, ranked
 from grader.intake.documents import Contents, Document, Unused
 from grader.intake.modules import Modules
 from grader.intake.names import listing
@@ -55,7 +55,7 @@ def _add_answer(work: Work, chosen: Candidate, others: list[Candidate]) -> None:
     work.notes += chosen.notes
     if others:
         work.notes += filter(None, [choice_note(chosen, others)])
-        work.held = work.held or split_doubt(chosen, others)
+        work.held = work.held or doubt(chosen, others)
 
 
 def _leftovers(contents: Contents, accounted: set[str], catalogue: Catalogue) -> tuple[list[str], list[Unused]]:

@@ -4,16 +4,16 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from grader.intake.entries import Unreadable
+from grader.intake.entries import MB, Unreadable
 from grader.intake.magics import commented, tidy_cell, without_magics
 from grader.record import Source
 
 MAX_WRITTEN = 200
+MAX_CODE = 5 * MB
 SET_UP = "# eigengrade: set-up"  # the first line of the workbook's own cell
 _CELL_MAGIC = re.compile(r"(?P<above>(?:[ \t]*+(?:#[^\n]*+)?\n)*+)[ \t]*+%%(?P<name>\w+)(?P<arguments>[^\n]*+)\n?")
 _RUNS_ITS_BODY = {"time", "capture", "prun"}
@@ -34,6 +34,7 @@ class Unpacked(Struct):
 
     code: Source
     written: list[tuple[str, Source]] = []
+    prose: str = ""  # a notebook's text cells
 
 
 def unpack_notebook(path: str, data: bytes) -> Unpacked:
@@ -42,13 +43,16 @@ def unpack_notebook(path: str, data: bytes) -> Unpacked:
     starts: list[tuple[int, int]] = []
     written: list[tuple[str, Source]] = []
     line = 1
-    for number, cell in _code_cells(data):
+    cells, prose = _cells(data)
+    if sum(len(cell) for cell in cells.values() if not cell.startswith("%%writefile")) > MAX_CODE:
+        raise Unreadable(f"has more than the limit of {MAX_CODE // MB} MB of code")
+    for number, cell in cells.items():
         code = _cell_code(cell, Source(path, "", ((number, 1),)), written).rstrip()
         if code:
             pieces.append(f"{code}\n")
             starts.append((number, line))
             line += code.count("\n") + 1
-    return Unpacked(Source(path, "".join(pieces), tuple(starts)), written)
+    return Unpacked(Source(path, "".join(pieces), tuple(starts)), written, prose)
 
 
 def unpack_script(path: str, text: str) -> Unpacked:
@@ -109,15 +113,21 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
     written.append((name, source))
 
 
-def _code_cells(data: bytes) -> Iterator[tuple[int, str]]:
+def _cells(data: bytes) -> tuple[dict[int, str], str]:
+    """The code cells by number, and the text of all others."""
+    code, prose = {}, []
     try:
         notebook: Any = json.loads(data)
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         for number, cell in enumerate(cells, 1):
+            text = _valid_text("".join(cell.get("source") or cell.get("input") or ""))
             if cell["cell_type"] == "code":
-                yield number, _valid_text("".join(cell.get("source") or cell.get("input") or ""))
-    except (ValueError, LookupError, TypeError, RecursionError):
+                code[number] = text
+            else:
+                prose.append(text)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreadable("is a damaged notebook") from None
+    return code, "\n".join(prose).strip()
 
 
 def _exported_cell(arguments: str) -> str:

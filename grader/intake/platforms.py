@@ -26,6 +26,7 @@ _CANVAS = re.compile(
     _(?: (?P<upload>[1-9]\d{0,19})_(?P<file>.+) | (?P<page>(?:text|link)\.html) )""",
     re.VERBOSE | re.DOTALL,
 )
+_LAST_WEEK = 30
 
 
 class Parcel(Struct):
@@ -74,7 +75,7 @@ def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
     parcels: dict[tuple[str, str], Parcel] = {}
     rest = []
     for entry in entries:
-        found = None if entry.children else _CANVAS.fullmatch(entry.name)
+        found = _CANVAS.fullmatch(entry.name)
         if not found:
             rest.append(entry)
             continue
@@ -87,10 +88,17 @@ def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
         parcel = parcels[name, number]
         parcel.submission.marked_late |= bool(found["late"] or found["late_anon"])
         parcel.entries.append(replace(entry, name=found["file"] or found["page"], upload=int(found["upload"] or 0)))
+    students = list(parcels.values())
+    # In `lab_3_1001_ana.zip` and `lab_3_1002_bob.zip`, the 3 is a week and not a student.
+    if len(students) == 1 and 0 < int(students[0].submission.lms_id or 0) <= _LAST_WEEK:
+        return [], entries
     # One `plot_1_2_final.png` doesn't make a download of a student's folder or a plain class.
-    others = sum(map(_could_be_work, rest))
+    # Canvas sends no folders, so they count against it; in a download, they are its archives, unpacked.
+    others = sum(bool(entry.children) for entry in entries) + sum(
+        _could_be_work(each) for each in rest if not each.children
+    )
     is_download = not others or sum(map(_could_be_work, entries)) > 2 * others
-    return (list(parcels.values()), rest) if is_download else ([], entries)
+    return (students, rest) if is_download else ([], entries)
 
 
 def _could_be_work(entry: Entry) -> bool:

@@ -151,6 +151,49 @@ def test_canvas_names_and_resubmissions(read):
     assert students[4].work["spread"].held
 
 
+def test_canvas_archives_sent_again_or_unpacked(read, zipped):
+    files = {
+        "popana_41_9001_hw.zip": zipped({"hw/spread.py": DIVIDES_BY_N}),
+        "popana_41_9007_hw-1.zip": zipped({"hw/spread.py": RIGHT}),
+        "eneion_42_9002_hw/spread.py": RIGHT,
+    }
+    assert code(read(files)) == {"popana-41": RIGHT, "eneion-42": RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("path", "student"),
+    [
+        ("lab_3_1001_{}.py", "lab_3_1001_{}"),
+        ("pca_2027_1_{}/spread.py", "pca_2027_1_{}"),
+        ("{}/lab_3_2027_pca.py", "{}"),
+        ("{}/pca_2027_1_hw.py", "{}"),
+    ],
+)
+def test_numbers_in_a_set_file_name_do_not_merge_a_class(read, path, student):
+    work = {"ana": RIGHT, "bob": DIVIDES_BY_N}
+    students = read({path.format(name): text for name, text in work.items()})
+    assert code(students) == {student.format(name): text for name, text in work.items()}
+
+
+def test_a_moodle_name_may_start_with_a_dot(read):
+    assert code(read({". Sukarno_1_assignsubmission_file/spread.py": RIGHT})) == {"sukarno-1": RIGHT}
+
+
+def test_work_that_differs_between_two_downloads_is_held(read, zipped):
+    def download(ana):
+        return zipped({"Ana_1_assignsubmission_file/spread.py": ana, "Bo_2_assignsubmission_file/spread.py": RIGHT})
+
+    ana, bo = read({"week.zip": download(DIVIDES_BY_N), "week (1).zip": download(RIGHT)})
+    assert "two different files named spread.py" in ana.work["spread"].held and not bo.work["spread"].held
+
+
+def test_work_in_a_folder_of_a_virtual_environment(read):
+    files = {"pyvenv.cfg": "", "bin/activate": "x", "src/spread.py": RIGHT}
+    students = read({folder + name: text for folder in ("ana/", "bob/hw/") for name, text in files.items()})
+    assert code(students) == {"ana": RIGHT, "bob": RIGHT}
+    assert not any(each.notes for each in students)
+
+
 def test_gradescope_export(read):
     def record(number, time, *people):
         rows = "".join(

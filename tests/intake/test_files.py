@@ -153,6 +153,18 @@ def test_an_answer_split_over_two_files_is_held(hand_in):
     assert "only b.py has variances" in hand_in({"spread.py": CENTRE, "b.py": VARIANCES}).work["spread"].held
 
 
+@pytest.mark.parametrize(
+    ("suffix", "first", "second", "part"),
+    [
+        (".proof", PROOF, "proof power\nProof of pythagoras:\n  a = b\n", "pythagoras"),
+        (".yaml", ANSWERS, "student: Ana\ngiven:\nown:\n  trace: 1\n", "own.trace"),
+    ],
+)
+def test_proofs_and_answers_split_over_two_files_are_held(hand_in, suffix, first, second, part):
+    assert hand_in({f"axes{suffix}": first, f"axes_2nd{suffix}": second}).work["axes"].held.endswith(f"has {part}.")
+    assert not held(hand_in({f"axes{suffix}": first, f"old/axes{suffix}": first.replace("A", "B")}))
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_two_exercises_in_one_file_keep_their_own_function_of_one_name(hand_in, order):
     def part(exercise, first, parameters):
@@ -229,6 +241,15 @@ def test_a_stray_file_is_listed_and_holds_only_what_is_missing(hand_in):
 @pytest.mark.parametrize("content", [rb"{\rtf1 def centre}", b"\x81\x00\x8d" * 9, b'{"cells": [', b"#" * 1_000_001])
 def test_an_unreadable_answer_is_held_even_beside_an_older_one(hand_in, content):
     assert "spread.py is" in hand_in({"spread.py": content, "old.py": RIGHT}).work["spread"].held
+
+
+@pytest.mark.parametrize("files", [["README.md"], ["report.html", "README.md"], ["proofs.md", "axes.py"]])
+def test_work_under_the_name_of_a_workspaces_file_is_held(hand_in, files):
+    assert "axes" in held(hand_in(dict.fromkeys(files, "def scale(X): return X")))
+
+
+def test_a_docstring_left_open_at_the_top_is_not_an_empty_file(hand_in):
+    assert graded(hand_in({"spread.py": f'"""Ana Pop{RIGHT}'})).text.endswith(RIGHT)
 
 
 def test_a_workspace_holds_no_mark(hand_in, course, zipped):

@@ -55,6 +55,15 @@ def test_a_file_that_inflates_past_its_limit_is_refused(hand_in, zipped):
     assert "unusual" in hand_in({"a.zip": zipped({"spread.py": RIGHT}, zipfile.ZIP_BZIP2)}).work["spread"].held
 
 
+def test_a_text_file_counts_once_towards_the_limit(hand_in):
+    submission = hand_in({"spread.py": RIGHT} | {f"{n}.txt": "1" * 900_000 for n in range(5)})
+    assert not submission.held and submission.work["spread"].files
+
+
+def test_a_notebook_with_too_much_code_is_refused(hand_in, notebook):
+    assert "5 MB of code" in hand_in({"spread.ipynb": notebook("#" * 5_000_001)}).work["spread"].held
+
+
 def test_limits_on_a_whole_submission(hand_in, zipped, monkeypatch):
     nested = zipped({"spread.py": RIGHT})
     for _ in range(4):

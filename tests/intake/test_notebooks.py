@@ -105,6 +105,29 @@ def test_a_file_wins_over_its_cell_unless_it_is_the_stub(hand_in, workbook):
     assert note.startswith("spread.py was graded, not cell 9 of workbook.ipynb")
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ["if True:\n    def centre(X): return 1", "centre = len", "%%writefile $path\ndef centre(X): return 1"],
+)
+def test_a_stub_cell_does_not_hide_work_in_another_form(hand_in, notebook, cell):
+    assert run(code(hand_in({"hw.ipynb": notebook(STUB, cell)})))["centre"]([0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "is_held"),
+    [
+        ("proof power\n  A v = λ v", "def scale(X): return X", True),
+        ("My answer is 5.", "", True),
+        ("Prove both.", "def scale(X): return X", False),
+        ("", "", False),
+    ],
+)
+def test_an_answer_in_a_text_cell_holds_the_mark(hand_in, text, source, is_held):
+    cells = [{"cell_type": "markdown", "source": text}, {"cell_type": "code", "source": source}]
+    work = hand_in({"hw.ipynb": json.dumps({"cells": cells})}).work
+    assert any(each.held for each in work.values()) == is_held
+
+
 def test_plain_cells_win_over_the_stub_cell(hand_in, workbook):
     assert "variances" in run(code(hand_in({"workbook.ipynb": workbook(RIGHT)})))
 
