@@ -32,6 +32,8 @@ def serve(pipe: Connection) -> None:
         _work(pipe)
     except (UserError, GraderFault) as error:
         pipe.send(error)
+    except (EOFError, ConnectionError):
+        pass  # the grader was killed
     except Exception as error:
         traceback.print_exc()
         pipe.send(Lost(f"{type(error).__name__}: {error}"))
