@@ -144,7 +144,7 @@ class Override(Struct, frozen=True):
     score: float
     comment: str
     graded_score: float
-    work_changed: bool = False
+    work_changed: bool = False  # or the points that it is out of
 
 
 class ExerciseResult(Struct):

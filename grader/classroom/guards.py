@@ -51,19 +51,15 @@ def default_selection(course: Course, submissions: list[Submission], memory: Mem
 
 def check_same_task(selection: Selection, memory: Memory, out: Path) -> None:
     """Refuse to write over the marks of another course, another assignment or other exercises."""
-    dropped = [name for name in memory.exercises if name not in {each.id for each in selection.exercises}]
-    if other := other_task(selection, memory):
+    if other := _other_setting(selection, memory):
         raise _used(out, f"marks for {other}")
-    if dropped:
+    if dropped := _dropped(selection, memory):
         raise _used(out, f"marks for {listing(dropped)}, which this run leaves out")
 
 
-def other_task(selection: Selection, memory: Memory) -> str:
-    """Names the last run's course or assignment, if it is not this one."""
-    course = selection.course
-    if memory.course_key and course.key != memory.course_key and str(course.root) != memory.course_root:
-        return f"another course, {memory.course_root}"
-    return "" if memory.assignment in ("", selection.assignment) else f"--assignment {memory.assignment}"
+def is_same_task(selection: Selection, memory: Memory) -> bool:
+    """Of the last run's course and assignment, and with at least one of its exercises."""
+    return not _other_setting(selection, memory) and _dropped(selection, memory) != memory.exercises
 
 
 def is_same_class(submissions: list[Submission], path: Path, memory: Memory) -> bool:
@@ -83,6 +79,19 @@ def left_out(submissions: list[Submission], path: Path, memory: Memory, out: Pat
     if len(memory.submissions) > 1 and not is_same_class(submissions, path, memory):
         raise _used(out, f"the results of another class with the same ids, from {memory.path}")
     return [memory.submission(student) for student in missing]
+
+
+def _other_setting(selection: Selection, memory: Memory) -> str:
+    """Names the last run's course or assignment, if it is not this one."""
+    course = selection.course
+    if memory.course_key and course.key != memory.course_key and str(course.root) != memory.course_root:
+        return f"another course, {memory.course_root}"
+    return "" if memory.assignment in ("", selection.assignment) else f"--assignment {memory.assignment}"
+
+
+def _dropped(selection: Selection, memory: Memory) -> list[str]:
+    chosen = {each.id for each in selection.exercises}
+    return [name for name in memory.exercises if name not in chosen]
 
 
 def _used(out: Path, content: str) -> UserError:

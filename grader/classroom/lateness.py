@@ -21,6 +21,7 @@ class Deadlines:
 
     def __init__(self, selection: Selection, people: People) -> None:
         self._assignment = selection.course.assignments.get(selection.assignment)
+        self.has_due_date = bool(self._assignment and self._assignment.due)
         self._extensions: dict[str, str] = {}
         self.unclaimed: list[str] = []  # extensions for students who may just not have handed in yet
         where = f"course.yaml, `extensions` of {selection.assignment}"
@@ -35,7 +36,7 @@ class Deadlines:
         if not assignment or not assignment.due or not submission.handed_in:
             if submission.marked_late and submission.id not in self._extensions:
                 return _flagged(record, "The LMS marks this as late, but not by how much. Nothing was taken off.")
-            if assignment and assignment.due and submission.work:
+            if self.has_due_date and submission.work:
                 return _flagged(record, "The time of handing in is unknown. Nothing was taken off.")
             return record
         due = assignment.deadline(self._extensions.get(submission.id, ""))

@@ -32,7 +32,7 @@ class Ruling(Struct, frozen=True):
 
 
 class Overrides:
-    """The rulings, and for each the digest of the work that it was first applied to."""
+    """The rulings, and for each a digest of the work and the maximum that it was first applied to."""
 
     def __init__(self, path: Path | None, selection: Selection, people: People, first_seen: dict[str, str]) -> None:
         self._path = path
@@ -74,8 +74,9 @@ class Overrides:
                 f"{mark_text(graded.max_score, exact=True)} points that {ruling.exercise or 'the whole'} is worth."
             )
         key = digest(replace(ruling, line=0))  # so that editing a row confirms it for the present work
-        self.first_seen[key] = self._earlier.get(key, work)
-        return Override(ruling.score, ruling.comment, graded.score, work_changed=self.first_seen[key] != work)
+        present = digest([work, graded.max_score])  # 4 given out of 4 doesn't mean 4 out of 10
+        self.first_seen[key] = self._earlier.get(key, present)
+        return Override(ruling.score, ruling.comment, graded.score, work_changed=self.first_seen[key] != present)
 
 
 def _read(path: Path, selection: Selection, people: People) -> list[Ruling]:

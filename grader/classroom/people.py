@@ -74,7 +74,7 @@ def _with_roster(submission: Submission, matching: "Matching") -> Submission:
             handed_in=submission.handed_in or person.handed_in,
         )
     if times := [member.handed_in for member in matching.teams.get(submission.id, []) if member.handed_in]:
-        return replace(submission, handed_in=min(times))
+        return replace(submission, handed_in=submission.handed_in or min(times))
     return submission
 
 

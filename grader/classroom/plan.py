@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom import guards
 from grader.classroom.changes import marks_of, moves
@@ -65,13 +66,21 @@ class Plan:
         excused = [each for each in self.people.absent if each.id in self.overrides.rulings]
         present = [each for each in self.people.present if each.id not in self._passed_over]
         self.submissions = sorted(present + excused, key=lambda each: each.id)
-        self.revealed = (chosen or {each.id for each in self.submissions}) if request.reveal else set()
+        self.revealed = {each.id for each in self.submissions if request.reveal and (each.id in chosen or not chosen)}
         self.digests = exercise_digests(self.selection, sandboxed=request.sandboxed)
 
     @property
     def absent(self) -> list[str]:
         """Who is on the roster and handed in nothing."""
         return [person.name or person.id for person in self.matching.absent] if self.matching else []
+
+    @property
+    def undated_changes(self) -> list[str]:
+        """Whose work has changed while its time of handing in has not, which would hide that it is late."""
+        earlier = self._memory
+        timed = (each for each in self.submissions if each.handed_in and each.id in earlier.submissions)
+        pairs = ((earlier.submission(each.id), each) for each in timed) if self.deadlines.has_due_date else ()
+        return [new.id for old, new in pairs if old.handed_in == new.handed_in and old.work != new.work]
 
     def record(self, submission: Submission, results: list[ExerciseResult]) -> Record:
         record = make_record(self.selection, submission, results)
@@ -89,7 +98,7 @@ class Plan:
             assignment=self.selection.assignment,
             exercises=[exercise.id for exercise in self.selection.exercises],
             path=before.path if self.kept else str(self._request.path.resolve()),
-            submissions=stored([each for each in self._class if each.id not in self._passed_over]),
+            submissions=stored(self._to_remember()),
             files=self._files,
             overridden_work=self.overrides.first_seen,
             marks=marks,
@@ -97,13 +106,18 @@ class Plan:
         )
         return memory, moved
 
+    def _to_remember(self) -> list[Submission]:
+        """The work with its time, since a later worksheet may give the time of a later version."""
+        times = {each.id: each.handed_in for each in self.people.present}
+        return [replace(each, handed_in=times[each.id]) for each in self._class if each.id not in self._passed_over]
+
     def _reconcile(self, found: list[Submission]) -> list[Submission]:
         """Hold this run against the last, and return the students to keep from that."""
         request, memory = self._request, self._memory
         if not request.replace:
             guards.check_same_task(self.selection, memory, request.out)
             return guards.left_out(found, request.path, memory, request.out)
-        if guards.other_task(self.selection, memory) or not guards.is_same_class(found, request.path, memory):
+        if not (guards.is_same_task(self.selection, memory) and guards.is_same_class(found, request.path, memory)):
             if memory.submissions:
                 self._say(f"Replacing the earlier results, and forgetting any roster and overrides, in {request.out}.")
             self._memory = Memory()

@@ -130,7 +130,7 @@ def _stale_overrides(records: Sequence[Record]) -> Iterator[Concern]:
         for exercise_id, override in overrides_of(record).items():
             if override.work_changed:
                 message = (
-                    f"The work has changed since you set the mark to {mark_text(override.score)}. "
+                    f"The work or its maximum has changed since you set the mark to {mark_text(override.score)}. "
                     f"The checks now give {mark_text(override.graded_score)}."
                 )
                 yield Concern("Override", record, exercise_id, message)

@@ -71,10 +71,13 @@ def _say_moves(moved: list[str]) -> None:
 
 def _remarks(plan: Plan, records: list[Record], publisher: Publisher, folder: OutputFolder) -> list[str]:
     stale = [record.id for record in records if any(each.work_changed for each in overrides_of(record).values())]
+    held = [record.id for record in records if record.held]
     topics = {
         "Handed in nothing: {}.": plan.absent,
         "Not matched to the roster: {}.": list(plan.matching.flags) if plan.matching else [],
-        "The work has changed since your override, which still counts: {}.": stale,
+        "The work or its maximum has changed since your override, which still counts: {}.": stale,
+        "New work, but the old time of handing in: {}. Is the worksheet as new as the download?": plan.undated_changes,
+        "Held, so the LMS keeps any earlier mark of {}.": held if publisher.uploads else [],
         "Hidden checks are open in the feedback of {}. A run without --reveal closes them.": sorted(plan.revealed),
         "Your edited copy was kept as {}. Changes to marks belong in --overrides.": folder.set_aside,
         "To upload: {}": [str(folder.path / name) for name in publisher.uploads],

@@ -101,6 +101,30 @@ def test_overrides_are_remembered_and_flagged_once_the_work_changes(desk):
     assert (desk.scores()["bo"], override()["work_changed"]) == ("3.5", False)
 
 
+def test_an_override_is_flagged_once_its_maximum_changes(desk):
+    desk.write({"marks.csv": HEADER + "bo,spread,4,Full marks\n"})
+    assert "since your override" not in desk.grade("--overrides", "marks.csv")
+    week3(desk.folder / "course", "")
+    assert "its maximum has changed since your override, which still counts: bo" in desk.grade("--assignment", "week3")
+    assert desk.scores() == {"ana": "10", "bo": "4", "cy": "0"}
+
+
+def test_an_override_does_not_pass_to_other_exercises(desk):
+    desk.write({"marks.csv": HEADER + "bo,total,4,Oral\n"})
+    desk.grade("--overrides", "marks.csv")
+    desk.write(
+        {
+            "course/exercises/one/exercise.yaml": "title: One",
+            "course/exercises/one/one.py": "ONE = None",
+            "course/exercises/one/test_hidden.py": "import one\ndef test_one(): assert one.ONE == 1",
+            "course/solutions/one/one.py": "ONE = 1",
+            "class/ana/one.py": "ONE = 1",
+        }
+    )
+    assert "forgetting any roster and overrides" in desk.grade("--exercise", "one", "--replace")
+    assert desk.scores() == {"ana": "1", "bo": "0", "cy": "0"}
+
+
 DUE = "due: 2027-03-27 18:00, time_zone: Europe/Bucharest"  # summer time starts that night
 TENTH = DUE + ", late: {percent_per_day: 10}"
 
@@ -178,20 +202,51 @@ def test_from_moodles_download_to_its_upload(desk):
     assert "written anew by each run" in desk.grade("--roster", "out/moodle-worksheet.csv", path="download.zip", code=2)
 
 
+@pytest.mark.parametrize(("folder", "team"), [("Bo Li_12", ""), ("Owls_7", "Owls")])
+def test_work_keeps_its_own_time_of_handing_in(desk, folder, team):
+    def worksheet(day):
+        return f"""
+            Identifier,Full name,Group,Grade,Maximum grade,Last modified (submission)
+            Participant 11,Ana Pop,,,10,"26 March 2027, 9:00 AM"
+            Participant 12,Bo Li,{team},,10,"{day} March 2027, 9:00 AM"
+            Participant 13,Di Ng,,,10,-
+            """
+
+    def marks(*options):
+        said = desk.grade("--assignment", "week3", "--roster", "sheet.csv", *options, path="download")
+        return [row["Grade"] for row in desk.rows("moodle-worksheet.csv")], said
+
+    week3(desk.folder / "course", TENTH)
+    ana, bo = (f"download/{name}_assignsubmission_file/spread.py" for name in ("Ana Pop_11", folder))
+    desk.write({ana: RIGHT, bo: DIVIDES_BY_N, "sheet.csv": worksheet(26)})
+    assert marks("--replace")[0] == ["10.00", "5.00", ""]
+
+    desk.write({bo: RIGHT, "sheet.csv": worksheet(28)})
+    assert marks("--student", "Ana Pop")[0] == ["10.00", "5.00", ""]
+    grades, said = marks("--reveal", "--student", "Di Ng")
+    assert grades == ["10.00", "9.00", ""] and "old time" not in said and "are open" not in said
+
+    desk.write({ana: DIVIDES_BY_N})
+    assert "New work, but the old time of handing in: ana-pop-11. " in marks()[1]
+
+
 def test_from_canvass_download_to_its_upload(desk):
     with zipfile.ZipFile(desk.folder / "submissions.zip", "w") as archive:
         archive.writestr("popana_41_9001_spread-1.py", RIGHT)
         archive.writestr("libo_LATE_42_9002_spread.py", DIVIDES_BY_N)
+        archive.writestr("ohcy_44_9003_work.zip", b"PK\x03\x04 cut short")
     gradebook = """
         Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (555)
         Points Possible,,,,,20
         "Pop, Ana",41,,,A,
         "Li, Bo",42,,,A,
         "Ng, Di",43,,,A,
+        "Oh, Cy",44,,,A,12
         """
     desk.write({"gradebook.csv": gradebook})
-    desk.grade("--roster", "gradebook.csv", "--replace", path="submissions.zip")
+    said = desk.grade("--roster", "gradebook.csv", "--replace", path="submissions.zip")
+    assert "Held, so the LMS keeps any earlier mark of ohcy-44." in said
     marks = {row["ID"]: row["Lab 1 (555)"] for row in desk.rows("canvas-gradebook.csv")}
-    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": ""}
-    [late] = [record for record in records(desk.out).values() if record["flags"]]
+    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": "", "44": "12"}
+    [late] = [record for record in records(desk.out).values() if record["flags"] and not record["held"]]
     assert late["score"] == 2 and "marks this as late" in late["flags"][0]
