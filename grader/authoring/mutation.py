@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from grader.authoring.layout import EQUIVALENT_FILE
 from grader.authoring.validation import Findings
 from grader.course import solutions
 from grader.course.model import Text
@@ -18,8 +19,8 @@ from grader.judge.bench import Bench
 from grader.judge.engine import Judge
 from grader.judge.sitting import REFERENCE_KEY
 from grader.record import Source
+from grader.workspace.public import parse
 
-EQUIVALENT_FILE = "equivalent.yaml"
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -64,7 +65,7 @@ def _mutate(bench: Bench) -> Findings:
         return Findings(bench.exercise.id)
     path = bench.exercise.solution_folder / EQUIVALENT_FILE
     excused = {each.mutant for each in read_yaml(path, list[Equivalent])} if path.is_file() else set()
-    made = dict(mutants(files[".py"].text))
+    made = dict(mutants(parse(bench.exercise.reference()[".py"])))
     survivors = []
     for name, text in made.items():
         work = Work(files | {".py": Source(files[".py"].file, text)})
@@ -85,9 +86,8 @@ def _mutate(bench: Bench) -> Findings:
     return findings
 
 
-def mutants(source: str) -> Iterator[tuple[str, str]]:
+def mutants(tree: ast.Module) -> Iterator[tuple[str, str]]:
     """Each mutant's name and text. A name quotes the change, so that it outlives edits elsewhere in the file."""
-    tree = ast.parse(source)
     seen: Counter[str] = Counter()
     for top in tree.body:
         owner = getattr(top, "name", "top level")

@@ -39,9 +39,9 @@ def differences(bench: "Bench") -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="eigengrade-") as root:
         folder = shutil.copytree(exercise.folder, Path(root, exercise.id))
         for path in exercise.folder.parent.iterdir():
-            if path.suffix == ".py":
+            if path.is_file():
                 shutil.copy(path, root)
-            elif (path / "__init__.py").is_file() and not (path / "exercise.yaml").exists():
+            elif path.is_dir() and not (path / "exercise.yaml").exists():
                 shutil.copytree(path, Path(root, path.name))
         files = solutions.reference(exercise)
         for source in files.values():

@@ -1,21 +1,19 @@
 """Shows that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
 
 import ast
-import pkgutil
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from grader.authoring import plain
+from grader.authoring import layout, plain
 from grader.course import solutions
-from grader.course.model import Exercise
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.errors import UserError
 from grader.intake.submission import Work
 from grader.judge.bench import Bench
 from grader.judge.engine import Judge, assess
 from grader.judge.sitting import REFERENCE_KEY, derive
 from grader.record import ExerciseResult, Source
-from grader.sandbox.forbidden import GROUPS
 
 _CONSTANTS = ("None", "0", "1", "True", "False")
 _FIRST_ANSWER = """
@@ -62,20 +60,22 @@ def validate_seed(judge: Judge, task: tuple[str, int]) -> Findings:
 
 def _validate(bench: Bench, findings: Findings) -> None:
     exercise = bench.exercise
+    findings.problems = list(layout.problems(bench.course, exercise))
     right = {"the reference": solutions.reference(exercise)} | {
         f"the alternative {name}": files for name, files in solutions.alternatives(exercise).items()
     }
     mistakes = list(_mistakes(bench))  # first, since it records how they behave
     total = _assess(bench, right["the reference"]).max_score
-    findings.problems = [
-        *_layout(exercise, total),
+    if not total:
+        findings.problems.append("it is worth no points. Add test_hidden.py, or theorems.")
+    findings.problems += [
         *(problem for name, files in right.items() for problem in _full_marks(bench, name, files)),
         *_no_marks(bench, "the stub", solutions.stub(exercise)),
         *(problem for constant in _CONSTANTS for problem in _constant_answers(bench, constant)),
         *mistakes,
         *plain.differences(bench),
     ]
-    findings.advice = list(_repeated_answer(bench))
+    findings.advice = [*_uncounted(bench), *_repeated_answer(bench)]
     count = len(bench.baseline.checks) + len(exercise.theorems)
     known = len(solutions.mistakes(exercise))
     findings.summary = f"{total:g} points, {count} checks, {len(right) - 1} alternatives, {known} mistakes"
@@ -85,30 +85,13 @@ def _assess(bench: Bench, files: solutions.Files) -> ExerciseResult:
     return assess(bench, Work(files), key=REFERENCE_KEY)
 
 
-def _layout(exercise: Exercise, total: float) -> Iterator[str]:
-    if not total:
-        yield "it is worth no points. Add test_hidden.py, or theorems."
-    for path in exercise.reference().values():
-        if path.name not in exercise.file_names():
-            yield f"it has a reference {path.name}, but no stub of that name."
-    for name in {call for calls in exercise.forbidden.values() for call in calls}:
-        if not _is_forbiddable(name):
-            yield f"`forbidden` names {name}, which is neither a group nor a dotted name such as numpy.linalg.eigh."
-    reference = solutions.reference(exercise).get(".py")
-    for name in exercise.forbidden.keys() - {"*"}:
-        if not reference or name not in {getattr(node, "name", "") for node in ast.parse(reference.text).body}:
-            yield f"`forbidden` is keyed by {name}, which the reference doesn't define."
-    if exercise.theorems:
-        from grader.judge.proofs import theorem_faults
-
-        yield from theorem_faults(exercise.theorems, exercise.facts)
-
-
-def _is_forbiddable(name: str) -> bool:
-    try:
-        return name in GROUPS or callable(pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
-    except (ImportError, AttributeError, ValueError):
-        return False
+def _uncounted(bench: Bench) -> Iterator[str]:
+    run = bench.reference_run
+    skipped = [HIDDEN_CHECKS if hidden else PUBLIC_CHECKS for hidden in run.broken]
+    if skipped := skipped + [name for name, check in run.checks.items() if not check.cases]:
+        yield f"skipped on the reference, and so counted for nobody: {', '.join(skipped)}."
+    if unread := layout.unread_solutions(bench.exercise):
+        yield f"nothing reads these in solutions/{bench.exercise.id}: {', '.join(unread)}."
 
 
 def _full_marks(bench: Bench, name: str, files: solutions.Files) -> Iterator[str]:

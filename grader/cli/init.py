@@ -1,4 +1,4 @@
-"""`eigengrade init DIR`"""
+"""`eigengrade init DIR`: a private course."""
 
 import argparse
 from pathlib import Path

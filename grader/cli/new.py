@@ -1,6 +1,7 @@
-"""`eigengrade new ID`"""
+"""`eigengrade new ID`: a small working exercise, to edit."""
 
 import argparse
+from pathlib import Path
 
 from grader.authoring.scaffolding import add_exercise
 from grader.cli import options
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     course = options.open_course(args, handouts=False)
-    if not args.course and not options.stands_in(course):
+    if not args.course and not Path.cwd().is_relative_to(course.root):
         raise UserError(f"There is no {COURSE_FILE} here. Start a course first: eigengrade init DIR --empty")
     for path in add_exercise(course.root, args.id):
         print(f"  {path.relative_to(course.root)}")

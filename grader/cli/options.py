@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -43,7 +42,7 @@ def open_course(args: argparse.Namespace, *, graded: Path | None = None, handout
     from grader.course.loading import find_course, load_course
 
     course = load_course(find_course(args.course, graded=graded, handouts=handouts))
-    print(f"Course: {course.title} ({course.root})", file=sys.stdout, flush=True)
+    print(f"Course: {course.title} ({course.root})", flush=True)
     return course
 
 
@@ -51,7 +50,3 @@ def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[s
     from grader.course.loading import select
 
     return select(course, [*exercise_ids, *args.exercise], args.assignment, args.all)
-
-
-def stands_in(course: Course) -> bool:
-    return Path.cwd().is_relative_to(course.root)

@@ -1,4 +1,4 @@
-"""`eigengrade validate`"""
+"""`eigengrade validate`: whether each exercise is sound."""
 
 import argparse
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from grader.classroom.pool import Pool
 from grader.classroom.worker import JudgeSettings, Lost
 from grader.cli import options
-from grader.errors import GraderFault, UserError
+from grader.errors import GraderFault
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Findings
@@ -26,13 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from grader.authoring.layout import unloaded_folders
     from grader.authoring.mutation import mutate_exercise
     from grader.authoring.validation import validate_exercise, validate_seed
 
     course = options.open_course(args, handouts=False)
     ids = [exercise.id for exercise in options.selection(args, course, args.ids).exercises]
-    if not ids:
-        raise UserError("The course has no exercises yet. Add one: eigengrade new ID")
+    for name in unloaded_folders(course):
+        print(f"note: exercises/{name} has checks but no exercise.yaml, so it is no part of the course.")
     jobs: list[tuple[Callable[..., Findings], Any]] = []
     for exercise_id in ids:
         jobs.append((validate_exercise, exercise_id))

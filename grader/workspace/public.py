@@ -28,7 +28,7 @@ def public_course(selection: Selection) -> Tree:
     course = selection.course
     files = {"exercises/course.yaml": _course_yaml(selection)}
     for exercise in selection.exercises:
-        for path in _public_paths(course, exercise):
+        for path in public_paths(course, exercise):
             files[path.relative_to(course.root).as_posix()] = path.read_bytes()
         files |= under(f"exercises/{exercise.id}", stub_files(exercise))
         files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
@@ -72,7 +72,8 @@ def _without_comments(path: Path) -> bytes:
     return yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=10_000, encoding="utf-8")
 
 
-def _public_paths(course: Course, exercise: Exercise) -> list[Path]:
+def public_paths(course: Course, exercise: Exercise) -> list[Path]:
+    """The files that students get as they are. Raises UserError if one of them is secret."""
     folders = [exercise.folder, exercise.folder.parent]
     code = [exercise.folder / PERSONAL]
     if (exercise.folder / PUBLIC_CHECKS).is_file():
@@ -105,12 +106,16 @@ def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
     return [file for file in dict.fromkeys(found) if file.is_relative_to(folders[-1])]
 
 
-def _import_names(path: Path) -> Iterator[tuple[int, str]]:
+def parse(path: Path) -> ast.Module:
+    """An author's module. Unlike a student's, it must be valid as a whole."""
     try:
-        tree = ast.parse(path.read_bytes())
+        return ast.parse(decode(path.read_bytes()))
     except SyntaxError as error:
         raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-    for node in ast.walk(tree):
+
+
+def _import_names(path: Path) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(parse(path)):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

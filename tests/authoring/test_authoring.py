@@ -3,10 +3,11 @@
 import shutil
 
 import pytest
-from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, small_course, write
+from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, STUB, eigengrade, records, small_course, write
 
 HIDDEN = "exercises/spread/test_hidden.py"
 IMPORTS = "import numpy as np\nimport spread\nfrom spread import centre, variances\n"
+VARIANCE_TEST = "def test_variance():\n    assert variances(np.array([1.0, 3.0])) == 2\n"
 UNSOUND = {
     "the alternative slip fails test_variances": {"solutions/spread/alternatives/slip.py": DIVIDES_BY_N},
     "the stub earns points from test_free": {HIDDEN: "def test_free():\n    assert 1 + 1 == 2\n"},
@@ -25,6 +26,11 @@ UNSOUND = {
         "    assert variances(np.array([1.0, 3.0])) == 2\n"
     },
     "no earlier test has that name": {HIDDEN: "import pytest\n@pytest.mark.needs('test_typo')\ndef test_a(): pass"},
+    "spread/spread.py, line 11: invalid syntax": {"solutions/spread/spread.py": RIGHT + "\ndef unused(:\n    pass\n"},
+    "exercises/spread/spread.py, line 11": {"exercises/spread/spread.py": STUB + "\ndef unused(:\n    pass\n"},
+    "the tests in test_more.py are never run": {"exercises/spread/test_more.py": IMPORTS + VARIANCE_TEST},
+    "defines test_variance 2 times": {HIDDEN: IMPORTS + VARIANCE_TEST * 2},
+    "students must not get": {"exercises/spread/test_public.py": IMPORTS + "import test_hidden\n" + VARIANCE_TEST},
     "`forbidden` names numpy.linalg.egh": {
         "exercises/spread/exercise.yaml": "title: S\nforbidden: {variances: [numpy.linalg.egh]}"
     },
@@ -35,6 +41,36 @@ UNSOUND = {
 def test_validate_finds_what_is_unsound(tmp_path, complaint):
     course = small_course(tmp_path, UNSOUND[complaint])
     assert complaint in eigengrade("validate", "--course", course, "--seeds", 1, code=1).stdout
+
+
+def test_mutate_names_a_syntax_error_in_the_reference(tmp_path):
+    course = small_course(tmp_path, {"solutions/spread/spread.py": RIGHT + "\ndef unused(:\n    pass\n"})
+    assert "line 11" in eigengrade("validate", "--course", course, "--seeds", 1, "--mutate", code=1).stdout
+
+
+def test_validate_notes_what_counts_for_nothing(tmp_path):
+    files = {
+        "exercises/spread/test_public.py": "import pytest\npytest.importorskip('no_such_library')\n",
+        HIDDEN: IMPORTS + VARIANCE_TEST + "import pytest\n@pytest.mark.skip\ndef test_later(): pass\n",
+        "exercises/draft/exercise.yml": "title: Draft\n",
+        "exercises/draft/test_hidden.py": "",
+        "solutions/spread/mistakes.yml": "",
+        "solutions/spread/alternatives/other.ipynb": "",
+    }
+    course = small_course(tmp_path, files)
+    (course / "solutions/spread/mistakes.yaml").unlink()
+    printed = eigengrade("validate", "--course", course, "--seeds", 1).stdout
+    assert "exercises/draft has checks but no exercise.yaml" in printed
+    assert "counted for nobody: test_public.py, test_later." in printed
+    assert "solutions/spread: alternatives/other.ipynb, mistakes.yml." in printed
+
+
+def test_checks_may_read_data_that_the_exercises_share(tmp_path):
+    course = small_course(tmp_path, {"exercises/data/table.txt": "1", "exercises/table.txt": "2"})
+    with (course / HIDDEN).open("a") as file:
+        file.write("\nfrom pathlib import Path\nSHARED = Path(__file__).parents[1]\n")
+        file.write("TABLES = [(SHARED / name).read_text() for name in ('data/table.txt', 'table.txt')]\n")
+    eigengrade("validate", "--course", course, "--seeds", 1)
 
 
 def test_validate_tries_other_seeds(tmp_path):

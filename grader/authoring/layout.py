@@ -1,0 +1,79 @@
+"""What is wrong with an exercise's files, as far as reading them shows."""
+
+import ast
+import pkgutil
+from collections import Counter
+from collections.abc import Iterator
+
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
+from grader.sandbox.forbidden import GROUPS
+from grader.workspace.public import parse, public_paths
+
+EQUIVALENT_FILE = "equivalent.yaml"
+
+
+def problems(course: Course, exercise: Exercise) -> Iterator[str]:
+    """Raises UserError for a file that is not valid Python, or that a handout would have to refuse."""
+    public_paths(course, exercise)
+    for path in exercise.reference().values():
+        if path.name not in exercise.file_names():
+            yield f"it has a reference {path.name}, but no stub of that name."
+    yield from _tests_never_run(exercise)
+    yield from _forbidden_names(exercise)
+    if exercise.theorems:
+        from grader.judge.proofs import theorem_faults
+
+        yield from theorem_faults(exercise.theorems, exercise.facts)
+
+
+def unread_solutions(exercise: Exercise) -> list[str]:
+    """The files among the solutions that nothing reads, such as a `mistakes.yml`."""
+    folder = exercise.solution_folder
+    read = {*exercise.reference().values(), folder / "mistakes.yaml", folder / EQUIVALENT_FILE}
+    read |= {path for path in folder.glob("alternatives/*") if path.suffix in SUFFIXES}
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path not in read)
+    return sorted(name.as_posix() for name in names if not name.name.startswith(".") and name.suffix != ".pyc")
+
+
+def unloaded_folders(course: Course) -> list[str]:
+    """Folders that have checks but are no exercise, for want of an `exercise.yaml`."""
+    checks = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) for path in course.root.glob(f"exercises/*/{name}")]
+    return sorted({path.parent.name for path in checks} - course.exercises.keys())
+
+
+def _tests_never_run(exercise: Exercise) -> Iterator[str]:
+    modules = {path: parse(path) for path in sorted(exercise.folder.glob("[!.]*.py"))}
+    imported = {node.module for tree in modules.values() for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    for path, tree in modules.items():
+        if path.name in (PUBLIC_CHECKS, HIDDEN_CHECKS):
+            for body in [tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))]:
+                for name, count in Counter(_test_names(body)).items():
+                    if count > 1:
+                        yield f"{path.name} defines {name} {count} times, so only the last is run. Rename the others."
+        elif "test" in path.stem.split("_") and path.stem not in {*imported, exercise.id} and _test_names(tree.body):
+            yield f"the tests in {path.name} are never run. Move them to {PUBLIC_CHECKS} or {HIDDEN_CHECKS}."
+
+
+def _test_names(body: list[ast.stmt]) -> list[str]:
+    return [name for name in _defined(body) if name.lower().startswith("test")]
+
+
+def _defined(body: list[ast.stmt]) -> list[str]:
+    return [node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+
+
+def _forbidden_names(exercise: Exercise) -> Iterator[str]:
+    for name in sorted({call for calls in exercise.forbidden.values() for call in calls}):
+        if not _is_forbiddable(name):
+            yield f"`forbidden` names {name}, which is neither a group nor a dotted name such as numpy.linalg.eigh."
+    reference = exercise.reference().get(".py")
+    defined = _defined(parse(reference).body) if reference else []
+    for name in sorted(exercise.forbidden.keys() - {"*", *defined}):
+        yield f"`forbidden` is keyed by {name}, which the reference doesn't define."
+
+
+def _is_forbiddable(name: str) -> bool:
+    try:
+        return name in GROUPS or callable(pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
+    except (ImportError, AttributeError, ValueError):
+        return False
