@@ -43,16 +43,13 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
         ".gitlab-ci.yml": template("gitlab-ci.yml.j2", python=PYTHON),
     }
     if any(exercise.theorems for exercise in selection.exercises):
-        # Its last paragraph points authors to a page that students don't have.
-        for_students[PROOF_GUIDE] = (shipped("docs") / PROOF_GUIDE).read_bytes().rpartition(b"\n[")[0]
-    files = _starting_files(selection) | for_students | public_kit(selection)
+        for_students[PROOF_GUIDE] = _proof_guide()
+    files = _starting_files(selection, taken={LAUNCHER, *for_students}) | for_students | public_kit(selection)
     return selection, update(folder, files, always=(LAUNCHER, ORIGIN_FILE, STATEMENTS))
 
 
 def public_kit(selection: Selection) -> Tree:
     """The kit with the public course in it, shown to work."""
-    if not selection.exercises:
-        raise UserError("The course has no exercises yet. `eigengrade new ID` adds one.")
     files = kit(selection.course) | under(HANDOUT_COURSE, public_course(selection))
     _rehearse(selection, files)
     return files
@@ -65,13 +62,19 @@ def _title(selection: Selection) -> str:
     return f"{selection.course.title}: {assignment.title or selection.assignment}"
 
 
-def _starting_files(selection: Selection) -> Tree:
+def _proof_guide() -> bytes:
+    """Without the paragraph that points authors to a page that students don't have."""
+    paragraphs = (shipped("docs") / PROOF_GUIDE).read_text("utf-8").split("\n\n")
+    return "\n\n".join(text for text in paragraphs if not text.startswith("[Setting theorems]")).encode()
+
+
+def _starting_files(selection: Selection, taken: set[str]) -> Tree:
     """Stubs and data files, side by side."""
     files: Tree = {}
     for exercise in selection.exercises:
         data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
         for name, content in (stub_files(exercise) | data).items():
-            if files.setdefault(name, content) != content or name == LAUNCHER:
+            if files.setdefault(name, content) != content or name in taken:
                 path = exercise.folder / name
                 raise UserError(f"{path} would share its name with another file of the workspace. Rename it.")
     return files

@@ -75,9 +75,9 @@ def _unwritten(stub: Path, code: str) -> list[str]:
     """The stub's functions that are gone, or still only raise NotImplementedError."""
     try:
         wanted, written = _functions(stub.read_bytes()), _functions(code)
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []  # `check` says where
-    return [name for name, is_empty in wanted.items() if is_empty and written.get(name, True)]
+    return [name for name, is_empty in wanted.items() if is_empty and written.get(name, "*" not in written)]
 
 
 def _functions(code: str | bytes) -> dict[str, bool]:

@@ -43,7 +43,9 @@ def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
         if _digest_at(folder / name) == manifest[name] or name.startswith(f"{HANDOUT_COURSE}/"):
             (folder / name).unlink(missing_ok=True)
             changes.removed.append(name)
-    digests = {name: _digest(content) for name, content in sorted(files.items())}
+    # A file that was here before the first handout never becomes ours.
+    foreign = set(changes.kept) - manifest.keys()
+    digests = {name: _digest(content) for name, content in sorted(files.items()) if name not in foreign}
     write_file(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(digests)) + b"\n")
     return changes
 

@@ -83,9 +83,11 @@ def test_choosing_again_removes_only_untouched_files(workspace, course):
 
 
 def test_files_of_a_folder_that_is_no_workspace_are_kept_and_shared_code_is_named(course, tmp_path):
-    folder = write(tmp_path / "repository", {"README.md": "mine", "spread.py": "mine"})
+    own = dict.fromkeys(["README.md", "spread.py", "statements.html", "eigengrade.py"], "mine")
+    folder = write(tmp_path / "repository", own)
     printed = eigengrade("handout", folder, "--course", course, "--exercise", "spread").stdout
-    assert (folder / "README.md").read_text() == (folder / "spread.py").read_text() == "mine"
+    eigengrade("handout", folder, "--course", course)  # nor does an update take them for its own
+    assert {name: (folder / name).read_text() for name in own} == own
     assert "exercises/conftest.py" in printed and "exercises/shapes.py" in printed
 
 
@@ -102,6 +104,10 @@ def test_an_update_follows_no_link_out_of_the_workspace(workspace, course, tmp_p
     [
         ({"exercises/shapes.py": "ROWS = 2\n\ndef later():\n    import test_hidden\n"}, "students must not get"),
         ({"exercises/spread/exercise.yaml": "title: Spread\n"}, "listed under `files`"),
+        (
+            {"exercises/spread/exercise.yaml": "title: S\nfiles: [README.md]\n", "exercises/spread/README.md": "data"},
+            "would share its name",
+        ),
     ],
 )
 def test_a_handout_that_would_leak_or_not_work_is_not_written(change, cause, tmp_path):

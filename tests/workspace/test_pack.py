@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
+import pytest
 from harness import RIGHT, STUB, eigengrade, records, write
 from workspace.planted import PROOF, UV
 
@@ -46,6 +49,29 @@ def test_pack_takes_the_answers_and_warns_of_the_rest(workspace, course, tmp_pat
         assert json.loads(archive.read("eigengrade.json"))["assignment"] == "week1"
     handed_in = write(tmp_path / "class", {"ana.zip": (workspace / "submission.zip").read_bytes()})
     assert scores(handed_in, course, tmp_path / "out") == {"ana": [5, 0, 1]}
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["from tools import *\n", RIGHT + "def long():\n    return " + "1 + " * 600 + "1\n"],
+    ids=["star import", "deep expression"],
+)
+def test_pack_has_no_complaint_about_code_that_check_accepts(workspace, code):
+    write(workspace, {"spread.py": code, "tools.py": RIGHT})
+    eigengrade("check", cwd=workspace)
+    assert "no code yet" not in eigengrade("pack", cwd=workspace).stdout
+
+
+def test_a_restart_on_colab_keeps_the_work(handout, tmp_path):
+    shutil.make_archive(tmp_path / "week1", "zip", handout.parent, handout.name)
+    write(tmp_path, {"google/colab.py": "class files:\n    upload = lambda: {'week1.zip': b''}\n"})
+    cell = json.loads((handout / "workbook.ipynb").read_bytes())["cells"][1]["source"]
+    set_up = [sys.executable, "-c", "".join(line for line in cell if not line.startswith("%")) + "print(Path.cwd())"]
+    folder = Path(subprocess.check_output(set_up, cwd=tmp_path, text=True).splitlines()[-1])
+    assert (folder / "eigengrade.py").is_file()
+    write(folder, {"spread.py": "mine"})
+    assert subprocess.check_output(set_up, cwd=tmp_path, text=True).splitlines()[-1] == str(folder)
+    assert (folder / "spread.py").read_text() == "mine"
 
 
 def test_the_workbook_installs_saves_checks_and_packs_and_loses_no_work(workspace, course, shared_home, tmp_path):
