@@ -9,13 +9,16 @@ from itertools import zip_longest
 from grader.maths import limits
 from grader.maths.errors import TooLarge, Unreadable
 from grader.maths.printing import GREEK, describe, text
-from grader.maths.reading.parser import Parser
-from grader.maths.reading.tokens import plain, read_name
-from grader.maths.terms import SCALAR, Letters, Term
+from grader.maths.reading.parser import read_expression
+from grader.maths.reading.tokens import LETTER_OF, plain, read_name
+from grader.maths.terms import SCALAR, Term
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈")
-_SECOND_ANSWER = re.compile(r"[0-9)\]]\s*(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*\s*$")
+_UP_TO_LAST_ARROW = re.compile(r".*(?:=>|->|[⇒⇔⟹⟺→↔])")
+_SECOND_ANSWER = re.compile(r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*)\s*$")
+_PLAIN_BRACKET = re.compile(r"[(\[{][^()\[\]{},;]*[)\]}]")  # one with no entries in it
+_ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
 _VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times|left|right)|({'|'.join(GREEK.values())}|[^\W\d_])")
 
 Coefficients = list[float]  # lowest power first
@@ -24,7 +27,7 @@ Coefficients = list[float]  # lowest power first
 def read_number(text: str) -> float:
     """Read `3/4`, `0,75`, `√2` or the end of a chain such as `λ1 = 4 + 1 = 5`."""
     with _reading():
-        term = _parse(_chain(text)[-1], {}, decimal_comma=True)
+        term = read_expression(_chain(text)[-1], {}, vectors=True, decimal_comma=True)
         if term.shape != SCALAR:
             raise Unreadable(f"Expected one number, but this is {describe(term.shape)}.")
         return _finite(_entries(term)[0])[0]
@@ -33,10 +36,8 @@ def read_number(text: str) -> float:
 def read_vector(text: str) -> list[float]:
     """Read `(1, -2)`, `[1, -2]`, `(0,5; -1)`, `(1, 1)/√2` or the end of a chain such as `v1 = (1, 1)`."""
     with _reading():
-        typed = _chain(text)[-1]
-        if not re.search(r"[(\[{][^()]*[,;]|[,;][^()]*[)\]}]", re.sub(r"\([^(),;]*\)", "", typed)):
-            typed = f"({typed.strip()})"
-        term = _parse(typed, {}, decimal_comma=";" in typed)
+        typed = _bracketed(_chain(text)[-1].translate(_ANGLES_AS_BRACKETS))
+        term = read_expression(typed, {}, vectors=True, decimal_comma=";" in typed)
         if term.shape == SCALAR or "1" not in term.shape:
             raise Unreadable("Expected a vector, with commas between its entries, as in (1, -2).")
         return _finite([entry[0] for entry in _entries(term)])
@@ -49,19 +50,29 @@ def read_polynomial(text: str) -> list[float]:
         coefficients = _polynomial(last)
         if earlier and coefficients == [0]:
             coefficients = _polynomial(earlier[-1])
-        elif earlier:
+        elif earlier and len({*_variables(earlier[-1]), *_variables(last)}) == 1:
             coefficients = _as_equation(earlier[-1], coefficients)
         return _finite(coefficients[::-1])
 
 
-def _as_equation(left: str, right: Coefficients) -> Coefficients:
-    """`λ² = 7λ − 10` is an equation, and not a chain that ends in the answer."""
+def _bracketed(typed: str) -> str:
+    """Put brackets round entries that have none, as in `1/sqrt(2), 0`."""
+    rest, removed = typed, 1
+    while removed:
+        rest, removed = _PLAIN_BRACKET.subn("", rest)
+    return typed if re.search(r"[()\[\]{}]", rest) else f"({typed.strip()})"
+
+
+def _as_equation(typed_left: str, right: Coefficients) -> Coefficients:
+    """Sides of different degrees, as in `λ² = 7λ − 10`, make an equation, and not a chain that ends in the answer."""
     try:
-        coefficients = _polynomial(left)
-    except Unreadable:  # a label, such as p(λ)
+        left = _polynomial(typed_left)
+    except Unreadable:  # a label, such as p_1
         return right
-    is_equation = len(coefficients) > max(2, len(right))
-    return _sum([coefficients, [-value for value in right]]) if is_equation else right
+    if len(left) == len(right) or left == [0, 1]:  # a lone letter is a label too
+        return right
+    lower, higher = sorted((left, right), key=len)
+    return _sum([higher, [-value for value in lower]])
 
 
 @contextmanager
@@ -74,7 +85,7 @@ def _reading() -> Iterator[None]:
 
 
 def _chain(typed: str) -> list[str]:
-    """The parts between equals signs, each padded so that columns count from the start of the answer."""
+    """The parts between equals signs after the last arrow, padded so that columns count from the answer's start."""
     if len(typed) > limits.LINE_CHARACTERS:
         raise TooLarge(f"This answer is longer than the limit of {limits.LINE_CHARACTERS} characters.")
     typed = typed.partition("#")[0].strip()
@@ -82,22 +93,24 @@ def _chain(typed: str) -> list[str]:
         typed = typed.strip(_QUOTES)
     if not typed.strip():
         raise Unreadable("The answer is empty.")
-    parts = _EQUALS.split(typed.removesuffix("."))
+    typed = _UP_TO_LAST_ARROW.sub(lambda working: " " * len(working[0]), typed.removesuffix("."), count=1)
+    parts = _EQUALS.split(typed)
     if any(_SECOND_ANSWER.search(part) for part in parts[1:-1]):
         raise Unreadable("Expected one answer, but this looks like several.")
     return [" " * sum(len(before) + 1 for before in parts[:at]) + part for at, part in enumerate(parts)]
 
 
-def _parse(typed: str, letters: Letters, decimal_comma: bool) -> Term:
-    parser = Parser(typed, letters, vectors=True, decimal_comma=decimal_comma)
-    return parser.finish(parser.expression())
+def _variables(typed: str) -> list[str]:
+    spellings = filter(None, _VARIABLE.findall(plain(typed)[0]))
+    return sorted({LETTER_OF.get(spelling, spelling) for spelling in spellings})
 
 
 def _polynomial(typed: str) -> Coefficients:
-    variables = sorted({read_name(name) for name in _VARIABLE.findall(plain(typed)[0]) if name})
+    variables = [read_name(name) for name in _variables(typed)]
     if len(variables) > 1:
         raise Unreadable(f"Expected a polynomial in one letter, but found {', '.join(variables)}.")
-    term = _parse(typed, {name: Term("letter", name=name, kind="real") for name in variables}, decimal_comma=True)
+    letters = {name: Term("letter", name=name, kind="real") for name in variables}
+    term = read_expression(typed, letters, vectors=True, decimal_comma=True)
     if term.shape != SCALAR:
         raise Unreadable("Expected a polynomial, written out as in λ^2 - 3λ + 1.")
     return _entries(term)[0]
@@ -111,9 +124,12 @@ def _finite(values: list[float]) -> list[float]:
 
 def _entries(term: Term) -> list[Coefficients]:
     """The entries of a vector, or the one entry of a number, each as a polynomial."""
-    if term.op in ("number", "letter", "zero"):
-        length = max(int(side) for side in term.shape if side.isdigit()) if term.op == "zero" else 1
-        return [[float(term.name)] if term.op == "number" else [0.0, 1.0] if term.op == "letter" else [0.0]] * length
+    if term.op == "number":
+        return [[float(term.name)]]
+    if term.op == "letter":
+        return [[0.0, 1.0]]
+    if term.op == "zero" and "1" in term.shape:
+        return [[0.0]] * max(map(int, term.shape))
     if "1" not in term.shape or term.op in ("det", "tr"):
         raise Unreadable(f"Expected numbers only, but found `{text(term)}`.")
     parts = [_entries(arg) for arg in term.args]

@@ -1,6 +1,6 @@
 """The limits on typed mathematics. They count work, not seconds, so a verdict is the same on every machine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -21,6 +21,8 @@ TERMS = 2_000
 NESTED_SUMS = 4
 LINE_WORK = 100_000
 PROOF_WORK = 600_000
+SEARCHES = 6  # for counterexamples, in one proof
+SEARCH_WORK = 30_000_000  # for all of them; a unit is one operation on one instance
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -33,6 +35,20 @@ class Work:
         self.for_proof = PROOF_WORK
         self.for_line = LINE_WORK
         self.results: dict[Any, Any] = {}
+
+
+class SearchWork:
+    """The work left for finding counterexamples. Each piece is paid for once, even if an earlier proof cached it."""
+
+    def __init__(self, left: float) -> None:
+        self.left = left
+        self._paid: set[Hashable] = set()
+
+    def pay(self, piece: Hashable, units: int) -> None:
+        """Count a piece of work that has been done."""
+        if piece not in self._paid:
+            self._paid.add(piece)
+            self.left -= units
 
 
 _work: ContextVar[Work] = ContextVar("work")

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from latex2mathml.converter import convert
-from maths.proving import grade, theorem
+from maths.proving import faults, grade, theorem
 from maths.trials import compiled
 
 from grader.judge.proofs import check_proofs
@@ -159,6 +159,19 @@ def test_work_is_limited_for_the_whole_proof(monkeypatch):
     monkeypatch.setattr(limits, "PROOF_WORK", 2000)
     result = grade(SETTING, "\n".join(f"(A + {at} B)^3 = (A + {at} B) (A + {at} B)^2" for at in range(30)))
     assert "This proof takes more work" in result.message
+
+
+def test_keeping_thousands_of_facts_counts_as_work(monkeypatch):
+    proof = "a ≥ 0\n" + ("=>a≥0" * 100 + "\n") * 20
+    monkeypatch.setattr(limits, "PROOF_WORK", 60_000)
+    assert any("more work" in line.message for line in grade(SETTING, proof).proof.lines)
+
+
+def test_searches_for_counterexamples_share_one_allowance_whatever_is_cached(monkeypatch):
+    proof = "A u = λ u\nA B = B A\nassume B u = v\nB v = u"
+    assert faults(grade(SETTING, proof)) == [(1, "false"), (2, "false"), (4, "false")]
+    monkeypatch.setattr(limits, "SEARCH_WORK", 1)
+    assert faults(grade(SETTING, proof)) == [(1, "false"), (2, "unjustified"), (4, "unjustified")]
 
 
 def test_a_verdict_does_not_depend_on_what_was_checked_before():

@@ -139,6 +139,12 @@ def test_credit_goes_to_finished_parts(proof, score):
     assert grade(EXAMPLES, proof, "power").score == score
 
 
+@pytest.mark.parametrize("mark", [" ∎", "□", " ✓", ". QED", ", q.e.d."])
+def test_a_line_may_end_with_a_mark(mark):
+    proof = INDUCTION + BASE.rstrip() + mark + "\n" + STEP.replace("by eigen", "by eigen" + mark)
+    assert grade(EXAMPLES, proof, "power").score == 4
+
+
 def test_a_refused_lemma_earns_nothing_but_later_lines_are_still_checked():
     check = grade(EXAMPLES, ORTHOGONAL.replace("by symmetric", "by first"), "orthogonal")
     assert (check.score, faults(check)) == (0, [(5, "unjustified")])

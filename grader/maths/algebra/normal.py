@@ -13,7 +13,6 @@ from grader.maths.algebra.poly import (
     constant,
     multiply,
     power,
-    product,
     scale,
     single,
     subtract,
@@ -98,7 +97,8 @@ def _operation(term: Term, parts: list[Poly]) -> Poly:
         case "transpose":
             return transposed(first)
         case "norm":
-            return functions.root(product([first, transposed(first)][:: 1 if shape[0] == "1" else -1]))
+            row, column = (first, transposed(first)) if shape[0] == "1" else (transposed(first), first)
+            return functions.root(multiply(row, column))
         case "sqrt":
             return functions.root(first)
         case "vector":  # only in typed answers, to compare readings

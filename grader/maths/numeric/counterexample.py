@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from math import inf
 
 import numpy as np
 
+from grader.maths.limits import SearchWork
 from grader.maths.numeric.evaluation import Array, Instances, compared, is_true
 from grader.maths.numeric.sampling import effort, letters_of, samples
 from grader.maths.printing import name_tex, name_text
@@ -47,16 +49,16 @@ class Counterexample:
 def has_instance(premises: Sequence[Term], goal: Term) -> bool:
     """Whether any values were found that meet tidy premises."""
     with np.errstate(all="ignore"):
-        return next(samples(tuple(map(for_all, premises)), goal), None) is not None
+        return next(samples(tuple(map(for_all, premises)), goal, SearchWork(inf)), None) is not None
 
 
-def find(premises: Sequence[Term], claim: Term) -> Counterexample | None:
+def find(premises: Sequence[Term], claim: Term, work: SearchWork | None = None) -> Counterexample | None:
     """A counterexample to a tidy claim. A free index in a premise stands for all its values."""
     indices = free_indices(claim)
     if sum(effort(for_all(each)) for each in (*premises, claim)) > _MOST_EFFORT:
         return None
     with np.errstate(all="ignore"):
-        for pool in samples(tuple(map(for_all, premises)), claim):
+        for pool in samples(tuple(map(for_all, premises)), claim, work or SearchWork(inf)):
             for positions in product(*(range(pool.length(index.shape[0])) for index in indices)):
                 at = pool._replace(indices={i.name: position for i, position in zip(indices, positions, strict=True)})
                 failing = np.flatnonzero(is_true(negation(claim), at))

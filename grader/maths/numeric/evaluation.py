@@ -99,13 +99,14 @@ def _operation(term: Term, parts: list[Array]) -> Array:
 
 
 def _power(base: Array, exponents: Array) -> Array:
-    result = np.full(np.broadcast_shapes(base.shape, exponents.shape), np.nan, base.dtype)
+    base = np.broadcast_to(base, np.broadcast_shapes(base.shape, exponents.shape))
+    exponents = np.broadcast_to(exponents[:, 0, 0], len(base))
+    result = np.full(base.shape, np.nan, base.dtype)
     for exponent in np.unique(exponents[abs(exponents) < 1000]):
-        usable = np.full((len(base), 1, 1), True)
+        rows = np.flatnonzero(exponents == exponent)
         if exponent < 0:
-            usable = abs(np.linalg.det(base))[:, None, None] > _DIFFERENT_ABOVE
-        raised = np.linalg.matrix_power(np.where(usable, base, np.eye(base.shape[1])), int(exponent))
-        result = np.where((exponents == exponent) & usable, raised, result)
+            rows = rows[abs(np.linalg.det(base[rows])) > _DIFFERENT_ABOVE]
+        result[rows] = np.linalg.matrix_power(base[rows], int(exponent))
     return result
 
 

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from grader.maths.limits import SearchWork
 from grader.maths.numeric.evaluation import Array, Instances, compared, evaluate, is_true
 from grader.maths.terms import BINDERS, TRUTH, WHOLE_KINDS, Term, bare, names, subterms
 
@@ -18,6 +19,8 @@ _MOST_UNKNOWNS = 120
 _MOST_EFFORT = 250
 
 Claims = tuple[Term, ...]
+Sizes = tuple[tuple[str, int], ...]
+Attempt = tuple[Instances | None, int]  # what was found, and the work that it took
 
 
 def letters_of(claims: Iterable[Term]) -> dict[str, Term]:
@@ -31,7 +34,7 @@ def effort(term: Term) -> int:
     return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 2 if term.op in ("⇒", "⇔") else 1)
 
 
-def samples(premises: Claims, claim: Term) -> Iterator[Instances]:
+def samples(premises: Claims, claim: Term, work: SearchWork) -> Iterator[Instances]:
     """Instances of closed, tidy premises at several sizes, with values for the claim's letters too. Always the same."""
     parts = [part for each in (*premises, claim) for part in subterms(each) if part.shape != TRUTH]
     sides = {side for part in parts for side in part.shape} | {part.name for part in parts if part.kind == "size"}
@@ -40,7 +43,11 @@ def samples(premises: Claims, claim: Term) -> Iterator[Instances]:
     found = False
     for choices in (small, [(4,) * len(letters), (5,) * len(letters)]):
         for solve, sizes in product((_by_drawing, _by_solving), dict.fromkeys(choices)):
-            pool = solve(premises, tuple(zip(letters, sizes, strict=True)))
+            if work.left <= 0:
+                return
+            named = tuple(zip(letters, sizes, strict=True))
+            pool, units = solve(premises, named)
+            work.pay((solve, premises, named), units)
             if pool is not None:
                 found = True
                 yield _with(pool, letters_of([claim]).values(), _KEPT, np.random.default_rng(1))
@@ -85,19 +92,22 @@ def _where(premises: Claims, pool: Instances) -> Instances | None:
 
 
 @lru_cache(maxsize=256)
-def _by_drawing(premises: Claims, sizes: tuple[tuple[str, int], ...]) -> Instances | None:
+def _by_drawing(premises: Claims, sizes: Sizes) -> Attempt:
     """Meet one premise after another, drawing each one's new letters and keeping the draws that do."""
     if not premises:
-        return Instances({}, dict(sizes), {})
-    pool, premise, rng = _by_drawing(premises[:-1], sizes), premises[-1], np.random.default_rng(len(premises))
+        return Instances({}, dict(sizes), {}), 0
+    pool, units = _by_drawing(premises[:-1], sizes)
     if pool is None:
-        return None
+        return None, units
+    premise, rng = premises[-1], np.random.default_rng(len(premises))
     if definition := _defined_by(premise, pool):
         letter, value = definition
         pool = _with(pool, letters_of([value]).values(), _KEPT, rng)
         values = np.broadcast_to(evaluate(value, pool).real, (_KEPT, *_extent(letter, pool)))
-        return _where((premise,), pool._replace(values={**pool.values, letter.name: values}))
-    return _where((premise,), _with(pool, letters_of([premise]).values(), _DRAWN, rng))
+        pool = pool._replace(values={**pool.values, letter.name: values})
+    else:
+        pool = _with(pool, letters_of([premise]).values(), _DRAWN, rng)
+    return _where((premise,), pool), units + effort(premise) * _count(pool)
 
 
 def _residuals(claim: Term, pool: Instances) -> Iterator[Array]:
@@ -112,15 +122,16 @@ def _residuals(claim: Term, pool: Instances) -> Iterator[Array]:
 
 
 @lru_cache(maxsize=256)
-def _by_solving(premises: Claims, sizes: tuple[tuple[str, int], ...]) -> Instances | None:
+def _by_solving(premises: Claims, sizes: Sizes) -> Attempt:
     """Solve the equations among the premises from random starts, by damped Gauss–Newton steps."""
     rng = np.random.default_rng(2)
     letters = letters_of(premises)
     start = _with(Instances({}, dict(sizes), {}), letters.values(), _STARTS, rng)
     shapes = {name: start.values[name].shape[1:] for name, letter in letters.items() if letter.kind not in WHOLE_KINDS}
     ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
-    if not shapes or ends[-1] > _MOST_UNKNOWNS or sum(map(effort, premises)) > _MOST_EFFORT:
-        return None
+    operations, units = sum(map(effort, premises)), 0
+    if not shapes or ends[-1] > _MOST_UNKNOWNS or operations > _MOST_EFFORT:
+        return None, 0
 
     def pool_at(points: Array) -> Instances:
         pool = start.pick(np.arange(len(points)) * _STARTS // len(points))
@@ -133,6 +144,7 @@ def _by_solving(premises: Claims, sizes: tuple[tuple[str, int], ...]) -> Instanc
     nudges = np.vstack([np.zeros(ends[-1]), 1e-7 * np.eye(ends[-1])])
     for _ in range(_ITERATIONS):
         nearby = pool_at((points[:, None] + nudges).reshape(-1, ends[-1]))
+        units += operations * _count(nearby)
         rows = [row for premise in premises for row in _residuals(premise, nearby)]
         if not rows:
             break
@@ -144,4 +156,4 @@ def _by_solving(premises: Claims, sizes: tuple[tuple[str, int], ...]) -> Instanc
         damping = 1e-10 * (1 + np.trace(normal, axis1=1, axis2=2))[:, None, None] * np.eye(ends[-1])
         step = np.linalg.solve(normal + damping, slopes @ gaps[:, 0, :, None])[..., 0]
         points = points - step / np.maximum(1, np.linalg.norm(step, axis=1, keepdims=True) / 2)
-    return _where(premises, pool_at(points))
+    return _where(premises, pool_at(points)), units

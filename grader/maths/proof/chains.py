@@ -121,7 +121,7 @@ class Chains:
             more = _moves(arrow, parser.clause())
             shapes.truth(more[0].term)
             moves, pieces = moves + more, [*pieces, *map(_move_tex, more)]
-        parser.finish(statement("and"))
+        parser.expect_end()
         line.tex = " ".join(pieces)
         return [Move(joint, tidy(term) if term.shape == TRUTH else term) for joint, term in moves]
 

@@ -16,8 +16,7 @@ from grader.maths.proof.script import Entry, Script
 from grader.maths.proof.structure import Structure
 from grader.maths.proof.theorems import Theorem
 from grader.maths.proof.verdicts import Verdicts
-from grader.maths.reading import shapes
-from grader.maths.reading.parser import Parser, read_statement
+from grader.maths.reading.parser import read_expression, read_statement
 from grader.maths.reading.tokens import read_name
 from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.knowledge import undefined
@@ -203,8 +202,7 @@ class _Checker:
         name = read_name(entry.name)
         if name in self.scope.letters:
             raise Unreadable(f"`{name}` is in use already. Choose a new letter.")
-        parser = Parser(entry.formula, self.scope.letters)
-        value = shapes.value(parser.finish(parser.expression()))
+        value = read_expression(entry.formula, self.scope.letters)
         if free_indices(value) or value.shape == ANY_SQUARE:
             raise IllTyped("`let` names one number, vector or matrix of known size, so it can't depend on an index.")
         letter = self.scope.letters[name] = Term("group", (value,), value.shape, name)

@@ -10,6 +10,7 @@ from grader.maths import limits
 from grader.maths.algebra.monomials import spell
 from grader.maths.algebra.normal import normal
 from grader.maths.limits import remembered
+from grader.maths.printing import name_text
 from grader.maths.reasoning.logic import MIRRORED, QUANTIFIERS, TRUE, directions, instance_at, negation
 from grader.maths.reasoning.outline import outline
 from grader.maths.terms import FALSE, RELATIONS, SCALAR, TRUTH, Term, index, names, statement
@@ -43,10 +44,16 @@ def key(term: Term) -> str:
     return f"{op}({' ; '.join(sorted(parts) if op in ('=', '≠', 'and', 'or', '⇔') else parts)})"
 
 
+@remembered
+def _opposite_key(claim: Term) -> str:
+    return key(negation(claim))
+
+
+@remembered
 def _free_body(claim: Term) -> Term:
     """The body of `all`, at the free index that looks like its own."""
     bound = claim.args[0]
-    return instance_at(claim, index(bound.name.partition("#")[0], bound.shape[0]))
+    return instance_at(claim, index(name_text(bound.name), bound.shape[0]))
 
 
 class Ledger:
@@ -61,7 +68,7 @@ class Ledger:
             parts = goal.args if goal.op == "and" else directions(goal)
             if all(self.reaches(part, fixed) for part in parts):
                 return True
-        free = goal.args[0].name.partition("#")[0] if goal.op == "all" else ""
+        free = name_text(goal.args[0].name) if goal.op == "all" else ""
         if free and free not in fixed | names(goal) and self.reaches(_free_body(goal), fixed):
             return True
         return (goal.op in RELATIONS and self._connects(goal)) or self._refutes(negation(goal))
@@ -101,7 +108,7 @@ class Ledger:
                 return True
             if key(claim) not in held:
                 held.add(key(claim))
-                denied.add(key(negation(claim)))
+                denied.add(_opposite_key(claim))
                 waiting += _parts(claim)
                 if claim.op in ("⇒", "or"):
                     choices.append(claim.args if claim.op == "or" else (negation(claim.args[0]), claim.args[1]))
@@ -112,6 +119,7 @@ class Ledger:
         return False
 
 
+@remembered
 def _parts(claim: Term) -> list[Term]:
     """What a statement says in passing."""
     if claim.op in _WEAKER and claim.args[0].shape == SCALAR:

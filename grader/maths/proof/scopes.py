@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from grader.maths import limits
 from grader.maths.proof.ledger import Ledger
 from grader.maths.proof.theorems import Theorem
 from grader.maths.reasoning.facts import Fact, facts_of
@@ -99,6 +100,7 @@ class Scope:
 
     def knowledge(self) -> list[Knowledge]:
         """What is known for sure, and then, if that is less, what would be known had no line been refused."""
+        limits.spend(len(self.facts) // 64)
         sure = [fact for fact in self.facts if not fact.doubtful]
         return [Knowledge(facts, self.lowest) for facts in (sure, self.facts)[: 1 + (len(sure) < len(self.facts))]]
 

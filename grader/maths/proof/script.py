@@ -37,6 +37,7 @@ _KEYWORDS = {
     "then": _pattern(r"then(?:[\s:,]+(?P<formula>.*))?"),
     "line": _pattern(r"(?:(?:so|hence|thus|therefore|now|also|but|(?:we\s+)?have|∴)(?:[\s:,]+|$))?(?P<formula>.*)"),
 }
+_END_MARK = _pattern(r"(?:\sq\.?e\.?d\.?|[∎□■✓✔])$")  # after a formula or a reason
 _BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since|because)[\s:]++(?=\S)")
 _START = _pattern(r"(?:let\s+|for\s+)?[a-z]\s*=\s*([0-9])[.:]?")  # `k = 1` under `base`
 _REASON_FIRST = _pattern(r"\s*+(?:since|because|by|using)\s++([^,]+),(?=.*(?:[=≠<>≤≥]|invertible|eigenvalue))")
@@ -116,7 +117,8 @@ def _is_heading(text: str) -> bool:
 
 
 def _entry(number: int, line: str) -> Entry | None:
-    start, end = len(line) - len(line.lstrip()), len(line.rstrip(".,;").rstrip())
+    unmarked = _END_MARK.sub("", line).rstrip() or line
+    start, end = len(line) - len(line.lstrip()), len(unmarked.rstrip(".,;").rstrip())
     reason = ""
     if first := _REASON_FIRST.match(line):
         reason, start = first[1].strip(), first.end()

@@ -9,7 +9,7 @@ from grader.maths.proof.reasons import HYPOTHESIS, Refusal
 from grader.maths.proof.scopes import Scope
 from grader.maths.proof.verdicts import Verdicts
 from grader.maths.reasoning.facts import facts_of
-from grader.maths.reasoning.logic import directions, negation
+from grader.maths.reasoning.logic import directions, implications, negation
 from grader.maths.reasoning.steps import Step
 from grader.maths.terms import FALSE, Term, statement
 from grader.record import ProofLine
@@ -135,7 +135,7 @@ class Structure:
 
 def _aim(goal: Term | None, assumption: Term) -> tuple[Term | None, Term | None]:
     """The direction of the goal that an assumption starts, if any, and what is then to be shown."""
-    for direction in (directions(goal) if goal.op == "⇔" else [goal]) if goal and goal.op in ("⇒", "⇔") else ():
+    for direction in implications(goal) if goal else ():
         cause, effect = direction.args
         if key(assumption) == key(cause):
             return direction, effect

@@ -22,7 +22,7 @@ _TYPE = re.compile(r"\s*([a-z]+)\s*(?:\(([^()]*)\))?\s*")
 _NUMBER_KINDS = {"scalar": "real", "real": "real", "complex": "complex", "natural": "natural", "positive": "positive"}
 _TYPES = "scalar, complex, natural, positive, vector, vector(m), matrix, matrix(m, n), index(n) or spectrum(A)"
 _LARGEST_SIZE = 8
-CITABLE_NAME = re.compile(r"[^\W\d]\w*")
+_CITABLE_NAME = re.compile(r"[^\W\d]\w*")
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,8 @@ class Theorem:
         found = []
         for fact in facts_of(self.name, self.goal):
             parts = [part for claim in (fact.claim, *conditions) for part in subterms(claim)]
-            used = {part.name for part in parts if part.op == "letter"} | {
-                side for part in parts for side in part.shape
-            }
+            used = {part.name for part in parts if part.op == "letter"}
+            used |= {side for part in parts for side in part.shape}
             letters = tuple(letter for name, letter in self.letters.items() if name in used and letter.op == "letter")
             found.append(replace(fact, variables=letters + fact.variables, conditions=conditions))
         return found
@@ -70,7 +69,7 @@ def compile_theorem(
 ) -> Theorem:
     """Read one theorem or fact. Raises `Unreadable`, naming the field."""
     for label in (name, *spec.given):
-        if not CITABLE_NAME.fullmatch(label):
+        if not _CITABLE_NAME.fullmatch(label):
             raise Unreadable(f"`{label}` can't be cited. Make it one word of letters, digits and underscores.")
     if clash := {label.casefold() for label in spec.given} & {other.name.casefold() for other in citable}:
         raise Unreadable(f"given: `{min(clash)}` is also the name of a fact or an earlier theorem. Rename one.")

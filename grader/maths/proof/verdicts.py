@@ -1,14 +1,13 @@
 """The verdicts on the lines of one proof."""
 
+from grader.maths import limits
 from grader.maths.proof.reasons import Refusal
 from grader.maths.proof.scopes import Scope
 from grader.maths.proof.script import Entry
-from grader.maths.reasoning.logic import directions
+from grader.maths.reasoning.logic import implications
 from grader.maths.reasoning.steps import Step
 from grader.maths.terms import Term, free_indices
 from grader.record import ProofLine, Verdict
-
-_SEARCHES = 6  # for counterexamples, in one proof
 
 
 class Verdicts:
@@ -17,7 +16,8 @@ class Verdicts:
     def __init__(self, counterexamples: bool) -> None:
         self.lines: list[ProofLine] = []
         self.values: dict[int, str] = {}  # each line's counterexample as plain text
-        self.searches = _SEARCHES if counterexamples else 0
+        self.searches = limits.SEARCHES if counterexamples else 0
+        self.search_work = limits.SearchWork(limits.SEARCH_WORK)
 
     def add(self, entry: Entry) -> ProofLine:
         """Start on a line."""
@@ -40,7 +40,7 @@ class Verdicts:
         from grader.maths.numeric.counterexample import find  # it needs NumPy, which a right proof never does
 
         for premises, claim, message in _ways_to_fail(refusal.step):
-            if found := find([*scope.hypotheses, *premises], claim):
+            if found := find([*scope.hypotheses, *premises], claim, self.search_work):
                 self.mark(line, "false", preface + message)
                 line.counterexample, line.sides = found.values_tex(), found.sides_tex()
                 self.values[line.number] = found.sentence()
@@ -62,7 +62,7 @@ def _ways_to_fail(step: Step) -> list[tuple[list[Term], Term, str]]:
     before = "the statement before it is"
     messages = [f"This can be false while {before} true.", f"This can be true while {before} false."]
     ways = []
-    for direction, message in zip([whole] if whole.op == "⇒" else directions(whole), messages, strict=False):
+    for direction, message in zip(implications(whole), messages, strict=False):
         premise, claim = direction.args
         # A premise of the search would hold at every index, and this one need hold only at the claim's.
         ways.append(([], direction, message) if free_indices(premise) else ([premise], claim, message))

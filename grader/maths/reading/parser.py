@@ -10,7 +10,19 @@ from grader.maths.errors import IllTyped, TooLarge, Unreadable
 from grader.maths.reading import shapes
 from grader.maths.reading.products import Factor, read_product
 from grader.maths.reading.tokens import Token, tokenise
-from grader.maths.terms import ANY_SQUARE, FALSE, RELATIONS, TRUTH, Letters, Term, extent, index, number, statement
+from grader.maths.terms import (
+    ANY_SQUARE,
+    FALSE,
+    RELATIONS,
+    SCALAR,
+    TRUTH,
+    Letters,
+    Term,
+    extent,
+    index,
+    number,
+    statement,
+)
 
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _MARKS = 3
@@ -52,11 +64,10 @@ class Parser:
         found = f"found `{self.next.text}`" if self.next.text else "the line ends"
         return Unreadable(f"Column {self.next.column}: expected {what}, but {found}.")
 
-    def finish(self, term: Term) -> Term:
+    def expect_end(self) -> None:
         """Make sure that nothing is left over."""
         if self.next.kind != "end":
             raise self.expected("an operator or the end of the line")
-        return term
 
     def formula(self) -> Term:
         """A whole statement or expression."""
@@ -114,13 +125,17 @@ class Parser:
     def _product(self) -> Term:
         factors = [self._factor("")]
         while (joint := self.take("*", "·", "/")) or self._starts_factor():
-            if not joint and self.next.kind == "number" and factors[-1].term.op == "number":
+            if not joint and factors[-1].term.op == "number" and self._starts_number():
                 raise self.expected("a sign between two numbers")
             factors.append(self._factor(joint))
         term = read_product(factors, self.sizes)
         if extent(term)[0] > limits.TREE_DEPTH:
             raise TooLarge(f"At most {limits.TREE_DEPTH} operations may lie one inside another.")
         return term
+
+    def _starts_number(self) -> bool:
+        """A fraction of two numbers counts, since `2\\frac{1}{2}` may be meant as a sum or as a product."""
+        return self._sees("number") or self._sees("frac", "{", "number", "}", "{", "number", "}")
 
     def _starts_factor(self) -> bool:
         if self.next.kind not in _BARS:
@@ -153,8 +168,11 @@ class Parser:
                 term, raised = shapes.power(term, self._signed(self._exponent)), True
         raise TooLarge(f"A factor may carry at most {_MARKS} powers and transposes.")
 
+    def _sees(self, *kinds: str) -> bool:
+        return tuple(token.kind for token in self.tokens[self.at : self.at + len(kinds)]) == kinds
+
     def _skip(self, *kinds: str) -> bool:
-        found = tuple(token.kind for token in self.tokens[self.at : self.at + len(kinds)]) == kinds
+        found = self._sees(*kinds)
         self.at += found * len(kinds)
         return found
 
@@ -226,7 +244,7 @@ class Parser:
             raise self.expected(f"`{closing}`")
         if len(entries) == 1:
             return Term("group", (entries[0],), entries[0].shape)
-        if any(entry.shape != ("1", "1") for entry in entries):
+        if any(entry.shape != SCALAR for entry in entries):
             raise IllTyped("The entries of a vector must be numbers.")
         return Term("vector", tuple(entries), (str(len(entries)), "1"))
 
@@ -267,4 +285,14 @@ class Parser:
 def read_statement(text: str, letters: Letters) -> Term:
     """Read a line that is one statement."""
     parser = Parser(text, letters)
-    return shapes.truth(parser.finish(parser.formula()))
+    claim = parser.formula()
+    parser.expect_end()
+    return shapes.truth(claim)
+
+
+def read_expression(text: str, letters: Letters, *, vectors: bool = False, decimal_comma: bool = False) -> Term:
+    """Read a line that is one expression."""
+    parser = Parser(text, letters, vectors=vectors, decimal_comma=decimal_comma)
+    term = parser.expression()
+    parser.expect_end()
+    return shapes.value(term)

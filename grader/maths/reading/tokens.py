@@ -41,7 +41,7 @@ _SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},
 _WORDS = {word: word for word in "det tr sqrt norm dot sum prod all some not and or invertible eigenvalue T I".split()}  # noqa: SIM905
 _WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "⇔", "implies": "⇒", "exists": "some"}
 _WORDS |= {"is": "is", "false": "false", "contradiction": "false"}
-_LETTER_OF = {spelling: letter for letter, spelling in GREEK.items()}
+LETTER_OF = {spelling: letter for letter, spelling in GREEK.items()}
 
 _SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\(?:left|right|q?quad|mathbf|mathrm|operatorname)(?![a-z])|\\$)+")
 _SIGN = re.compile(
@@ -54,6 +54,8 @@ _BIG_OPERATOR = re.compile(r"(\\?sum|\\?prod|[∑∏ΣΠ])_(?:([a-z])|\{([a-z])(
 _WORD = re.compile(r"\\?([^\W\d_](?:[^\W_]|_\{\w+\}|_)*)")
 _NUMBER = r"(?:[0-9]+(?:[.{0}][0-9]+)?|\.[0-9]+)"
 _NUMBERS = {False: re.compile(_NUMBER.format("")), True: re.compile(_NUMBER.format(","))}
+_MIXED_NUMBER = re.compile(r"([0-9]+) ?\(([0-9]+)⁄([0-9]+)\)")  # 2½, as `plain` spells it
+_BARE_POINT = re.compile(r"\.(?=\s*(?:[,;)\]*/]|$)|\s[-−+]\s)")  # as in NumPy's [1., -2.]; any other is a product
 _TEN_POWER = re.compile(r"[eE][-+−]?[0-9]{1,2}(?![0-9])")
 _NAME = re.compile(r"\\?([A-Za-z]+|[α-ωΑ-Ω])(?:_?\{?([0-9]+)\}?|_\{?([A-Za-z]+)\}?)?")
 
@@ -99,7 +101,7 @@ def read_name(text: str) -> str:
     if not match:
         raise Unreadable(f"`{text}` can't be a name. Use a letter, with digits or a subscript if you like: v, v1, x_i.")
     stem, digits, subscript = match.groups()
-    name = _LETTER_OF.get(stem, stem) + (digits or (f"_{subscript}" if subscript else ""))
+    name = LETTER_OF.get(stem, stem) + (digits or (f"_{subscript}" if subscript else ""))
     if name in _WORDS or name == "by":
         raise Unreadable(f"`{text}` is reserved. Choose another name.")
     return name
@@ -133,7 +135,12 @@ Pieces = tuple[tuple[str, str], ...]
 
 
 def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], comma: bool) -> tuple[Pieces, int]:
+    if match := _MIXED_NUMBER.match(line, at):
+        pieces = ("(", match[1], "+", match[2], "/", match[3], ")")
+        return tuple(("number" if piece.isdigit() else piece, piece) for piece in pieces), match.end()
     if match := _NUMBERS[comma].match(line, at):
+        if match[0].isdigit() and (point := _BARE_POINT.match(line, match.end())):
+            return (("number", match[0]),), point.end()
         scaled = None if "e" in letters or "E" in letters else _TEN_POWER.match(line, match.end())
         end = (scaled or match).end()
         return (("number", line[at:end].replace(",", ".").replace("−", "-")),), end

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.maths.algebra.normal import equal, normal
 from grader.maths.limits import remembered
-from grader.maths.reasoning.logic import at_arbitrary, directions, for_all, negation, tidy
+from grader.maths.reasoning.logic import at_arbitrary, for_all, implications, negation, tidy
 from grader.maths.reasoning.outline import flat, summands, turned
 from grader.maths.terms import SCALAR, Term, bare, free_indices, is_complex, minus, names, number, statement
 
@@ -96,6 +96,6 @@ def solutions(equation: Term) -> list[tuple[Term, Term]]:
 
 def rules(fact: Fact) -> list[Fact]:
     """The implications that a fact holds, each also in its contrapositive."""
-    forward = {"⇒": [fact.claim], "⇔": directions(fact.claim)}.get(fact.claim.op, [])
+    forward = implications(fact.claim)
     backward = [statement("⇒", negation(rule.args[1]), negation(rule.args[0])) for rule in forward]
     return [replace(fact, claim=rule) for rule in forward + backward]

@@ -170,7 +170,8 @@ def _is_multiple(premise: Term, claim: Term, known: Knowledge) -> bool:
         left = multiply(factor, normal(premise.args[0]))
         if any(is_zero(subtract(left, normal(side))) for side in claim.args) or _cancels(factor, known):
             return True
-    return bool(factor := quotient(old, new)) and _cancels(factor or {}, known)
+    cancelled = quotient(old, new)
+    return cancelled is not None and _cancels(cancelled, known)
 
 
 def _cancels(factor: Poly, known: Knowledge) -> bool:

@@ -42,7 +42,7 @@ from grader.maths.terms import (
     subterms,
 )
 
-DEPTH = 2
+DEPTH = 2  # how many known signs may be used one inside another
 
 
 class Knowledge:
@@ -129,8 +129,8 @@ def _signs(facts: tuple[Fact, ...], lowest: tuple[tuple[str, int], ...]) -> Sign
 
 def is_instance(fact: Fact, claim: Term) -> bool:
     """Whether a statement is a fact at some indices, after rearranging."""
-    from_matcher = Matcher(fact.variable_names, fact.claim).match(fact.claim, claim, {})
-    return any(same(substitute(fact.claim, values), claim) for values in from_matcher)
+    proposals = Matcher(fact.variable_names, fact.claim).match(fact.claim, claim, {})
+    return any(same(substitute(fact.claim, values), claim) for values in proposals)
 
 
 def apart(relation: Term) -> Term:

@@ -13,6 +13,7 @@ from grader.maths.terms import (
     TRUTH,
     Term,
     bare,
+    extent,
     free_indices,
     index,
     names,
@@ -55,8 +56,14 @@ def directions(claim: Term) -> list[Term]:
     return [statement("⇒", *claim.args), statement("⇒", *reversed(claim.args))]
 
 
+def implications(claim: Term) -> list[Term]:
+    """An implication itself, both directions of an equivalence, and nothing for any other statement."""
+    return directions(claim) if claim.op == "⇔" else [claim] if claim.op == "⇒" else []
+
+
 def instance_at(claim: Term, at: Term) -> Term:
     """The body of `all` or `some` at one index."""
+    limits.spend(extent(claim)[1] // 4)
     return substitute(claim.args[1], {claim.args[0].name: at})
 
 

@@ -151,8 +151,9 @@ class Matcher:
         if not patterns:
             yield values, targets
             return
-        for at, target in enumerate(targets):
-            if target.op != "replaced" and target not in targets[:at]:
+        limits.spend(len(targets) // 8)
+        for at, target in _first_of_each(targets):
+            if target.op != "replaced":
                 for found in self.match(patterns[0], target, values):
                     yield from self._scalars(patterns[1:], targets[:at] + targets[at + 1 :], found)
 
@@ -233,9 +234,8 @@ class Matcher:
                 yield whole.scalars, False, (), () if wanted_shape == SCALAR else whole.chain, fitted
             return
         places = [(whole.scalars, False, whole.chain)]
-        for at, scalar in enumerate(whole.scalars):
-            if scalar not in whole.scalars[:at]:
-                places += [(whole.scalars[:at] + whole.scalars[at + 1 :], True, view) for view in views(scalar)]
+        for at, scalar in _first_of_each(whole.scalars):
+            places += [(whole.scalars[:at] + whole.scalars[at + 1 :], True, view) for view in views(scalar)]
         for scalars, inner, chain in places:
             for start in range(len(chain)):
                 for found, used in self._chain(wanted.chain, chain[start:], values):
@@ -248,6 +248,11 @@ def _landmarks(term: Term, shown: bool) -> frozenset[str]:
     own = term.op in ("sum", "prod", "det", "tr") or (term.op == "pow" and (shown or bool(names(term.args[1]))))
     inner = frozenset().union(*(_landmarks(arg, shown) for arg in term.args))
     return inner | {term.op} if own else inner
+
+
+def _first_of_each(terms: Terms) -> list[tuple[int, Term]]:
+    """Each different term, with its first position."""
+    return [(terms.index(term), term) for term in dict.fromkeys(terms)]
 
 
 def _agree(one: Term, other: Term) -> bool:
