@@ -63,9 +63,9 @@ def _title(selection: Selection) -> str:
 
 
 def _proof_guide() -> bytes:
-    """Without the paragraph that points authors to a page that students don't have."""
-    paragraphs = (shipped("docs") / PROOF_GUIDE).read_text("utf-8").split("\n\n")
-    return "\n\n".join(text for text in paragraphs if not text.startswith("[Setting theorems]")).encode()
+    """Without its last paragraph, which points authors to a page that students don't have."""
+    text = (shipped("docs") / PROOF_GUIDE).read_text("utf-8")
+    return text.partition("\n[Setting theorems]")[0].encode()
 
 
 def _starting_files(selection: Selection, taken: set[str]) -> Tree:

@@ -30,6 +30,11 @@ def test_the_public_course_is_what_the_public_checks_need(handout):
     assert json.loads((handout / "eigengrade.json").read_text())["exercises"] == ["spread", "lucky", "lemma"]
 
 
+def test_the_proof_guide_links_to_no_page_that_students_lack(handout):
+    guide = (handout / "proofs.md").read_text("utf-8")
+    assert guide.startswith("# Writing a proof") and ".md)" not in guide
+
+
 def test_libraries_are_pinned_to_the_teachers_versions(handout):
     pins = (handout / ".eigengrade/requirements.txt").read_text().splitlines()
     for name in ("numpy", "scikit-learn", "pytest", "joblib", "pluggy"):
