@@ -9,11 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from grader.course.model import HANDOUT_COURSE, Course, CourseSpec, Exercise, ExerciseSpec, Selection
+from grader.course.model import DEFAULT_LIBRARIES, HANDOUT_COURSE, Course, CourseSpec, Exercise, ExerciseSpec, Selection
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
 
 COURSE_FILE = Path("exercises", "course.yaml")
+_OWN_NAMES = ("conftest", "eigengrade", "exercise", "grader", "personal", "pytest", "test_hidden", "test_public")
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -61,11 +62,11 @@ def load_course(root: Path) -> Course:
 
 def check_exercise_id(exercise_id: str) -> None:
     """An id is imported as a module, so it must be a free module name."""
-    taken = keyword.iskeyword(exercise_id) or exercise_id in {*sys.stdlib_module_names, "grader", "numpy", "pytest"}
+    taken = keyword.iskeyword(exercise_id) or exercise_id in {*sys.stdlib_module_names, *_OWN_NAMES, *DEFAULT_LIBRARIES}
     if taken or not exercise_id.isidentifier():
         raise UserError(
             f"`{exercise_id}` can't be an exercise's id. Use letters, digits and underscores, "
-            "and no name that Python already has."
+            "and no name that Python, a library or Eigengrade already has."
         )
 
 

@@ -53,3 +53,8 @@ def test_mathematics_in_utf8_is_never_taken_for_another_encoding():
     for _ in range(2000):
         text = "".join(chance.choices("‖−·²ᵀλμ₁⁻≤⇒√éȘ“ abcAv=()#\n", k=chance.choice([1, 2, 5, 40, 3000])))
         assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("name", ["test_hidden", "exercise", "conftest", "eigengrade", "scipy"])
+def test_an_id_that_would_take_the_place_of_another_file_is_refused(tmp_path, name):
+    assert "can't be an exercise's id" in eigengrade("new", name, cwd=small_course(tmp_path), code=2).stderr
