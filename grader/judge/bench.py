@@ -3,12 +3,13 @@
 import contextlib
 import hashlib
 import os
+import sys
 from functools import cached_property
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.cache import Cache, code_stamp
+from grader.cache import Cache
 from grader.course import solutions
 from grader.course.model import BASELINE, Course, Exercise
 from grader.errors import UserError
@@ -23,7 +24,7 @@ from grader.judge.sitting import REFERENCE_KEY, Sitting
 from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
 from grader.record import Mistake, Source
 from grader.sandbox import forbidden, launch, libraries
-from grader.sandbox.installation import PACKAGE, import_path
+from grader.sandbox.installation import PACKAGE, installed_releases
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program
 from grader.sandbox.remote import Remote
@@ -161,12 +162,14 @@ class Bench:
 
     @cached_property
     def _fingerprint(self) -> str:
-        """Of all else that an edit's behaviour depends on. An import folder's stamp changes with any install."""
-        engine = sorted(path for part in ("judge", "sandbox") for path in (PACKAGE / part).glob("*.py"))
+        """Of all else that an edit's behaviour depends on. It holds no file's time, so a copied image can use it."""
+        engine = [path for part in ("judge", "sandbox") for path in (PACKAGE / part).glob("*.py")]
         shared = [path for path in self.exercise.folder.parent.iterdir() if path.name != "course.yaml"]
-        files = sorted(path for path in [*shared, *self.exercise.folder.iterdir()] if path.is_file())
+        own = [path for path in self.exercise.folder.rglob("*") if path.suffix != ".pyc"]
+        files = sorted(path for path in [*engine, *shared, *own] if path.is_file())
         parts = (
-            code_stamp([*engine, *import_path()]),
+            sys.version,
+            installed_releases(),
             self.course.seed if self.hidden else "",
             self._libraries,
             solutions.reference(self.exercise),

@@ -22,3 +22,9 @@ def import_path() -> list[str]:
 
     folders = dict.fromkeys(os.path.realpath(each) for each in sys.path if os.path.isdir(each))
     return [folder for folder in folders if is_installed(folder)]
+
+
+@cache
+def installed_releases() -> list[str]:
+    """Each installed distribution's name and version, read from its folder's name."""
+    return sorted(name for folder in import_path() for name in os.listdir(folder) if name.endswith("-info"))

@@ -55,7 +55,8 @@ class Nursery:
 
 
 def _with_filter(confinement: Confinement) -> Confinement | None:
-    key = f"seccomp {os.uname()} {code_stamp([sys.executable, Path(__file__).with_name('syscalls.py')])}"
+    sources = code_stamp([sys.executable, Path(__file__).with_name("syscalls.py")])
+    key = f"seccomp {os.uname().machine} {os.uname().release} {sources}"
     if not (program := Cache().get(key)):
         try:
             from grader.sandbox.syscalls import compile_filter
