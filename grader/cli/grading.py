@@ -55,6 +55,8 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
     out = args.out.resolve()
     if not args.path.exists():
         raise UserError(f"{args.path} doesn't exist. Name a folder or zip of submissions.")
+    for path in filter(None, (args.path, args.roster, args.overrides)):
+        options.require_legible(path)
     if out.is_relative_to(args.path.resolve()):
         raise UserError(f"--out {args.out} lies inside the work to be graded, {args.path}. Choose a folder outside it.")
     for name in ("exercises", "solutions"):

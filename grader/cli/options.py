@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from grader.errors import UserError
 from grader.machine import usable_cores
 
 TYPE_CHECKING = False
@@ -41,9 +42,18 @@ def open_course(args: argparse.Namespace, *, graded: Path | None = None, handout
     """Load the course that the options name, and say which it is."""
     from grader.course.loading import find_course, load_course
 
-    course = load_course(find_course(args.course, graded=graded, handouts=handouts))
+    root = find_course(args.course, graded=graded, handouts=handouts)
+    require_legible(root)
+    course = load_course(root)
     print(f"Course: {course.title} ({course.root})", flush=True)
     return course
+
+
+def require_legible(path: Path) -> None:
+    """Results and digests hold some paths as text."""
+    name = str(path.resolve())
+    if (legible := name.encode(errors="replace").decode()) != name:
+        raise UserError(f"The name {legible} is not valid UTF-8. Rename it.")
 
 
 def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[str] = ()) -> Selection:

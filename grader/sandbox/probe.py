@@ -33,8 +33,8 @@ def fork():
         os._exit(0)
 
 def breaches(paths, address):
-    found = [f"read {path}" for path in paths if works(touch, path, os.O_RDONLY)]
-    found += [f"change {path}" for path in paths if works(touch, path, os.O_WRONLY)]
+    found = [f"read {path.decode(errors='replace')}" for path in paths if works(touch, path, os.O_RDONLY)]
+    found += [f"change {path.decode(errors='replace')}" for path in paths if works(touch, path, os.O_WRONLY)]
     if works(lambda: socket.socket(socket.AF_UNIX).connect(address)):
         found.append("reach a socket")
     if works(fork):
@@ -45,7 +45,7 @@ def breaches(paths, address):
 
 def probe(nursery: Nursery, secrets: Iterable[Path]) -> None:
     """Raise NoSandbox unless a child can import a fresh module, but reach no secret, socket or new process."""
-    paths = [path for secret in secrets for path in _samples(secret)]
+    paths = [os.fsencode(path) for secret in secrets for path in _samples(secret)]  # a name may be no valid text
     job = Job({"probe": Program("probe", Source("probe.py", _PROBE))}, 30, 256, [])
     address = f"\0eigengrade-{os.urandom(8).hex()}"
     with (

@@ -164,3 +164,12 @@ def test_fewer_exercises_or_another_course_never_drop_marks_silently(desk):
     assert "marks for spread, which this run leaves out" in desk.grade("--exercise", "double", code=2)
     desk.write({"course/exercises/course.yaml": "title: Topology\nseed: 5\n"})
     assert "marks for another course" in desk.grade("--all", code=2)
+
+
+def test_a_name_that_is_not_utf8_is_graded_or_named(desk):
+    latin = os.fsdecode(b"caf\xe9")
+    shutil.rmtree(desk.folder / "class")
+    desk.write({f"class/{latin}/spread.py": RIGHT, f"{latin}/ana/spread.py": RIGHT})
+    desk.grade(out="new")
+    assert [(each["name"], each["score"]) for each in records(desk.folder / "new").values()] == [("café", 4)]
+    assert "caf? is not valid UTF-8" in desk.grade(path=latin, out="other", code=2)
