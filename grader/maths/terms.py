@@ -139,6 +139,8 @@ def unused_index(like: Term, taken: frozenset[str]) -> Term:
 
 def substitute(term: Term, values: Letters) -> Term:
     """Replace letters, sizes and free indices all at once. A family's value is a `member` node: an index and a body."""
+    if not values:
+        return term
     rows, columns = (values[side].name if side in values else side for side in term.shape)
     if term.op in BINDERS:
         bound, body = term.args

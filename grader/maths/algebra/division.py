@@ -95,6 +95,7 @@ def quotient(poly: Poly, divisor: Poly) -> Poly | None:
         return None
     core = min(top, key=spell_monomial)
     axes = sorted({axis for part in (top, bottom) for degrees, _ in part[core] for axis in degrees}, key=_spell_axis)
+    limits.spend(len(axes) * (len(poly) + len(divisor)) // 32)
     vectors = ({tuple(d.get(axis, 0) for axis in axes): c for d, c in part[core]} for part in (top, bottom))
     symbolic = {part for part, unit in axes if unit != UNIT}
     terms = _long_division(next(vectors), next(vectors), [part in symbolic for part, _ in axes])

@@ -209,6 +209,7 @@ def _unfold(word: Word, at: int) -> Poly | None:
     """Let a bracket's power swallow its longest word beside it: (A + B)^e A = (A + B)^(e+1) − (A + B)^e B."""
     base, _, exponent = word[at]
     before, after = spelt_out(word[:at]), spelt_out(word[at + 1 :])
+    limits.spend((len(before) + len(after)) // 32)
     if isinstance(exponent, int) and exponent > 0:
         middle = power(base.poly, exponent, base.shape)
     else:

@@ -55,7 +55,7 @@ class Matcher:
         if fitted is None:
             return
         if not self.is_open(pattern, fitted):
-            closed = substitute(pattern, fitted) if fitted else pattern
+            closed = substitute(pattern, fitted)
             if closed == target or ("index" not in (closed.op, target.op) and _agree(closed, target)):
                 yield fitted
         elif pattern.op in ("letter", "index") and pattern.name in self.variables and pattern.name not in fitted:

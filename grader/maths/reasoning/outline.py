@@ -111,6 +111,7 @@ def _product(parts: Iterable[Flat]) -> Flat:
     return Flat(coefficient, tuple(scalars), tuple(chain))
 
 
+@remembered
 def summands(term: Term, repeat: bool) -> list[Flat]:
     """A term as a sum of products."""
     whole = flat(term, repeat)
