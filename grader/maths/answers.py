@@ -15,8 +15,12 @@ from grader.maths.terms import SCALAR, Term
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈")
-_UP_TO_LAST_ARROW = re.compile(r".*(?:=>|->|[⇒⇔⟹⟺→↔])")
-_SECOND_ANSWER = re.compile(r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*)\s*$")
+_ARROW = r"(?:=>|->|[⇒⇔⟹⟺→↔])"
+_UP_TO_LAST_ARROW = re.compile(f".*{_ARROW}")
+_THEN_ITS_ROOTS = re.compile(rf"{_ARROW}\s*+(?:[^\W\d]\w*+\s*+=(?:[-−+0-9./\s,;]|\b(?:or|and)\b)++)++$")
+_SECOND_ANSWER = re.compile(
+    r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*|\s[^\W\d]+_?[0-9₀-₉])\s*$"
+)
 _PLAIN_BRACKET = re.compile(r"[(\[{][^()\[\]{},;]*[)\]}]")  # one with no entries in it
 _ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
 _VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times|left|right)|({'|'.join(GREEK.values())}|[^\W\d_])")
@@ -46,7 +50,7 @@ def read_vector(text: str) -> list[float]:
 def read_polynomial(text: str) -> list[float]:
     """Read a polynomial in any one letter, factored or not, and give its coefficients from the highest power down."""
     with _reading():
-        *earlier, last = _chain(text)
+        *earlier, last = _chain(text, leave_out=_THEN_ITS_ROOTS)
         coefficients = _polynomial(last)
         if earlier and coefficients == [0]:
             coefficients = _polynomial(earlier[-1])
@@ -84,7 +88,7 @@ def _reading() -> Iterator[None]:
         raise TooLarge("A number here is too large.") from None
 
 
-def _chain(typed: str) -> list[str]:
+def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> list[str]:
     """The parts between equals signs after the last arrow, padded so that columns count from the answer's start."""
     if len(typed) > limits.LINE_CHARACTERS:
         raise TooLarge(f"This answer is longer than the limit of {limits.LINE_CHARACTERS} characters.")
@@ -93,6 +97,8 @@ def _chain(typed: str) -> list[str]:
         typed = typed.strip(_QUOTES)
     if not typed.strip():
         raise Unreadable("The answer is empty.")
+    if leave_out:
+        typed = leave_out.sub("", typed)
     typed = _UP_TO_LAST_ARROW.sub(lambda working: " " * len(working[0]), typed.removesuffix("."), count=1)
     parts = _EQUALS.split(typed)
     if any(_SECOND_ANSWER.search(part) for part in parts[1:-1]):

@@ -114,6 +114,7 @@ def test_polynomials(typed):
         (read_number, "5, 2", "expected an operator"),
         (read_number, "λ1 = 5, λ2 = 2", "several"),
         (read_number, "λ1=5,λ2=2", "several"),
+        (read_number, "λ1=5 λ2=2", "several"),
         (read_number, r"2\frac{1}{2}", "between two numbers"),
         (read_number, "(1, 2)", "one number"),
         (read_number, "1/0", "divides by zero"),
@@ -134,3 +135,8 @@ def test_polynomials(typed):
 def test_refusals_say_why(read, typed, message):
     with pytest.raises(Unreadable, match=message):
         read(typed)
+
+
+@pytest.mark.parametrize("roots", ["→ λ = 5", "=> λ1 = 5, λ2 = 2", "⇒ λ = 5 or λ = 2.", "-> x=2, 5"])
+def test_a_polynomial_may_be_followed_by_its_roots(roots):
+    assert read_polynomial(f"λ² − 7λ + 10 = 0 {roots}") == [1, -7, 10]

@@ -145,6 +145,16 @@ def test_a_line_may_end_with_a_mark(mark):
     assert grade(EXAMPLES, proof, "power").score == 4
 
 
+@pytest.mark.parametrize(
+    "wrapped", ["A A + A B\n  + B A + B B", "A A +\nA B + B A +\nB B", "A A + A B + B A -\n(-B B)"]
+)
+def test_a_long_sum_may_run_over_lines(wrapped):
+    setting = theorem("A B: matrix", "(A + B)^2 = A^2 + A B + B A + B^2")
+    proof = f"(A + B)^2 = {wrapped}\n= A^2 + A B + B A + B^2"
+    assert grade(setting, proof).status == "passed"
+    assert faults(grade(setting, proof.replace("B B", "B A")))[0] == (1, "false")
+
+
 def test_a_refused_lemma_earns_nothing_but_later_lines_are_still_checked():
     check = grade(EXAMPLES, ORTHOGONAL.replace("by symmetric", "by first"), "orthogonal")
     assert (check.score, faults(check)) == (0, [(5, "unjustified")])

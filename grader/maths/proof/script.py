@@ -144,7 +144,18 @@ def _append(entries: list[Entry], entry: Entry) -> None:
     if above and entry.keyword == "line" and not entry.formula and not above.reason:  # `by` on a line of its own
         above.reason = entry.reason
         return
+    if above and entry.keyword == "line" and _is_wrapped(above, entry):
+        above.text, above.reason = f"{above.text} {entry.text}", entry.reason
+        above.formula += f" {entry.formula.strip()}"
+        return
     if above and entry.keyword == "line" and (ending := re.search(r"(?<![<>!=])(<=>|=>|=|[⇒⇔])$", above.formula)):
         above.formula = above.formula[: ending.start()]
         entry.formula = entry.formula if entry.continues else ending[0] + entry.formula
     entries.append(entry)
+
+
+def _is_wrapped(above: Entry, entry: Entry) -> bool:
+    """Whether one formula runs over both lines. A minus could as well begin a new one."""
+    if not above.formula or above.reason or len(above.formula) > limits.LINE_CHARACTERS:
+        return False
+    return entry.formula.lstrip().startswith("+") or (above.formula.endswith(("+", "-", "−")) and not entry.continues)
