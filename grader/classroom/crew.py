@@ -18,17 +18,26 @@ class Crew:
         self._processes: list[Any] = []
         self._orders: socket.socket | None = None
 
-    def hire(self) -> Connection:
-        """Our end of a new worker's pipe. If the worker can't start, that pipe ends."""
-        if not CAN_FORK:
-            ours, theirs = multiprocessing.Pipe()
+    def prepare(self) -> None:
+        """Have a foreman start its imports."""
+        if CAN_FORK and not (self._orders and self._processes[-1].is_alive()):
+            self.disband()
+            self._orders, theirs = socket.socketpair()
             with theirs:
-                self._start("spawn", foreman.serve_alone, theirs)
-            return ours
-        orders = self._foreman()  # first, or it would inherit the pipe
+                self._start("fork" if threading.active_count() == 1 else "spawn", foreman.take_orders, theirs)
+
+    def hire(self, *, alone: bool) -> Connection:
+        """Our end of a new worker's pipe, which ends if the worker can't start. A lone one needs no fork."""
+        self.prepare()  # first, or the foreman would inherit the pipe
         ours, theirs = multiprocessing.Pipe()
-        with theirs, contextlib.suppress(ConnectionError):
-            socket.send_fds(orders, [b"+"], [theirs.fileno()])
+        with theirs:
+            if self._orders:
+                with contextlib.suppress(ConnectionError):
+                    socket.send_fds(self._orders, [foreman.SERVE if alone else foreman.FORK], [theirs.fileno()])
+            else:
+                self._start("spawn", foreman.serve_alone, theirs)
+        if alone:
+            self.disband()
         return ours
 
     def disband(self) -> None:
@@ -46,14 +55,6 @@ class Crew:
             process.kill()
             process.join()
             process.close()
-
-    def _foreman(self) -> socket.socket:
-        if not self._orders or not self._processes[-1].is_alive():
-            self.end()
-            self._orders, theirs = socket.socketpair()
-            with theirs:
-                self._start("fork" if threading.active_count() == 1 else "spawn", foreman.fork_workers, theirs)
-        return self._orders
 
     def _start(self, method: str, target: Any, argument: object) -> None:
         context: Any = multiprocessing.get_context(method)

@@ -13,25 +13,29 @@ from multiprocessing.connection import Connection
 from grader.classroom.worker import serve
 from grader.sandbox.launch import warm_up
 
+FORK, SERVE = b"F", b"S"  # orders: to fork a worker, or to be it
 _PR_SET_PDEATHSIG = 1
 
 
-def fork_workers(orders: socket.socket) -> None:
-    """Be the foreman: fork a worker for each pipe that is sent, and wait for them all."""
+def take_orders(orders: socket.socket) -> None:
+    """Be the foreman: see that each pipe that is sent has a worker, and wait for them all."""
     _follow_parent()
     warm_up()
     _import_judge()
     foreman, workers = os.getpid(), []
-    while descriptors := socket.recv_fds(orders, 1, 1)[1]:
-        with Connection(descriptors[0]) as pipe:
-            if (pid := os.fork()) == 0:
+    while (order := socket.recv_fds(orders, 1, 1))[1]:
+        with Connection(order[1][0]) as pipe:
+            if order[0] == SERVE:
+                serve(pipe)
+            elif pid := os.fork():
+                workers.append(pid)
+            else:
                 try:
                     orders.close()
                     _die_with(foreman)
                     serve(pipe)
                 finally:
                     os._exit(0)
-        workers.append(pid)
     for pid in workers:
         os.waitpid(pid, 0)
 

@@ -70,10 +70,7 @@ class _Worker:
 
 
 class Pool:
-    """Up to `jobs` workers, started when first needed. Use it in a `with` block.
-
-    Workers may be started before the settings are known, since their imports take longer than loading a course.
-    """
+    """Up to `jobs` workers, started when first needed, by when it must have settings. Use it in a `with` block."""
 
     def __init__(self, settings: JudgeSettings | None, jobs: int) -> None:
         self._settings = settings
@@ -89,17 +86,19 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, wanted: int) -> None:
-        """Have this many workers get ready in the background, as far as `jobs` allows."""
-        while len(self._workers) < min(wanted, self._jobs):
-            self._workers.append(_Worker(self._crew.hire()))
-            if self._settings:
-                self._workers[-1].send(self._settings)
+    def prepare(self) -> None:
+        """Start the workers' imports, which take longer than loading a course and a class."""
+        self._crew.prepare()
 
     def configure(self, settings: JudgeSettings) -> None:
         self._settings = settings
-        for worker in self._workers:
-            worker.send(settings)
+
+    def start(self, wanted: int) -> None:
+        """Have this many workers get ready in the background, as far as `jobs` allows."""
+        wanted = min(wanted, self._jobs)
+        while len(self._workers) < wanted:
+            self._workers.append(_Worker(self._crew.hire(alone=wanted == 1)))
+            self._workers[-1].send(self._settings)
 
     def map(
         self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
@@ -130,7 +129,7 @@ class Pool:
         for worker in self._workers:
             if worker.idle:
                 worker.send(None)
-        if all(worker.idle for worker in self._workers):
+        if self._workers and all(worker.idle for worker in self._workers):
             self._crew.disband()
         else:
             self._crew.end()

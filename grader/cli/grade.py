@@ -37,8 +37,9 @@ def run(args: argparse.Namespace) -> int:
     from grader.classroom.pool import Pool
 
     with Pool(None, args.jobs) as pool:
-        importlib.import_module("grader.course.loading")  # the workers need it too, so import it before they fork
-        pool.start(int(surely_busy))
+        if surely_busy:
+            importlib.import_module("grader.course.loading")  # the workers need it too, so import it before they fork
+            pool.prepare()
         from grader.cli.grading import grade
 
         return grade(args, pool)

@@ -43,8 +43,8 @@ def _grade(args: argparse.Namespace, selection: Selection, pool: Pool) -> int:
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
         memory = read_memory(folder.private)
         with closing(_executor(args, selection.course, memory, pool)) as executor:
-            if not journal:
-                executor.start(1)  # there is work for certain, so its imports may run beside ours
+            if executor is pool and not journal:
+                pool.prepare()  # there is work for certain, so its imports may run beside ours
             from grader.output.running import grade_class
 
             return grade_class(_request(args, selection), memory, folder, journal, executor)

@@ -23,7 +23,8 @@ TRIPWIRE = '''
             _, victim, how, often = trip.name.split(".")
             if often == "once":
                 trip.unlink()
-            victims = {"worker": os.getpid(), "foreman": os.getppid(), "grader": psutil.Process().parent().ppid()}
+            foreman = psutil.Process(os.getpgid(0))
+            victims = {"worker": os.getpid(), "foreman": foreman.pid, "grader": foreman.ppid()}
             os.kill(victims[victim], getattr(signal, how))
             signal.pause()
     '''
