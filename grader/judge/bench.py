@@ -52,7 +52,6 @@ class Bench:
         self.folder = str(exercise.folder.parent)
         self.examiner = Examiner(exercise, sessions)
         self._nursery = nursery
-        self._cold = True
         self._libraries = libraries.importable(course.libraries)
         self._forbidden = {name: forbidden.expand(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
@@ -77,6 +76,12 @@ class Bench:
     @property
     def reference_run(self) -> Run:
         return self._reference[1]
+
+    def warm_up(self, work: Work) -> None:
+        """scikit-learn takes most of a second to import, for the work and for the checks. Let both go on at once."""
+        if needed := libraries.needed(self._job(work, quick=False).imports()):
+            launch.prefetch(needed)
+            self.examiner.import_ahead(self._libraries, hidden=self.hidden)
 
     def run(
         self,
@@ -180,6 +185,7 @@ class Bench:
     @cached_property
     def _reference(self) -> tuple[Baseline, Run]:
         work = Work(solutions.reference(self.exercise))
+        self.warm_up(work)
         remote = Remote(self._nursery.child, self._job(work, quick=False), None, (), self._no_code(work))
         with contextlib.closing(remote):
             run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
@@ -229,13 +235,7 @@ class Bench:
             files[f"{self.exercise.id}.csv"] = work.files[".csv"].text.encode()
         limits = self.exercise.limits
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
-        job = Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
-        if self._cold:  # scikit-learn takes most of a second on each side, so let both import at once
-            self._cold = False
-            if needed := libraries.needed(job.imports()):
-                launch.prefetch(needed)
-                self.examiner.import_ahead(self._libraries, hidden=self.hidden)
-        return job
+        return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
 
     def _no_code(self, work: Work) -> str:
         return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."

@@ -33,12 +33,13 @@ class Checker:
         submission = read_student(self._folder, self._selection.course)
         if submission.held:
             raise UserError(submission.held)
-        changed = []
-        for exercise in self._selection.exercises:
-            work = submission.work.get(exercise.id, Work())
-            if exercise.id not in self._graded or self._graded[exercise.id][0] != work:
-                self._graded[exercise.id] = work, self._grade(exercise.id, work)
-                changed.append(exercise.id)
+        works = {exercise.id: submission.work.get(exercise.id, Work()) for exercise in self._selection.exercises}
+        changed = [each for each, work in works.items() if each not in self._graded or self._graded[each][0] != work]
+        if not self._graded:
+            for exercise_id, work in works.items():
+                self._judge.bench(exercise_id).warm_up(work)
+        for exercise_id in changed:
+            self._graded[exercise_id] = works[exercise_id], self._grade(exercise_id, works[exercise_id])
         return make_record(self._selection, submission, [result for _, result in self._graded.values()]), changed
 
     def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
