@@ -73,8 +73,9 @@ def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> b
     for row in table.rows:
         cells = list(row.cells)
         record = by_line.get(row.line)
-        # Canvas would read an emptied cell as "delete this mark", so a held mark leaves the cell alone.
-        if record and not record.held and row.cell(column).upper() != "EX":
+        if record and record.held:
+            continue  # Canvas would read an emptied cell as "delete this mark"
+        if record and row.cell(column).upper() != "EX":
             cells[column] = _scaled(record, out_of, ".")
         rows.append(cells)
     return _csv(rows)

@@ -247,6 +247,6 @@ def test_from_canvass_download_to_its_upload(desk):
     said = desk.grade("--roster", "gradebook.csv", "--replace", path="submissions.zip")
     assert "Held, so the LMS keeps any earlier mark of ohcy-44." in said
     marks = {row["ID"]: row["Lab 1 (555)"] for row in desk.rows("canvas-gradebook.csv")}
-    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": "", "44": "12"}
+    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": ""}
     [late] = [record for record in records(desk.out).values() if record["flags"] and not record["held"]]
     assert late["score"] == 2 and "marks this as late" in late["flags"][0]

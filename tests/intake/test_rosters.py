@@ -181,7 +181,8 @@ def test_an_id_that_a_spreadsheet_took_for_a_number(roster):
 def test_canvas_gradebook_changes_only_the_marks(roster):
     submissions = from_lms("canvas", ("popana", 41), ("popana", 42), ("eneion", 43))
     rows = filled(roster(CANVAS), submissions, [record("s41"), record("s42"), record("s43", held="why")], "week3")
-    assert rows == list(csv.reader(io.StringIO(CANVAS.replace("4.00,,", "4.00,333.33,")), skipinitialspace=True))
+    expected = csv.reader(io.StringIO(CANVAS.replace("4.00,,", "4.00,333.33,")), skipinitialspace=True)
+    assert rows == [row for row in expected if row[1] != "43"]
 
 
 def test_a_gradebook_that_cannot_be_filled_says_why(roster):
