@@ -114,9 +114,9 @@ class Bench:
         if run.in_doubt:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
             try:
-                run.keep_only_passes_of(attempt(recording.replay, on_copies=True))
+                run.keep_only_points_of(attempt(recording.replay, on_copies=True))
             except Diverged:
-                run.keep_only_passes_of(attempt(self._nursery.child, on_copies=True))
+                run.keep_only_points_of(attempt(self._nursery.child, on_copies=True))
         return run
 
     def diagnose(self, run: Run) -> tuple[list[Mistake], str]:

@@ -18,7 +18,7 @@ from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
-from grader.judge.surroundings import set_watchdog, undisturbed
+from grader.judge.surroundings import Settings, set_watchdog, undisturbed
 from grader.judge.verdicts import SKIPS, Case, judge_case
 from grader.record import Figure, Metric, Panel, Source
 from grader.sandbox.libraries import import_quietly
@@ -40,17 +40,17 @@ class Run(Struct):
     notes: list[str] = []
     metric: Metric | None = None
     flooded: bool = False
-    in_doubt: bool = False  # a case passed after the code had changed an argument that it should only read
+    in_doubt: bool = False  # a case earned points after the code had changed an argument that it should only read
 
     def passed(self, check: PlannedCheck) -> bool:
         return all((case := self.cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
 
-    def keep_only_passes_of(self, other: "Run") -> None:
+    def keep_only_points_of(self, other: "Run") -> None:
         self.broken = other.broken | self.broken
-        for name in [name for name, case in self.cases.items() if case.status == "passed"]:
+        for name in [name for name, case in self.cases.items() if case.share]:
             if name not in other.cases:
                 del self.cases[name]
-            elif other.cases[name].status != "passed":
+            elif other.cases[name].status != "passed" and other.cases[name].share <= self.cases[name].share:
                 self.cases[name] = other.cases[name]
                 self.metric = other.metric
 
@@ -62,6 +62,7 @@ class Examiner:
         self._sessions = sessions
         texts = list(self.modules.texts.values())
         self._plugins = plugins_for(texts)
+        self._settings = Settings(texts)
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
 
@@ -80,6 +81,7 @@ class Examiner:
         student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
         with contextlib.ExitStack() as stack:
             stack.enter_context(undisturbed(self.exercise.folder, remote))
+            self._settings.restore_after(stack)
             stack.enter_context(self.modules.afresh(student))
             if self._sets_seeds:
                 stack.enter_context(attempt.seeds.following_the_tests())
@@ -209,8 +211,8 @@ class _Attempt:
             case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
         self.run.cases[name] = case
         self.run.flooded |= trace.flooded and not check.hidden
+        self.run.in_doubt |= self._remote.meddled and case.share > 0
         if case.status == "passed":
-            self.run.in_doubt |= self._remote.meddled
             self.run.metric = self._sitting.metric or self.run.metric
         else:
             case.label = item.label()

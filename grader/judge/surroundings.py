@@ -1,13 +1,17 @@
 """Keeps what a test module does to the judge's process within one student's run."""
 
 import contextlib
+import decimal
 import io
 import os
+import re
 import signal
+import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -20,6 +24,39 @@ _ENDLESS = Incident("timeout", "The check could not finish with what your code r
 class _Sink(io.StringIO):
     def write(self, text: str) -> int:
         return len(text)
+
+
+class Settings:
+    """What the tests may change in the libraries. One that fails halfway never reaches the line that changes it back.
+
+    Only what their texts mention is saved, so most courses pay nothing.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        text = "\n".join(texts)
+        assigned = re.findall(r"(?<!\bself)\.(\w+) *=(?!=)", text)
+        patched = re.findall(r"""(?:patch|patch\.object|(?<!\.)setattr)\([^"')]*["'][\w.]*?(\w+)["']""", text)
+        self._names = {*assigned, *patched}
+        self._words = {word for word in ("environ", "set_printoptions", "getcontext") if word in text}
+
+    def restore_after(self, stack: contextlib.ExitStack) -> None:
+        if "environ" in self._words:
+            stack.callback(_set_environment, dict(os.environ))
+        if "set_printoptions" in self._words:
+            stack.enter_context(np.printoptions())
+        if "getcontext" in self._words:
+            stack.enter_context(decimal.localcontext())
+        if self._names:
+            spaces = [vars(each) for each in list(sys.modules.values()) if type(each) is ModuleType]
+            for space in spaces:
+                if functions := {name: space[name] for name in space.keys() & self._names if callable(space[name])}:
+                    stack.callback(space.update, functions)
+
+
+def _set_environment(saved: dict[str, str]) -> None:
+    for name in os.environ.keys() - saved.keys():
+        del os.environ[name]
+    os.environ.update(saved)
 
 
 def _can_watch() -> bool:

@@ -1,6 +1,7 @@
 """Arguments that student code changed: noticed in the child, and copied back in the judge."""
 
 import operator
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -16,18 +17,22 @@ def snapshot(value: Any) -> Any:
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, dict):
         return [*value, *value.values()]
-    return list(value) if isinstance(value, list | set) else value.copy()
+    return list(value) if isinstance(value, list | set | deque) else value.copy()
 
 
 def has_changed(value: Any, before: Any) -> bool:
     if isinstance(value, np.ndarray):
         return bool(snapshot(value) != before)
-    if isinstance(value, list | dict | set):
+    if isinstance(value, list | dict | set | deque):
         now = snapshot(value)
         return len(now) != len(before) or any(map(operator.is_not, now, before))
     if hasattr(value, "equals"):
         return not value.equals(before)
     return bool(value.shape != before.shape or (value != before).nnz)
+
+
+def has_gaps(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and not value.flags.forc
 
 
 def copies(shared: list[Any]) -> list[Any]:
@@ -44,7 +49,8 @@ def copies(shared: list[Any]) -> list[Any]:
 
 def copy_back(original: Any, changed: Any) -> None:
     """Make the judge's object equal to the child's."""
-    if type(changed) is not type(original):
+    sent_as: Any = dict if isinstance(original, dict) else list if isinstance(original, deque) else type(original)
+    if type(changed) is not sent_as:
         raise Junk
     if isinstance(original, np.ndarray):
         if changed.size == original.size and changed.dtype == original.dtype and original.flags.writeable:
@@ -53,6 +59,9 @@ def copy_back(original: Any, changed: Any) -> None:
                 original.resize(changed.shape)
     elif isinstance(original, list):
         original[:] = changed
+    elif isinstance(original, deque):
+        original.clear()
+        original.extend(changed)
     elif isinstance(original, dict | set):
         original.clear()
         original.update(changed)

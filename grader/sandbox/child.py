@@ -13,6 +13,8 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
+import numpy as np
+
 from grader.sandbox import changes, forbidden, libraries
 from grader.sandbox.borrowing import STAND_INS, JudgeObject, unpickle
 from grader.sandbox.channel import Inbox, Message, frame, write_all
@@ -21,11 +23,12 @@ from grader.sandbox.forbidden import Guard
 from grader.sandbox.importing import StudentImporter, copy_builtins
 from grader.sandbox.messages import Do, Done, Flooding, Load, Loaded, Parcel, Ref, Running
 from grader.sandbox.operations import OPERATIONS
-from grader.sandbox.seeding import fix_randomness
+from grader.sandbox.seeding import fix_randomness, fix_unseeded_generators
 from grader.sandbox.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
 
 _exit = os._exit
-_output = Output()
+_output, _errors = Output("stdout"), Output("stderr")
+_AS_IT_IS = contextlib.nullcontext()
 
 
 def prepare(scratch: str) -> None:
@@ -33,6 +36,7 @@ def prepare(scratch: str) -> None:
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     site.setquit()
     copy_builtins()
+    fix_unseeded_generators()
     gc.freeze()  # a collection in a child would copy every page that it looks at
     gc.enable()
     sys.dont_write_bytecode = True
@@ -43,6 +47,7 @@ def prepare(scratch: str) -> None:
 def serve(reading: int, writing: int) -> NoReturn:
     os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
     _output.install()
+    _errors.install()
     child = Child(functools.partial(os.read, reading), writing)
     try:
         child.run()
@@ -68,10 +73,11 @@ class Child:
         self._writing = writing
         self._kept: list[Any] = []
         self._numbers: dict[int, int] = {}
+        self._borrowed: dict[int, JudgeObject] = {}
         self._warnings = Warnings()
         self._one_callback = _thread.RLock()
         self._one_message = _thread.RLock()
-        _output.on_flood = lambda: self._send(Flooding())
+        _output.on_flood = _errors.on_flood = lambda: self._send(Flooding())
 
     def run(self) -> None:
         load = self._inbox.receive()
@@ -112,6 +118,7 @@ class Child:
         self._warnings.start()
         self._module = self._importer.load_main()
         _output.take()
+        _errors.take()
         names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
         modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
         self._send(
@@ -131,10 +138,12 @@ class Child:
             fix_randomness(request.seed)
         self._warnings.start()
         _output.install()
+        _errors.install()
         outer, Guard.armed, Guard.hit = Guard.armed, frozenset(request.forbidden), None
         done = Done(Parcel())
         try:
-            result = OPERATIONS[request.operation](self._find(request.target), *args, **kwargs)
+            with np.errstate(**request.errstate) if request.errstate else _AS_IT_IS:  # type: ignore[arg-type]
+                result = OPERATIONS[request.operation](self._find(request.target), *args, **kwargs)
         except BaseException as error:
             done.raised = describe(error, self._importer.files)
             result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))
@@ -147,7 +156,7 @@ class Child:
             done.refusal = str(refusal)
         except MemoryError:
             done.refusal = TOO_BIG
-        done.printed = _output.take()
+        done.printed, done.logged = _output.take(), _errors.take()
         done.warnings = self._warnings.seen
         return done
 
@@ -183,7 +192,7 @@ class Child:
             return unpickle(content, self._from_judge)
         if whose == "yours":
             return self._find(content)
-        return STAND_INS[description[2]](self.ask, content)
+        return self._borrowed.setdefault(content, STAND_INS[description[2]](self.ask, content))
 
 
 def _is_exception(value: Any) -> bool:

@@ -53,18 +53,18 @@ class _Text(io.TextIOWrapper):
 
 
 class Output(io.RawIOBase):
-    """Takes the place of stdout and stderr, and keeps the start of what is written."""
+    """Takes the place of stdout or stderr, and keeps the start of what is written."""
 
-    name = "<stdout>"
-
-    def __init__(self) -> None:
+    def __init__(self, stream: str) -> None:
+        self.name = f"<{stream}>"
+        self._stream = stream
         self._kept = b""
         self._flooded = False
         self.on_flood: Callable[[], None] = lambda: None
         self._text = _Text(self, "utf-8", "replace", newline="\n")
 
     def install(self) -> None:
-        sys.stdout = sys.stderr = self._text
+        setattr(sys, self._stream, self._text)
 
     def writable(self) -> bool:
         return True

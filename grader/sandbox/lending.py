@@ -21,6 +21,7 @@ class Lender:
         self._libraries = libraries
         self._returned = returned  # describes an object that is the student's anyway
         self._lent: list[tuple[Any, str]] = []
+        self._numbers: dict[int, int] = {}  # so that an object which is lent twice equals itself
 
     def describe(self, value: Any) -> tuple[Any, ...]:
         """The `foreign` of a Packer."""
@@ -74,8 +75,10 @@ class Lender:
         return self._lend(value, "" if from_pytest else "getattr")
 
     def _lend(self, value: Any, operation: str) -> tuple[Any, ...]:
-        self._lent.append((value, operation))
-        return "mine", len(self._lent) - 1, operation
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._lent)
+            self._lent.append((value, operation))
+        return "mine", self._numbers[id(value)], operation
 
     def _in_library(self, module: str) -> bool:
         top = module.partition(".")[0]

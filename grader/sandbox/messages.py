@@ -38,6 +38,7 @@ class Do(Struct, array_like=True, tag=0):
     parcel: Parcel
     seed: int | None = None
     forbidden: Names = []
+    errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
 
 
 class Done(Struct, array_like=True, tag=1):
@@ -48,6 +49,7 @@ class Done(Struct, array_like=True, tag=1):
     refusal: Short = ""  # why the result could not be sent
     forbidden: Short = ""  # the forbidden function that was called
     printed: Long = ""
+    logged: Long = ""  # on stderr
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
 
 

@@ -3,9 +3,11 @@
 import contextlib
 import sys
 import warnings
+from collections import deque
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
+import numpy as np
 from msgspec import Struct
 
 from grader.sandbox import changes, incidents
@@ -22,6 +24,7 @@ from grader.sandbox.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
 _MAX_PRINTED = 4000
 _MAX_CALLS_KEPT = 64
 _MAX_NESTING = 20  # calls within callbacks within calls
+_USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 
 
 class Call(Struct):
@@ -183,8 +186,10 @@ class Remote:
         packer = Packer(self._lender.describe, share=True)
         parcel = packer.parcel(packer.pack((call.args, call.kwargs)))
         forbidden = self._forbidden_in(target.root)
+        modes: Any = np.geterr()
+        errstate = {kind: how for kind, how in modes.items() if how not in (_USUAL_ERRSTATE[kind], "call", "log")}
         try:
-            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden))
+            process.send(Do(operation, target.ref, parcel, self.next_seed(), forbidden, errstate))
             while isinstance(message := process.receive(), Do):
                 process.send(self._call_back(message, target.root))
                 if process is not self._process:
@@ -207,10 +212,14 @@ class Remote:
             self._copy_back(changed, copies)
         else:
             call.changed = self._copy_back(changed, packer.shared)
+            if any(changes.has_gaps(packer.shared[number]) for number in call.changed):
+                # A view of such an array is a copy, and was taken before the change.
+                result = self._open(message.parcel, origin, target.root, packer.shared)[0]
         if tangled:
             # Pointers could tie the arguments into a cycle, or into something too large to compare.
             try:
-                Packer(lambda _: None).pack((result, call.args, call.kwargs) if changed else result)
+                measure = Packer(lambda value: list(value) if type(value) is deque else None)
+                measure.pack((result, call.args, call.kwargs) if changed else result)
             except Unsendable as refusal:
                 message.refusal = str(refusal)
         return result, message
@@ -266,9 +275,10 @@ class Remote:
         return [*self._job.forbidden.get(name, ()), *self._job.forbidden.get("*", ())]
 
     def _pass_on_output(self, done: Done) -> None:
-        if done.printed:
-            self.trace.printed = (self.trace.printed + done.printed)[:_MAX_PRINTED]
+        if done.printed or done.logged:
+            self.trace.printed = (self.trace.printed + done.printed + done.logged)[:_MAX_PRINTED]
             sys.stdout.write(done.printed)  # for capsys; the judge's own stdout is a sink
+            sys.stderr.write(done.logged)
         for classes, text in done.warnings:
             category: Any = incidents.nearest_type(classes.split(), Warning)
             warnings.warn(text, category, stacklevel=4)

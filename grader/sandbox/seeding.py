@@ -2,12 +2,24 @@
 
 import itertools
 import random
+from typing import Any
 
 import numpy as np
 import numpy.random.bit_generator
 
 _seed_numpy = np.random.seed
 _seed_python = random.seed
+
+
+def fix_unseeded_generators() -> None:
+    """Make `random.Random()` and `random.seed()` repeatable too. Not for the judge, whose temporary names would be."""
+    seed_with = random.Random.seed
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed_with(self, numpy.random.bit_generator.randbits(128) if a is None else a, version)  # type: ignore[attr-defined]
+
+    random.Random.seed = seed  # type: ignore[method-assign]
+    random.seed = seed.__get__(random._inst)
 
 
 def fix_randomness(seed: int) -> None:

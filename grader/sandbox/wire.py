@@ -6,7 +6,7 @@ frames are numbered as they are packed, so that a reply can point at them and sa
 
 import math
 import re
-from collections import Counter, namedtuple
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -27,9 +27,11 @@ MAX_DEPTH = 60
 MAX_DIGITS = 4000
 
 (LIST, TUPLE, NAMED, DICT, SET, FROZEN, ARRAY, MATRIX, OBJECTS, SCALAR, INT, COMPLEX) = range(12)
-(FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN) = range(12, 21)
+(FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION) = range(12, 22)
 
 _AS_IS = frozenset({type(None), bool, float, str, bytes})
+_COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)  # they keep their types on the way to the child
+_MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, *_COLLECTIONS})
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d{1,6}(\[\w+\])?")
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -70,7 +72,7 @@ class Packer:
             return value
         if id(value) in self._numbers:
             return [SHARED, self._numbers[id(value)]]
-        if self._share and (kind in (np.ndarray, np.matrix, list, dict, set) or frames.is_table(value)):
+        if self._share and (kind in _MUTABLE or frames.is_table(value)):
             self._numbers[id(value)] = len(self.shared)
             self.shared.append(value)
             return [SHARED, self.content(value, depth)]
@@ -87,6 +89,12 @@ class Packer:
             return self._array(value, depth)
         if issubclass(kind, np.generic) and value.dtype.kind in "biufcmM":
             return [SCALAR, value.dtype.str, value.tobytes()]
+        if self._share and kind in _COLLECTIONS:
+            setting = self.pack(value.maxlen if kind is deque else getattr(value, "default_factory", None), depth + 1)
+            items = [LIST, self._each(value, depth)] if kind is deque else self._container(value, depth)
+            return [COLLECTION, _COLLECTIONS.index(kind), setting, items]
+        if kind is deque and id(value) in self._numbers:
+            return [LIST, self._each(value, depth)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not _adds_methods(kind):
             return self._container(value, depth)
         if frames.is_table(value):
@@ -108,6 +116,8 @@ class Packer:
         return [FROZEN if isinstance(value, frozenset) else tag, self._each(value, depth)]
 
     def _array(self, value: np.ndarray, depth: int) -> list[Any]:
+        if self._share and (value.dtype.names or hasattr(value, "mask")):  # bare entries would lose those
+            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
         array = np.asarray(value)  # a subclass's own behaviour stays behind
         self._bytes += max(array.nbytes, array.size)
         if self._bytes > MAX_BUFFERS and not self._share:
@@ -227,6 +237,8 @@ class Unpacker:
             return self._table(parts[0], depth)
         if tag == FOREIGN:
             return self._foreign(self._unpack(parts[0], depth + 1))
+        if tag == COLLECTION and self._trusted:
+            return _collection(_COLLECTIONS[parts[0]], *self._each(parts[1:], depth))
         if tag == FRACTION:
             numerator, denominator = self._each(parts[0], depth)
             return Fraction(numerator, denominator)
@@ -297,6 +309,12 @@ def _dtype(name: str) -> np.dtype:
 @lru_cache(maxsize=64)
 def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name if name.isidentifier() else "Result", fields, rename=True)
+
+
+def _collection(kind: Any, setting: Any, items: Any) -> Any:
+    if kind is deque:
+        return deque(items, setting)
+    return defaultdict(setting, items) if kind is defaultdict else kind(items)
 
 
 def _decimal(text: str) -> Decimal:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import eigengrade, records, statuses, write
+from harness import checks, eigengrade, records, statuses, write
 
 RIGHT = '''
 import dataclasses, warnings
@@ -236,3 +236,157 @@ def test_a_helper_found_through_sys_path_is_new_for_each_student(tmp_path):
     work = write(tmp_path / "class", {f"s{n}/work.py": f"def answer():\n    return {n}\n" for n in (41, 42, 43)})
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", write(tmp_path / "course", course), "--jobs", 1)
     assert {name: each["score"] for name, each in records(tmp_path / "out").items()} == {"s41": 0, "s42": 1, "s43": 0}
+
+
+def graded(folder, hidden, reference, students, env=None):
+    """Each student's points for each check."""
+    course = {
+        "exercises/course.yaml": "title: Plain\nseed: 1\n",
+        "exercises/work/exercise.yaml": "title: Work\n",
+        "exercises/work/work.py": "# Write it.\n",
+        "exercises/work/test_hidden.py": hidden,
+        "solutions/work/work.py": reference,
+    }
+    work = write(folder / "class", {f"{name}/work.py": text for name, text in students.items()})
+    course = write(folder / "course", course)
+    eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env=env)
+    return {name: [each["score"] for each in checks(found).values()] for name, found in records(folder / "out").items()}
+
+
+def test_arguments_behave_as_under_plain_pytest(tmp_path):
+    hidden = """
+        import collections, enum
+        import numpy as np
+        import work
+
+        Side = enum.Enum("Side", "LEFT RIGHT")
+
+        def test_counter(): assert work.commonest(collections.Counter("abb")) == "b"
+        def test_defaultdict(): assert work.degree(collections.defaultdict(list), 1) == 0
+        def test_ordered():
+            items = collections.OrderedDict(a=1, b=2)
+            assert work.oldest(items) == "a" and len(items) == 2
+        def test_deque():
+            items = collections.deque([1, 2], 2)
+            assert work.first(items) == 1 and list(items) == [1, 2]
+        def test_masked(): assert work.total(np.ma.array([1, 2, 4], mask=[0, 1, 0])) == 5
+        def test_structured(): assert work.x_of(np.array([(1, 2.0)], [("x", int), ("y", float)])) == 1
+        def test_enum(): assert work.same(Side.LEFT, Side.LEFT) and not work.same(Side.LEFT, Side.RIGHT)
+        def test_errstate():
+            with np.errstate(all="raise"): work.unit(np.zeros(2))
+        def test_view_of_an_argument_with_gaps():
+            assert work.centre(np.arange(6.0)[::2]).tolist() == [-2, 0, 2]
+    """
+    reference = """
+        def commonest(counts): return max(counts, key=counts.get)
+        def degree(graph, node): return len(graph.get(node, []))
+        def oldest(items): return next(iter(items))
+        def first(items): return items[0]
+        def total(x): return x.sum()
+        def x_of(points): return points[0][0]
+        def same(a, b): return a.name == b.name
+        def unit(v): return v / (v @ v or 1) ** 0.5
+        def centre(x): return x - x.mean()
+    """
+    right = """
+        def commonest(counts): return counts.most_common(1)[0][0]
+        def degree(graph, node): return len(graph[node])
+        def oldest(items): return items.copy().popitem(last=False)[0]
+        def first(items): return items.copy().popleft() * items.maxlen // 2
+        def total(x): return x.compressed().sum()
+        def x_of(points): return points["x"][0]
+        def same(a, b): return a == b
+        def unit(v): return v / (v @ v) ** 0.5 if v.any() else v
+        def centre(x): x -= x.mean(); return x.ravel()
+    """
+    wrong = right.replace(".copy()", "").replace(" if v.any() else v", "")
+    found = graded(tmp_path, hidden, reference, {"right": right, "wrong": wrong})
+    assert found == {"right": [1] * 9, "wrong": [1, 1, 0, 0, 1, 1, 1, 0, 1]}
+
+
+def test_what_a_failed_test_left_changed_is_put_back(tmp_path):
+    hidden = """
+        import decimal, math, os
+        from unittest import mock
+        import numpy as np
+        from work import answer
+
+        def test_assigned(): assert np.linalg.det([[1]]) == 1
+        def test_patched(): assert math.gcd(4, 6) == 2
+        def test_environment(): assert "STRICT" not in os.environ
+        def test_printing(): assert str(np.array([0.125])) == "[0.125]"
+        def test_precision(): assert decimal.getcontext().prec == 28
+        def test_answer():
+            det, patch = np.linalg.det, mock.patch("math.gcd")
+            np.linalg.det = None; patch.start(); os.environ["STRICT"] = "1"
+            np.set_printoptions(precision=1); decimal.getcontext().prec = 5
+            assert answer() == 42
+            np.linalg.det = det; patch.stop(); del os.environ["STRICT"]
+            np.set_printoptions(precision=8); decimal.getcontext().prec = 28
+    """
+    students = {f"s{n}": f"def answer():\n    return {n}\n" for n in (41, 42, 43)}
+    found = graded(tmp_path, hidden, "def answer(): return 42", students)
+    assert found == {"s41": [1] * 5 + [0], "s42": [1] * 6, "s43": [1] * 5 + [0]}
+
+
+@pytest.mark.parametrize("hash_seed", "12")
+def test_a_set_of_parameters_has_one_order(tmp_path, hash_seed):
+    hidden = """
+        import pytest
+        from work import echo
+        SEEN = []
+
+        @pytest.mark.parametrize("letter", set("abcdefgh"))
+        def test_letter(letter): SEEN.append(echo(letter))
+        def test_order(): assert "".join(SEEN) == "abcdefgh"
+    """
+    code = "def echo(x): return x"
+    assert graded(tmp_path, hidden, code, {"ana": code}, {"PYTHONHASHSEED": hash_seed}) == {"ana": [1, 1]}
+
+
+def test_partial_credit_must_hold_for_the_real_input(tmp_path):
+    hidden = """
+        from grader import expect
+        from work import variance
+
+        def test_variance(rng):
+            x = rng.normal(size=5)
+            found = variance(x)
+            if abs(found - x.var()) < 1e-9: expect.partial(0.5, "Divide by n - 1.")
+            expect.close(found, x.var(ddof=1))
+    """
+    students = {
+        "zeroes": "def variance(x): x *= 0; return 0.0",
+        "centres": "def variance(x): x -= x.mean(); return x @ x / len(x)",
+    }
+    found = graded(tmp_path, hidden, "def variance(x): return x.var(ddof=1)", students)
+    assert found == {"zeroes": [0], "centres": [0.5]}
+
+
+def test_unseeded_generators_of_the_standard_library_are_repeatable(tmp_path):
+    hidden = """
+        import random
+        from work import draws
+
+        def test_draws():
+            random.seed(1); first = draws()
+            random.seed(1)
+            assert draws() == first and len(set(first)) == 3
+    """
+    code = "from random import *\ndef draws(): return Random().random(), Random().random(), seed() or random()"
+    assert graded(tmp_path, hidden, code, {"ana": code}) == {"ana": [1]}
+
+
+def test_stderr_is_not_stdout(tmp_path):
+    hidden = """
+        from work import greet
+
+        def test_out(capsys): greet(); assert capsys.readouterr().out == "Hello\\n"
+        def test_err(capsys): greet(); assert capsys.readouterr().err == ""
+    """
+    students = {
+        "logs": "import logging\ndef greet(): logging.warning('here'); print('Hello')",
+        "wrong_stream": "import sys\ndef greet(): print('Hello', file=sys.stderr)",
+    }
+    found = graded(tmp_path, hidden, "def greet(): print('Hello')", students)
+    assert found == {"logs": [1, 0], "wrong_stream": [0, 0]}
