@@ -16,13 +16,16 @@ statement: |
   - at least two classes with 10 rows or more;
   - a size of at most 2 MB.
 
-  Commas, semicolons and tabs all work, and so do decimal commas and title rows. The grader reads the file for you:
+  Commas, semicolons and tabs all work, and so do decimal commas and title rows. Save whole numbers without thousands
+  marks, as `1.234` could mean two things. The grader reads the file for you:
 
   | In the file | What the grader does |
   |---|---|
   | an empty cell, `NA`, `?` or `-` among numbers | passes it to you as `NaN` |
+  | a few cells of other text among numbers, such as `<0.5` | refuses the file, and names a cell to correct or empty |
   | a column of text or dates, or one that is unnamed, constant or more than half empty | leaves it out |
-  | a row without a target, or without any number | leaves it out |
+  | a row whose target is empty, `NA` or `?`, or that has no number | leaves it out |
+  | class names that differ only in case, such as `Aa` and `aa` | makes them one class |
   | a numeric target with more than 20 different values | makes two classes, split at the median |
 
   Delete columns of row numbers or identifiers yourself, as they look like features. `check` tells you how the file was

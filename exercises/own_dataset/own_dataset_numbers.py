@@ -9,8 +9,10 @@ MARKS = ".,"
 EMPTY = {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "nan", "null", "none", "missing"}
 LARGEST = 1e100  # so that squares don't overflow
 
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
-_DECORATION = re.compile(r"[\s'’$€£¥%]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$")
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?(?:[^\W\d_a-z]|[/0])+[!?]?|Err:\d{3}")  # in the spreadsheet's language
+_CURRENCY = r"USD|EUR|GBP|CHF|[A-Z]{1,2}\$|kr\.?|zł|Kč|Ft"
+_DECORATION = re.compile(rf"(?:^|(?<=^[-−(]))(?:{_CURRENCY})|(?:{_CURRENCY})$|[\s'’$£¥\u20a0-\u20c0%]")
+_NUMERIC = re.compile(rf"\W*(?:(?:{_CURRENCY})\W*)?\d")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")  # as accountants write it
 _PLAIN = {mark: re.compile(rf"[-+\deE{mark}]*") for mark in MARKS}
 _NUMBER = {
@@ -22,6 +24,11 @@ _NUMBER = {
 def is_empty(cell):
     """Whether a cell holds no value."""
     return cell.casefold() in EMPTY or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+
+
+def looks_numeric(cell):
+    """Whether a cell starts as a number does."""
+    return bool(_NUMERIC.match(cell))
 
 
 def readings(cells):

@@ -13,7 +13,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
-from own_dataset_numbers import is_empty, readings
+from own_dataset_numbers import is_empty, looks_numeric, readings
 
 from grader import expect
 
@@ -27,7 +27,6 @@ TITLE_LINES = 100
 MOSTLY = 0.9  # if this share of a column is numbers, the rest are slips and not text
 
 _TARGET = re.compile(r"target|.*\(target\)", re.IGNORECASE | re.DOTALL)
-_NUMERIC = re.compile(r"\W*\d")
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
@@ -109,7 +108,7 @@ def _rows(text, delimiter, start, header):
             if any(cells[len(header) :]):
                 cause = "Put quotes round values that hold the separator, or save the file from a spreadsheet."
                 _require(False, f"Line {line} has more cells than the header. {cause}")
-            if any(map(_NUMERIC.match, cells)) and cells != header:
+            if any(map(looks_numeric, cells)) and cells != header:
                 rows[line] = cells[: len(header)]
             line = start + reader.line_num + 1
     except csv.Error:
@@ -138,11 +137,18 @@ def _numeric_columns(columns, lines, delimiter):
     for index, fits in fitting.items():
         first, *others = fits.values()
         if others and not np.array_equal(first, others[0], equal_nan=True):
-            doubt = "a mark before three digits could mean decimals or thousands. Format it without thousands marks"
-            _require(len(usual) == 1, f"In column {_letters([index])}, {doubt}, and with 2 or 4 decimals.")
-            first = fits[min(usual)]
+            first = fits[min(usual)] if len(usual) == 1 else _as_decimals(index, *fits.values())
         numeric[index] = first
     return numeric
+
+
+def _as_decimals(index, *both):
+    """If every number has the doubtful mark, the readings differ by a factor, and standardising removes that."""
+    decimals, thousands = sorted(both, key=lambda values: np.nansum(np.abs(values)))
+    doubt = "a mark before three digits could mean decimals or thousands. Format it without thousands marks"
+    alike = np.allclose(1000 * decimals, thousands, equal_nan=True)
+    _require(alike, f"In column {_letters([index])}, {doubt}, and with 2 or 4 decimals.")
+    return decimals
 
 
 def _refuse_slips(index, by_mark, lines):

@@ -35,6 +35,9 @@ SAME_TABLE = {
     "European thousands": sheet(lambda value: f"{value:,.2f} €".translate(EUROPEAN), ";"),
     "spaces and true minus signs": sheet(lambda value: f"{value:,.2f}".replace(",", "\u202f").replace("-", "−")),
     "accounting": sheet(lambda value: f"(${-value})" if value < 0 else f"${value}"),
+    "rupees": sheet("₹ {:.2f}".format),
+    "kronor": sheet(lambda value: f"{value:.2f} kr".translate(EUROPEAN), ";"),
+    "reais": sheet(lambda value: f"{'-' * int(value < 0)}R$ {abs(value):,.2f}".translate(EUROPEAN), ";"),
     "percentages": sheet(lambda value: f"{value * 100:.0f}%"),
     "scientific": sheet("{:.8E}".format),
     "titles": "sep=,\nMy data, 2024\nTarget,kind\n,,,\n" + sheet(),
@@ -62,6 +65,18 @@ def test_gaps_become_nan(read):
     assert "Empty cells: 4." in table.summary
 
 
+@pytest.mark.parametrize("error", ["Err:502", "#¡DIV/0!", "#¿NOMBRE?", "#ДЕЛ/0!"])
+def test_a_formula_error_is_a_gap_in_any_language(read, error):
+    assert np.argwhere(np.isnan(read(sheet(cells={(3, 5): error})).X)).tolist() == [[2, 5]]
+
+
+@pytest.mark.parametrize(("mark", "delimiter"), [(",", ";"), (".", "\t")])
+def test_three_decimals_throughout_are_decimals(read, mark, delimiter):
+    values = (np.abs(VALUES) / 7 % 9 + 1).round(3)
+    table = read(sheet(lambda value: f"{value:.3f}".replace(".", mark), delimiter, values=values))
+    np.testing.assert_allclose(table.X, values)
+
+
 def test_other_columns_settle_what_a_mark_means(read):
     doubtful = {(line, 0): f"{line}.500" for line in range(1, 61)}
     assert read(sheet(delimiter=";", cells=doubtful)).X[0, 0] == 1.5
@@ -84,7 +99,7 @@ REFUSED = {
     "two classes": sheet(labels=["secret"] * 55 + ["rare"] * 5),
     "line 8, column C, is not a number": sheet(cells={(7, 2): "secret"}),
     "line 8, column C, has another decimal mark": sheet(delimiter=";", cells={(7, 2): "1,5"}),
-    "column A.*decimals or thousands": sheet(lambda value: f"{abs(value) % 9 + 1:.3f}", ";"),
+    "column A.*decimals or thousands": sheet("{:,.0f}".format, ";"),
     "Line 8 has more cells": sheet(cells={(7, 2): "1,5"}),
     "Line 8 can't be read": sheet(cells={(7, 2): '"secret'}),
     "larger than 2 MB": sheet() * 300,
