@@ -27,8 +27,8 @@ statement: |
   | Answer | Type it like this |
   |---|---|
   | `trace`, `determinant`, `eigenvalue_1`, `eigenvalue_2` | `-3`, `3/4`, `0.75` or `sqrt(2)` |
-  | `polynomial` | `x^2 + 3x - 4` or `(λ - 1)(λ + 4)`, in any one letter |
-  | `eigenvector_1`, `eigenvector_2` | `(3, -1)`, `[3, -1]` or `(3, -1)/sqrt(10)` |
+  | `polynomial` | `x^2 + 3x - 4` or `(λ - 1)(λ + 4)`, in any one small letter |
+  | `eigenvector_1`, `eigenvector_2` | `(3, -1)`, `[3, -1]` or `(3, -1)/sqrt(10)`: one vector, with a comma between its entries |
 
   The eigenvalues may come in either order, but `eigenvector_1` must belong to `eigenvalue_1`. If you round, keep at least
   two decimals.

@@ -36,7 +36,8 @@ statement: |
   Fill in `three_clouds.yaml` for three clouds with $d = 3$ and very many points: an elongated one with a stretch of 3, a
   spherical one, and two clusters at a distance of 6. Work on paper, and use your functions to confirm.
 
-  - `ratios`: the three variance ratios, largest first, as in `(1/2, 1/3, 1/6)` or `(0.5, 0.33, 0.17)`.
+  - `ratios`: the three variance ratios, largest first and with commas between them, as in `(1/2, 1/3, 1/6)` or
+    `(0.5, 0.33, 0.17)`.
   - `dimension`: the effective dimension. Here and in the ratios, give fractions or at least two decimals.
   - `meaning`: the letter of the sentence that is true of the cloud.
 
