@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import os
 import socket
 import threading
 from multiprocessing.connection import Connection
@@ -57,6 +58,7 @@ class Crew:
             process.close()
 
     def _start(self, method: str, target: Any, argument: object) -> None:
+        os.environ["PYTHONHASHSEED"] = "0"  # for a spawned judge; a forked one has it from the command
         context: Any = multiprocessing.get_context(method)
         process = context.Process(target=target, args=(argument,))
         process.start()

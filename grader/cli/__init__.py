@@ -1,6 +1,7 @@
 """The `eigengrade` command. Each subcommand is a module here, with `add_arguments(parser)` and `run(args)`."""
 
-import argparse
+from __future__ import annotations
+
 import gc
 import importlib
 import io
@@ -10,6 +11,10 @@ from collections.abc import Sequence
 
 from grader import __version__
 from grader.errors import GraderFault, UserError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 COMMANDS = {
     "list": "list the course's exercises",
@@ -25,6 +30,14 @@ COMMANDS = {
     "validate": "show that the course is sound",
 }
 THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def start() -> int:
+    """The command itself. The order of a set of strings must not differ from run to run, or a mark could."""
+    runs_checks = sys.argv[1:2] in (["check"], ["grade"], ["validate"], ["handout"], ["bundle"])
+    if runs_checks and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
+    return main()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -58,6 +71,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
+    import argparse  # only after `start`, which may begin again
+
     parser = argparse.ArgumentParser(prog="eigengrade", description="Autograded exercises on eigenvalues and PCA.")
     parser.add_argument("--version", action="version", version=f"eigengrade {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -45,20 +45,6 @@ class _Module(pytest.Module):
 _IMPORTED = pytest.StashKey[ModuleType]()
 
 
-class _SortedSets:
-    """The plugin that gives a set of parameters one order. A case's number decides its `rng`, and whether it counts."""
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_generate_tests(self, metafunc: Any) -> None:
-        parametrize = metafunc.parametrize
-
-        def in_order(argnames: Any, argvalues: Any, *args: Any, **kwargs: Any) -> None:
-            is_set = isinstance(argvalues, set | frozenset)
-            parametrize(argnames, sorted(argvalues, key=repr) if is_set else argvalues, *args, **kwargs)
-
-        metafunc.parametrize = in_order
-
-
 class _Recorder:
     """The plugin that takes down each exception of each report, subtests included."""
 
@@ -91,7 +77,7 @@ class WarmSession:
         for name in _OUTSIDE_SETTINGS:
             os.environ.pop(name, None)
         self._recorder = _Recorder()
-        ours = [fixtures, fixtures.SharedFolder(), teardown, _SortedSets(), self._recorder]
+        ours = [fixtures, fixtures.SharedFolder(), teardown, self._recorder]
         self.config = pytest_config._prepareconfig(arguments, ours)
         vars(self.config.option).update(_DEFAULTS_OF_ABSENT_PLUGINS)
         self.config._do_configure()

@@ -79,7 +79,7 @@ def test_canvas_download_to_gradebook(grade, tmp_path, zipped):
     headings, points, *rows = rows_of(out / "canvas-gradebook.csv")
     assert [headings, points] == rows_of(tmp_path / "gradebook.csv")[:2]
     assert {row[1]: row[5] for row in rows} == {"41": "15.00", "42": "7.50", "44": ""}
-    assert rows[3][0] == "'=Rus, Eva"
+    assert rows[2][0] == "'=Rus, Eva"
     assert "Not on the roster." in records(out)["guest-99"]["flags"]
 
 

@@ -1,5 +1,6 @@
 """Test files written for plain pytest give the same verdicts here, for right, then wrong, then right work."""
 
+import os
 import re
 import subprocess
 import sys
@@ -329,19 +330,12 @@ def test_what_a_failed_test_left_changed_is_put_back(tmp_path):
     assert found == {"s41": [1] * 5 + [0], "s42": [1] * 6, "s43": [1] * 5 + [0]}
 
 
-@pytest.mark.parametrize("hash_seed", "12")
-def test_a_set_of_parameters_has_one_order(tmp_path, hash_seed):
-    hidden = """
-        import pytest
-        from work import echo
-        SEEN = []
-
-        @pytest.mark.parametrize("letter", set("abcdefgh"))
-        def test_letter(letter): SEEN.append(echo(letter))
-        def test_order(): assert "".join(SEEN) == "abcdefgh"
-    """
-    code = "def echo(x): return x"
-    assert graded(tmp_path, hidden, code, {"ana": code}, {"PYTHONHASHSEED": hash_seed}) == {"ana": [1, 1]}
+@pytest.mark.parametrize("hash_seed", ["1", "random"])
+def test_a_set_of_strings_has_one_order(tmp_path, hash_seed):
+    command = [sys.executable, "-c", "print(*set('abcdefgh'), sep='', end='')"]
+    order = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": "0"}, text=True)
+    hidden = f"def test_order():\n    assert ''.join(set('abcdefgh')) == {order!r}\n"
+    assert graded(tmp_path, hidden, "x = 1", {"ana": "x = 2"}, {"PYTHONHASHSEED": hash_seed}) == {"ana": [1]}
 
 
 def test_partial_credit_must_hold_for_the_real_input(tmp_path):
