@@ -11,13 +11,12 @@ from msgspec import Struct
 from grader.authoring.layout import EQUIVALENT_FILE
 from grader.authoring.validation import Findings
 from grader.course import solutions
-from grader.course.model import Text
+from grader.course.model import REFERENCE_KEY, Text
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
 from grader.intake.submission import Work
 from grader.judge.bench import Bench
 from grader.judge.engine import Judge
-from grader.judge.sitting import REFERENCE_KEY
 from grader.record import Source
 from grader.workspace.public import parse
 

@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 import pytest
 
 from grader.course import solutions
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
 from grader.judge.fixtures import SITTING
 from grader.judge.session import check_name
-from grader.judge.sitting import REFERENCE_KEY, Sitting
+from grader.judge.sitting import Sitting
 from grader.sandbox.installation import PACKAGE
 from grader.sandbox.seeding import fix_randomness
 

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from grader.authoring import layout, plain
 from grader.course import solutions
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
 from grader.errors import UserError
 from grader.intake.submission import Work
 from grader.judge.bench import Bench
 from grader.judge.engine import Judge, assess
-from grader.judge.sitting import REFERENCE_KEY, derive
+from grader.judge.sitting import derive
 from grader.record import ExerciseResult, Source
 
 _CONSTANTS = ("None", "0", "1", "True", "False")

@@ -14,6 +14,8 @@ HIDDEN_CHECKS = "test_hidden.py"
 PERSONAL = "personal.py"  # its `statement(rng)` words the inputs that follow from a student's name
 BASELINE = "baseline.bin"  # in a handout: what the reference and the known mistakes do on the public checks
 HANDOUT_COURSE = ".eigengrade"  # the folder of a workspace that holds the public half of the course
+# A reference's typed answers can't follow a course's key, which `init` renews, so they are judged under this one.
+REFERENCE_KEY = "eigengrade"
 DEFAULT_LIBRARIES = ("numpy", "scipy", "sklearn", "matplotlib", "pandas")
 
 Level = Literal["easy", "medium", "hard", "expert", "enterprise"]

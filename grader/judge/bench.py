@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.cache import Cache
 from grader.course import solutions
-from grader.course.model import BASELINE, Course, Exercise
+from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
 from grader.errors import UserError
 from grader.intake.submission import Work
 from grader.judge import stubs
@@ -20,7 +20,7 @@ from grader.judge.diagnosis import diagnose
 from grader.judge.examiner import Examiner, Run
 from grader.judge.plan import Baseline
 from grader.judge.session import WarmSession
-from grader.judge.sitting import REFERENCE_KEY, Sitting
+from grader.judge.sitting import Sitting
 from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
 from grader.record import Mistake, Source
 from grader.sandbox import forbidden, launch, libraries

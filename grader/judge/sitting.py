@@ -11,8 +11,6 @@ from grader.record import Metric
 from grader.text import name_key
 
 PUBLIC_SEED = "public"
-# A reference's typed answers can't follow a course's key, which `init` renews, so they are judged under this one.
-REFERENCE_KEY = "eigengrade"
 
 
 class Sitting(Struct):

@@ -7,14 +7,15 @@ import tempfile
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.course.loading import COURSE_FILE, select, shipped
-from grader.course.model import HANDOUT_COURSE, Course, Selection
+from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
 from grader.intake.submission import ORIGIN_FILE, Origin
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import origin_file
-from grader.workspace.public import public_course
+from grader.workspace.public import course_yaml, public_course
 from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
@@ -113,6 +114,8 @@ def _as_before(selection: Selection, folder: Path) -> Selection:
 def _rehearse(selection: Selection, files: Tree) -> None:
     """Check the reference solutions with these files alone, so that no student is the first to find one missing."""
     answers = {path.name: path.read_bytes() for each in selection.exercises for path in each.reference().values()}
+    under_their_key = replace(selection, course=replace(selection.course, key=REFERENCE_KEY))
+    answers[f"{HANDOUT_COURSE}/{COURSE_FILE.as_posix()}"] = course_yaml(under_their_key)
     with tempfile.TemporaryDirectory() as folder:
         write_tree(Path(folder), files | answers)
         variables = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}

@@ -26,7 +26,7 @@ CONFTEST = "conftest.py"
 def public_course(selection: Selection) -> Tree:
     """The files of the public course, from `exercises/` down."""
     course = selection.course
-    files = {"exercises/course.yaml": _course_yaml(selection)}
+    files = {"exercises/course.yaml": course_yaml(selection)}
     for exercise in selection.exercises:
         for path in public_paths(course, exercise):
             files[path.relative_to(course.root).as_posix()] = path.read_bytes()
@@ -48,7 +48,7 @@ def _baseline(judge: "Judge", exercise_id: str) -> bytes:
     return judge.public_baseline(exercise_id)
 
 
-def _course_yaml(selection: Selection) -> bytes:
+def course_yaml(selection: Selection) -> bytes:
     course, ids = selection.course, [exercise.id for exercise in selection.exercises]
     spec: dict[str, object] = {"title": course.title, "key": course.key, "order": ids, "libraries": course.libraries}
     if selection.assignment:

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, STUB, eigengrade, records, small_course, write
 
+from grader.course.loading import load_course
+
 HIDDEN = "exercises/spread/test_hidden.py"
 IMPORTS = "import numpy as np\nimport spread\nfrom spread import centre, variances\n"
 VARIANCE_TEST = "def test_variance():\n    assert variances(np.array([1.0, 3.0])) == 2\n"
@@ -136,3 +138,10 @@ def test_a_theorem_needs_only_yaml_and_a_reference(tmp_path):
     write(workspace, {"lemma.proof": proof})
     eigengrade("grade", tmp_path / "class", "--out", tmp_path / "out", cwd=course)
     assert [(each["score"], each["held"]) for each in records(tmp_path / "out").values()] == [(2, ""), (0, "")]
+
+
+def test_a_private_copy_hands_out_personal_questions_under_its_own_key(tmp_path):
+    eigengrade("init", tmp_path / "course")
+    eigengrade("handout", tmp_path / "work", "--course", tmp_path / "course", "--exercise", "eigen_by_hand")
+    keys = [load_course(root).key for root in (tmp_path / "course", tmp_path / "work/.eigengrade")]
+    assert keys[0] == keys[1] != "eigengrade"
