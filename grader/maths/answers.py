@@ -22,6 +22,7 @@ _SECOND_ANSWER = re.compile(
     r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*|\s[^\W\d]+_?[0-9₀-₉])\s*$"
 )
 _PLAIN_BRACKET = re.compile(r"[(\[{][^()\[\]{},;]*[)\]}]")  # one with no entries in it
+_SPACED = re.compile(r"\s*+[(\[]\s*+(?:[-−]?[0-9.]++(?:e[-+]?[0-9]++)?\s*+(?:(?<=\s)|(?=[)\]]))){2,}+[)\]]")
 _ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
 _VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times|left|right)|({'|'.join(GREEK.values())}|[^\W\d_])")
 
@@ -40,7 +41,7 @@ def read_number(text: str) -> float:
 def read_vector(text: str) -> list[float]:
     """Read `(1, -2)`, `[1, -2]`, `(0,5; -1)`, `(1, 1)/√2` or the end of a chain such as `v1 = (1, 1)`."""
     with _reading():
-        typed = _bracketed(_chain(text)[-1].translate(_ANGLES_AS_BRACKETS))
+        typed = _bracketed(_with_commas(_chain(text)[-1].translate(_ANGLES_AS_BRACKETS)))
         term = read_expression(typed, {}, vectors=True, decimal_comma=";" in typed)
         if term.shape == SCALAR or "1" not in term.shape:
             raise Unreadable("Expected a vector, with commas between its entries, as in (1, -2).")
@@ -57,6 +58,13 @@ def read_polynomial(text: str) -> list[float]:
         elif earlier and len({*_variables(earlier[-1]), *_variables(last)}) == 1:
             coefficients = _as_equation(earlier[-1], coefficients)
         return _finite(coefficients[::-1])
+
+
+def _with_commas(typed: str) -> str:
+    """Put commas between plain numbers that have only spaces between them, as NumPy prints `[ 0.6 -0.8]`."""
+    if (spaced := _SPACED.match(typed)) and not re.search("[,;]", typed):
+        return re.sub(r"(?<=[0-9.])\s(?=\s*+[^\s)\]])", ",", spaced[0]) + typed[spaced.end() :]
+    return typed
 
 
 def _bracketed(typed: str) -> str:

@@ -125,7 +125,7 @@ def test_polynomials(typed):
         (read_number, "__import__('os')", "Column 1"),
         (read_vector, "(1, 2)·(3, 4)·(5, 6)", "brackets"),
         (read_vector, "5", "Expected a vector"),
-        (read_vector, "(1 -2)", "commas"),
+        (read_vector, "(1 - 2)", "commas"),
         (read_vector, "(1, 2) + (1, 2, 3)", "can't be added"),
         (read_polynomial, "x^2 - 7y", "one letter"),
         (read_polynomial, "1/2λ", "brackets"),
@@ -140,3 +140,8 @@ def test_refusals_say_why(read, typed, message):
 @pytest.mark.parametrize("roots", ["→ λ = 5", "=> λ1 = 5, λ2 = 2", "⇒ λ = 5 or λ = 2.", "-> x=2, 5"])
 def test_a_polynomial_may_be_followed_by_its_roots(roots):
     assert read_polynomial(f"λ² − 7λ + 10 = 0 {roots}") == [1, -7, 10]
+
+
+@pytest.mark.parametrize("typed", ["[ 3. -4.]", "(3 -4)", "v = [3.0e+00  -4.0e+00 ]", "[6 -8]/2", "(4 -1, -4)"])
+def test_a_vector_may_be_typed_as_numpy_prints_it(typed):
+    assert read_vector(typed) == [3, -4]
