@@ -54,7 +54,7 @@ def zipped():
     def build(files, method=zipfile.ZIP_DEFLATED, raw=None):
         class Unflagged(zipfile.ZipInfo):
             def _encodeFilenameFlags(self):
-                return self.filename.encode(raw), self.flag_bits
+                return self.filename.encode(raw), self.flag_bits & ~0x800  # newer Pythons set the flag for UTF-8
 
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", method) as archive, warnings.catch_warnings(action="ignore"):
