@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import sys
-from functools import cached_property
+from functools import cache, cached_property
 
 import msgspec
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ from grader.record import Mistake, Source
 from grader.sandbox import forbidden, launch, libraries
 from grader.sandbox.installation import PACKAGE, installed_releases
 from grader.sandbox.nursery import Nursery
-from grader.sandbox.program import Program
+from grader.sandbox.program import Program, library_imports
 from grader.sandbox.remote import Remote
 from grader.sandbox.replay import Diverged, Recording
 from grader.sandbox.startup import Children, Job
@@ -77,11 +77,9 @@ class Bench:
     def reference_run(self) -> Run:
         return self._reference[1]
 
-    def warm_up(self, work: Work) -> None:
+    def import_ahead(self, work: Work) -> None:
         """scikit-learn takes most of a second to import, for the work and for the checks. Let both go on at once."""
-        if needed := libraries.needed(self._job(work, quick=False).imports()):
-            launch.prefetch(needed)
-            self.examiner.import_ahead(self._libraries, hidden=self.hidden)
+        self._import_ahead(self._job(work, quick=False))
 
     def run(
         self,
@@ -168,13 +166,11 @@ class Bench:
     @cached_property
     def _fingerprint(self) -> str:
         """Of all else that an edit's behaviour depends on. It holds no file's time, so a copied image can use it."""
-        engine = [path for part in ("judge", "sandbox") for path in (PACKAGE / part).glob("*.py")]
         shared = [path for path in self.exercise.folder.parent.iterdir() if path.name != "course.yaml"]
         own = [path for path in self.exercise.folder.rglob("*") if path.suffix != ".pyc"]
-        files = sorted(path for path in [*engine, *shared, *own] if path.is_file())
+        files = sorted(path for path in [*shared, *own] if path.is_file())
         parts = (
-            sys.version,
-            installed_releases(),
+            _installation_digest(),
             self.course.seed if self.hidden else "",
             self._libraries,
             solutions.reference(self.exercise),
@@ -185,16 +181,17 @@ class Bench:
     @cached_property
     def _reference(self) -> tuple[Baseline, Run]:
         work = Work(solutions.reference(self.exercise))
-        self.warm_up(work)
-        remote = Remote(self._nursery.child, self._job(work, quick=False), None, (), self._no_code(work))
+        job = self._job(work, quick=False)
+        self._import_ahead(job)
+        remote = Remote(self._nursery.child, job, None, (), self._no_code(work))
         with contextlib.closing(remote):
             run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
         self._require_sound(run)
         precedent, stub_functions = remote.objects.precedent, {}
         if ".py" in self.stubs and ".py" in work.files:
             precedent = replace(precedent, leaves_unwritten="NotImplementedError" in work.files[".py"].text)
-            stub, solved = (Program("", files[".py"]) for files in (solutions.stub(self.exercise), work.files))
-            stub_functions = stubs.to_be_written(stub, solved)
+            stub = Program("", solutions.stub(self.exercise)[".py"])
+            stub_functions = stubs.to_be_written(stub, job.programs[self.exercise.id])
         checks = {name: check for name, check in run.checks.items() if check.cases}
         return Baseline(checks, precedent, stub_functions, run.figures), run
 
@@ -237,5 +234,18 @@ class Bench:
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
         return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
 
+    def _import_ahead(self, job: Job) -> None:
+        if needed := libraries.needed(library_imports(job.programs.values(), job.libraries)):
+            launch.prefetch(needed)
+            self.examiner.import_ahead(self._libraries, hidden=self.hidden)
+
     def _no_code(self, work: Work) -> str:
         return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."
+
+
+@cache
+def _installation_digest() -> bytes:
+    """Of Python, the libraries' versions and the code that runs checks. It is the same for every exercise."""
+    engine = sorted(path for part in ("judge", "sandbox") for path in (PACKAGE / part).glob("*.py"))
+    parts = sys.version, installed_releases(), [path.read_bytes() for path in engine]
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()

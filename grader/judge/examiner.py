@@ -22,7 +22,7 @@ from grader.judge.surroundings import Settings, set_watchdog, undisturbed
 from grader.judge.verdicts import SKIPS, Case, judge_case
 from grader.record import Figure, Metric, Panel, Source
 from grader.sandbox.libraries import import_quietly
-from grader.sandbox.program import Program
+from grader.sandbox.program import Program, library_imports
 from grader.sandbox.proxies import student_module
 from grader.sandbox.remote import Remote, Trace
 from grader.sandbox.seeding import fix_randomness
@@ -109,14 +109,13 @@ class Examiner:
 
     def import_ahead(self, libraries: Collection[str], *, hidden: bool) -> None:
         """Import what the exercise's own modules will want of these libraries."""
-        wanted = {
-            name
+        own = (
+            Program("", Source("", text))
             for path, text in self.modules.texts.items()
             if path.parent == self.exercise.folder and (hidden or path.name != HIDDEN_CHECKS)
-            for name in Program("", Source("", text)).imports()
-        }
+        )
         with warnings.catch_warnings(action="ignore"):
-            import_quietly(name for name in sorted(wanted) if name.partition(".")[0] in libraries)
+            import_quietly(library_imports(own, libraries))
 
     def _fresh_session(self, stack: contextlib.ExitStack) -> WarmSession:
         """A conftest.py can hold state and hooks of any kind, so nothing is kept for the next student."""

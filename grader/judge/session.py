@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 from _pytest import config as pytest_config
 from _pytest.fixtures import reorder_items
+from _pytest.outcomes import TEST_OUTCOME
 from _pytest.runner import runtestprotocol
 
 from grader.judge import fixtures, teardown
@@ -117,7 +118,7 @@ class WarmSession:
 
     def pass_over(self, following: Item | None) -> None:
         """What goes wrong in this teardown is the fault of a case that earns nothing anyway."""
-        with suppress(Exception, BaseExceptionGroup, pytest.fail.Exception, pytest.skip.Exception):
+        with suppress(*TEST_OUTCOME, BaseExceptionGroup):
             self._session._setupstate.teardown_exact(following.node if following else None)
 
     def _forget_fixtures(self) -> None:

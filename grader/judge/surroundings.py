@@ -37,15 +37,11 @@ class Settings:
         assigned = re.findall(r"(?<!\bself)\.(\w+) *=(?!=)", text)
         patched = re.findall(r"""(?:patch|patch\.object|(?<!\.)setattr)\([^"')]*["'][\w.]*?(\w+)["']""", text)
         self._names = {*assigned, *patched}
-        self._words = {word for word in ("environ", "set_printoptions", "getcontext") if word in text}
+        self._uses_environment = "environ" in text
 
     def restore_after(self, stack: contextlib.ExitStack) -> None:
-        if "environ" in self._words:
+        if self._uses_environment:
             stack.callback(_set_environment, dict(os.environ))
-        if "set_printoptions" in self._words:
-            stack.enter_context(np.printoptions())
-        if "getcontext" in self._words:
-            stack.enter_context(decimal.localcontext())
         if self._names:
             spaces = [vars(each) for each in list(sys.modules.values()) if type(each) is ModuleType]
             for space in spaces:
@@ -79,6 +75,8 @@ def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
         with (
             warnings.catch_warnings(action="ignore"),
             np.errstate(),
+            np.printoptions(),
+            decimal.localcontext(),
             contextlib.redirect_stdout(sink),
             contextlib.redirect_stderr(sink),
         ):

@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 from _pytest.nodes import Node
+from _pytest.outcomes import TEST_OUTCOME
 from _pytest.runner import SetupState
 
 
@@ -36,7 +37,7 @@ class _ThoroughState(SetupState):
 def _finalize(finalizer: Callable[[], object]) -> None:
     try:
         finalizer()
-    except (Exception, KeyboardInterrupt, pytest.fail.Exception, pytest.skip.Exception):
+    except (*TEST_OUTCOME, KeyboardInterrupt):
         raise
     except BaseException as error:
         raise RuntimeError("a fixture could not be torn down") from error

@@ -24,7 +24,6 @@ def import_path() -> list[str]:
     return [folder for folder in folders if is_installed(folder)]
 
 
-@cache
 def installed_releases() -> list[str]:
     """Each installed distribution's name and version, read from its folder's name."""
     return sorted(name for folder in import_path() for name in os.listdir(folder) if name.endswith("-info"))

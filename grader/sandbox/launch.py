@@ -60,7 +60,7 @@ def start_server(libraries: frozenset[str]) -> socket.socket:
 
 def prefetch(libraries: frozenset[str]) -> None:
     """Have these libraries imported in the background, for a fork server that will soon be wanted."""
-    if CAN_FORK and libraries:
+    if CAN_FORK:
         start_server(libraries).close()
 
 

@@ -62,7 +62,7 @@ class Load(Struct, array_like=True, tag=2):
     imports: list[str]
     libraries: list[str]
     files: dict[str, bytes]
-    memory_mb: int | None
+    memory_mb: int | None  # None in the rehearsal, which must not limit the server
 
 
 class Running(Struct, array_like=True, tag=3):

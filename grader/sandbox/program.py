@@ -6,7 +6,7 @@ import ast
 import marshal
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -48,10 +48,6 @@ class Program:
             for first_line, text in self._cells():
                 for node in self._parse(text, first_line):
                     self._compile(node)
-
-    def imports(self) -> set[str]:
-        """Every module that an import statement may mean, at any depth."""
-        return set(_imports(self.nodes))
 
     def _cells(self) -> list[tuple[int, str]]:
         if not self.source.cells:
@@ -114,6 +110,12 @@ class Program:
         message = error.msg if isinstance(error, SyntaxError) else "this is too deeply nested, or not text"
         message = re.sub(r" \(detected at line \d+\)| on line \d+", "", message)  # those count from the block
         self.faults.append(SyntaxFault(self.source.place(line), message, _DEFINES.findall(text)))
+
+
+def library_imports(programs: Iterable[Program], libraries: Container[str]) -> list[str]:
+    """Every module of these libraries that an import statement may mean, at any depth."""
+    found = {name for program in programs for name in _imports(program.nodes)}
+    return sorted(name for name in found if name.partition(".")[0] in libraries)
 
 
 def _is_constant(node: ast.expr | None) -> bool:

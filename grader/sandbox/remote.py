@@ -203,26 +203,30 @@ class Remote:
             raise Junk
         if message.refusal:
             return None, message
-        result, changed, tangled = self._open(message.parcel, origin, target.root, packer.shared)
+        return self._result_of(message, call, origin, target.root, packer.shared), message
+
+    def _result_of(self, done: Done, call: Call, origin: str, root: str, shared: list[Any]) -> Any:
+        """Also changes the arguments as the code did, and refuses `done` if that can't be compared."""
+        result, changed, tangled = self._open(done.parcel, origin, root, shared)
         meddles = self.objects.meddles(origin, result, bool(changed))
         self.meddled |= meddles
         if meddles and self.on_copies:
-            copies = changes.copies(packer.shared)  # the result may point at them
-            result, changed, tangled = self._open(message.parcel, origin, target.root, copies)
+            copies = changes.copies(shared)  # the result may point at them
+            result, changed, tangled = self._open(done.parcel, origin, root, copies)
             self._copy_back(changed, copies)
         else:
-            call.changed = self._copy_back(changed, packer.shared)
-            if any(changes.has_gaps(packer.shared[number]) for number in call.changed):
+            call.changed = self._copy_back(changed, shared)
+            if any(changes.has_gaps(shared[number]) for number in call.changed):
                 # A view of such an array is a copy, and was taken before the change.
-                result = self._open(message.parcel, origin, target.root, packer.shared)[0]
+                result = self._open(done.parcel, origin, root, shared)[0]
         if tangled:
             # Pointers could tie the arguments into a cycle, or into something too large to compare.
             try:
                 measure = Packer(lambda value: list(value) if type(value) is deque else None)
                 measure.pack((result, call.args, call.kwargs) if changed else result)
             except Unsendable as refusal:
-                message.refusal = str(refusal)
-        return result, message
+                done.refusal = str(refusal)
+        return result
 
     def _open(self, reply: Parcel, origin: str, root: str, shared: list[Any]) -> tuple[Any, list[Any], bool]:
         """The result, the changes to the arguments, and whether either points at a container among those."""

@@ -10,7 +10,7 @@ from grader.sandbox.channel import Junk
 from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.messages import Load, Loaded, Raised, Running
 from grader.sandbox.process import Lost, OverLimit, Process
-from grader.sandbox.program import Program
+from grader.sandbox.program import Program, library_imports
 from grader.text import shorten
 
 Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
@@ -31,11 +31,6 @@ class Job(Struct):
     files: Mapping[str, bytes] = {}
     forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
 
-    def imports(self) -> list[str]:
-        """The modules of allowed libraries that the code may import."""
-        found = sorted({name for program in self.programs.values() for name in program.imports()})
-        return [name for name in found if name.partition(".")[0] in self.libraries]
-
 
 def incident_of(error: Exception, process: Process) -> Incident:
     """End a child that broke off the conversation, and say why it did."""
@@ -54,7 +49,7 @@ class Starter:
         self._job = job
         self._given_up: dict[tuple[str, int], Incident] = {}
         self.hopeless: Incident | None = None
-        self._imports = job.imports()
+        self._imports = library_imports(job.programs.values(), job.libraries)
 
     def start(self) -> tuple[Process, Loaded]:
         while not self.hopeless:

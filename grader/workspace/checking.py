@@ -37,7 +37,7 @@ class Checker:
         changed = [each for each, work in works.items() if each not in self._graded or self._graded[each][0] != work]
         if not self._graded:
             for exercise_id, work in works.items():
-                self._judge.bench(exercise_id).warm_up(work)
+                self._judge.bench(exercise_id).import_ahead(work)
         for exercise_id in changed:
             self._graded[exercise_id] = works[exercise_id], self._grade(exercise_id, works[exercise_id])
         return make_record(self._selection, submission, [result for _, result in self._graded.values()]), changed

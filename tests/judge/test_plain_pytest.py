@@ -215,6 +215,21 @@ def test_verdicts_equal_plain_pytests(tmp_path, conftest):
     assert ours == {"a": right, "b": wrong, "c": right}
 
 
+def graded(folder, hidden, reference, students, env=None, extra=None):
+    """Each student's points for each check."""
+    course = {
+        "exercises/course.yaml": "title: Plain\nseed: 1\n",
+        "exercises/work/exercise.yaml": "title: Work\n",
+        "exercises/work/work.py": "# Write it.\n",
+        "exercises/work/test_hidden.py": hidden,
+        "solutions/work/work.py": reference,
+    }
+    work = write(folder / "class", {f"{name}/work.py": text for name, text in students.items()})
+    course = write(folder / "course", course | (extra or {}))
+    eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env=env)
+    return {name: [each["score"] for each in checks(found).values()] for name, found in records(folder / "out").items()}
+
+
 def test_a_helper_found_through_sys_path_is_new_for_each_student(tmp_path):
     hidden = """
         import pathlib, sys
@@ -226,32 +241,10 @@ def test_a_helper_found_through_sys_path_is_new_for_each_student(tmp_path):
             assert ask() == 42 and asked == [1]
     """
     helper = "from work import answer\nasked = []\ndef ask():\n    asked.append(1)\n    return answer()\n"
-    course = {
-        "exercises/course.yaml": "title: Plain\nseed: 1\n",
-        "exercises/work/exercise.yaml": "title: Work\n",
-        "exercises/work/work.py": "# Write it.\n",
-        "exercises/work/test_hidden.py": hidden,
-        "exercises/work/support/asking/questions.py": helper,
-        "solutions/work/work.py": "def answer(): return 42\n",
-    }
-    work = write(tmp_path / "class", {f"s{n}/work.py": f"def answer():\n    return {n}\n" for n in (41, 42, 43)})
-    eigengrade("grade", work, "--out", tmp_path / "out", "--course", write(tmp_path / "course", course), "--jobs", 1)
-    assert {name: each["score"] for name, each in records(tmp_path / "out").items()} == {"s41": 0, "s42": 1, "s43": 0}
-
-
-def graded(folder, hidden, reference, students, env=None):
-    """Each student's points for each check."""
-    course = {
-        "exercises/course.yaml": "title: Plain\nseed: 1\n",
-        "exercises/work/exercise.yaml": "title: Work\n",
-        "exercises/work/work.py": "# Write it.\n",
-        "exercises/work/test_hidden.py": hidden,
-        "solutions/work/work.py": reference,
-    }
-    work = write(folder / "class", {f"{name}/work.py": text for name, text in students.items()})
-    course = write(folder / "course", course)
-    eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env=env)
-    return {name: [each["score"] for each in checks(found).values()] for name, found in records(folder / "out").items()}
+    students = {f"s{n}": f"def answer():\n    return {n}\n" for n in (41, 42, 43)}
+    extra = {"exercises/work/support/asking/questions.py": helper}
+    found = graded(tmp_path, hidden, "def answer(): return 42\n", students, extra=extra)
+    assert found == {"s41": [0], "s42": [1], "s43": [0]}
 
 
 def test_arguments_behave_as_under_plain_pytest(tmp_path):
