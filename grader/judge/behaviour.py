@@ -16,6 +16,7 @@ _MAX_ARRAYS = 12
 _MAX_ENTRIES = 4096
 _SAME_VALUE = 1e-3  # of the largest entry: iterative methods agree to about 1e-4
 _SAME_DIRECTION = 2e-2
+_PATH_OR_ADDRESS = re.compile(r"[/\\]\S+|0x[0-9a-fA-F]+")  # these differ between machines, and between runs
 _OF_THE_GAP = 0.05  # a match must be far nearer to the wrong value than the right value is
 
 
@@ -60,7 +61,7 @@ class Signature(Struct, array_like=True):
 @np.errstate(all="ignore")  # a student's numbers may overflow
 def behaviour_of(case: Case, folder: str) -> Behaviour:
     if case.incident:
-        text = case.incident.detail
+        text = _PATH_OR_ADDRESS.sub("", case.incident.detail)
         opening = " ".join(re.findall(r"[A-Za-z]+", text.partition(":")[2])[:2])
         token = f"{case.status} {case.incident.exception} {_digest(opening)} {case.trace.count}"
         return Behaviour(token, [], _digest(text))

@@ -1,6 +1,7 @@
 """In the child: exceptions, prints and warnings as bounded text."""
 
 import io
+import re
 import sys
 import warnings
 from collections.abc import Callable, Container
@@ -11,6 +12,8 @@ from grader.sandbox.messages import Raised
 MAX_PRINTED = 1 << 16
 _MAX_FRAMES = 20
 _MAX_WARNINGS = 20
+# scikit-learn quotes whole tracebacks in its messages. They show where Python is installed, and bury the cause.
+_QUOTED_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(  .*\n)+", re.MULTILINE)
 
 
 def clean(text: object, limit: int) -> str:
@@ -35,7 +38,8 @@ def describe(error: BaseException, student_files: dict[str, str]) -> Raised:
     if len(frames) > _MAX_FRAMES:
         frames = frames[: _MAX_FRAMES // 2] + frames[-_MAX_FRAMES // 2 :]
     token = getattr(error, "_callback_token", 0)
-    return Raised(class_names(type(error)), clean(error, 4000), frames, _errno(error), token)
+    text = _QUOTED_FRAMES.sub("", clean(error, 40_000))[:4000]
+    return Raised(class_names(type(error)), text, frames, _errno(error), token)
 
 
 def _errno(error: BaseException | None) -> int:

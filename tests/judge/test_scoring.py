@@ -1,5 +1,7 @@
 """Points, dependencies, partial credit and diagnosis, through `grade`."""
 
+import json
+
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, checks, eigengrade, records, small_course, write
 
@@ -151,3 +153,41 @@ def test_a_wrong_result_that_holds_objects_is_marked_and_diagnosed(tmp_path):
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", files))
     [result] = records(tmp_path / "out")["ana"]["exercises"]
     assert (result["score"], [mistake["id"] for mistake in result["mistakes"]]) == (1, ["too_many"])
+
+
+TOOLBOX = """
+    import traceback
+
+    def fit():
+        try:
+            1 / 0
+        except ZeroDivisionError:
+            raise ValueError("All the fits failed.\\n" + traceback.format_exc())
+"""
+
+
+@pytest.mark.parametrize(
+    ("slip", "said"),
+    [
+        ("import toolbox; toolbox.fit()", "ValueError: All the fits failed.\nZeroDivisionError: division by zero"),
+        ("from toolbox import fits", "ImportError: cannot import name 'fits'"),
+        ("raise ValueError(object())", "ValueError: <object object at"),
+    ],
+)
+def test_a_mistake_is_named_wherever_the_libraries_are_installed(tmp_path, slip, said):
+    edit = {"replace": "return (centre", "with": f"{slip}\n    return (centre"}
+    files = {
+        "exercises/course.yaml": "title: Tools\nseed: 1\nlibraries: [numpy, toolbox]\n",
+        "solutions/spread/mistakes.yaml": json.dumps([{"id": "slip", "message": "A slip.", "edits": [edit]}]),
+    }
+    course = small_course(tmp_path / "course", files)
+    work = write(tmp_path / "class", {"ana/spread.py": RIGHT.replace(*edit.values())})
+
+    # The second run compares with what the first recorded, as a student's `check` does with the teacher's handout.
+    for place in ("first", "second"):
+        site = write(tmp_path / place, {"toolbox.py": TOOLBOX, "toolbox-1.dist-info/METADATA": "Name: toolbox"})
+        out = tmp_path / "out" / place
+        eigengrade("grade", work, "--course", course, "--out", out, env={"PYTHONPATH": str(site)})
+        record = records(out)["ana"]
+        assert [mistake["id"] for mistake in record["exercises"][0]["mistakes"]] == ["slip"]
+        assert checks(record)["test_variances"]["evidence"]["detail"].startswith(said)
