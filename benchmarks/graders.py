@@ -54,15 +54,17 @@ def eigengrade(job: Job) -> Callable[[], Verdicts]:
     run(OURS, "grade", job.students[0].parent, "--out", out, "--course", job.course, "--jobs", WORKERS, check=True)
 
     def verdicts() -> Verdicts:
-        records = [json.loads(path.read_bytes()) for path in out.glob("results/*.json")]
-        assert len(list(out.glob("feedback/*.html"))) == len(records)
-        assert all(bool(each["exercises"][0]["mistakes"]) == (each["score"] < each["max_score"]) for each in records)
-        return {
-            each["id"]: {check["id"] for check in each["exercises"][0]["checks"] if check["status"] == "passed"}
-            for each in records
-        }
+        found = {path.stem: passed_checks(path) for path in out.glob("results/*.json")}
+        assert len(list(out.glob("feedback/*.html"))) == len(found)
+        return found
 
     return verdicts
+
+
+def passed_checks(record: Path) -> set[str]:
+    [result] = json.loads(record.read_bytes())["exercises"]
+    assert bool(result["mistakes"]) == (result["score"] < result["max_score"])
+    return {check["id"] for check in result["checks"] if check["status"] == "passed"}
 
 
 def pytest(job: Job) -> Callable[[], Verdicts]:
@@ -76,13 +78,18 @@ def pytest(job: Job) -> Callable[[], Verdicts]:
     return _each(job, grade).copy
 
 
-def floor(job: Job) -> Callable[[], Verdicts]:
+def floor(job: Job, *options: str) -> Callable[[], Verdicts]:
     """The checks alone: no pytest session, isolation or reports."""
     shares = [job.students[worker::WORKERS] for worker in range(WORKERS)]
-    script = Path(__file__).with_name("floor.py")
+    command = [sys.executable, Path(__file__).with_name("floor.py"), *options, job.checks]
     with ThreadPoolExecutor(WORKERS) as pool:
-        outputs = list(pool.map(lambda share: run(sys.executable, script, job.checks, *share, check=True), shares))
-    return lambda: {name: set(passed) for output in outputs for name, passed in json.loads(output).items()}
+        outputs = list(pool.map(lambda share: run(*command, *share, check=True), shares))
+    return lambda: {name: set(passed) for name, *passed in map(str.split, "".join(outputs).splitlines())}
+
+
+def forked_floor(job: Job) -> Callable[[], Verdicts]:
+    """The floor, with a process for each student."""
+    return floor(job, "--fork")
 
 
 def check50(job: Job) -> Callable[[], Verdicts]:

@@ -44,59 +44,83 @@ def whole_class(root: Path, args: argparse.Namespace, sklearn: bool) -> None:
     course = workload.write_course(root / "course", sklearn)
     students = workload.write_class(root / "class", args.students, sklearn)
     _, verdicts = timed(graders.eigengrade, course, students, args.tools)
-    peers = {"floor": (graders.floor, students), "pytest": (graders.pytest, students[: args.pytest_sample])}
+    floors = {"floor": graders.floor, "forked floor": graders.forked_floor}
+    peers = {"pytest": (graders.pytest, students[: args.pytest_sample])}
     peers |= {name: (peer, students[: args.sample]) for name, peer in OPTIONAL.items() if (args.tools / name).exists()}
-    seconds = dict.fromkeys(["eigengrade", *peers], 0.0)
+    seconds = dict.fromkeys(["eigengrade", *floors, *peers], 0.0)
 
-    def run_peer(name: str, share: list[Path]) -> None:
-        taken, theirs = timed(peers[name][0], course, share, args.tools)
+    def time_checked(name: str, grader: Grader, share: list[Path]) -> float:
+        taken, theirs = timed(grader, first_time(course), share, args.tools)
         if theirs != {folder.name: verdicts[folder.name] for folder in share}:
             raise SystemExit(f"{name} and eigengrade disagree: {theirs}")
-        seconds[name] += taken * len(students) / len(peers[name][1])
+        return taken
+
+    def run_peer(name: str, share: slice) -> None:
+        grader, sample = peers[name]
+        seconds[name] += time_checked(name, grader, sample[share]) * len(students) / len(sample)
 
     # The fastest peers take turns with us, a share each round, so that a slow spell of the machine hits all alike.
     in_turns = [name for name in ("pytest", "check50") if name in peers]
     for turn in range(ROUNDS):
-        seconds["eigengrade"] += timed(graders.eigengrade, first_time(course), students, args.tools)[0] / ROUNDS
+        for name, grader in {"eigengrade": graders.eigengrade, **floors}.items():
+            seconds[name] += time_checked(name, grader, students) / ROUNDS
         for name in in_turns:
-            run_peer(name, peers[name][1][turn::ROUNDS])
+            run_peer(name, slice(turn, None, ROUNDS))
     for name in peers.keys() - set(in_turns):
-        run_peer(name, peers[name][1])
+        run_peer(name, slice(None))
 
     print(f"\n{len(students)} submissions, 8 NumPy checks" + " and 3 scikit-learn checks" * sklearn)
     for name, taken in seconds.items():
         sample = len(peers[name][1]) if name in peers else len(students)
         ratio = f"{taken / seconds['eigengrade']:7.2f} × our time" + f" (from {sample})" * (sample < len(students))
-        print(f"  {name:<11}{taken:8.2f} s {len(students) / taken:7.1f} a second {ratio}", flush=True)
+        print(f"  {name:<13}{taken:8.2f} s {len(students) / taken:7.1f} a second {ratio}", flush=True)
 
 
 def one_student(root: Path, args: argparse.Namespace) -> None:
     course = workload.write_course(root / "course", sklearn=False)
     students = workload.write_class(root / "class", 1, sklearn=False)
-    order = {"grade, new course": graders.eigengrade, "grade": graders.eigengrade, "pytest": graders.pytest}
+    work = workspace(root, students[0])
+    order = {
+        "grade, new course": graders.eigengrade,
+        "grade": graders.eigengrade,
+        "check": lambda _: check(work),
+        "pytest": graders.pytest,
+    }
     runs: dict[str, list[float]] = {name: [] for name in order}
     for _ in range(21):
         first_time(course)
         results = {name: timed(grader, course, students, args.tools) for name, grader in order.items()}
-        assert results["grade"][1] == results["pytest"][1]
+        assert results["grade"][1] == results["check"][1] == results["pytest"][1]
         for name, (seconds, _) in results.items():
             runs[name].append(seconds)
-    runs["check --watch"] = saves(root, course, (students[0] / "pca_lab.py").read_text())
+    runs["check --watch"] = saves(work)
     medians = {name: statistics.median(seconds) for name, seconds in runs.items()}
     print("\nOne wrong submission (medians)")
     for name, seconds in medians.items():
         print(f"  {name:<19}{seconds:6.3f} s  pytest takes {medians['pytest'] / seconds:5.2f} × this")
 
 
-def saves(root: Path, course: Path, code: str) -> list[float]:
-    """The time from each save to the last line of its answer, with all eight checks public."""
+def workspace(root: Path, student: Path) -> Path:
+    """A handout in which all eight checks are public, with this student's work in it."""
+    course = workload.write_course(root / "public", sklearn=False)
     hidden = course / "exercises/pca_lab/test_hidden.py"
     hidden.rename(hidden.with_name("test_public.py"))
-    graders.run(graders.OURS, "handout", root / "workspace", "--course", course, check=True)
+    graders.run(graders.OURS, "handout", folder := root / student.name, "--course", course, check=True)
+    shutil.copy(student / "pca_lab.py", folder)
+    return folder
+
+
+def check(folder: Path) -> Callable[[], Verdicts]:
+    record = folder.with_suffix(".json")
+    graders.run(graders.OURS, "check", "--json", record, cwd=folder)
+    return lambda: {folder.name: graders.passed_checks(record)}
+
+
+def saves(folder: Path) -> list[float]:
+    """The time from each save to the last line of its answer."""
+    code = (folder / "pca_lab.py").read_text()
     command = [graders.OURS, "check", "--watch"]
-    with subprocess.Popen(
-        command, cwd=root / "workspace", env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True
-    ) as watcher:
+    with subprocess.Popen(command, cwd=folder, env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True) as watcher:
         assert watcher.stdout
         seconds = []
         for number in range(16):
@@ -104,7 +128,7 @@ def saves(root: Path, course: Path, code: str) -> list[float]:
                 time.sleep(0.3)
             started = time.perf_counter()
             if number:
-                (root / "workspace/pca_lab.py").write_text(f"{code}# save {number}\n")
+                (folder / "pca_lab.py").write_text(f"{code}# save {number}\n")
             next(line for line in watcher.stdout if line.startswith("Watching"))
             seconds.append(time.perf_counter() - started)
         watcher.terminate()
