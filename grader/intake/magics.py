@@ -9,20 +9,11 @@ _TARGET = r"(?P<target>[\w.,\[\] ]++=[ \t]*+)?"
 _TIMED = re.compile(_TARGET + r"%time[ \t]++(?P<statement>.+)")
 _RUN = re.compile(r"""%run[ \t]++(?:-i[ \t]++)?["']?(?:\./)?(?P<module>[^\W\d]\w*+)(?:\.py)?["']?[ \t]*+""")
 _MAGIC = re.compile(_TARGET + r"(?:%|!(?!=)).*|\?.*|[\w.*]++\?\??[ \t]*+|(?:pip3?|conda) install .*")
-_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
 
 
 def commented(text: str) -> str:
     """The same lines, as comments."""
     return "\n".join(f"# {line}" for line in text.split("\n"))
-
-
-def tidy_cell(text: str) -> str:
-    """Remove what IPython forgives in a pasted cell: the first line's indentation, and prompts."""
-    first = text.lstrip("\n")
-    if indent := first[: len(first) - len(first.lstrip(" \t"))]:
-        text = "\n".join(line.removeprefix(indent) for line in text.split("\n"))
-    return _PROMPT.sub("", text) if text.lstrip().startswith((">>> ", "In [")) else text
 
 
 def without_magics(text: str) -> str:

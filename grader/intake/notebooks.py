@@ -9,7 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from grader.intake.entries import MB, Unreadable
-from grader.intake.magics import commented, tidy_cell, without_magics
+from grader.intake.magics import commented, without_magics
+from grader.intake.pasting import retyped, tidy_cell, tidy_script
 from grader.record import Source
 
 MAX_WRITTEN = 200
@@ -77,7 +78,7 @@ def unpack_script(path: str, text: str) -> Unpacked:
         text = _JUPYTER_CELL.sub(jupyter_cell, text)
     if text.startswith("%%"):  # a cell that was pasted into a file, first line and all
         text = f"# {text}"
-    return Unpacked(Source(path, without_magics(text)), written)
+    return Unpacked(Source(path, without_magics(tidy_script(text))), written)
 
 
 def _cell_code(cell: str, place: Source, written: list[tuple[str, Source]]) -> str:
@@ -99,6 +100,9 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
     name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
     name = name.removeprefix("/content/")  # Colab's working folder
     body = body if body.endswith("\n") else f"{body}\n"
+    appends = _APPEND.search(magic["arguments"])
+    if name.lower().endswith(".py"):
+        body = retyped(body) if appends else tidy_script(body)
     if name.lower().endswith(".csv"):
         source = Source(place.file, body)
     else:
@@ -106,7 +110,7 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
     if len(written) >= MAX_WRITTEN:
         raise Unreadable(f"writes more than the limit of {MAX_WRITTEN} files")
     earlier = [index for index, (other, _) in enumerate(written) if other == name]
-    if earlier and _APPEND.search(magic["arguments"]):
+    if earlier and appends:
         start = written.pop(earlier[-1])[1]
         cells = tuple((number, start.text.count("\n") + 1) for number, _ in source.cells)
         source = Source(place.file, start.text + source.text.removeprefix(place.text), start.cells + cells)

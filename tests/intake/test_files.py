@@ -47,6 +47,17 @@ def test_encodings_and_line_ends_give_the_same_text(hand_in, encoding, line_end)
     assert graded(hand_in({"hw.py": text.replace("\n", line_end).encode(encoding)})).text == text
 
 
+@pytest.mark.parametrize(
+    ("typed", "pasted"),
+    [(" ", "\xa0"), ("    ", "\u2002 \xa0 "), ("def", "\u200bdef"), ("-", "−"), ("*", "∗"), ('"', "”"), ("\n", "\n  ")],
+)
+def test_pasted_code_is_read_as_it_looks(hand_in, notebook, typed, pasted):
+    clean, kept = f'{RIGHT}unit = "m"', "\nsign = '−\xa0“'  # −\n"
+    text = (clean + "\n").replace(typed, pasted) + kept.lstrip()
+    for files in ({"hw.py": text.encode()}, {"a.ipynb": notebook(text)}, {"a.ipynb": notebook(f"%%file a.py\n{text}")}):
+        assert graded(hand_in(files)).text.strip() == (clean + kept).strip()
+
+
 def test_a_zip_inside_a_zip_and_what_tools_leave(hand_in, zipped):
     inner = {
         "hw/spread.py": RIGHT,

@@ -36,6 +36,7 @@ def run(source):
         ("y = (15\n  % 8\n  != 0)", True),
         ('y = """\n%time\n!ls"""', "\n%time\n!ls"),
         ("    y = 7\n    y += 1", 8),
+        ("    # mine\nif True:\n    y = 1", 1),
         (">>> y = [\n... 9]", [9]),
         ("%%bash\ny=1", None),
         ("%%timeit\ny = 1", None),
