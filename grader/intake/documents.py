@@ -12,6 +12,9 @@ from grader.intake.catalogue import NOTEBOOK, Catalogue, FileName
 from grader.intake.entries import LINK, MB, Entry, Unreadable
 from grader.intake.files import Files, OverLimit
 from grader.intake.notebooks import Unpacked, unpack_notebook, unpack_script
+from grader.intake.overwriting import is_untouched
+from grader.intake.pasting import tidy_cell
+from grader.intake.scanning import scan
 from grader.intake.submission import ORIGIN_FILE, Origin
 from grader.record import Source
 from grader.text import decode
@@ -57,11 +60,19 @@ class Unused(Struct):
         return self.name.is_an_id and self.problem not in ("", LINK)
 
 
+class Inert(Struct):
+    """A function in a cell that leaves nothing defined, such as one under `%%timeit`."""
+
+    function: str
+    where: str
+
+
 class Contents(Struct):
     """All that a student's files hold."""
 
     documents: list[Document] = []
     unused: list[Unused] = []
+    inert: list[Inert] = []
     origin: Origin | None = None
 
 
@@ -81,6 +92,7 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
         documents = [each for each in found if isinstance(each, Document)]
         contents.documents += documents
         contents.unused += [each for each in found if isinstance(each, Unused)]
+        contents.inert += [each for each in found if isinstance(each, Inert)]
         # A `.txt` file is several documents, but one text.
         text_left -= sum({each.cell: len(each.source.text) for each in documents if each.suffix != ".csv"}.values())
         if text_left < 0:
@@ -88,7 +100,9 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
     return contents
 
 
-def _read(path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue) -> Iterator[Document | Unused]:
+def _read(
+    path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue
+) -> Iterator[Document | Unused | Inert]:
     """What one file holds; nothing if its name rules out an answer."""
     if entry.problem:
         raise Unreadable(entry.problem)
@@ -112,6 +126,11 @@ def _read(path: str, entry: Entry, name: FileName, files: Files, catalogue: Cata
             yield Document(written_path, written, suffix, source, number, entry.upload)
     if _may_answer_in_prose(unpacked, catalogue):
         yield Unused(f"the text cells of {path}", FileName(""))
+    for kind, text in unpacked.inert:
+        for each in scan(tidy_cell(text[:MAX_TEXT])).definitions if "def" in text else ():
+            # A task's text may quote a signature or a stub; an answer returns something.
+            if "return" in each.code and not is_untouched(each, catalogue):
+                yield Inert(each.name, f"{kind} of {path}")
 
 
 def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:

@@ -7,7 +7,7 @@ from grader.intake.scanning import mask_keeping_lines
 _MAYBE_MAGIC = re.compile(r"^[ \t]*+(?:[%!?]|pip3? |conda )|=[ \t]*+[%!]|\?$", re.MULTILINE)
 _TARGET = r"(?P<target>[\w.,\[\] ]++=[ \t]*+)?"
 _TIMED = re.compile(_TARGET + r"%time[ \t]++(?P<statement>.+)")
-_RUN = re.compile(r"""%run[ \t]++(?:-i[ \t]++)?["']?(?:\./)?(?P<module>[^\W\d]\w*+)(?:\.py)?["']?[ \t]*+""")
+_RUN = re.compile(r"""%run[ \t]++(?:-i[ \t]++)?["']?(?:\./)?(?P<module>[^\W\d]\w*+)(?:\.py|\.ipynb)?["']?[ \t]*+""")
 _MAGIC = re.compile(_TARGET + r"(?:%|!(?!=)).*|\?.*|[\w.*]++\?\??[ \t]*+|(?:pip3?|conda) install .*")
 
 

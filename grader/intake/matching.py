@@ -6,9 +6,10 @@ from collections import defaultdict
 from grader.intake.candidates import Candidate, candidates
 from grader.intake.catalogue import Catalogue
 from grader.intake.choosing import choice_note, doubt, ranked
-from grader.intake.documents import Contents, Document, Unused
+from grader.intake.documents import Contents, Document, Inert, Unused
 from grader.intake.modules import Modules
 from grader.intake.names import listing
+from grader.intake.scanning import scan
 from grader.intake.submission import Work
 
 
@@ -33,6 +34,7 @@ def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, 
         work[exercise].helpers |= {name: source for name, (_, source) in helpers.items()}
         _add_answer(work[exercise], chosen, [each for each in others if each.document not in used])
 
+    _hold_inert(work, contents.inert, answers, catalogue)
     notes, strays = _leftovers(contents, accounted, catalogue)
     if strays:
         answered = {slot for slot, ranking in rankings.items() if ranking[0].progress}
@@ -56,6 +58,19 @@ def _add_answer(work: Work, chosen: Candidate, others: list[Candidate]) -> None:
     if others:
         work.notes += filter(None, [choice_note(chosen, others)])
         work.held = work.held or doubt(chosen, others)
+
+
+def _hold_inert(work: dict[str, Work], inert: list[Inert], answers: dict[str, Candidate], catalogue: Catalogue) -> None:
+    """A function that is written only where the notebook itself would not keep it is for the teacher to judge."""
+    if not inert:
+        return
+    defined = {name for answer in answers.values() for name in answer.functions}
+    wanted = {exercise: scan(answer.source.text).called_but_unbound for exercise, answer in answers.items()}
+    for name, where in {each.function: each.where for each in inert if each.function not in defined}.items():
+        for exercise in catalogue.functions.get(name) or [each for each in wanted if name in wanted[each]]:
+            note = f"{name} is written only in {where}, which keeps no definitions. Move it to a plain code cell."
+            work[exercise].notes.append(note)
+            work[exercise].held = work[exercise].held or note
 
 
 def _leftovers(contents: Contents, accounted: set[str], catalogue: Catalogue) -> tuple[list[str], list[Unused]]:

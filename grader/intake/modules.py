@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from grader.intake.candidates import Candidate
-from grader.intake.catalogue import Catalogue
+from grader.intake.catalogue import NOTEBOOK, Catalogue
 from grader.intake.documents import Document
 from grader.intake.scanning import scan
 from grader.record import Source
@@ -19,7 +19,7 @@ class Modules:
         self._catalogue = catalogue
         self._by_name: dict[str, list[Document]] = defaultdict(list)
         for document in documents:
-            if document.suffix == ".py" == document.name.suffix:
+            if document.suffix == ".py" and document.name.suffix in (".py", NOTEBOOK):
                 for name in _dotted_names(document):
                     self._by_name[name].append(document)
 
@@ -58,7 +58,8 @@ def _dotted_names(document: Document) -> set[str]:
 def _nearness(document: Document, importer: Document) -> tuple[int, ...]:
     shared = posixpath.commonprefix([document.path.split("/")[:-1], importer.path.split("/")[:-1]])
     depth = document.path.removesuffix("/__init__.py").count("/")
-    return len(shared), -depth, document.upload, not document.cell, not document.name.copy, document.cell
+    is_script = document.name.suffix == ".py"
+    return is_script, len(shared), -depth, document.upload, not document.cell, not document.name.copy, document.cell
 
 
 def _imported_names(package: str, source: Source) -> Iterator[str]:

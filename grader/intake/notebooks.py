@@ -4,6 +4,8 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -29,6 +31,8 @@ _COLAB_CELL = re.compile(
 _COLAB_LINE = re.compile(r"^# (?=[ \t]++%|%time |%run )", re.MULTILINE)
 _JUPYTER_CELL = re.compile(r"^get_ipython\(\)\.run_cell_magic(?P<arguments>\(.*\))$", re.MULTILINE)
 
+_JUPYTER_LINE = re.compile(r"""^get_ipython\(\)\.run_line_magic\('(time|run)', (['"])([^\\\n]*)\2\)$""", re.MULTILINE)
+
 
 class Unpacked(Struct):
     """The code that a file runs, and the files that its `%%writefile` cells write, in order."""
@@ -36,34 +40,38 @@ class Unpacked(Struct):
     code: Source
     written: list[tuple[str, Source]] = []
     prose: str = ""  # a notebook's text cells
+    inert: list[tuple[str, str]] = []  # each cell that leaves no definition behind: what it is, and its text
 
 
 def unpack_notebook(path: str, data: bytes) -> Unpacked:
     """Join a notebook's code cells. They are numbered as they stand, text cells included."""
     pieces: list[str] = []
     starts: list[tuple[int, int]] = []
-    written: list[tuple[str, Source]] = []
+    unpacked = Unpacked(Source(path, ""))
     line = 1
     cells, prose = _cells(data)
     if sum(len(cell) for cell in cells.values() if not cell.startswith("%%writefile")) > MAX_CODE:
         raise Unreadable(f"has more than the limit of {MAX_CODE // MB} MB of code")
     for number, cell in cells.items():
-        code = _cell_code(cell, Source(path, "", ((number, 1),)), written).rstrip()
+        code = _cell_code(cell, partial(Source, path, "", ((number, 1),)), unpacked).rstrip()
         if code:
             pieces.append(f"{code}\n")
             starts.append((number, line))
             line += code.count("\n") + 1
-    return Unpacked(Source(path, "".join(pieces), tuple(starts)), written, prose)
+    unpacked.code = Source(path, "".join(pieces), tuple(starts))
+    unpacked.prose = "\n".join(prose).strip()
+    unpacked.inert += [("a text cell", text) for text in prose]
+    return unpacked
 
 
 def unpack_script(path: str, text: str) -> Unpacked:
     """Bring back the cells that an export disabled. Any other script only loses its magics."""
-    written: list[tuple[str, Source]] = []
+    unpacked = Unpacked(Source(path, ""))
 
     def restore(found: re.Match[str], cell: str) -> str:
         # Empty lines keep a written file's line numbers those of the script.
-        above = "\n" * text.count("\n", 0, found.start(found.lastindex or 0))
-        return _cell_code(cell, Source(path, above), written)
+        start = found.start(found.lastindex or 0)
+        return _cell_code(cell, lambda: Source(path, "\n" * text.count("\n", 0, start)), unpacked)
 
     def colab_cell(found: re.Match[str]) -> str:
         code = restore(found, re.sub(r"^# ?", "", found["cell"], flags=re.MULTILINE))
@@ -76,20 +84,25 @@ def unpack_script(path: str, text: str) -> Unpacked:
         text = _COLAB_LINE.sub("", _COLAB_CELL.sub(colab_cell, text))
     if "run_cell_magic" in text:
         text = _JUPYTER_CELL.sub(jupyter_cell, text)
+    if "run_line_magic" in text:
+        text = _JUPYTER_LINE.sub(r"%\1 \3", text)
     if text.startswith("%%"):  # a cell that was pasted into a file, first line and all
         text = f"# {text}"
-    return Unpacked(Source(path, without_magics(tidy_script(text))), written)
+    unpacked.code = Source(path, without_magics(tidy_script(text)))
+    return unpacked
 
 
-def _cell_code(cell: str, place: Source, written: list[tuple[str, Source]]) -> str:
-    """What a cell runs, with its lines where they were. A file that it writes is added to `written`."""
+def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> str:
+    """What a cell runs, with its lines where they were. Whatever else it holds is added to `unpacked`."""
     if cell.startswith(SET_UP):
         return ""
     headers, start = [], 0
     while magic := _CELL_MAGIC.match(cell, start):
         if magic["name"] in _WRITES_ITS_BODY:
-            _write(magic, cell[magic.end() :], place, written)
+            _write(magic, cell[magic.end() :], place(), unpacked.written)
+            return ""
         if magic["name"] not in _RUNS_ITS_BODY:
+            unpacked.inert.append((f"a %%{magic['name']} cell", cell[magic.end() :]))
             return ""
         headers.append(f"{magic['above']}# %%{magic['name']}\n")
         start = magic.end()
@@ -117,7 +130,7 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
     written.append((name, source))
 
 
-def _cells(data: bytes) -> tuple[dict[int, str], str]:
+def _cells(data: bytes) -> tuple[dict[int, str], list[str]]:
     """The code cells by number, and the text of all others."""
     code, prose = {}, []
     try:
@@ -131,7 +144,7 @@ def _cells(data: bytes) -> tuple[dict[int, str], str]:
                 prose.append(text)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreadable("is a damaged notebook") from None
-    return code, "\n".join(prose).strip()
+    return code, prose
 
 
 def _exported_cell(arguments: str) -> str:

@@ -97,6 +97,12 @@ class Scan:
         """Names that are bound in other ways: by `=`, or by an indented `def`."""
         return {variable or function for variable, function in _ASSIGNED.findall(self.code)}
 
+    @cached_property
+    def called_but_unbound(self) -> set[str]:
+        """Names that are called here, and neither defined, assigned nor imported."""
+        bound = {*(each.name for each in self.definitions), *(name for each in self.imports for name in each.bound)}
+        return set(re.findall(r"(?<![.\w])(\w++)\(", self.code)) - bound - self.assigned
+
 
 @lru_cache(maxsize=128)
 def scan(text: str) -> Scan:

@@ -3,6 +3,7 @@
 import os
 import random
 import stat
+import time
 import zipfile
 
 import msgspec
@@ -62,6 +63,13 @@ def test_a_text_file_counts_once_towards_the_limit(hand_in):
 
 def test_a_notebook_with_too_much_code_is_refused(hand_in, notebook):
     assert "5 MB of code" in hand_in({"spread.ipynb": notebook("#" * 5_000_001)}).work["spread"].held
+
+
+def test_exported_cells_are_read_in_linear_time(hand_in):
+    script = "get_ipython().run_cell_magic('time', '', 'x')\n" * 21_000 + RIGHT
+    start = time.process_time()
+    assert hand_in({"spread.py": script.encode()}).work["spread"].files
+    assert time.process_time() - start < 1.5
 
 
 def test_limits_on_a_whole_submission(hand_in, zipped, monkeypatch):

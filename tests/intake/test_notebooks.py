@@ -129,6 +129,32 @@ def test_an_answer_in_a_text_cell_holds_the_mark(hand_in, text, source, is_held)
     assert any(each.held for each in work.values()) == is_held
 
 
+@pytest.mark.parametrize("magic", ["%%timeit", "%%script", ""])
+def test_a_function_that_the_notebook_does_not_keep_holds_the_mark(hand_in, magic):
+    def work(elsewhere):
+        cell = {"cell_type": "code" if magic else "markdown", "source": magic + RIGHT}
+        cells = [{"cell_type": "code", "source": elsewhere}, cell]
+        return hand_in({"hw.ipynb": json.dumps({"cells": cells})}).work["spread"]
+
+    for held in map(work, [STUB, "def centre(X): return X"]):
+        assert f"variances is written only in a {magic or 'text'} cell of hw.ipynb" in held.notes[-1] and held.held
+    assert not work(DIVIDES_BY_N).held
+
+
+@pytest.mark.parametrize(("body", "is_held"), [("tidy(X)", True), ("X", False)])
+def test_a_timed_helper_holds_the_exercise_that_calls_it(hand_in, notebook, body, is_held):
+    cells = notebook("%%timeit\ndef tidy(X): return X", f"def centre(X): return {body}")
+    assert ("%%timeit" in hand_in({"hw.ipynb": cells}).work["spread"].held) == is_held
+
+
+def test_a_notebook_that_another_runs_comes_along(hand_in, notebook):
+    exported = f"get_ipython().run_line_magic('run', 'tools.ipynb')\n{RIGHT}"
+    for main in ({"hw.ipynb": notebook("%run tools.ipynb", RIGHT)}, {"hw.py": exported}):
+        submission = hand_in(main | {"tools.ipynb": notebook("x = 1")})
+        assert code(submission).text.startswith("from tools import *")
+        assert submission.work["spread"].helpers["tools"].text == "x = 1\n"
+
+
 def test_plain_cells_win_over_the_stub_cell(hand_in, workbook):
     assert "variances" in run(code(hand_in({"workbook.ipynb": workbook(RIGHT)})))
 
