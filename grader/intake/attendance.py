@@ -69,6 +69,18 @@ def match_people(people: list[Person], submissions: list[Submission], lms: str) 
     return matching
 
 
+def flag_canvas_groups(submissions: list[Submission], matching: Matching) -> None:
+    """Canvas names a group's files after the group, with the number of one member. Tell the teacher of each."""
+    for submission in submissions:
+        person = matching.people.get(submission.id) if submission.lms == "canvas" else None
+        if person and not any(word in squash(submission.name) for word in _spellings(person.name)):
+            flag = (
+                f"Handed in as {submission.name}, which seems to be a group. Canvas gives this mark to every member, "
+                "so enter none for the others, who are listed as having handed in nothing."
+            )
+            submission.flags = list(dict.fromkeys([*submission.flags, flag]))
+
+
 def _settle(person: Person, rivals: list[tuple[int, str]], matching: Matching) -> None:
     """Give a row to the one submission with the strongest claim, if there is one."""
     everyone = listing(submission_id for _, submission_id in rivals)

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.intake.attendance import Matching, Person, match_people
+from grader.intake.attendance import Matching, Person, flag_canvas_groups, match_people
 from grader.intake.dates import worksheet_time
 from grader.intake.names import distinct_ids, slug
 from grader.intake.submission import Submission
@@ -35,6 +35,7 @@ _NAME = ("name", "student", "nome", "studente", "nume", "nume si prenume", "cogn
 _FIRST_NAME = ("first name", "firstname", "given name", "prenume", "nome", "name")
 _LAST_NAME = ("last name", "lastname", "surname", "family name", "cognome", "nume")
 _EMAIL = ("email", "e mail", "email address", "e mail address", "mail", "indirizzo email", "adresa de e mail")
+CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"[^\W\d]+\s*(\d+)")
 
 
@@ -60,8 +61,10 @@ def read_roster(path: Path) -> Roster:
 
 
 def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
-    """Say whose work each submission is, and who handed in nothing."""
-    return match_people(roster.people, submissions, roster.kind)
+    """Say whose work each submission is, and who handed in nothing. A Canvas group's submission gets a flag."""
+    matching = match_people(roster.people, submissions, roster.kind)
+    flag_canvas_groups(submissions, matching)
+    return matching
 
 
 def points_row(table: Table) -> Row | None:
@@ -71,11 +74,27 @@ def points_row(table: Table) -> Row | None:
 
 
 def _kind(table: Table) -> Kind:
-    if table.columns(*IDENTIFIER) and table.columns(*GRADE):
+    """A platform's list that lacks a column is refused: as a plain roster, it would give no times and no upload."""
+    if table.columns(*_SUBMITTED) or (table.columns(*IDENTIFIER) and table.columns(*GRADE, *MAXIMUM)):
+        _require(table, "Moodle worksheet", {"Identifier": IDENTIFIER, "Grade": GRADE})
         return "moodle"
-    if table.columns("id") and table.columns("section") and table.columns("student", "lastname"):
+    has_assignment = any(map(CANVAS_ASSIGNMENT.fullmatch, table.header))
+    is_from_canvas = table.columns("sis user id", "sis login id") or (table.columns("id") and table.columns("section"))
+    if (has_assignment and is_from_canvas) or (points_row(table) and (has_assignment or is_from_canvas)):
+        _require(
+            table, "Canvas gradebook", {"Student": ("student", "lastname"), "ID": ("id",), "Section": ("section",)}
+        )
         return "canvas"
     return "plain"
+
+
+def _require(table: Table, kind: str, columns: dict[str, tuple[str, ...]]) -> None:
+    for heading, spellings in columns.items():
+        if not table.columns(*spellings):
+            raise UserError(
+                f"{table.path} looks like a {kind}, but has no `{heading}` column, which the upload needs. "
+                "Download it again, and keep that column."
+            )
 
 
 def _people(table: Table, kind: Kind) -> list[Person]:

@@ -59,6 +59,7 @@ def filled(roster, submissions, records, title=""):
     "content",
     [
         "id,name,email\n7,José Pop,j@example.org\n",
+        "Student,ID,Section,Email\nJosé Pop,7,A,j@example.org\n",
         "sep=;\r\nStudent\r\n;;\r\nID ;Full Name;E-mail;\r\n'7; José\u00a0Pop ;j@example.org;\r\n;;\r\n".encode(
             "cp1252"
         ),
@@ -79,6 +80,11 @@ def test_a_plain_roster_however_it_was_saved(roster, content):
         ('id,name\n7,"Ana\n8,Ion\n', "line 2: a quote"),
         ("name,Name\na,b\n", "2 columns named"),
         (b"PK\x03\x04", "Save it as"),
+        (CANVAS.replace(",ID,", ",,"), "Canvas gradebook, but has no `ID`"),
+        (CANVAS.replace("Section", ""), "Canvas gradebook, but has no `Section`"),
+        (CANVAS.replace("Student", ""), "Canvas gradebook, but has no `Student`"),
+        ("Full name,Grade,Last modified (submission)\nAna,,-\n", "Moodle worksheet, but has no `Identifier`"),
+        (MOODLE.replace(",Grade,", ",,"), "Moodle worksheet, but has no `Grade`"),
         (MOODLE + "Total,,,12\n", "line 5: `Total`"),
     ],
 )

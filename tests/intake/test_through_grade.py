@@ -61,7 +61,7 @@ def test_canvas_download_to_gradebook(grade, tmp_path, zipped):
     download = {
         "popana_41_9001_spread.py": DIVIDES_BY_N,
         "popana_LATE_41_9005_spread-1.py": RIGHT,
-        "popana_42_9002_hw.py": DIVIDES_BY_N,
+        "owls_42_9002_hw.py": DIVIDES_BY_N,
         "eneion_43_9003_hw.zip": "damaged",
         "guest_99_9004_spread.py": RIGHT,
     }
@@ -80,7 +80,9 @@ def test_canvas_download_to_gradebook(grade, tmp_path, zipped):
     assert [headings, points] == rows_of(tmp_path / "gradebook.csv")[:2]
     assert {row[1]: row[5] for row in rows} == {"41": "15.00", "42": "7.50", "44": ""}
     assert rows[2][0] == "'=Rus, Eva"
-    assert "Not on the roster." in records(out)["guest-99"]["flags"]
+    flags = {student: " ".join(record["flags"]) for student, record in records(out).items()}
+    assert "Not on the roster." in flags["guest-99"]
+    assert [student for student in flags if "seems to be a group" in flags[student]] == ["owls-42"]
 
 
 def test_every_way_of_handing_in_gets_the_clean_files_mark(grade, tmp_path, zipped, notebook):
