@@ -65,6 +65,7 @@ class Catalogue:
             for definition in scan(stubs.get(".py", "")).definitions:
                 self.functions[definition.name][exercise_id] = definition
         self.reserved = {*_HOOKS, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
+        self.id_words = {word for each in self.stubs for word in (*words(each), squash(each))}
         self._given = {
             PUBLIC_CHECKS,
             HIDDEN_CHECKS,

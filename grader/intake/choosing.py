@@ -2,9 +2,12 @@
 
 from grader.intake.candidates import Candidate
 from grader.intake.catalogue import Closeness
+from grader.intake.labels import is_put_aside, revision_marks
 from grader.intake.names import listing
+from grader.intake.scanning import reached, scan
 
 _UPLOADED_LAST = "it was uploaded last"
+_ALPHABET = "its name comes last in the alphabet"
 
 
 def ranked(rivals: list[Candidate]) -> list[Candidate]:
@@ -24,25 +27,48 @@ def choice_note(chosen: Candidate, others: list[Candidate]) -> str:
     if not different:
         return ""
     runner_up = different[0]
-    theirs = _merits(runner_up)
-    differences = (why for why, merit in _merits(chosen).items() if merit != theirs[why])
-    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else next(differences, "it comes first")
+    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else _deciding(chosen, runner_up) or "it comes first"
     return f"{chosen.document.label} was graded, not {listing(each.document.label for each in different)}: {reason}."
 
 
 def doubt(chosen: Candidate, others: list[Candidate]) -> str:
-    """Why the mark is in doubt: no rule tells two files apart, or a part was written only in a file that lost."""
+    """Why the mark is in doubt: no sound rule tells two files apart, or a part is only in a file that lost."""
     different = _different(chosen, others)
     filled_in = chosen.filled_in() if different else set()
     for other in different:
-        if _merits(other) == _merits(chosen):
+        if not (reason := _deciding(chosen, other)):
             return f"There are two different files named {chosen.document.label}, and nothing tells which is newer."
         if (names := other.filled_in() - filled_in) and not _replaces(chosen, other):
             return (
                 f"The answer to {chosen.exercise} is split: {chosen.document.label} was graded, "
                 f"but only {other.document.label} has {listing(sorted(names))}."
             )
+        if (reason == _ALPHABET or _seems_revised(other, chosen)) and _substance(chosen) != _substance(other):
+            return (
+                f"{chosen.document.label} and {other.document.label} answer {chosen.exercise} differently, "
+                "and nothing tells which is meant."
+            )
     return ""
+
+
+def _deciding(chosen: Candidate, other: Candidate) -> str:
+    """The first reason that tells two files apart, if any does."""
+    theirs = _merits(other)
+    return next((why for why, merit in _merits(chosen).items() if merit != theirs[why]), "")
+
+
+def _seems_revised(other: Candidate, chosen: Candidate) -> bool:
+    """Whether the name of the file that lost says that it came later, as `hw_final.py` does."""
+    theirs, ours = (revision_marks(each.source.file, each.exercise) for each in (other, chosen))
+    return bool(theirs - ours) and not is_put_aside(other.source.file, other.exercise)
+
+
+def _substance(candidate: Candidate) -> object:
+    """What a notebook shares with its export: of code, the exercise's functions and those that they name."""
+    if not candidate.functions:
+        return candidate.source.text.split()
+    defined = {each.name: each for each in scan(candidate.source.text).definitions}
+    return {name: defined[name].essence for name in reached(candidate.functions, defined.values())}
 
 
 def _different(chosen: Candidate, others: list[Candidate]) -> list[Candidate]:
@@ -64,6 +90,7 @@ def _merits(candidate: Candidate) -> dict[str, object]:
     is_exact = candidate.closeness == Closeness.EXACT and document.name.suffix == document.suffix
     return {
         "it has the most filled in": candidate.progress,
+        "the other is marked as old": not is_put_aside(document.source.file, candidate.exercise),
         "it is named after the exercise": candidate.is_named,
         _UPLOADED_LAST: document.upload,
         "it lies in the fewest folders": -document.source.file.count("/"),
@@ -71,5 +98,5 @@ def _merits(candidate: Candidate) -> dict[str, object]:
         "its name is the nearest to the exercise's": (is_exact, candidate.closeness),
         "it is the last copy": document.name.copy,
         "it is the last such cell": document.cell,
-        "its name comes last in the alphabet": document.source.file,
+        _ALPHABET: document.source.file,
     }

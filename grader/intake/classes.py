@@ -1,6 +1,7 @@
 """A folder, a zip or a list of repositories as the submissions of a class."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
@@ -8,12 +9,14 @@ from grader.errors import UserError
 from grader.intake.catalogue import NOTEBOOK, Catalogue
 from grader.intake.entries import LINK, Entry, Unreadable, zip_entries
 from grader.intake.files import is_archive, is_clutter, is_generated, is_zip, look_inside, opened
-from grader.intake.names import distinct_ids, listing
+from grader.intake.labels import personal_words, strangers, without_task
+from grader.intake.names import distinct_ids, listing, slug
 from grader.intake.platforms import Parcel, split_download
 from grader.intake.students import fill, named_entry, owner_name
 from grader.intake.submission import ORIGIN_FILE, Submission
 
 _LISTS = (".txt", ".csv", ".tsv")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt")
 _MAX_WRAPPERS = 3
 
 
@@ -60,8 +63,10 @@ class _ClassReader:
             return [self._alone(name, entries)]
         if not parcels:
             parcels, rest = _downloads_inside(visible)
-        if parcels:
-            return [self._fill(parcel) for parcel in parcels] + self._named_after_entries(rest)
+        students = [self._fill(parcel) for parcel in parcels]
+        # `pca_2027_1_ana.py` and `pca_2027_1_bob.py` only look like the files of Canvas's user 2027.
+        if students and not (len(students) == 1 and students[0].lms == "canvas" and students[0].strangers):
+            return students + self._named_after_entries(rest)
         containers = [entry for entry in visible if _is_container(entry)]
         # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
         if len(containers) == 1 and depth < _MAX_WRAPPERS and (is_zipped or containers[0].name == name):
@@ -70,7 +75,7 @@ class _ClassReader:
             if _overlap(students) or (len(students) > 1 and not any(map(_has_only_strays, students))):
                 self.skipped += inner.skipped
                 return students + self._named_after_entries([each for each in visible if each is not containers[0]])
-        return self._plain(name, visible, containers)
+        return self._plain(name, visible, depth)
 
     def _is_one_student(self, entries: list[Entry], visible: list[Entry]) -> bool:
         """A workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
@@ -80,52 +85,69 @@ class _ClassReader:
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
         return any(name.suffix and name.is_an_id for name in names) or 2 * sum(folders) > len(folders)
 
-    def _alone(self, name: str, entries: list[Entry]) -> Submission:
+    def _alone(self, name: str, entries: list[Entry], loose: Iterable[str] = ()) -> Submission:
+        """All of it as one student. `loose` are the files that could each be a student's."""
         submission = fill(Submission(name, name), entries, self.catalogue)
-        if sum(_is_container(entry) and not is_clutter(entry) for entry in entries) > 1 and any(
-            work.notes for work in submission.work.values()
-        ):
-            submission.flags.append(
-                f"All of {name} was read as one student's work. If it is a class, move the files at its top level away."
-            )
-        return submission
+        imported = {source.file for work in submission.work.values() for source in work.helpers.values()}
+        submission.strangers = submission.strangers or strangers(set(loose) - imported, self.catalogue)
+        return _held_if_mixed(submission)
 
-    def _plain(self, name: str, visible: list[Entry], containers: list[Entry]) -> list[Submission]:
+    def _plain(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
         by_entry = _ClassReader(self.catalogue, [])
         students = by_entry._named_after_entries(visible)
-        owners = {owner_name(entry) for entry in containers}
-        loose = [each for each in students if each.name not in owners]
+        folders = {owner_name(entry) for entry in visible if _is_container(entry)}
+        answering = [each for each in students if _answers(each)]
         # `homework.ipynb`, perhaps beside `part2.py` and a folder of figures, is one student.
-        if (
-            any(map(_answers, loose))
-            and not _overlap(loose)
-            and not any(_answers(each) for each in students if each.name in owners)
-        ):
-            return [self._alone(name, visible)]
+        if answering and not _overlap(answering) and not any(each.name in folders for each in answering):
+            return [self._alone(name, visible, (entry.name for entry in visible if self._may_be_work(entry)))]
+        if answering and depth < _MAX_WRAPPERS and all(each.strangers and each.name in folders for each in answering):
+            students = by_entry._out_of_sections(students, visible, depth)
         self.skipped += by_entry.skipped
         return students
 
+    def _out_of_sections(self, students: list[Submission], entries: list[Entry], depth: int) -> list[Submission]:
+        """The students inside folders that each hold several. If a name is in two of them, they stay held."""
+        sections = {each.name for each in students if each.strangers}
+        inner, found = _ClassReader(self.catalogue, []), [each for each in students if not each.strangers]
+        for entry in entries:
+            if not _is_container(entry) and owner_name(entry) in sections:
+                inner.skipped.append(entry.name)
+            elif owner_name(entry) in sections:
+                found += inner.read(owner_name(entry), look_inside(entry), is_zipped=is_zip(entry), depth=depth + 1)
+        if len({each.id.casefold() for each in found}) < len(found):
+            return students
+        self.skipped += inner.skipped
+        return found
+
     def _named_after_entries(self, entries: list[Entry]) -> list[Submission]:
-        """A student for each folder, zip, notebook or script. `ana.zip` beside `ana/` is one student."""
-        by_owner: dict[str, list[Entry]] = defaultdict(list)
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            if _is_container(entry) or self.catalogue.name(entry.name).suffix in (".py", NOTEBOOK, ".proof"):
-                by_owner[owner_name(entry)].append(entry)
-            else:
-                self.skipped.append(entry.name)
+        """A student for each name that has a folder, a zip, an answer, or a file that could be one."""
         students = []
-        for name, own in by_owner.items():
-            if len(own) == 1 and own[0].children:
-                own = [_listed(own[0])]
-                if is_generated(look_inside(own[0])):
-                    self.skipped.append(name)
-                    continue
+        for name, own in self._by_owner(entries).items():
             student = self._fill(Parcel(Submission(name, name), own, unwrap=True))
-            if any(map(_is_container, own)) or _answers(student) or own[0].name.endswith(NOTEBOOK):
-                students.append(student)
+            if any(map(_is_container, own)) or _answers(student) or any(map(self._may_be_work, own)):
+                students.append(_held_if_mixed(student))
             else:
-                self.skipped += [entry.name for entry in own]  # a script of the teacher's
+                self.skipped += [entry.name for entry in own]
         return students
+
+    def _by_owner(self, entries: list[Entry]) -> dict[str, list[Entry]]:
+        """`ana.zip`, `ana.pdf` and `Ana_part2.py` beside `ana/` are one student's."""
+        by_owner: dict[str, list[Entry]] = defaultdict(list)
+        spellings: dict[str, str] = {}
+        for entry in sorted(entries, key=lambda entry: (not _is_container(entry), entry.name)):
+            if entry.children and is_generated(look_inside(entry := _listed(entry))):
+                self.skipped.append(entry.name)
+                continue
+            name = owner_name(entry) if _is_container(entry) else without_task(owner_name(entry), self.catalogue)
+            first = spellings.setdefault(slug(name), name)
+            by_owner[name if _is_container(entry) or name in by_owner else first].append(entry)
+        return by_owner
+
+    def _may_be_work(self, entry: Entry) -> bool:
+        """Whether a loose file could be all that the student in its name handed in."""
+        is_script = self.catalogue.name(entry.name).suffix in (".py", NOTEBOOK, ".proof")
+        is_work = entry.read and (is_script or entry.name.lower().endswith(_DOCUMENTS))
+        return bool(is_work and personal_words(entry.name, self.catalogue))
 
     def _fill(self, parcel: Parcel) -> Submission:
         return fill(parcel.submission, parcel.entries, self.catalogue, unwrap=parcel.unwrap)
@@ -156,6 +178,17 @@ def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel
     if [parcel.submission.lms for parcel in parcels.values()] == ["canvas"] and downloads > 1:
         return [], entries
     return list(parcels.values()), rest
+
+
+def _held_if_mixed(submission: Submission) -> Submission:
+    """No platform vouches that a folder is one student's."""
+    if submission.strangers and not submission.held:
+        submission.held = f"{submission.name} seems to hold the work of several students."
+        submission.flags.append(
+            f"{' and '.join(submission.strangers)} seem to be different students'. Give each student one folder at the "
+            "top level, with no answers beside those folders. If both are one student's, remove one or set an override."
+        )
+    return submission
 
 
 def _is_container(entry: Entry) -> bool:

@@ -7,14 +7,15 @@ from grader.intake.candidates import Candidate, candidates
 from grader.intake.catalogue import Catalogue
 from grader.intake.choosing import choice_note, doubt, ranked
 from grader.intake.documents import Contents, Document, Inert, Unused
+from grader.intake.labels import strangers
 from grader.intake.modules import Modules
 from grader.intake.names import listing
 from grader.intake.scanning import scan
-from grader.intake.submission import Work
+from grader.intake.submission import Submission, Work
 
 
-def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, Work], list[str]]:
-    """The work by exercise, and notes on the files that were not used."""
+def add_contents(submission: Submission, contents: Contents, catalogue: Catalogue) -> None:
+    """Give a submission its work by exercise, and notes on the files that were not used."""
     rivals: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
     accounted: set[str] = set()
     for document in contents.documents:
@@ -33,13 +34,16 @@ def match_contents(contents: Contents, catalogue: Catalogue) -> tuple[dict[str, 
         accounted.update(document.source.file for document in used)
         work[exercise].helpers |= {name: source for name, (_, source) in helpers.items()}
         _add_answer(work[exercise], chosen, [each for each in others if each.document not in used])
+        if others and not submission.strangers:
+            submission.strangers = strangers((each.source.file for each in (chosen, *others)), catalogue)
 
     _hold_inert(work, contents.inert, answers, catalogue)
     notes, strays = _leftovers(contents, accounted, catalogue)
     if strays:
         answered = {slot for slot, ranking in rankings.items() if ranking[0].progress}
         _hold_missing(work, answered, strays, catalogue)
-    return {exercise: work[exercise] for exercise in sorted(work)}, notes
+    submission.work = {exercise: work[exercise] for exercise in sorted(work)}
+    submission.notes += notes
 
 
 def _without_helpers(rivals: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:

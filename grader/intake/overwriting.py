@@ -1,12 +1,12 @@
 """In one file the last definition of a name counts, unless it would overwrite an exercise's work by accident."""
 
-import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from grader.intake.catalogue import Catalogue
-from grader.intake.scanning import Definition, Scan, same_code
+from grader.intake.scanning import Definition, Scan, reached, same_code
 
 
 def is_untouched(definition: Definition, catalogue: Catalogue) -> bool:
@@ -91,14 +91,8 @@ class _Parts:
     def _uses(self, exercise: str) -> set[str]:
         """An exercise's functions, and all of the file's that they name, directly or not."""
         if exercise not in self._used:
-            found = {name for name in self._versions if exercise in self._catalogue.functions.get(name, ())}
-            waiting = list(found)
-            while waiting:
-                words = re.findall(r"(?<![.\w])\w+", " ".join(each.code for each in self._versions[waiting.pop()]))
-                new = {word for word in words if word in self._versions} - found
-                found |= new
-                waiting += new
-            self._used[exercise] = found
+            own = [name for name, stubs in self._catalogue.functions.items() if exercise in stubs]
+            self._used[exercise] = reached(own, chain(*self._versions.values()))
         return self._used[exercise]
 
     def _graded_by(self, definition: Definition) -> list[str]:

@@ -22,7 +22,8 @@ _MOODLE = re.compile(
 )
 _CANVAS = re.compile(
     r"""(?: (?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})
-          | (?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*) )
+          | (?P<name> [^\W\dA-Z]*(?:group|team|gruppo|grupa|echipa)_\d{1,3} | [^\sA-Z.]*? )
+            (?P<late>_LATE|_late)?_(?P<id>[1-9]\d*) )
     _(?: (?P<upload>[1-9]\d{0,19})_(?P<file>.+) | (?P<page>(?:text|link)\.html) )""",
     re.VERBOSE | re.DOTALL,
 )

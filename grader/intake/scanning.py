@@ -3,7 +3,8 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
@@ -130,6 +131,20 @@ def same_code(one: "Definition | Scan", other: "Definition | Scan") -> bool:
     # A repair may change only a string or an indentation, so this rare case is parsed.
     trees = _syntax(one.text), _syntax(other.text)
     return None in trees or trees[0] == trees[1]
+
+
+def reached(names: Iterable[str], definitions: Iterable[Definition]) -> set[str]:
+    """Those of the names that are defined, and all the definitions that they name, directly or not."""
+    code: dict[str, list[str]] = defaultdict(list)
+    for each in definitions:
+        code[each.name].append(each.code)
+    found = code.keys() & names
+    waiting = list(found)
+    while waiting:
+        new = (code.keys() & re.findall(r"(?<![.\w])\w+", " ".join(code[waiting.pop()]))) - found
+        found |= new
+        waiting += new
+    return found
 
 
 def _definitions(text: str, code: str) -> Iterator[Definition]:

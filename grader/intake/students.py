@@ -1,5 +1,6 @@
 """One student's folder, zip or file as a submission."""
 
+import re
 from pathlib import Path
 
 from grader.course.model import Course
@@ -8,7 +9,7 @@ from grader.intake.catalogue import Catalogue
 from grader.intake.documents import read_contents
 from grader.intake.entries import Entry, Unreadable, disk_entry
 from grader.intake.files import Files, OverLimit, opened
-from grader.intake.matching import match_contents
+from grader.intake.matching import add_contents
 from grader.intake.names import safe_id
 from grader.intake.submission import Submission
 
@@ -30,7 +31,7 @@ def named_entry(path: Path) -> Entry:
 
 def owner_name(entry: Entry) -> str:
     """A folder's name, or a file's without its extension."""
-    stem = entry.name.removesuffix(".gz").rpartition(".")[0]
+    stem = re.sub(r"\.gz$|(?<=\.py)\.txt$", "", entry.name).rpartition(".")[0]
     return stem if stem and entry.read else entry.name
 
 
@@ -46,8 +47,7 @@ def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, 
     except OverLimit as error:
         submission.held = str(error)
     else:
-        submission.work, notes = match_contents(contents, catalogue)
-        submission.notes += notes
+        add_contents(submission, contents, catalogue)
         submission.origin = contents.origin
         submission.held = " ".join(files.unopened[:3])
     if submission.held:

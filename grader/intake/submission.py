@@ -37,6 +37,7 @@ class Submission(Struct):
     notes: list[str] = []  # for the student and the teacher
     flags: list[str] = []  # for the teacher alone
     held: str = ""  # why none of it can be marked
+    strangers: list[str] = []  # two of its files that answer one exercise and seem to be different students'
     origin: Origin | None = None
     lms: str = ""  # "moodle", "canvas", "gradescope" or empty
     lms_id: str = ""

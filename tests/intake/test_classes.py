@@ -42,7 +42,9 @@ def test_one_entry_for_each_student(read, zipped, notebook, wrapper):
         "d:n/spread.py": STUB,
         "eve.zip": "damaged",
         "roster.csv": "id",
-        "rename.py": "print(1)",
+        "fay.py": "print(1)",
+        "test.py": "print(1)",
+        "marks.csv": "id",
         "marks/.eigengrade-output/lock": "",
         ".DS_Store": "",
     }
@@ -55,9 +57,11 @@ def test_one_entry_for_each_student(read, zipped, notebook, wrapper):
         "cy": RIGHT,
         "d_n": None,
         "eve": None,
+        "fay": None,
     }
+    assert students[-1].work["spread"].held
     assert [each.id for each in students if each.held] == ["eve"]
-    assert sorted(skipped) == ["marks", "rename.py", "roster.csv"]
+    assert sorted(skipped) == ["marks", "marks.csv", "roster.csv", "test.py"]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +82,47 @@ def test_a_class_of_one_keeps_the_folder_name(read):
 
 
 def test_loose_scripts_that_answer_the_same_exercise_are_students(read):
-    assert code(read({"ana.py": RIGHT, "bob_spread.py": DIVIDES_BY_N})) == {"ana": RIGHT, "bob_spread": DIVIDES_BY_N}
+    assert code(read({"ana.py": RIGHT, "bob_spread.py": DIVIDES_BY_N})) == {"ana": RIGHT, "bob": DIVIDES_BY_N}
+
+
+def test_loose_files_with_one_students_name_stay_together(read):
+    axes = "def first_axis(X): return X"
+    files = {"ana_spread.py": RIGHT, "ex2-Ana.py": axes, "bob.txt": RIGHT, "bob.pdf": "", "cy.py.txt": RIGHT}
+    ana, bob, _, dan = students = read(files | {"dan.pdf": "", "assignment.pdf": ""})
+    assert code(students) == {"ana": RIGHT, "bob": RIGHT, "cy": RIGHT, "dan": None}
+    assert ana.work["axes"].files and bob.work["axes"].held and dan.work["spread"].held
+
+
+@pytest.mark.parametrize("ending", ["/spread.py", "/src/hw.py", ".py"])
+@pytest.mark.parametrize(
+    "folders", [["a/"] * 4, ["a/", "a/", "b/", "b/"], ["2027/a/", "2027/a/", "2027/b/", "2027/b/"]]
+)
+def test_a_class_in_sections(read, folders, ending):
+    work = {"ana": RIGHT, "bob": DIVIDES_BY_N, "1001": RIGHT, "1002": RIGHT}
+    students = read({folder + name + ending: work[name] for folder, name in zip(folders, work, strict=True)})
+    assert code(students) == work and not any(each.held for each in students)
+
+
+@pytest.mark.parametrize(
+    ("paths", "held"),
+    [
+        ("ana/spread.py late/bob/spread.py late/cy/spread.py", ["late"]),
+        ("a/ana/spread.py a/bob/spread.py b/ana/spread.py b/cy/spread.py", ["a", "b"]),
+        ("spread.py ana/spread.py bob/spread.py", ["week3"]),
+        ("spread.py ana.py bob.py", ["week3"]),
+        ("spread/ana.py spread/bob.py", ["week3"]),
+        ("ana/old/spread.py ana/v2/spread.py ana/ana_hw3/hw.py ana/ana_hw3_final/hw.py bo/hw.py", []),
+    ],
+)
+def test_several_students_are_never_marked_as_one(read, paths, held):
+    students = read(dict.fromkeys(paths.split(), RIGHT))
+    assert [each.id for each in students if each.held] == held
+
+
+@pytest.mark.parametrize(("above", "is_held"), [("", True), ("import bob", False)])
+def test_a_loose_script_beside_the_only_answer_may_be_another_students(read, above, is_held):
+    [student] = read({"ana.py": above + RIGHT, "bob.py": "x = 1"})
+    assert bool(student.held) == is_held
 
 
 def test_a_student_cannot_pose_as_a_download(read):
@@ -136,6 +180,7 @@ def test_canvas_names_and_resubmissions(read):
             "de_lucaștefan_43_9004_1_hw.py": RIGHT,
             "LATE_anon_a1B2c_9005_spread.py": RIGHT,
             "rossi_44_text.html": "<p>def centre</p>",
+            "team_1_45_9006_spread.py": RIGHT,
         }
     )
     assert code(students) == {
@@ -144,8 +189,9 @@ def test_canvas_names_and_resubmissions(read):
         "popana-41": DIVIDES_BY_N,
         "popana-42": f"import util\n{RIGHT}",
         "rossi-44": None,
+        "team-1-45": RIGHT,
     }
-    assert [each.marked_late for each in students] == [True, False, True, False, False]
+    assert [each.marked_late for each in students] == [True, False, True, False, False, False]
     assert students[2].work["spread"].notes == ["spread-1.py was graded, not spread.py: it was uploaded last."]
     assert list(students[3].work["spread"].helpers) == ["util"]
     assert students[4].work["spread"].held
@@ -164,6 +210,7 @@ def test_canvas_archives_sent_again_or_unpacked(read, zipped):
     ("path", "student"),
     [
         ("lab_3_1001_{}.py", "lab_3_1001_{}"),
+        ("pca_2027_1_{}.py", "pca_2027_1_{}"),
         ("pca_2027_1_{}/spread.py", "pca_2027_1_{}"),
         ("{}/lab_3_2027_pca.py", "{}"),
         ("{}/pca_2027_1_hw.py", "{}"),

@@ -141,10 +141,11 @@ def test_a_function_inside_a_string_or_a_comment_matches_nothing(hand_in):
     ("winner", "loser", "reason"),
     [
         ("spread.py", "hw.py", "named after the exercise"),
-        ("Spread.py", "old/spread.py", "fewest folders"),
+        ("Spread.py", "src/spread.py", "fewest folders"),
+        ("hw.py", "hw_old.py", "marked as old"),
+        ("new/hw.py", "backup2/spread.py", "marked as old"),
         ("spread.py", "spread (1).py", "nearest"),
         ("spread (10).py", "spread (9).py", "last copy"),
-        ("b.py", "a.py", "alphabet"),
     ],
 )
 def test_the_choice_between_two_files_is_stated(hand_in, winner, loser, reason):
@@ -153,6 +154,18 @@ def test_the_choice_between_two_files_is_stated(hand_in, winner, loser, reason):
     assert graded(submission).file == winner
     assert note.startswith(f"{winner} was graded, not {loser}:") and reason in note
     assert not held(submission)
+
+
+@pytest.mark.parametrize(
+    ("winner", "loser"),
+    [("b.py", "a.py"), ("hw_v9.py", "hw_v10.py"), ("spread.py", "spread_fixed.py"), ("hw.py", "final/hw.py")],
+)
+def test_two_versions_are_held_if_no_sound_rule_decides(hand_in, winner, loser):
+    def work(other):
+        return hand_in({winner: f"{RIGHT}def plot(): return 1", loser: other}).work["spread"]
+
+    assert work(DIVIDES_BY_N).held.startswith(f"{winner} and {loser} answer spread differently")
+    assert not work(f"# In[1]:{RIGHT}def plot(): return 2").held
 
 
 def test_the_fuller_file_wins_and_a_copy_needs_no_note(hand_in):
