@@ -126,6 +126,8 @@ def _read(
             yield Document(written_path, written, suffix, source, number, entry.upload)
     if _may_answer_in_prose(unpacked, catalogue):
         yield Unused(f"the text cells of {path}", FileName(""))
+    if name.suffix != ".txt" and _looks_typed(unpacked.code.text, catalogue):
+        yield Unused(f"the proofs or answers among the code of {path}", FileName(""))
     for kind, text in unpacked.inert:
         for each in scan(tidy_cell(text[:MAX_TEXT])).definitions if "def" in text else ():
             # A task's text may quote a signature or a stub; an answer returns something.
@@ -135,9 +137,12 @@ def _read(
 
 def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
     """Whether text cells are all that a notebook has, or look like a proof or typed answers."""
-    prose = notebook.prose[:MAX_TEXT]
     has_code = notebook.code.text or notebook.written
-    return bool(prose) and (not has_code or any(catalogue.resembling(prose, suffix) for suffix in _TYPED))
+    return bool(notebook.prose) and (not has_code or _looks_typed(notebook.prose, catalogue))
+
+
+def _looks_typed(text: str, catalogue: Catalogue) -> bool:
+    return any(catalogue.resembling(text[:MAX_TEXT], suffix) for suffix in _TYPED)
 
 
 @lru_cache(maxsize=64)

@@ -119,11 +119,12 @@ def test_a_stub_cell_does_not_hide_work_in_another_form(hand_in, notebook, cell)
     [
         ("proof power\n  A v = λ v", "def scale(X): return X", True),
         ("My answer is 5.", "", True),
+        ("", "def scale(X): return X\nproof power\n  A v = λ v", True),
         ("Prove both.", "def scale(X): return X", False),
         ("", "", False),
     ],
 )
-def test_an_answer_in_a_text_cell_holds_the_mark(hand_in, text, source, is_held):
+def test_an_answer_in_the_wrong_kind_of_cell_holds_the_mark(hand_in, text, source, is_held):
     cells = [{"cell_type": "markdown", "source": text}, {"cell_type": "code", "source": source}]
     work = hand_in({"hw.ipynb": json.dumps({"cells": cells})}).work
     assert any(each.held for each in work.values()) == is_held
