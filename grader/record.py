@@ -199,8 +199,13 @@ class Record(Struct, kw_only=True):
 
 
 def points(value: float) -> float:
-    """Round a mark, so that sums of thirds come out whole and the same everywhere."""
-    return round(value + 0.0, 4)
+    """A mark without the noise of floats, so that sums of thirds come out whole. It may still be rescaled."""
+    return round(value + 0.0, 12)
+
+
+def rounded(mark: float, decimals: int = 4) -> float:
+    """A mark as it is written out. A half goes up, as in a spreadsheet, on whichever side of it the float lies."""
+    return round(mark + 1e-9, decimals)
 
 
 def redact(record: Record) -> Record:

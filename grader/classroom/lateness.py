@@ -11,7 +11,7 @@ from grader.course.schedule import LatePolicy
 from grader.errors import UserError
 from grader.intake.names import listing
 from grader.intake.submission import Submission
-from grader.record import Lateness, Record, points
+from grader.record import Lateness, Record, points, rounded
 
 _CLOCK = "%Y-%m-%d %H:%M %Z"
 
@@ -49,7 +49,7 @@ class Deadlines:
         penalty = _penalty(record, policy, due, handed_in) if policy and minutes > policy.grace_minutes else 0
         if penalty and self.unclaimed:
             record = _flagged(record, f"Penalised as late, while an extension fits nobody: {listing(self.unclaimed)}.")
-        return replace(record, score=points(record.score - penalty), lateness=Lateness(message, penalty))
+        return replace(record, score=points(record.score - penalty), lateness=Lateness(message, rounded(penalty)))
 
 
 def _penalty(record: Record, policy: LatePolicy, due: datetime, handed_in: datetime) -> float:

@@ -1,13 +1,16 @@
-"""From a student's results in each exercise to their record: rescaling, totals and held marks."""
+"""From a student's results in each exercise to their record: rescaling, totals, held marks and rounding."""
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from grader.course.model import Selection
 from grader.intake.submission import Submission
-from grader.record import ExerciseResult, Override, Record, points
+from grader.record import Check, ExerciseResult, Override, Record, points, rounded
+
+Graded = TypeVar("Graded", Record, ExerciseResult, Check)
 
 
 def make_record(selection: Selection, submission: Submission, results: Iterable[ExerciseResult]) -> Record:
@@ -40,6 +43,19 @@ def totalled(record: Record, exercises: list[ExerciseResult]) -> Record:
     )
 
 
+def finished(record: Record) -> Record:
+    """Round every mark. This comes last, or three rounded thirds would fall short of a pass mark."""
+    exercises = [
+        replace(
+            _rounded(exercise),
+            hidden_points=rounded(exercise.hidden_points),
+            checks=list(map(_rounded, exercise.checks)),
+        )
+        for exercise in record.exercises
+    ]
+    return replace(_rounded(record), exercises=exercises)
+
+
 def has_fault(result: ExerciseResult) -> bool:
     return any(check.status == "fault" for check in result.checks)
 
@@ -54,7 +70,7 @@ def overrides_of(record: Record) -> dict[str, Override]:
 @lru_cache(maxsize=1024)
 def mark_text(value: float, *, exact: bool = False) -> str:
     """7 or 7.5, never 7.0. At most two decimals, unless it is to be `exact`, as in the record."""
-    return f"{round(value, 4 if exact else 2) + 0.0:.12g}"
+    return f"{rounded(value, 4 if exact else 2):.12g}"
 
 
 def _rescaled(result: ExerciseResult, target: float | None) -> ExerciseResult:
@@ -64,11 +80,14 @@ def _rescaled(result: ExerciseResult, target: float | None) -> ExerciseResult:
     factor = target / whole
     return replace(
         result,
-        score=points(result.score * factor),
-        max_score=points(result.max_score * factor),
-        hidden_points=points(result.hidden_points * factor),
-        checks=[
-            replace(check, score=points(check.score * factor), max_score=points(check.max_score * factor))
-            for check in result.checks
-        ],
+        score=result.score * factor,
+        max_score=result.max_score * factor,
+        hidden_points=result.hidden_points * factor,
+        checks=[replace(each, score=each.score * factor, max_score=each.max_score * factor) for each in result.checks],
     )
+
+
+def _rounded(graded: Graded) -> Graded:
+    score, max_score = rounded(graded.score), rounded(graded.max_score)
+    is_round = score == graded.score and max_score == graded.max_score
+    return graded if is_round else replace(graded, score=score, max_score=max_score)

@@ -11,7 +11,7 @@ from grader.classroom.marks import mark_text, totalled
 from grader.classroom.people import People
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.record import ExerciseResult, Override, Record, points
+from grader.record import ExerciseResult, Override, Record, rounded
 from grader.text import name_key
 
 if TYPE_CHECKING:
@@ -68,15 +68,16 @@ class Overrides:
         return replace(result, score=override.score, held="", override=override)
 
     def _override(self, ruling: Ruling, graded: Record | ExerciseResult, work: str) -> Override:
-        if ruling.score > graded.max_score:
+        if ruling.score > rounded(graded.max_score):
             raise UserError(
                 f"{self._path}, line {ruling.line}: {mark_text(ruling.score, exact=True)} is more than the "
                 f"{mark_text(graded.max_score, exact=True)} points that {ruling.exercise or 'the whole'} is worth."
             )
         key = digest(replace(ruling, line=0))  # so that editing a row confirms it for the present work
-        present = digest([work, graded.max_score])  # 4 given out of 4 doesn't mean 4 out of 10
+        present = digest([work, rounded(graded.max_score)])  # 4 given out of 4 doesn't mean 4 out of 10
         self.first_seen[key] = self._earlier.get(key, present)
-        return Override(ruling.score, ruling.comment, graded.score, work_changed=self.first_seen[key] != present)
+        changed = self.first_seen[key] != present
+        return Override(ruling.score, ruling.comment, rounded(graded.score), work_changed=changed)
 
 
 def _read(path: Path, selection: Selection, people: People) -> list[Ruling]:
@@ -98,7 +99,7 @@ def _ruling(table: "Table", row: "Row", where: str, selection: Selection, people
         raise UserError(
             f"{where}: is {score},{comment} the score? Write {score}.{comment}, or put words in the comment."
         )
-    return Ruling(people.find(student, where), _exercise(exercise, selection, where), points(value), comment, row.line)
+    return Ruling(people.find(student, where), _exercise(exercise, selection, where), rounded(value), comment, row.line)
 
 
 def _exercise(text: str, selection: Selection, where: str) -> str:

@@ -10,7 +10,7 @@ from grader.classroom import guards
 from grader.classroom.changes import marks_of, moves
 from grader.classroom.digests import exercise_digests
 from grader.classroom.lateness import Deadlines
-from grader.classroom.marks import make_record
+from grader.classroom.marks import finished, make_record
 from grader.classroom.memory import Memory, stored, teachers_files
 from grader.classroom.overrides import Overrides
 from grader.classroom.people import People
@@ -85,7 +85,7 @@ class Plan:
     def record(self, submission: Submission, results: list[ExerciseResult]) -> Record:
         record = make_record(self.selection, submission, results)
         record.pseudonym = pseudonym(self.selection.course.seed, submission.id)
-        return self.deadlines.apply(self.overrides.apply(record), submission)
+        return finished(self.deadlines.apply(self.overrides.apply(record), submission))
 
     def conclude(self, records: list[Record]) -> tuple[Memory, list[str]]:
         """What the folder is to remember of this run, and whose marks it has moved."""

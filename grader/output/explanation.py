@@ -5,7 +5,7 @@ import textwrap
 
 from grader.classroom.marks import mark_text
 from grader.output.console import inert
-from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record
+from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record, rounded
 
 _LABEL_WIDTH = 12
 _VALUE_WIDTH = 82
@@ -20,7 +20,7 @@ def is_done(exercise: ExerciseResult) -> bool:
 
 
 def public_total(record: Record) -> str:
-    hidden = round(sum(exercise.hidden_points for exercise in record.exercises), 2)
+    hidden = rounded(sum(exercise.hidden_points for exercise in record.exercises), 2)
     total = f"Public checks: {out_of(record.score, record.max_score)} points."
     if not hidden:
         return total

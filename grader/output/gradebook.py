@@ -11,7 +11,7 @@ from grader.errors import UserError
 from grader.intake.names import listing, squash
 from grader.intake.roster import COMMENTS, GRADE, MAXIMUM, Matching, Roster, points_row
 from grader.intake.table import Row, Table, header_key, parse_number
-from grader.record import Record
+from grader.record import Record, rounded
 
 MOODLE_FILE = "moodle-worksheet.csv"
 CANVAS_FILE = "canvas-gradebook.csv"
@@ -113,7 +113,7 @@ def _maximum(table: Table, row: Row, column: int | None) -> float:
 def _scaled(record: Record, maximum: float, decimal_mark: str) -> str:
     """Two decimals, within the range that the importers accept."""
     share = record.score / record.max_score if record.max_score else 0
-    mark = min(max(round(share * maximum, 2), 0.0), maximum)
+    mark = min(max(rounded(share * maximum, 2), 0.0), maximum)
     return (f"{mark:.2f}" if mark == round(mark, 2) else str(mark)).replace(".", decimal_mark)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.classroom.marks import has_fault, make_record
+from grader.classroom.marks import finished, has_fault, make_record
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.intake.students import read_student
@@ -40,7 +40,8 @@ class Checker:
                 self._judge.bench(exercise_id).import_ahead(work)
         for exercise_id in changed:
             self._graded[exercise_id] = works[exercise_id], self._grade(exercise_id, works[exercise_id])
-        return make_record(self._selection, submission, [result for _, result in self._graded.values()]), changed
+        results = [result for _, result in self._graded.values()]
+        return finished(make_record(self._selection, submission, results)), changed
 
     def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
         result = self._judge.grade(exercise_id, work)

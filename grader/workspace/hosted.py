@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.marks import has_fault, make_record
+from grader.classroom.marks import finished, has_fault, make_record
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.intake.students import read_student
@@ -40,7 +40,7 @@ def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) 
     with Judge(course, sandbox="required", secrets=secrets) as judge:
         judge.probe()
         graded = [judge.grade(each.id, submission.work.get(each.id, Work())) for each in selection.exercises]
-    record = make_record(selection, submission, graded)
+    record = finished(make_record(selection, submission, graded))
     write_file(results, gradescope_results(record, hidden_visibility))
     users = msgspec.json.decode(metadata.read_bytes(), type=_Metadata).users
     print_lines([Line(text) for text in [*record.flags, *_other_names(record, users), record.held]])

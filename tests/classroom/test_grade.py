@@ -173,3 +173,21 @@ def test_a_name_that_is_not_utf8_is_graded_or_named(desk):
     desk.grade(out="new")
     assert [(each["name"], each["score"]) for each in records(desk.folder / "new").values()] == [("café", 4)]
     assert "caf? is not valid UTF-8" in desk.grade(path=latin, out="other", code=2)
+
+
+def test_marks_are_rounded_last_and_a_half_goes_up(desk):
+    thirds = """
+        import pytest, double
+        @pytest.mark.parametrize("x", [1, 2, 3])
+        def test_it(x):
+            assert double.double(x) == 2 * x
+        """
+    course = "title: Small course\nseed: 1\nassignments: {week3: {exercises: {double: 15, spread: 0.25}}}"
+    desk.write(SECOND_EXERCISE)
+    desk.write({"course/exercises/double/test_hidden.py": thirds, "course/exercises/course.yaml": course})
+    desk.write({f"class/{name}/double.py": "def double(x):\n    return 2" for name in ("bo", "cy")})
+    desk.write({"sheet.csv": "Identifier,Full name,Grade,Maximum grade\nParticipant 1,bo,,15.25\n"})
+    assert "5.13 / 15.25" in desk.grade("--assignment", "week3", "--roster", "sheet.csv", out="new")
+    desk.out = desk.folder / "new"
+    assert desk.scores() == {"ana": "0.25", "bo": "5.125", "cy": "5"}
+    assert desk.rows("moodle-worksheet.csv")[0]["Grade"] == "5.13"
