@@ -16,7 +16,7 @@ def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
     record = redact(record)
     notes = all_notes(record)
     if record.held:
-        return without_a_mark("\n".join([record.held, *notes]))
+        return without_a_mark("\n".join(dict.fromkeys([record.held, *notes])))
     tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]
     results = {"score": record.score, "output": inert("\n".join(notes)), "tests": tests, **_PLAIN}
     if metrics := {f"{each.id}: {each.metric.name}": each.metric.value for each in record.exercises if each.metric}:

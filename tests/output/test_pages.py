@@ -17,7 +17,7 @@ from grader.course.loading import load_course, select
 from grader.output.listing import code_listing
 from grader.output.markup import formula, markdown
 from grader.output.pages import Pages
-from grader.record import Metric, Override, Record, Source
+from grader.record import Lateness, Metric, Override, Record, Source
 
 TYPED = "\"'></title></style></script><script>x()</script><img src=x onerror=x()>`<u>`{{7*7}}"
 
@@ -103,6 +103,18 @@ def test_a_held_mark_is_never_shown_as_a_number(pages):
     assert "a Held No mark yet" in student(pages, held)
     assert "a held held" in Page(pages.classroom([held])).text
     assert "a 2 / 2" in student(pages, replace(held, score=2, held="", override=Override(2, "", 1)))
+
+
+@pytest.mark.parametrize(
+    ("reasons", "notes"),
+    [(["Torn.", "Torn."], ["Torn."]), (["Torn.", ""], []), (["Torn.", "Stray."], []), (["Torn.", "Stray."], ["Torn."])],
+)
+def test_each_reason_for_holding_is_given_once(pages, reasons, notes):
+    results = [result(id=name, held=reason) for name, reason in zip(("spread", "lengths"), reasons, strict=True)]
+    held = record("a", *results, notes=notes, lateness=Lateness("A day late.", 0.75))
+    for shown in (held, replace(held, held="", override=Override(2, "", 1))):
+        assert {student(pages, shown).count(reason) for reason in reasons if reason} == {1}
+    assert "0.75" not in student(pages, held)
 
 
 def hostile(value, key=""):
