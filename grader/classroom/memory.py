@@ -1,5 +1,6 @@
 """What an output folder remembers of its last finished run."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,12 @@ class TeachersFile(Struct):
 
     path: str
     text: str
+    from_output: str  # the same path, from the output folder
+
+    def places(self, out: Path) -> list[Path]:
+        """Where it is now: it may have been moved or copied together with the output folder."""
+        both = dict.fromkeys([(out.resolve() / self.from_output).resolve(), Path(self.path)])
+        return [path for path in both if path.is_file()]
 
 
 class Memory(Struct):
@@ -37,16 +44,19 @@ class Memory(Struct):
         return msgspec.json.decode(self.submissions[student], type=Submission)
 
 
-def teachers_files(given: dict[str, Path | None], memory: Memory) -> dict[str, TeachersFile]:
+def teachers_files(given: dict[str, Path | None], memory: Memory, out: Path) -> dict[str, TeachersFile]:
     """Each file that an option names, else the remembered one: as it is now or, if it is gone, as it was."""
     files = dict(memory.files)
-    for option, path in given.items():
-        if path is None and option in files and Path(files[option].path).is_file():
-            path = Path(files[option].path)
-        if path is not None:
+    for option, named in given.items():
+        if places := [named] if named else files[option].places(out) if option in files else []:
             from grader.intake.table import read_text
 
-            files[option] = TeachersFile(str(path.resolve()), read_text(path))
+            text, *others = map(read_text, places)
+            if others and others != [text]:
+                raise UserError(f"{out} was moved or copied. Give --{option} again: {places[0]} or {places[1]}.")
+            path, start = places[0].resolve(), out.resolve()
+            from_output = os.path.relpath(path, start) if path.drive == start.drive else str(path)
+            files[option] = TeachersFile(str(path), text, from_output)
     return files
 
 

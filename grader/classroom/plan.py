@@ -53,7 +53,7 @@ class Plan:
         if not self.selection.explicit:
             self.selection = guards.default_selection(course, found, memory, say)
         self.kept = self._reconcile(found)  # students whose work is taken from the last run
-        self._files = teachers_files(request.files, self._memory)
+        self._files = teachers_files(request.files, self._memory, request.out)
         self.roster = self._read_roster()
         self.matching: Matching | None = None
         self._enrol(found + self.kept)

@@ -4,7 +4,6 @@ import argparse
 import errno
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.classroom.journal import Journal
@@ -65,7 +64,8 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
 
 
 def _executor(args: argparse.Namespace, course: Course, memory: Memory, pool: Pool) -> Executor:
-    places = [args.path, args.out, args.roster, args.overrides, *(Path(each.path) for each in memory.files.values())]
+    remembered = [place for each in memory.files.values() for place in each.places(args.out)]
+    places = [args.path, args.out, args.roster, args.overrides, *remembered]
     settings = JudgeSettings(
         course,
         sandbox="off" if args.no_sandbox else "required",

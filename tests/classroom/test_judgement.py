@@ -1,5 +1,6 @@
 """Overrides, lateness, and the way from an LMS's download back to its upload."""
 
+import shutil
 import zipfile
 from datetime import UTC, datetime
 
@@ -99,6 +100,24 @@ def test_overrides_are_remembered_and_flagged_once_the_work_changes(desk):
     desk.write({"marks.csv": HEADER + "bo,spread,3.5,Sent late\n"})
     desk.grade()
     assert (desk.scores()["bo"], override()["work_changed"]) == ("3.5", False)
+
+
+def test_overrides_follow_a_folder_that_is_moved_or_copied(desk):
+    desk.write({"marks.csv": HEADER})
+    desk.grade("--overrides", "marks.csv")
+    desk = type(desk)(desk.folder.rename(desk.folder.with_name("moved")))
+    desk.write({"marks.csv": HEADER + "bo,spread,3,\n"})
+    desk.grade()
+    assert desk.scores()["bo"] == "3"
+
+    desk.out = desk.out.rename(desk.folder / "course/out")
+    desk.write({"marks.csv": HEADER + "bo,spread,1,\n"})
+    desk.grade(out=desk.out)
+    assert desk.scores()["bo"] == "1"
+
+    desk = type(desk)(shutil.copytree(desk.folder, desk.folder.with_name("copied")))
+    desk.write({"marks.csv": HEADER})
+    assert "Give --overrides again" in desk.grade(out="course/out", code=2)
 
 
 def test_an_override_is_flagged_once_its_maximum_changes(desk):
