@@ -65,7 +65,7 @@ def is_same_task(selection: Selection, memory: Memory) -> bool:
 def is_same_class(submissions: list[Submission], path: Path, memory: Memory) -> bool:
     """Equal ids prove nothing by themselves: they must come from the same place, with the same work or from an LMS."""
     known = [each for each in submissions if each.id in memory.submissions]
-    if known and path.resolve().is_relative_to(memory.path):
+    if _is_one_entry(submissions, path, memory) or (known and path.resolve().is_relative_to(memory.path)):
         return True
     return any(each.lms_id or (each.work and each.work == memory.submission(each.id).work) for each in known)
 
@@ -74,11 +74,17 @@ def left_out(submissions: list[Submission], path: Path, memory: Memory, out: Pat
     """The students of the last run that `path` lacks, if it is a part of that class. Another class is refused."""
     ids = {each.id for each in submissions}
     missing = [student for student in memory.submissions if student not in ids]
-    if missing and not (ids <= memory.submissions.keys() and is_same_class(submissions, path, memory)):
+    is_part = ids <= memory.submissions.keys() or _is_one_entry(submissions, path, memory)
+    if missing and not (is_part and is_same_class(submissions, path, memory)):
         raise _used(out, f"the results of another class: {path} has no {listing(missing)}")
     if len(memory.submissions) > 1 and not is_same_class(submissions, path, memory):
         raise _used(out, f"the results of another class with the same ids, from {memory.path}")
     return [memory.submission(student) for student in missing]
+
+
+def _is_one_entry(submissions: list[Submission], path: Path, memory: Memory) -> bool:
+    """One student in the last run's folder of submissions, who may have handed in since."""
+    return len(submissions) == 1 and str(path.resolve().parent) == memory.path
 
 
 def _other_setting(selection: Selection, memory: Memory) -> str:

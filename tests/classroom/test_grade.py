@@ -159,6 +159,13 @@ def test_a_subset_keeps_the_others_and_another_class_is_refused(desk):
     assert [name for name in desk.files() if "/bo." in name or "notes" in name] == ["results/notes.txt"]
 
 
+def test_a_latecomer_is_added_from_their_own_folder(desk):
+    desk.grade()
+    desk.write({"class/di/spread.py": RIGHT, "class/bo/spread.py": RIGHT})
+    desk.grade(path="class/di")
+    assert desk.scores() == {"ana": "4", "bo": "2", "cy": "0", "di": "4"}
+
+
 def test_fewer_exercises_or_another_course_never_drop_marks_silently(desk):
     desk.write(SECOND_EXERCISE)
     assert "marks for spread, which this run leaves out" in desk.grade("--exercise", "double", code=2)
