@@ -25,14 +25,17 @@ def as_text(cell: str) -> str:
 
 
 def filled_gradebook(
-    roster: Roster, matching: Matching, records: Sequence[Record], title: str = ""
+    roster: Roster, matching: Matching, records: Sequence[Record], title: str = "", others: Iterable[str] = ()
 ) -> tuple[str, bytes] | None:
-    """The name and content of the file to upload; None for a plain roster. `title` chooses Canvas's column."""
+    """The name and content of the file to upload; None for a plain roster.
+
+    `title` chooses Canvas's column, and `others` are the names of the course's other assignments.
+    """
     by_line = _records_by_line(matching, records)
     if roster.kind == "moodle":
         return MOODLE_FILE, _moodle_worksheet(roster.table, by_line)
     if roster.kind == "canvas":
-        return CANVAS_FILE, _canvas_gradebook(roster.table, by_line, title)
+        return CANVAS_FILE, _canvas_gradebook(roster.table, by_line, _canvas_column(roster.table, title, others))
     return None
 
 
@@ -62,8 +65,8 @@ def _moodle_worksheet(table: Table, by_line: dict[int, Record]) -> bytes:
     return _csv(rows)
 
 
-def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> bytes:
-    column, points = _canvas_column(table, title), points_row(table)
+def _canvas_gradebook(table: Table, by_line: dict[int, Record], column: int) -> bytes:
+    points = points_row(table)
     if points is None:
         raise UserError(f"{table.path} has no `Points Possible` row. Export the gradebook from Canvas again.")
     if table.column("student", "lastname") != 0:
@@ -81,13 +84,19 @@ def _canvas_gradebook(table: Table, by_line: dict[int, Record], title: str) -> b
     return _csv(rows)
 
 
-def _canvas_column(table: Table, title: str) -> int:
+def _canvas_column(table: Table, title: str, others: Iterable[str]) -> int:
     titles = {
         index: found[1].strip()
         for index, heading in enumerate(table.header)
         if (found := _CANVAS_ASSIGNMENT.fullmatch(heading))
     }
-    fitting = [index for index, each in titles.items() if squash(each) == squash(title)] or list(titles)
+    named = [index for index, each in titles.items() if squash(each) == squash(title)]
+    fitting = named or list(titles)
+    if len(fitting) == 1 and not named and squash(titles[fitting[0]]) in map(squash, others):
+        raise UserError(
+            f"{table.path} has a column only for another assignment, {titles[fitting[0]]}. "
+            f"Publish `{title}`, then export the gradebook again."
+        )
     if len(fitting) == 1:
         return fitting[0]
     if not titles:

@@ -76,7 +76,13 @@ class Publisher:
             return None
         assignment = course.assignments.get(plan.selection.assignment)
         title = (assignment and assignment.title) or plan.selection.assignment or course.title
-        return filled_gradebook(plan.roster, plan.matching, records, title=title)
+        others = [
+            label
+            for name, each in course.assignments.items()
+            if assignment and each is not assignment
+            for label in (name, each.title)
+        ]
+        return filled_gradebook(plan.roster, plan.matching, records, title, others)
 
     def _feedback_zip(self, records: Sequence[Record], everything: str) -> None:
         from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_folders, feedback_zip

@@ -269,3 +269,17 @@ def test_from_canvass_download_to_its_upload(desk):
     assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": ""}
     [late] = [record for record in records(desk.out).values() if record["flags"] and not record["held"]]
     assert late["score"] == 2 and "marks this as late" in late["flags"][0]
+
+
+def canvas(desk, column):
+    """Ana has handed in to Canvas, and Bo has not."""
+    gradebook = f'Student,ID,Section,{column} (5)\nPoints Possible,,,4\n"Pop, Ana",41,A,3\n"Li, Bo",42,A,\n'
+    desk.write({"gradebook.csv": gradebook, "download/popana_41_9001_spread.py": RIGHT.lstrip()})
+    return ["--roster", "gradebook.csv", "--replace"]
+
+
+def test_the_column_of_another_assignment_is_never_filled(desk):
+    with (desk.folder / "course/exercises/course.yaml").open("a") as course:
+        course.write("assignments: {week1: {exercises: [spread]}, week2: {exercises: [spread]}}")
+    said = desk.grade(*canvas(desk, "Week 1"), "--assignment", "week2", path="download", code=2)
+    assert "only for another assignment, Week 1" in said
