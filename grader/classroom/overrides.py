@@ -25,6 +25,7 @@ class Ruling(Struct, frozen=True):
     """One row of the file."""
 
     student: str
+    written_as: str  # the id may change, as when someone who had handed in nothing does
     exercise: str
     score: float
     comment: str
@@ -55,7 +56,7 @@ class Overrides:
         rulings = self.rulings.setdefault(ruling.student, {})
         for other in rulings.values():
             where = f"{self._path}, lines {other.line} and {ruling.line}"
-            if other.exercise == ruling.exercise and replace(other, line=ruling.line) != ruling:
+            if other.exercise == ruling.exercise and (other.score, other.comment) != (ruling.score, ruling.comment):
                 raise UserError(f"{where} conflict: both set the same mark of {ruling.student}. Remove one.")
             if (other.exercise == WHOLE_MARK) != (ruling.exercise == WHOLE_MARK):
                 raise UserError(f"{where} conflict: they set {ruling.student}'s whole mark and a part. Keep one.")
@@ -73,7 +74,7 @@ class Overrides:
                 f"{self._path}, line {ruling.line}: {mark_text(ruling.score, exact=True)} is more than the "
                 f"{mark_text(graded.max_score, exact=True)} points that {ruling.exercise or 'the whole'} is worth."
             )
-        key = digest(replace(ruling, line=0))  # so that editing a row confirms it for the present work
+        key = digest(replace(ruling, student="", line=0))  # so that editing a row confirms it for the present work
         present = digest([work, rounded(graded.max_score)])  # 4 given out of 4 doesn't mean 4 out of 10
         self.first_seen[key] = self._earlier.get(key, present)
         changed = self.first_seen[key] != present
@@ -91,7 +92,7 @@ def _read(path: Path, selection: Selection, people: People) -> list[Ruling]:
 def _ruling(table: "Table", row: "Row", where: str, selection: Selection, people: People) -> Ruling:
     from grader.intake.table import parse_number
 
-    student, exercise, score, comment = (row.cell(table.column(name)) for name in COLUMNS)
+    student, exercise, score, comment = (row.cell(table.column(name, f"{name}s")) for name in COLUMNS)
     value = parse_number(score)
     if value is None or value < 0:
         raise UserError(f"{where}: the score must be a number from 0 up, such as 7.5, and not {score!r}.")
@@ -99,7 +100,8 @@ def _ruling(table: "Table", row: "Row", where: str, selection: Selection, people
         raise UserError(
             f"{where}: is {score},{comment} the score? Write {score}.{comment}, or put words in the comment."
         )
-    return Ruling(people.find(student, where), _exercise(exercise, selection, where), rounded(value), comment, row.line)
+    found = people.find(student, where)
+    return Ruling(found, student, _exercise(exercise, selection, where), rounded(value), comment, row.line)
 
 
 def _exercise(text: str, selection: Selection, where: str) -> str:

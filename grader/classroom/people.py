@@ -50,7 +50,8 @@ class People:
     def _indexes(self) -> list[dict[str, list[str]]]:
         indexes: list[dict[str, list[str]]] = [{}, {}, {}]
         for each in self.everyone:
-            others = [each.id, each.email, each.lms_id, *(self._rows[each.id].ids if each.id in self._rows else ())]
+            row = self._rows.get(each.id)
+            others = [each.id, each.email, each.lms_id, *((row.id, *row.ids) if row else ())]
             # A spreadsheet drops the zeros at the start of a number.
             keys = [{_plain(each.id)}, {_plain(other).lstrip("0") for other in others}, {name_key(each.name)}]
             for index, found_by in zip(indexes, keys, strict=True):

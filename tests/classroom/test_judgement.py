@@ -283,3 +283,11 @@ def test_the_column_of_another_assignment_is_never_filled(desk):
         course.write("assignments: {week1: {exercises: [spread]}, week2: {exercises: [spread]}}")
     said = desk.grade(*canvas(desk, "Week 1"), "--assignment", "week2", path="download", code=2)
     assert "only for another assignment, Week 1" in said
+
+
+def test_a_mark_for_missing_work_is_flagged_once_the_work_comes(desk):
+    desk.write({"marks.csv": "Student,Exercise,Score,Comments\nli-bo-42,total,0,Nothing came\n"})
+    desk.grade(*canvas(desk, "Lab"), "--overrides", "marks.csv", path="download")
+    desk.write({"download/libo_LATE_42_9002_spread.py": RIGHT.lstrip()})
+    assert "since your override, which still counts: libo-42" in desk.grade(path="download")
+    assert records(desk.out)["libo-42"]["override"]["comment"] == "Nothing came"
