@@ -1,6 +1,7 @@
 """Apply an assignment's due date and late policy. A time comes only from the LMS, and no time means no penalty."""
 
 import math
+import re
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from grader.intake.submission import Submission
 from grader.record import Lateness, Record, points, rounded
 
 _CLOCK = "%Y-%m-%d %H:%M %Z"
+LATE_MESSAGE = re.compile(r"Handed in [-\d]+ [^<.]+ after the due date of [-\d]+ [:\d]+ [-+\w]+\.")
 
 
 class Deadlines:

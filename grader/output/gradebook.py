@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from grader.classroom.lateness import LATE_MESSAGE
 from grader.classroom.marks import overrides_of
 from grader.errors import UserError
 from grader.intake.names import listing, squash
@@ -16,6 +17,7 @@ from grader.record import Record, rounded
 MOODLE_FILE = "moodle-worksheet.csv"
 CANVAS_FILE = "canvas-gradebook.csv"
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)
+_EARLIER_PENALTY = re.compile(f"(<br ?/?>)?{LATE_MESSAGE.pattern}")
 
 
 def as_text(cell: str) -> str:
@@ -128,6 +130,7 @@ def _scaled(record: Record, maximum: float, decimal_mark: str) -> str:
 
 def _with_comments(cell: str, record: Record) -> str:
     """Add the teacher's and the late policy's remarks to those already there. Moodle shows the cell as HTML."""
+    cell = _EARLIER_PENALTY.sub("", cell)  # from an earlier upload; an extension may have lifted it since
     remarks = [each.comment for each in overrides_of(record).values()]
     if record.lateness and record.lateness.penalty:
         remarks.append(record.lateness.message)

@@ -221,6 +221,23 @@ def test_from_moodles_download_to_its_upload(desk):
     assert "written anew by each run" in desk.grade("--roster", "out/moodle-worksheet.csv", path="download.zip", code=2)
 
 
+def test_an_extension_takes_the_late_remark_out_of_the_next_upload(desk):
+    def upload(rules):
+        week3(desk.folder / "course", rules)
+        desk.grade("--assignment", "week3", "--roster", "sheet.csv", "--replace", path="download")
+        shutil.copy(desk.out / "moodle-worksheet.csv", desk.folder / "sheet.csv")
+        [row] = desk.rows("moodle-worksheet.csv")
+        return row["Grade"], row["Feedback comments"][:22]
+
+    worksheet = """
+        Identifier,Full name,Grade,Maximum grade,Last modified (submission),Feedback comments
+        Participant 11,Ana Pop,,10,"28 March 2027, 9:00 AM",Neat.
+        """
+    desk.write({"sheet.csv": worksheet, "download/Ana Pop_11_assignsubmission_file/spread.py": RIGHT})
+    assert upload(TENTH) == ("9.00", "Neat.<br>Handed in 202")
+    assert upload(TENTH + ", extensions: {Ana Pop: 1 day}") == ("10.00", "Neat.")
+
+
 @pytest.mark.parametrize(("folder", "team"), [("Bo Li_12", ""), ("Owls_7", "Owls")])
 def test_work_keeps_its_own_time_of_handing_in(desk, folder, team):
     def worksheet(day):
