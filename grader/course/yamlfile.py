@@ -12,7 +12,7 @@ from grader.errors import UserError
 from grader.text import decode
 
 T = TypeVar("T")
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class _BadNode(Exception):
@@ -23,7 +23,7 @@ class _BadNode(Exception):
 def read_yaml(path: Path, kind: type[T]) -> T:
     """Read `path` as a `kind`. Scalars are text until `kind` says otherwise, so `no` and `1.10` stay as typed."""
     try:
-        root = yaml.compose(decode(path.read_bytes()), _LOADER)
+        root = yaml.compose(decode(path.read_bytes()), LOADER)
         if root is None:
             empty: object = [] if isinstance(shapes.type_info(kind), shapes.ListType) else {}
             return msgspec.convert(empty, kind)
@@ -38,10 +38,12 @@ def read_yaml(path: Path, kind: type[T]) -> T:
         raise UserError(f"{path}: a value holds itself, or is nested too deeply. Write it out plainly.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(
-            f"{path}, line {line}: {error.problem}. Use plain spaces, not tabs or non-breaking ones, "
-            "and quote text that holds ': ' or ' #'."
-        ) from None
+        fix = (
+            "Put TeX in 'single quotes', since double ones take a backslash for an escape."
+            if "escape" in str(error.problem) or "hexdecimal" in str(error.problem)
+            else "Use plain spaces, not tabs or non-breaking ones, and quote text that holds ': ' or ' #'."
+        )
+        raise UserError(f"{path}, line {line}: {error.problem}. {fix}") from None
     except (_BadNode, msgspec.ValidationError, yaml.YAMLError) as error:
         raise UserError(f"{path}, {error}") from None
 

@@ -10,6 +10,7 @@ import yaml
 from grader.classroom.pool import Pool
 from grader.classroom.worker import JudgeSettings, Lost
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
+from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
 from grader.machine import usable_cores
 from grader.output.terminal import progress
@@ -67,9 +68,9 @@ _CourseDumper.add_representer(type(None), lambda dumper, _: dumper.represent_sca
 
 def _without_comments(path: Path) -> bytes:
     """Comments are the author's own notes, and may give an answer away."""
-    node = yaml.compose(decode(path.read_bytes()), yaml.SafeLoader)
+    node = yaml.compose(decode(path.read_bytes()), LOADER)
     assert node is not None  # the course loaded
-    return yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=10_000, encoding="utf-8")
+    return yaml.serialize(node, Dumper=yaml.BaseDumper, allow_unicode=True, width=10_000, encoding="utf-8")
 
 
 def public_paths(course: Course, exercise: Exercise) -> list[Path]:

@@ -58,6 +58,8 @@ def test_the_engine_holds_no_built_in_solution(handout):
 def test_an_update_renews_the_checks_and_keeps_the_work(workspace, tmp_path):
     checks = FILES["exercises/spread/test_public.py"].replace("Columns are centred", "Means are zero")
     course = planted_course(tmp_path / "course", {"exercises/spread/test_public.py": checks})
+    with (course / "exercises/lucky/exercise.yaml").open("a") as file:
+        file.write("\nlimits:\t{seconds: 3}\t\n")  # not every YAML parser takes these tabs
     for stub in ("spread/spread.py", "lucky/lucky.yaml"):
         with (course / "exercises" / stub).open("a") as file:
             file.write("# newer\n")
