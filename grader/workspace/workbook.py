@@ -1,6 +1,7 @@
 """The handout's notebook. Each answer cell writes one of the workspace's files."""
 
 import json
+import zlib
 from typing import Any
 
 from grader.course.model import PERSONAL, Exercise, Selection
@@ -23,7 +24,10 @@ Run every answer cell that you changed, then this one. It writes `submission.zip
 
 def workbook(selection: Selection, title: str) -> bytes:
     """The notebook's file."""
-    cells = [_text(f"# {title}\n\n{INTRODUCTION}"), _code(template("workbook_setup.py.j2").decode())]
+    # The notebook itself says how its cells began, since an update renews the stubs and keeps the notebook.
+    stubs = [decode(data).strip() for exercise in selection.exercises for data in stub_files(exercise).values()]
+    set_up = template("workbook_setup.py.j2", checksums=[zlib.crc32(stub.encode()) for stub in stubs])
+    cells = [_text(f"# {title}\n\n{INTRODUCTION}"), _code(set_up.decode())]
     for exercise in selection.exercises:
         cells += _exercise_cells(exercise)
     cells += [_text(HANDING_IN), _code("%eigengrade pack")]

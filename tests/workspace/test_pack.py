@@ -81,6 +81,8 @@ def test_the_workbook_installs_saves_checks_and_packs_and_loses_no_work(workspac
             if cell["source"][0] == f"%%writefile {name}\n":
                 cell["source"][1:] = [answer]
     write(workspace, {"workbook.ipynb": json.dumps(notebook), "lemma.proof": PROOF, "spread.py": "# first try\n"})
+    with (workspace / ".eigengrade/exercises/lemma/lemma.proof").open("a") as stub:
+        stub.write("# as an update of the handout leaves it\n")
 
     variables = {"EIGENGRADE_HOME": str(shared_home), "IPYTHONDIR": str(tmp_path / "ipython")}
     variables["PATH"] = f"{UV.parent}{os.pathsep}{os.defpath}"
