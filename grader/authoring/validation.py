@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from grader.authoring import layout, plain
+from grader.authoring import layout, plain, wording
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
 from grader.errors import UserError
@@ -65,7 +65,8 @@ def _validate(bench: Bench, findings: Findings) -> None:
         f"the alternative {name}": files for name, files in solutions.alternatives(exercise).items()
     }
     mistakes = list(_mistakes(bench))  # first, since it records how they behave
-    total = _assess(bench, right["the reference"]).max_score
+    result = _assess(bench, right["the reference"])
+    total = result.max_score
     if not total:
         findings.problems.append("it is worth no points. Add test_hidden.py, or theorems.")
     findings.problems += [
@@ -74,6 +75,7 @@ def _validate(bench: Bench, findings: Findings) -> None:
         *(problem for constant in _CONSTANTS for problem in _constant_answers(bench, constant)),
         *mistakes,
         *plain.differences(bench),
+        *wording.problems(exercise, result.personal),
     ]
     findings.advice = [*_uncounted(bench), *_repeated_answer(bench)]
     count = len(bench.baseline.checks) + len(exercise.theorems)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 MATHML_TAGS = re.compile(
     "m(i|n|o|text|space|row|frac|sqrt|root|style|padded|phantom|enclose|su[bp]|subsup|under|over|underover|table|tr|td)"
@@ -28,6 +29,7 @@ CLOSERS = frozenset(")]⟩|‖")
 TALL = ("mtable", "mfrac", "munder", "munderover", "msqrt")
 SHORTEST_PIECE = 4  # elements
 BACKTICKS = re.compile(r"`([^`\n]+)`")
+ALIGNED = "aligned"  # the converter knows this environment only as `split`
 HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exercise's
 
 
@@ -40,10 +42,8 @@ def sentence(text: str) -> Markup:
 @lru_cache(maxsize=4096)
 def formula(tex: str, display: bool = False) -> Markup:
     """TeX as MathML, or as it was typed if it can't be read."""
-    from latex2mathml.converter import convert_to_element
-
     try:
-        row = convert_to_element(tex, display="block" if display else "inline")[0]
+        row = parse_tex(tex, display)[0]
         _tighten_brackets(row)
         pieces = ["".join(map(_mathml, piece)) for piece in _pieces(row)]
     except Exception:  # the converter's errors share no base class
@@ -56,6 +56,22 @@ def formula(tex: str, display: bool = False) -> Markup:
 def markdown(text: str, links: bool = False) -> Markup:
     """Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
     return Markup(_parser(links).render(text))
+
+
+def parse_tex(tex: str, display: bool = False) -> "Element":
+    """The converter's tree, which is not safe to show as it is."""
+    from latex2mathml.converter import convert_to_element
+
+    known = re.sub(rf"(\\begin|\\end)\{{{ALIGNED}\}}", r"\1{split}", tex)
+    return convert_to_element(known, display="block" if display else "inline")
+
+
+def tokens(text: str) -> list["Token"]:
+    """The pieces of some Markdown in order, with each escaped character as a piece of its own."""
+    parser = _parser(True)
+    with parser.reset_rules():
+        blocks = parser.disable("text_join").parse(text)
+    return [token for block in blocks for token in block.children or [block]]
 
 
 def _tighten_brackets(row: "Element") -> None:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
+from grader.output.markup import parse_tex
 
 _RAISED = dict(zip("0123456789+−=()ijkmnprtT⊤′∗*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏᵐⁿᵖʳᵗᵀᵀ′**", strict=True))
 _LOWERED = dict(zip("0123456789+−=()ijklmnprt", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₗₘₙₚᵣₜ", strict=True))
@@ -18,7 +18,7 @@ _GAP = "\u2003"  # stands for \quad while other spaces are tidied
 def tex_as_text(tex: str) -> str:
     """For example, `A^k v = \\lambda^k v` becomes `Aᵏv = λᵏv`. TeX that can't be read is shown as it is."""
     try:
-        text = _text(convert_to_element(tex))
+        text = _text(parse_tex(tex))
     except Exception:  # the library's errors share no base
         return tex
     text = re.sub(r" (?=[,.)\]])|(?<=[(\[]) ", "", re.sub(" +", " ", text))

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, STUB, eigengrade, records, small_course, write
 
+from grader.authoring import wording
 from grader.course.loading import load_course
 
 HIDDEN = "exercises/spread/test_hidden.py"
@@ -33,6 +34,9 @@ UNSOUND = {
     "the tests in test_more.py are never run": {"exercises/spread/test_more.py": IMPORTS + VARIANCE_TEST},
     "defines test_variance 2 times": {HIDDEN: IMPORTS + VARIANCE_TEST * 2},
     "students must not get": {"exercises/spread/test_public.py": IMPORTS + "import test_hidden\n" + VARIANCE_TEST},
+    "the message of a is shown as plain text": {
+        "solutions/spread/mistakes.yaml": "- {id: a, message: $n - 1$, edits: [{replace: '- 1', with: ''}]}"
+    },
     "`forbidden` names numpy.linalg.egh": {
         "exercises/spread/exercise.yaml": "title: S\nforbidden: {variances: [numpy.linalg.egh]}"
     },
@@ -43,6 +47,29 @@ UNSOUND = {
 def test_validate_finds_what_is_unsound(tmp_path, complaint):
     course = small_course(tmp_path, UNSOUND[complaint])
     assert complaint in eigengrade("validate", "--course", course, "--seeds", 1, code=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        (r"'$\lamda$'", r"\lamda is not known"),
+        (r"'$\frac{1}{n$'", "braces don't pair up"),
+        (r"'$\frac{1}$'", "needs two parts"),
+        (r"'$$\left( x$$'", "can't be read"),
+        (r"'$\begin{pmatrx} 1 \end{pmatrx}$'", "pmatrx is not known"),
+        ("'$95% = x$'", "hides the rest"),
+        ("'$x and $y$'", "without its partner"),
+        (r"'For \lambda > 0'", "outside a formula"),
+        (r"'\(x\)'", "between dollar signs"),
+        (r'"$\frac{1}{n}$"', "lost a backslash"),
+        (r'"$A^\top$"', "lost a backslash"),
+        (r"'\$5, `$x \n` and $\{ 5\% \}$: $$\begin{aligned} a &= b \\ &= c \end{aligned}$$'", ""),
+    ],
+)
+def test_broken_tex_is_named(tmp_path, typed, complaint):
+    small_course(tmp_path, {"exercises/spread/exercise.yaml": f"title: S\nstatement: {typed}\nhints: [Yes, {typed}]"})
+    found = list(wording.problems(load_course(tmp_path).exercises["spread"], ""))
+    assert [each[:6] for each in found if complaint in each] == (["the st", "hint 2"] if complaint else [])
 
 
 def test_mutate_names_a_syntax_error_in_the_reference(tmp_path):

@@ -42,6 +42,7 @@ def test_each_hint_comes_after_the_last(handout):
         (r"\begin{bmatrix} 4 & -1 \\ 2 & 3 \end{bmatrix}", "[[4, −1], [2, 3]]"),
         (r"\det(A) = \operatorname{tr} B", "det(A) = tr B"),
         (r"x_{ab} y^c z", "x_(ab)y^c z"),
+        (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
         (r"\frac{", r"\frac{"),
     ],
 )
