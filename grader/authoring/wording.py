@@ -20,7 +20,8 @@ def problems(exercise: Exercise, personal: str) -> Iterator[str]:
     """`personal` is a sample of the exercise's personal inputs."""
     typeset = {"the statement": exercise.statement, "the personal statement": personal}
     typeset |= {f"hint {number}": hint for number, hint in enumerate(exercise.hints, 1)}
-    typeset |= {f"the title of {name}": each.title for name, each in {**exercise.theorems, **exercise.facts}.items()}
+    for claims in (exercise.theorems, exercise.facts):
+        typeset |= {f"the title of {name}": each.title for name, each in claims.items()}
     plain = {"the title": exercise.title}
     plain |= {f"the message of {each.id}": each.message for each, _ in solutions.mistakes(exercise)}
     for place, text in (typeset | plain).items():

@@ -63,6 +63,7 @@ def parse_tex(tex: str, display: bool = False) -> "Element":
     from latex2mathml.converter import convert_to_element
 
     known = re.sub(rf"(\\begin|\\end)\{{{ALIGNED}\}}", r"\1{split}", tex)
+    known = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", known)
     return convert_to_element(known, display="block" if display else "inline")
 
 

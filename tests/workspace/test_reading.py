@@ -43,6 +43,7 @@ def test_each_hint_comes_after_the_last(handout):
         (r"\det(A) = \operatorname{tr} B", "det(A) = tr B"),
         (r"x_{ab} y^c z", "x_(ab)y^c z"),
         (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a = b; = c"),
+        (r"\arg\max x", "arg max x"),
         (r"\frac{", r"\frac{"),
     ],
 )
