@@ -68,9 +68,11 @@ def _with_roster(submission: Submission, matching: "Matching") -> Submission:
     if flag := matching.flags.get(submission.id):
         submission = replace(submission, flags=[*submission.flags, flag])
     if person := matching.people.get(submission.id):
+        # Excel's plain CSV has a question mark for a letter such as Ș, which the download still has.
+        is_garbled = "?" in person.name and submission.lms in ("moodle", "gradescope")
         return replace(
             submission,
-            name=person.name or submission.name,
+            name=submission.name if is_garbled else person.name or submission.name,
             email=person.email or submission.email,
             handed_in=submission.handed_in or person.handed_in,
         )

@@ -231,11 +231,11 @@ def test_an_extension_takes_the_late_remark_out_of_the_next_upload(desk):
 
     worksheet = """
         Identifier,Full name,Grade,Maximum grade,Last modified (submission),Feedback comments
-        Participant 11,Ana Pop,,10,"28 March 2027, 9:00 AM",Neat.
+        Participant 11,?tefan Pop,,10,"28 March 2027, 9:00 AM",Neat.
         """
-    desk.write({"sheet.csv": worksheet, "download/Ana Pop_11_assignsubmission_file/spread.py": RIGHT})
+    desk.write({"sheet.csv": worksheet, "download/Ștefan Pop_11_assignsubmission_file/spread.py": RIGHT})
     assert upload(TENTH) == ("9.00", "Neat.<br>Handed in 202")
-    assert upload(TENTH + ", extensions: {Ana Pop: 1 day}") == ("10.00", "Neat.")
+    assert upload(TENTH + ", extensions: {Ștefan Pop: 1 day}") == ("10.00", "Neat.")
 
 
 @pytest.mark.parametrize(("folder", "team"), [("Bo Li_12", ""), ("Owls_7", "Owls")])
