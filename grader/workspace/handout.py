@@ -13,6 +13,7 @@ from grader.course.loading import COURSE_FILE, select, shipped
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
 from grader.intake.submission import ORIGIN_FILE, Origin
+from grader.output.folder import PRIVATE
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import origin_file
 from grader.workspace.public import course_yaml, public_course
@@ -87,6 +88,8 @@ def _refuse_wrong_place(course: Course, folder: Path) -> None:
         raise UserError(f"{folder} holds a course, with its solutions. Give the handout a folder of its own.")
     if any(target.is_relative_to(root / part) for part in ("exercises", "solutions")):
         raise UserError(f"{folder} lies among the course's own files. Give the handout a folder of its own.")
+    if marks := [*target.glob(PRIVATE), *target.glob(f"*/{PRIVATE}")]:
+        raise UserError(f"{marks[0].parent} holds marks and hidden answers. Keep it apart from the handout.")
     if target.exists() and not target.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for the handout.")
 

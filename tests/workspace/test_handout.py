@@ -128,3 +128,6 @@ def test_wrong_places_are_refused(course, workspace, tmp_path):
     assert "holds a course" in eigengrade("handout", ".", cwd=course, code=2).stderr
     assert "course's own files" in eigengrade("handout", "exercises/new", cwd=course, code=2).stderr
     assert "another course" in eigengrade("handout", workspace, cwd=other, code=2).stderr
+    write(tmp_path, {"week1/marks/.eigengrade-output/lock": ""})
+    for folder in ("week1", "week1/marks"):
+        assert "holds marks" in eigengrade("handout", tmp_path / folder, cwd=course, code=2).stderr
