@@ -5,7 +5,7 @@ statement: |
   number of components, $k$. They answer different questions, so they needn't agree.
 
   `X` has $n$ samples as rows and $d$ features as columns, and may hold integers. Leave all arguments unchanged. Any
-  library function is allowed. Numbers must be right to six digits.
+  library function is allowed. Don't round: numbers must be right to a relative $10^{-6}$.
 
   ### 1. The spectrum
 

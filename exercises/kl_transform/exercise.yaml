@@ -6,7 +6,7 @@ statement: |
 
   `images` has shape `(n, h, w)`: $n$ images $f_1, \dots, f_n$, each of $h$ rows and $w$ columns. It may hold integers,
   `uint8` among them, and there may be fewer images than pixels. Return floats, neither rounded nor clipped and right to
-  six digits, and leave all arguments unchanged. Any library function is allowed.
+  a relative $10^{-6}$, and leave all arguments unchanged. Any library function is allowed.
 
   ### 1. The covariance kernel
 

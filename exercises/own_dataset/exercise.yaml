@@ -47,7 +47,7 @@ statement: |
   - `compare_models(X, y, k, splits)` returns `(full, reduced)`: the accuracy of `build_model(None)` and of
     `build_model(k)`, each between 0 and 1. `splits` is a list of pairs `(train, test)` of row indices, which
     scikit-learn takes as `cv=splits`. For each pair, fit the whole pipeline to the training rows alone and measure its
-    accuracy on the test rows. Return the mean over the pairs.
+    accuracy on the test rows. Return the mean over the pairs. Four correct decimals are enough.
 
   The test rows must play no part in filling, scaling or PCA, or the comparison flatters the model. On your own file the
   grader compares the models on three splits of at most 600 rows. The components needn't win: you are marked on the

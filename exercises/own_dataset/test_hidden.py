@@ -54,7 +54,7 @@ def right_accuracies(X, y, k, train, test):
 
 def expect_between(found, lowest, highest, what):
     found = expect.array(found, np.shape(lowest), what)
-    expect.close(found, np.clip(found, lowest, highest), what)
+    expect.close(found, np.clip(found, lowest, highest), what, atol=1e-4)
 
 
 def expect_comparison(X, y, k, splits):
@@ -84,7 +84,8 @@ def test_model_on_hidden_data(rng):
 @pytest.mark.points(2)
 def test_comparison_on_hidden_data(rng):
     """Both accuracies are means over the splits, with nothing learnt from the test rows."""
-    X, y, splits = two_sites(rng, 50, 311, features=20)
+    X, y, [there, (train, test)] = two_sites(rng, 50, 311, features=20)
+    splits = [there, (train[:40], test)]  # a split needn't use every row
     expect_comparison(X, y, int(rng.integers(3, 6)), splits)
 
 

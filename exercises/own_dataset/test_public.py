@@ -37,4 +37,4 @@ def test_comparison():
     X, y, splits = two_sites(np.random.default_rng(0), 40, 200, features=16)
     for k, pairs, expected in ((5, splits[:1], [0.51, 0.645]), (2, splits[1:], [0.65, 0.5])):
         result = expect.parts(compare_models(X.copy(), y.copy(), k, pairs), "full", "reduced")
-        expect.close(result, expected, "The accuracies")
+        expect.close(result, expected, "The accuracies", atol=1e-4)

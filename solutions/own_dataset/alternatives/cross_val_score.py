@@ -1,4 +1,4 @@
-"""Named steps, a fraction passed to PCA, and `cross_val_score`."""
+"""Named steps, a fraction passed to PCA, and `cross_val_score`, rounded to four decimals."""
 
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
@@ -18,4 +18,4 @@ def build_model(k):
 
 
 def compare_models(X, y, k, splits):
-    return [cross_val_score(build_model(each), X, y, cv=splits, n_jobs=-1).mean() for each in (None, k)]
+    return [cross_val_score(build_model(each), X, y, cv=splits, n_jobs=-1).mean().round(4) for each in (None, k)]
