@@ -7,8 +7,8 @@ from grader import expect
 
 
 def test_spectrum_of_integers(rng):
-    """The spectrum is right for integer data whose features differ in size."""
-    X = rng.integers(0, 10, (12, 5)) * [2, 1, 9, 4, 6] + 50
+    """The spectrum is right for integer data whose features differ in size, and of which one is constant."""
+    X = rng.integers(0, 10, (12, 5)) * [2, 1, 9, 4, 0] + 50
     expect.close(spectrum(X), np.linalg.eigvalsh(np.cov(X.T))[::-1], "The spectrum")
 
 
@@ -17,7 +17,9 @@ def test_variance_rule_at_any_threshold(rng):
     eigenvalues = np.sort(rng.choice(np.arange(5, 200), 14, replace=False))[::-1].copy()
     reached = np.cumsum([0, *eigenvalues]) / eigenvalues.sum()
     counts = [1, int(rng.integers(3, 7)), int(rng.integers(7, 12)), 14]
-    thresholds = [reached[k - 1] + (reached[k] - reached[k - 1]) * rng.uniform(0.1, 0.9) for k in counts]
+    # Each lies just inside its range, at either end, so that rounded shares give another count.
+    cases = [(k, threshold) for k in counts for threshold in (reached[k - 1] + 1e-4, reached[k] - 1e-4)]
+    counts, thresholds = zip(*cases, strict=True)
     found = [expect.number(k_by_variance(eigenvalues.copy(), float(each)), "k") for each in thresholds]
     expect.close(found, counts, "k for several thresholds")
 

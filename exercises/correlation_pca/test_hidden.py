@@ -56,7 +56,7 @@ def test_standardise(rng):
 def test_standardise_constant_features(rng):
     """Constant features become zeros, and stay in their places."""
     for samples, features in [(10, 4), (8, 3)]:
-        X = table(rng, samples, features, constant=2)
+        X = table(rng, samples, features, constant=2) / 25  # the least spread is 0.002, and that is not constant
         expected, varies = standardised(X), np.ptp(X, axis=0) > 0
         Z = expect.array(standardise(X), X.shape, "The standardised data")
         expect.close(Z[:, ~varies], expected[:, ~varies], "The standardised constant features", atol=1e-4)

@@ -10,6 +10,8 @@ from sklearn.preprocessing import StandardScaler
 from grader import expect, figures
 
 DIGITS = load_digits().data
+# Settings that change the model, but not its predictions on the checks' data.
+DEFAULTS = {PCA: {"whiten": False}, LogisticRegression: {"C": 1, "class_weight": None}}
 
 
 def expect_steps(steps, kinds):
@@ -18,6 +20,11 @@ def expect_steps(steps, kinds):
     for number, (step, kind) in enumerate(zip(steps, kinds, strict=True), start=1):
         expect.instance(step, kind, f"Step {number}")
     expect.that(not any(map(is_fitted, steps)), "The pipeline must not be fitted yet.", observed="fitted")
+    for step, kind in zip(steps, kinds, strict=True):
+        for name, default in DEFAULTS.get(kind, {}).items():
+            expect.that(
+                getattr(step, name) == default, f"Leave `{name}` of {kind.__name__} at {default}.", observed=name
+            )
 
 
 def test_digits_count():

@@ -12,5 +12,14 @@ def as_numpy_gives(A):
 
 def expect_verdicts(verify, A, right, wrong):
     """`right` and `wrong` map a description to a claim, (values, vectors)."""
-    right = {"NumPy's own answer, with the eigenvectors as rows": as_numpy_gives(A)} | right
-    expect_answers("verify", lambda claim: verify(np.array(A), *map(np.array, claim)), right, wrong)
+
+    def ask(question):
+        return verify(*map(np.array, question))
+
+    own = as_numpy_gives(A)
+    right = {"NumPy's own answer, with the eigenvectors as rows": own} | right
+    right, wrong = ({name: (A, *claim) for name, claim in claims.items()} for claims in (right, wrong))
+    if not np.any(ask((A, *own))):
+        # Rows and columns are alike here, which tells code that mixes them up from code that refuses everything.
+        right["the axes, for a diagonal matrix"] = np.diag([1.0, 2.0]), [1.0, 2.0], np.eye(2)
+    expect_answers("verify", ask, right, wrong)

@@ -52,6 +52,9 @@ def test_verify_multiples(rng):
         "a last eigenvector that is a little off": (values, turned(vectors, 2, 6)),
     }
     expect_verdicts(verify, A, right, wrong)
+    right = {"a solution with zeros in it": ([2.0, 0.0], [[1.0, 2.0], [0.0, 1.0]])}
+    wrong = {"an eigenvector with the sign of one entry changed": ([2.0, 0.0], [[1.0, -2.0], [0.0, 1.0]])}
+    expect_verdicts(verify, np.array([[2.0, 0.0], [4.0, 0.0]]), right, wrong)
 
 
 def test_verify_incomplete(rng):
@@ -61,6 +64,8 @@ def test_verify_incomplete(rng):
     wrong = {
         "a zero vector": (values, vectors * [[1], [0], [1]]),
         "one pair given twice": (values[[0, 1, 1]], vectors[[0, 1, 1]]),
+        # Code that accepts this too has some other fault than the two above.
+        "a middle eigenvector that is far off": (values, turned(vectors, 1, 45)),
     }
     expect_verdicts(verify, A, {}, wrong)
 

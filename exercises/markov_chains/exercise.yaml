@@ -24,6 +24,7 @@ statement: |
   halves for ever; it then has the eigenvalue $-1$ as well.
 
   **3. `pagerank(links, damping)`** ranks $n$ web pages. `links[i, j]` is 1 if page $j$ links to page $i$, and 0 if not.
+  A page may link to itself.
   With probability $d$ = `damping`, a surfer follows one of the links on the present page, each as likely as the next.
   Otherwise the surfer jumps to any of the $n$ pages. A page without links counts as linking to all $n$ pages, itself
   included. If $S$ is the transition matrix for following links, the surfer's own has the entries

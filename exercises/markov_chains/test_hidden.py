@@ -75,13 +75,26 @@ def slow_chain(rng, n):
     return 0.75 * np.eye(n) + 0.25 * columns_of_probabilities(rng, n)
 
 
+def one_way_chain(rng):
+    """Every place leads only to the one before, and place 0 is never left. It has no basis of eigenvectors."""
+    moves = rng.integers(13, 16) / 16
+    P = (1 - moves) * np.eye(4) + moves * np.eye(4, k=1)
+    P[0, 0] = 1
+    return P
+
+
 def test_evolve(rng):
     """States of larger chains, after several steps and after none.
 
-    The arguments are left unchanged.
+    P needn't be diagonalisable. The arguments are left unchanged.
     """
-    for n, steps in [(5, 4), (3, 9), (4, 0)]:
-        P, state = slow_chain(rng, n), rng.dirichlet(np.ones(n))
+    for P, steps in [
+        (slow_chain(rng, 5), 4),
+        (slow_chain(rng, 3), 9),
+        (slow_chain(rng, 4), 0),
+        (one_way_chain(rng), 3),
+    ]:
+        state = rng.dirichlet(np.ones(len(P)))
         expected = np.linalg.matrix_power(P, steps) @ state
         with expect.unchanged(P, "P"), expect.unchanged(state, "The starting state"):
             result = evolve(P, state, steps)
@@ -100,7 +113,7 @@ def test_evolve_integers(rng):
 def test_steady_state(rng):
     """Steady states of larger chains.
 
-    P is left unchanged.
+    Some places may be left for good. P is left unchanged.
     """
     for n in (5, 8):
         P = draw_until(lambda n=n: columns_of_probabilities(rng, n), one_is_inexact)
@@ -108,6 +121,7 @@ def test_steady_state(rng):
         with expect.unchanged(P, "P"):
             result = steady_state(P)
         expect.close(result, expected, "The steady state", atol=TOLERANCE)
+    expect.close(steady_state(one_way_chain(rng)), [1, 0, 0, 0], "The steady state", atol=TOLERANCE)
 
 
 def test_slow_chains(rng):
@@ -140,6 +154,7 @@ def test_pagerank(rng):
     """Ranks in larger webs, with various values of the damping."""
     for pages, damping in [(7, 0.7), (12, 0.85)]:
         links = web(rng, pages).astype(float)
+        links[0, 0] = pages > 10  # in the larger web, a page links to itself
         expected = ranks(links, damping)
         expect.close(pagerank(links, damping), expected, "The ranks", atol=TOLERANCE)
 

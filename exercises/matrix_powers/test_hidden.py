@@ -27,6 +27,11 @@ def defective(rng):
     return np.diag(values) + np.triu(rng.uniform(1, 2, (4, 4)), 1), values
 
 
+def large_integers(rng):
+    size = rng.integers(100_000, 200_000)
+    return size * np.array([[1, 2], [3, 0]]), size * np.array([3.0, -2.0])
+
+
 @pytest.mark.points(0.75)
 @pytest.mark.parametrize("make", [real_spectrum, complex_spectrum, repeated_and_zero])
 def test_power(rng, make):
@@ -46,7 +51,7 @@ def test_power_of_integers():
 
 
 @pytest.mark.points(0.75)
-@pytest.mark.parametrize("make", [real_spectrum, complex_spectrum, defective])
+@pytest.mark.parametrize("make", [real_spectrum, complex_spectrum, defective, large_integers])
 def test_spectrum(rng, make):
     """spectrum_of_power gives every eigenvalue, as often as it repeats."""
     A, values = make(rng)
@@ -77,7 +82,7 @@ def test_invertible(rng):
     singular = {
         "an eigenvalue of 0": [2, 0, -1],
         "an eigenvalue just below the limit": [-size, size * 0.7e-10, 0.1],
-        "an eigenvalue that is 0 but for the rounding of large numbers": [size * 1e12, 1e-3],
+        "an eigenvalue that is 0 but for the rounding of large numbers": [1e-3, size * 1e12],
         "the zero matrix": [0.0, 0.0],
     }
     expect_verdicts(is_invertible, invertible, singular)

@@ -36,7 +36,8 @@ statement: |
   - There may be more features than samples. `k` is at least 1, and at most the rank of $X_c$.
   - Arguments are NumPy arrays, and may hold integers. Leave them unchanged.
   - Your results are compared with those of scikit-learn's `PCA`, so that class and its relatives are forbidden.
-    `pca_by_svd` may not call an eigenvalue solver. Four correct decimals are enough.
+    `pca_by_svd` may not call an eigenvalue solver, nor form $C$: it must find a variance of 1 beside one of
+    $10^{16}$. Four correct decimals are enough.
 hints:
   - >-
     Start each of the first three functions with `centred = X - X.mean(axis=0)`. That makes a new array; `X -= ...` would

@@ -27,6 +27,11 @@ def test_like_scikit_learn(rng, road):
         with expect.unchanged(X, f"The X given to {road}"):
             result = getattr(student, road)(X, k)
         expect_pca(result, fitted.components_, fitted.explained_variance_, road)
+    if road == "pca_by_svd":
+        X, _ = cloud(rng, [1e16, 2, 1], 10)
+        _, found = expect.parts(student.pca_by_svd(X, 3), "components", "variances")
+        accurate = np.allclose(expect.array(found, (3,), "The variances")[1:], [2, 1], atol=1e-4)
+        expect.that(accurate, "pca_by_svd loses small variances beside a huge one.", observed="squared")
 
 
 @pytest.mark.parametrize("road", ROADS)

@@ -6,20 +6,20 @@ statement: |
 
   Throughout, samples are rows and components are rows. The *components* of $X$ are the unit eigenvectors of its
   covariance matrix, by descending eigenvalue, and either sign is right. Covariances divide by $n - 1$. Arguments are
-  NumPy arrays, may hold integers, and must be left unchanged. Any library function is allowed. Numbers must be right to
-  six digits.
+  NumPy arrays, may hold integers, and must be left unchanged. Any library function is allowed. Don't round: numbers must
+  be right to a relative $10^{-6}$.
 
   ### Eight repairs
 
   | | Function | What it must return | The complaint |
   |---|---|---|---|
   | 1 | `first_component(X)` | the unit direction of greatest variance | It changes when every sample is shifted by the same amount. |
-  | 2 | `variance_shares(X)` | each component's share of the variance, largest first, with every feature scaled to the same variance; one share for each feature, and a constant feature adds no variance | Writing one column in grams instead of kilograms changes the result. |
+  | 2 | `variance_shares(X)` | each component's share of the variance, largest first, with every feature scaled to the same variance; one share for each feature, as here $n > d$; a constant feature adds no variance, though rounding can give a column of 0.1s a spread of $10^{-17}$ | Writing one column in grams instead of kilograms changes the result. |
   | 3 | `eigenbasis(C)` | `(values, vectors)` for a symmetric matrix: all its eigenvalues, largest first, and orthonormal eigenvectors as rows | With a repeated eigenvalue, the vectors are not orthogonal. |
   | 4 | `deviations(X)` | the standard deviation along each of the $d$ components, largest first; a zero may be off by a millionth of the largest | If some features are combinations of others, it returns NaN. |
   | 5 | `split_scores(train, test, k)` | `(train_scores, test_scores)`: the coordinates of both sets along the first $k$ components of `train`, measured from the mean of `train` | Models look better in the test than they are in use. |
   | 6 | `compress(X, k)` | the coordinates of the centred samples along the first $k$ components, with shape `(n, k)` | The new columns are correlated, and keep too little of the variance. |
-  | 7 | `same_components(A, B)` | for two arrays of one shape, `True` if each unit row of `A` spans the same line as that row of `B`, else `False`; rows that should match agree to $10^{-10}$, and others differ by more than $10^{-2}$ | It says that two right answers disagree. |
+  | 7 | `same_components(A, B)` | for two arrays of one shape, `True` if each unit row of `A` spans the same line as that row of `B`, else `False`; rows that should match agree to $10^{-10}$, and others differ by more than $10^{-2}$ in some entry | It says that two right answers disagree. |
   | 8 | `tall_svd(X)` | `(U, s, Vt)` with `X = U @ np.diag(s) @ Vt`, for $n > d$: `U` is $n \times d$ with orthonormal columns, `s` descends, and `Vt` is $d \times d$ and orthogonal | With 16,000 rows and 3 columns it needs gigabytes. It gets 1 GB. |
 
   ### Two data sets that defeat PCA

@@ -3,6 +3,7 @@ import pca_pitfalls as repaired
 import pca_pitfalls_inputs as given
 import pytest
 from datasets import cloud, orthonormal_rows, symmetric
+from yes_or_no import expect_answers
 
 from grader import expect
 
@@ -27,7 +28,7 @@ def test_variance_shares_in_any_units(rng):
     """2. The shares are right for features in any units, constant ones among them."""
     correlations = rng.uniform(0.1, 0.9, 3)
     varying = given.pairs_of_features(rng, correlations, samples=16) * rng.permutation(np.geomspace(0.5, 20, 6))
-    X = np.column_stack([np.zeros(16), varying, np.full(16, 7.0)])
+    X = np.column_stack([np.zeros(16), varying, np.full(16, 0.1)])
     expected = np.sort([*(1 + correlations), *(1 - correlations), 0, 0])[::-1] / 6
     with expect.unchanged(X, "X"):
         shares = repaired.variance_shares(X)
@@ -67,12 +68,13 @@ def test_same_components_with_rounding(rng):
     rows = np.pad(orthonormal_rows(rng, 4, 5), ((0, 0), (1, 0)))
     A, signs = rows[:3], np.array([[1], [-1], [1]])
     rounded = A * signs + rng.normal(0, 1e-12, A.shape)
-    expect.boolean(repaired.same_components(A, -rounded), True, "For the same components, the answer")
-    expect.boolean(repaired.same_components(A, A.copy()), True, "For the same components, the answer")
-    tilted = np.vstack([A[:2], 0.96 * A[2] + 0.28 * rows[3]])
-    mirrored = A * [1, 1, -1, 1, -1, 1]
-    for different in (tilted, mirrored, A[[1, 2, 0]]):
-        expect.boolean(repaired.same_components(A, different), False, "For different components, the answer")
+    same = {"rows with other signs and rounding errors": -rounded, "equal rows": A}
+    different = {
+        "a row that is a little off": np.vstack([A[:2], np.cos(0.03) * A[2] + np.sin(0.03) * rows[3]]),
+        "columns with other signs": A * [1, 1, -1, 1, -1, 1],
+        "the rows in another order": A[[1, 2, 0]],
+    }
+    expect_answers("same_components", lambda B: repaired.same_components(A.copy(), B.copy()), same, different)
 
 
 @pytest.mark.needs("test_tall_svd")

@@ -3,6 +3,7 @@ import pca_pitfalls as repaired
 import pca_pitfalls_inputs as given
 import pytest
 from datasets import cloud
+from yes_or_no import expect_answers
 
 from grader import expect, figures
 
@@ -68,11 +69,10 @@ def test_same_components():
     A = np.array([[1, 2, 2], [2, 1, -2]]) / 3
     B = -A
     with expect.unchanged(A, "A"), expect.unchanged(B, "B"):
-        answer = repaired.same_components(A, B)
-    expect.boolean(answer, True, "With all signs flipped, the answer")
-    expect.boolean(repaired.same_components(A, A * [[1], [-1]]), True, "With one row flipped, the answer")
-    expect.boolean(repaired.same_components(A, A * [1, -1, 1]), False, "With one column flipped, the answer")
-    expect.boolean(repaired.same_components(A, A[::-1]), False, "With the rows swapped, the answer")
+        repaired.same_components(A, B)
+    same = {"equal rows": A, "all signs flipped": -A, "one row flipped": A * [[1], [-1]]}
+    different = {"one column flipped": A * [1, -1, 1], "the rows swapped": A[::-1]}
+    expect_answers("same_components", lambda B: repaired.same_components(A.copy(), B.copy()), same, different)
 
 
 def test_tall_svd(rng):

@@ -43,6 +43,8 @@ def test_negative_eigenvalues(rng):
         values[-1] -= 2
         A, vectors = symmetric(rng, values)
         expect_eigenpairs(spectral_decomposition(A), values, vectors)
+    # An SVD can't tell these two eigenvectors apart.
+    expect_eigenpairs(spectral_decomposition(np.array([[0.0, 3.0], [3.0, 0.0]])), [3, -3], [[1, 1], [1, -1]])
 
 
 def test_repeated_eigenvalues(rng):
@@ -62,3 +64,7 @@ def test_integer_matrices(rng):
     expect_eigenpairs(spectral_decomposition(A), 49 * np.array([high, middle, low]), vectors)
     A = np.diag([low, high, low, middle])
     expect_orthogonal_choice(spectral_decomposition(A.copy()), A, [high, middle, low, low])
+    golden = (1 + 5**0.5) / 2
+    expect_eigenpairs(
+        spectral_decomposition(np.array([[2, 1], [1, 1]])), [1 + golden, 2 - golden], [[golden, 1], [-1, golden]]
+    )

@@ -41,6 +41,7 @@ statement: |
   ## Conventions
 
   - `A` may be tall, square or wide, of any rank and any scale, and may hold integers. Leave it unchanged.
+    Its singular values may repeat.
   - Use an eigenvalue solver such as `np.linalg.eigh`. SVD routines are forbidden, and so are `np.linalg.matrix_rank`
     and `np.linalg.cond`.
   - Four correct decimals are enough.

@@ -10,7 +10,7 @@ def spectrum(rng, count):
     return np.cumsum(rng.uniform(1, 2, count))[::-1]
 
 
-@pytest.mark.points(0.75)
+@pytest.mark.points(0.5)
 def test_full_rank(rng):
     """SVDs of tall and square matrices, of floats and of integers.
 
@@ -39,6 +39,19 @@ def test_deficient_rank(rng):
     """SVDs of matrices whose rank is below min(m, n)."""
     for shape, count in [((16, 14), 5), ((7, 10), 4), ((5, 5), 1)]:
         values = spectrum(rng, count)
+        A = with_singular_values(rng, shape, values)
+        expect_svd(thin_svd(A.copy()), A, values)
+
+
+@pytest.mark.points(0.25)
+@pytest.mark.needs("test_full_rank")
+def test_repeated_singular_values(rng):
+    """SVDs of matrices with equal singular values.
+
+    Many orthonormal v are then right, though `eig` needn't find them. Each u must fit the v that you chose.
+    """
+    for shape, repeats in [((7, 5), [1, 3, 1]), ((6, 6), [4, 2])]:
+        values = np.repeat(spectrum(rng, len(repeats)), repeats)
         A = with_singular_values(rng, shape, values)
         expect_svd(thin_svd(A.copy()), A, values)
 

@@ -13,8 +13,8 @@ statement: |
   - `spherical_cloud(n, d, seed)`: every coordinate is an independent standard normal number.
   - `elongated_cloud(n, direction, stretch, seed)`: a spherical cloud, stretched along $u$. The standard deviation is
     `stretch` along $u$, and stays 1 in every direction across it.
-  - `two_clusters(n, direction, distance, seed)`: two spherical clouds with half of the points each, in any order. Their
-    centres are $\pm \frac{\text{distance}}{2}\, u$, and $n$ is even.
+  - `two_clusters(n, direction, distance, seed)`: two independent spherical clouds with half of the points each, in any
+    order. Their centres are $\pm \frac{\text{distance}}{2}\, u$, and $n$ is even.
 
   The checks draw a few thousand points and allow for chance.
 
@@ -29,7 +29,7 @@ statement: |
   $$\frac{1}{r_1^2 + \dots + r_d^2}.$$
 
   If $m$ directions share the variance equally and the others have none, this is $m$. In general it is not a whole
-  number. Both results must be right to six digits, and no function may change its arguments.
+  number. Don't round: both results must be right to a relative $10^{-6}$. No function may change its arguments.
 
   ### 3. Say what it means
 

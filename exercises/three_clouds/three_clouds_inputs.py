@@ -72,6 +72,8 @@ def expect_clusters(two_clusters, n, direction, distance):
     Z[:, 0] -= sides * distance / 2
     for side in (1, -1):
         expect_standard_normal(Z[sides == side], "A cluster")
+    distinct = len(np.unique(np.abs(Z).round(6), axis=0))  # mirror images count as copies
+    expect.that(distinct > 0.75 * n, "One cluster is a copy of the other.", observed="copies")
 
 
 def typed(answers, cloud, key):

@@ -75,6 +75,7 @@
             for _ in range(k):
                 power = power @ A
             return power
+    - {replace: "np.linalg.eigvals(A) ** k", with: "np.linalg.eigvals(np.linalg.matrix_power(A, k))"}
 
 - id: mutates_input
   message: You overwrite the caller's matrix. Write `A = A @ B` rather than `A @= B`, or work on a copy.

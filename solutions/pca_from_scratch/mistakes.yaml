@@ -166,3 +166,11 @@
   edits:
     - {replace: " + mean", with: ""}
     - {replace: " + mean", with: " - mean"}
+
+- id: svd_of_covariance
+  message: >-
+    `pca_by_svd` forms the covariance matrix, in which rounding drowns the small variances. Take the SVD of the centred
+    data itself.
+  edits:
+    - - {replace: "svd(X - X.mean(axis=0), full_matrices=False)", with: "svd(np.cov(X.T))"}
+      - {replace: "s[:k] ** 2 / (len(X) - 1)", with: "s[:k]"}

@@ -39,6 +39,10 @@
     - - *by_zero
       - {replace: "import numpy as np", with: "import numpy as np\nfrom sklearn.decomposition import PCA"}
       - {replace: "np.linalg.eigvalsh(scaled.T @ scaled)[::-1]", with: "PCA().fit(scaled).explained_variance_"}
+- id: exact_zero_test
+  message: "`variance_shares` takes a feature for constant only if its spread is exactly 0, and so blows up rounding noise. Compare its largest and smallest values instead."
+  edits:
+    - {replace: "X.max(axis=0) > X.min(axis=0)", with: "spread > 0"}
 - id: eig_for_eigh
   message: "`eigenbasis` still uses `eig`, which returns any independent eigenvectors for a repeated eigenvalue. `eigh` uses the symmetry and makes them orthonormal."
   edits:

@@ -84,3 +84,7 @@
   message: A large first ratio doesn't tell you that the points fill a line. Plot a histogram of the clusters' first scores.
   edits:
     - {replace: "meaning: C", with: "meaning: E"}
+- id: twin_clusters
+  message: Your two clusters are the same points, shifted, as one seed always gives the same numbers. Draw both from one generator.
+  edits:
+    - {replace: "spherical_cloud(n, len(centre), seed)", with: "np.tile(spherical_cloud(n // 2, len(centre), seed), (2, 1))"}

@@ -991,3 +991,127 @@
     def spectral_decomposition(A):
         w, Q = np.linalg.eigh(A)
         return Q[:, ::-1].round(2), np.diag(w[::-1]).round(2)
+
+- exercise: eigen_by_hand
+  mistake: null
+  note: compares the moduli of the entries
+  code: |
+    import numpy as np
+
+    def verify(A, values, vectors):
+        w, V = np.linalg.eig(A)
+        i = np.argsort(w)
+        j = np.argsort(values)
+        U = vectors / np.linalg.norm(vectors, axis=1)[:, None]
+        return bool(np.allclose(w[i], values[j]) and np.allclose(abs(V.T[i]), abs(U[j])))
+
+- exercise: eigen_by_hand
+  mistake: null
+  note: divides each vector by its first entry
+  code: |
+    import numpy as np
+
+    def verify(A, values, vectors):
+        w, V = np.linalg.eig(A)
+        i = np.argsort(w)
+        j = np.argsort(values)
+        return bool(
+            np.allclose(w[i], values[j]) and np.allclose(V.T[i] / V.T[i][:, :1], vectors[j] / vectors[j][:, :1])
+        )
+
+- exercise: eigen_by_hand
+  mistake: null
+  note: accepts everything
+  code: |
+    def verify(A, values, vectors):
+        return True
+
+- exercise: eigen_by_hand
+  mistake: null
+  note: refuses everything
+  code: |
+    def verify(A, values, vectors):
+        return False
+
+- exercise: matrix_powers
+  mistake: null
+  note: takes the first eigenvalue for the largest
+  code: |
+    def is_invertible(values):
+        m = abs(values)
+        return bool(m.min() > 1e-10 * m[0])
+
+- exercise: markov_chains
+  mistake: null
+  note: diagonalises P
+  code: |
+    import numpy as np
+
+    def evolve(P, x, s):
+        w, V = np.linalg.eig(P)
+        return (V @ (w**s * np.linalg.solve(V, x))).real
+
+- exercise: markov_chains
+  mistake: null
+  note: sets the last entry of the steady state to 1
+  code: |
+    import numpy as np
+
+    def steady_state(P):
+        n = len(P)
+        M = P - np.eye(n)
+        x = np.append(np.linalg.solve(M[:-1, :-1], -M[:-1, -1]), 1)
+        return x / x.sum()
+
+- exercise: spectral_theorem
+  mistake: null
+  note: singular vectors with their Rayleigh quotients
+  code: |
+    import numpy as np
+
+    def spectral_decomposition(A):
+        U, s, Vt = np.linalg.svd(A)
+        w = np.diag(U.T @ A @ U)
+        i = np.argsort(-w)
+        return (U[:, i], np.diag(w[i]))
+
+- exercise: spectral_theorem
+  mistake: null
+  note: Lambda has the type of A
+  code: |
+    import numpy as np
+
+    def spectral_decomposition(A):
+        w, Q = np.linalg.eigh(A)
+        return (Q[:, ::-1], np.diag(w[::-1]).astype(A.dtype))
+
+- exercise: svd_from_eigen
+  mistake: null
+  note: eig, whose vectors are skew for a repeated value
+  code: |
+    import numpy as np
+
+    def thin_svd(A):
+        A = A.astype(float)
+        w, V = np.linalg.eig(A.T @ A)
+        i = np.argsort(w.real)
+        w = w.real[i]
+        V = V.real[:, i]
+        s = np.sqrt(np.clip(w[::-1], 0, None))
+        V = V[:, ::-1]
+        r = int((s > 1e-06 * s[0]).sum())
+        return (A @ V[:, :r] / s[:r], s[:r], V[:, :r].T)
+
+- exercise: digits_pipeline
+  mistake: null
+  note: whitens the components
+  code: |
+    from sklearn.decomposition import PCA
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    def build_pipeline(k):
+        return make_pipeline(
+            StandardScaler(), *([] if k is None else [PCA(k, whiten=True)]), LogisticRegression(max_iter=1000)
+        )

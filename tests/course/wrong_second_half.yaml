@@ -1830,3 +1830,59 @@
         for _ in range(12):
             V, _ = np.linalg.qr(matvec(V))
         return np.diag(V.T @ matvec(V)), V.T
+
+- exercise: correlation_pca
+  mistake: null
+  note: holds the variance to the least standard deviation
+  code: |
+    import numpy as np
+
+    def standardise(X):
+        s = X.std(0, ddof=1)
+        ok = s**2 > 0.001
+        return np.where(ok, (X - X.mean(0)) / np.where(ok, s, 1), 0)
+
+- exercise: choosing_components
+  mistake: null
+  note: rounds the shares to two decimals
+  code: |
+    import numpy as np
+
+    def k_by_variance(e, threshold):
+        return int(np.argmax((e.cumsum() / e.sum()).round(2) >= threshold)) + 1
+
+- exercise: pca_pitfalls
+  mistake: null
+  note: accepts any cosine above 0.999
+  code: |
+    def same_components(A, B):
+        return bool((abs((A * B).sum(1)) > 0.999).all())
+
+- exercise: pca_pitfalls
+  mistake: null
+  note: takes all components for the same
+  code: |
+    def same_components(A, B):
+        return True
+
+- exercise: own_dataset
+  mistake: null
+  note: trains on all the rows that are not tested
+  code: |
+    import numpy as np
+    from sklearn.decomposition import PCA
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import RidgeClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    def build_model(k):
+        return make_pipeline(
+            SimpleImputer(), StandardScaler(), *([] if k is None else [PCA(k)]), RidgeClassifier()
+        )
+
+    def compare_models(X, y, k, S):
+        return [
+            np.mean([build_model(j).fit(np.delete(X, b, 0), np.delete(y, b)).score(X[b], y[b]) for a, b in S])
+            for j in (None, k)
+        ]

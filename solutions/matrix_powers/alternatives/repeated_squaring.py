@@ -15,7 +15,7 @@ def matrix_power(A, k):
 
 
 def spectrum_of_power(A, k):
-    return list(np.linalg.eig(np.linalg.matrix_power(A, k))[0])
+    return list(np.linalg.eig(np.linalg.matrix_power(1.0 * A, k))[0])
 
 
 def trace_and_determinant(values):

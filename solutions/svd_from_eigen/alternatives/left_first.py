@@ -1,10 +1,10 @@
-"""The general solver on AAᵀ, one triplet at a time, with its complex numbers kept."""
+"""The complex solver on AAᵀ, one triplet at a time, with its complex numbers kept."""
 
 import numpy as np
 
 
 def triplets(A):
-    values, vectors = np.linalg.eig(A @ A.T)
+    values, vectors = np.linalg.eigh(A @ A.T + 0j)
     for i in np.argsort(-values.real):
         if values[i].real > 1e-12 * values.real.max():
             sigma = np.sqrt(values[i])

@@ -1,4 +1,4 @@
-"""U and V from separate eigenvalue problems, their signs matched afterwards, as lists rounded to four decimals."""
+"""Singular values as the lengths of the vectors A v, and results as lists rounded to four decimals."""
 
 import numpy as np
 
@@ -14,9 +14,8 @@ def rank(A):
 
 def thin_svd(A):
     r = rank(A)
-    U = np.fliplr(np.linalg.eigh(A @ A.T)[1])[:, :r]
     V = np.fliplr(np.linalg.eigh(A.T @ A)[1])[:, :r]
-    U = U * np.sign(np.diag(U.T @ A @ V))
+    U = A @ V / np.linalg.norm(A @ V, axis=0)
     return [part.round(4).tolist() for part in (U, singular_values(A)[:r], V.T)]
 
 
