@@ -1,63 +1,115 @@
-"""Read the answers of a calculation by hand: a number, a vector or a polynomial."""
+"""Read the answers of a calculation by hand: a number, a vector, a direction or a polynomial."""
 
-import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
 
 from grader.maths import limits
+from grader.maths.coefficients import Coefficients, added, entries_of, finite
 from grader.maths.errors import TooLarge, Unreadable
-from grader.maths.printing import GREEK, describe, text
+from grader.maths.printing import GREEK, describe
+from grader.maths.reading.markup import blank, plain
 from grader.maths.reading.parser import read_expression
-from grader.maths.reading.tokens import LETTER_OF, plain, read_name
-from grader.maths.terms import SCALAR, Term
+from grader.maths.reading.tokens import LETTER_OF, read_name
+from grader.maths.terms import SCALAR, Letters, Term
 
 _QUOTES = "\"'“”„‘’‚«»`"
-_EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈")
+_EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|[≈~]|\\approx")
 _ARROW = r"(?:=>|->|[⇒⇔⟹⟺→↔])"
 _UP_TO_LAST_ARROW = re.compile(f".*{_ARROW}")
 _THEN_ITS_ROOTS = re.compile(rf"{_ARROW}\s*+(?:[^\W\d]\w*+\s*+=(?:[-−+0-9./\s,;]|\b(?:or|and)\b)++)++$")
 _SECOND_ANSWER = re.compile(
     r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*|\s[^\W\d]+_?[0-9₀-₉])\s*$"
 )
+_HEDGE = re.compile(r"\bor\b", re.IGNORECASE)
 _PLAIN_BRACKET = re.compile(r"[(\[{][^()\[\]{},;]*[)\]}]")  # one with no entries in it
 _SPACED = re.compile(r"\s*+[(\[]\s*+(?:[-−]?[0-9.]++(?:e[-+]?[0-9]++)?\s*+(?:(?<=\s)|(?=[)\]]))){2,}+[)\]]")
 _ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
-_VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times|left|right)|({'|'.join(GREEK.values())}|[^\W\d_])")
-
-Coefficients = list[float]  # lowest power first
+_LETTER = rf"{'|'.join(GREEK.values())}|[^\W\d_]"
+_VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times)|({_LETTER})")
+_LAMBDA_IN_CODE = re.compile(r"(?<![A-Za-z])(?:lamb?|lambd|lamda|lmbda)(?![A-Za-z])")
+_LABEL = re.compile(r"\s*+(?!\\?sqrt)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
+_ROUNDED_IN_BRACKETS = re.compile(r"\((\s*[≈~=][^()]*)\)$")
+_MORE_DIGITS = re.compile(r"(\.[0-9]+)(?:\.\.\.|…)")
+_TEX_VECTOR = re.compile(r"\\begin\{[pb]?matrix\}([^&]*|(?:(?!\\\\).)*)\\end\{[pb]?matrix\}")
+_TRANSPOSED = re.compile(r"(?<=[)\]])(?:T|\^t|\^\{t\})[\s$]*$")
+_EITHER_SIGN = re.compile(r"^[\s$]*(?:±|∓|\\pm|\+/?-)")
+_SPAN = re.compile(r"^[\s$]*\\?span", re.IGNORECASE)
+_FREE_FACTOR = re.compile(
+    rf"sqrt|\\[a-z]*(?:frac|cdot|times)|[0-9.]e[-+−]?[0-9]|((?:{_LETTER})(?:_?[0-9]|_\{{[0-9]\}})?)"
+)
+_ANY_FACTOR = re.compile(  # as in `t (1, -2) for any t ≠ 0`
+    r"(?<=[)\]}])\s*+(?:[,;]|(?:for|where|with)\b)(?:(?:≠|!=|\\neq?)\s*+0|[^\W\d][0-9]?|[-\s,∈\\{}$])++\.?$"
+)
 
 
 def read_number(text: str) -> float:
     """Read `3/4`, `0,75`, `√2` or the end of a chain such as `λ1 = 4 + 1 = 5`."""
     with _reading():
-        term = read_expression(_chain(text)[-1], {}, vectors=True, decimal_comma=True)
+        term = read_expression(_value(text), {}, vectors=True, decimal_comma=True)
         if term.shape != SCALAR:
             raise Unreadable(f"Expected one number, but this is {describe(term.shape)}.")
-        return _finite(_entries(term)[0])[0]
+        return finite(entries_of(term)[0])[0]
 
 
 def read_vector(text: str) -> list[float]:
     """Read `(1, -2)`, `[1, -2]`, `(0,5; -1)`, `(1, 1)/√2` or the end of a chain such as `v1 = (1, 1)`."""
     with _reading():
-        typed = _bracketed(_with_commas(_chain(text)[-1].translate(_ANGLES_AS_BRACKETS)))
-        term = read_expression(typed, {}, vectors=True, decimal_comma=";" in typed)
-        if term.shape == SCALAR or "1" not in term.shape:
-            raise Unreadable("Expected a vector, with commas between its entries, as in (1, -2).")
-        return _finite([entry[0] for entry in _entries(term)])
+        return finite([entry[0] for entry in _vector(_in_brackets(_value(text)), {})])
+
+
+def read_direction(text: str) -> list[float]:
+    """Read a vector of which any multiple will do, so also `±(1, 1)`, `t (1, -2)`, `(t, -2t)` or `span{(1, 1)}`."""
+    with _reading():
+        typed = _SPAN.sub(blank, _value(text, leave_out=_ANY_FACTOR))
+        typed = _in_brackets(_EITHER_SIGN.sub("s ", typed))  # a free factor too, so it must reach every entry
+        factors = {read_name(name) for name in _FREE_FACTOR.findall(plain(typed)[0]) if name.islower()}
+        entries = _vector(typed, _real_letters(factors) if len(factors) == 1 else {})
+        power = max(map(len, entries)) - 1
+        if power > 1 or any(entry[:power] not in ([], [0]) for entry in entries):
+            raise Unreadable("Expected one direction, but this stands for several.")
+        return finite([entry[-1] for entry in entries])
 
 
 def read_polynomial(text: str) -> list[float]:
     """Read a polynomial in any one letter, factored or not, and give its coefficients from the highest power down."""
     with _reading():
-        *earlier, last = _chain(text, leave_out=_THEN_ITS_ROOTS)
+        *earlier, last = _chain(_LAMBDA_IN_CODE.sub(lambda word: "λ".ljust(len(word[0])), text), _THEN_ITS_ROOTS)
+        if earlier and _is_label(last) and set(_variables(last)) - set(_variables(earlier[-1])):
+            last = earlier.pop()
         coefficients = _polynomial(last)
         if earlier and coefficients == [0]:
             coefficients = _polynomial(earlier[-1])
         elif earlier and len({*_variables(earlier[-1]), *_variables(last)}) == 1:
             coefficients = _as_equation(earlier[-1], coefficients)
-        return _finite(coefficients[::-1])
+        return finite(coefficients[::-1])
+
+
+def _value(text: str, leave_out: re.Pattern[str] | None = None) -> str:
+    """The last part of a chain, or the one before it if the name comes last, as in `(1, -2) = v1`."""
+    *earlier, last = _chain(text, leave_out)
+    return earlier[-1] if earlier and _is_label(last) and not _is_label(earlier[-1]) else last
+
+
+def _is_label(typed: str) -> bool:
+    return bool(_LABEL.fullmatch(plain(typed)[0]))
+
+
+def _real_letters(names: Iterable[str]) -> Letters:
+    return {name: Term("letter", name=name, kind="real") for name in names}
+
+
+def _vector(typed: str, letters: Letters) -> list[Coefficients]:
+    term = read_expression(typed, letters, vectors=True, decimal_comma=";" in typed)
+    if term.shape == SCALAR or "1" not in term.shape:
+        raise Unreadable("Expected a vector, with commas between its entries, as in (1, -2).")
+    return entries_of(term)
+
+
+def _in_brackets(typed: str) -> str:
+    """Bring the ways to write out a vector to one: entries in brackets, with a sign between them."""
+    typed = _TEX_VECTOR.sub(lambda rows: "(" + re.sub(r"\\\\|&", ";", rows[1].rstrip("\\ ")) + ")", typed)
+    return _bracketed(_with_commas(_TRANSPOSED.sub("", typed).translate(_ANGLES_AS_BRACKETS)))
 
 
 def _with_commas(typed: str) -> str:
@@ -84,7 +136,7 @@ def _as_equation(typed_left: str, right: Coefficients) -> Coefficients:
     if len(left) == len(right) or left == [0, 1]:  # a lone letter is a label too
         return right
     lower, higher = sorted((left, right), key=len)
-    return _sum([higher, [-value for value in lower]])
+    return added([higher, [-value for value in lower]])
 
 
 @contextmanager
@@ -107,9 +159,9 @@ def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> list[str]:
         raise Unreadable("The answer is empty.")
     if leave_out:
         typed = leave_out.sub("", typed)
-    typed = _UP_TO_LAST_ARROW.sub(lambda working: " " * len(working[0]), typed.removesuffix("."), count=1)
-    parts = _EQUALS.split(typed)
-    if any(_SECOND_ANSWER.search(part) for part in parts[1:-1]):
+    typed = _ROUNDED_IN_BRACKETS.sub(r" \1", _MORE_DIGITS.sub(r"\1", typed).removesuffix("."))
+    parts = _EQUALS.split(_UP_TO_LAST_ARROW.sub(blank, typed, count=1))
+    if any(map(_HEDGE.search, parts)) or any(map(_SECOND_ANSWER.search, parts[1:-1])):
         raise Unreadable("Expected one answer, but this looks like several.")
     return [" " * sum(len(before) + 1 for before in parts[:at]) + part for at, part in enumerate(parts)]
 
@@ -120,84 +172,12 @@ def _variables(typed: str) -> list[str]:
 
 
 def _polynomial(typed: str) -> Coefficients:
+    if _variables(typed) == ["T"]:  # elsewhere it means a transpose
+        typed = plain(typed)[0].replace("T", "t")
     variables = [read_name(name) for name in _variables(typed)]
     if len(variables) > 1:
         raise Unreadable(f"Expected a polynomial in one letter, but found {', '.join(variables)}.")
-    letters = {name: Term("letter", name=name, kind="real") for name in variables}
-    term = read_expression(typed, letters, vectors=True, decimal_comma=True)
+    term = read_expression(typed, _real_letters(variables), vectors=True, decimal_comma=True)
     if term.shape != SCALAR:
         raise Unreadable("Expected a polynomial, written out as in λ^2 - 3λ + 1.")
-    return _entries(term)[0]
-
-
-def _finite(values: list[float]) -> list[float]:
-    if not all(map(math.isfinite, values)):
-        raise OverflowError
-    return [value + 0.0 for value in values]
-
-
-def _entries(term: Term) -> list[Coefficients]:
-    """The entries of a vector, or the one entry of a number, each as a polynomial."""
-    if term.op == "number":
-        return [[float(term.name)]]
-    if term.op == "letter":
-        return [[0.0, 1.0]]
-    if term.op == "zero" and "1" in term.shape:
-        return [[0.0]] * max(map(int, term.shape))
-    if "1" not in term.shape or term.op in ("det", "tr"):
-        raise Unreadable(f"Expected numbers only, but found `{text(term)}`.")
-    parts = [_entries(arg) for arg in term.args]
-    match term.op:
-        case "group" | "transpose":
-            return parts[0]
-        case "vector":
-            return [part[0] for part in parts]
-        case "add":
-            return [_sum(list(entries)) for entries in zip(*parts, strict=True)]
-        case "neg":
-            return _scaled([[[-1.0]], parts[0]])
-        case "mul" if sum(len(part) > 1 for part in parts) <= 1:
-            return _scaled(parts)
-        case "div":
-            return _scaled([parts[0], [_reciprocal(parts[1][0])]])
-        case "pow":
-            return _power(parts[0][0], int(_constant(parts[1][0])))
-        case "norm":
-            return [[math.hypot(*map(_constant, parts[0]))]]
-        case "sqrt" if _constant(parts[0][0]) >= 0:
-            return [[math.sqrt(parts[0][0][0])]]
-    raise Unreadable(f"`{text(term)}` is not a real number or a vector written out.")
-
-
-def _constant(coefficients: Coefficients) -> float:
-    if len(coefficients) > 1:
-        raise Unreadable("Expected a polynomial, whose letter stands in no divisor, root or exponent.")
-    return _finite(coefficients)[0]
-
-
-def _reciprocal(coefficients: Coefficients) -> Coefficients:
-    if _constant(coefficients) == 0:
-        raise Unreadable("This divides by zero.")
-    return [1 / coefficients[0]]
-
-
-def _power(base: Coefficients, exponent: int) -> list[Coefficients]:
-    if abs(exponent) > limits.EXPONENT:
-        raise TooLarge(f"An exponent may be at most {limits.EXPONENT}.")
-    return _scaled([[base if exponent > 0 else _reciprocal(base)]] * abs(exponent)) if exponent else [[1.0]]
-
-
-def _sum(polynomials: list[Coefficients]) -> Coefficients:
-    total = [sum(column) for column in zip_longest(*polynomials, fillvalue=0.0)]
-    while len(total) > 1 and total[-1] == 0:
-        total.pop()
-    return total
-
-
-def _scaled(factors: list[list[Coefficients]]) -> list[Coefficients]:
-    """The product of numbers and at most one vector."""
-    entries, *scalars = sorted(factors, key=len, reverse=True)
-    for [scalar] in scalars:
-        limits.spend(len(scalar) * sum(map(len, entries)))
-        entries = [_sum([[0.0] * at + [a * b for b in entry] for at, a in enumerate(scalar)]) for entry in entries]
-    return entries
+    return entries_of(term)[0]

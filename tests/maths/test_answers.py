@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from grader.maths.answers import read_number, read_polynomial, read_vector
+from grader.maths.answers import read_direction, read_number, read_polynomial, read_vector
 from grader.maths.errors import Unreadable
 
 ROOT = math.sqrt(2)
@@ -39,6 +39,17 @@ ROOT = math.sqrt(2)
         ("“5”", 5),
         ("5.", 5),
         ("7  # the trace", 7),
+        ("np.sqrt(2)", ROOT),
+        ("np.float64(2.5)", 2.5),
+        (r"\frac12", 0.5),
+        (r"\frac{1}{\sqrt2}", 1 / ROOT),
+        ("2^-0.5", 1 / ROOT),
+        ("2**(-1/2)", 1 / ROOT),
+        ("4 + 3 = 7 = tr(A)", 7),
+        (r"$2 = \lambda_1$", 2),
+        ("1.41 = sqrt2", ROOT),
+        (r"\frac{4}{3} \approx 1.33…", 1.33),
+        ("4/3 (~1.33)", 1.33),
     ],
 )
 def test_numbers(typed, value):
@@ -71,10 +82,35 @@ def test_numbers(typed, value):
         ("(2½, 1)", [2.5, 1]),
         (r"\frac{1}{2}, 1", [0.5, 1]),
         ("1/(1 + (1)), 1", [0.5, 1]),
+        ("(1,-2) = v1", [1, -2]),
+        ("np.array([1, -2])", [1, -2]),
+        ("(1, -2)^t", [1, -2]),
+        (r"\frac12 \begin{pmatrix} 1 \\ -2 \end{pmatrix}", [0.5, -1]),
     ],
 )
 def test_vectors(typed, entries):
     assert read_vector(typed) == pytest.approx(entries)
+    assert read_direction(typed) == pytest.approx(entries)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "t(1,-2)",
+        "(t, -2t)",
+        "v = x_2 (1, -2)ᵀ",
+        "c [1, -2] for any c != 0",
+        "α(1, −2), α ∈ ℝ",
+        "±(1,-2)",
+        "+/- 1/2 (2, -4)",
+        "span{(1, -2)}",
+        r"\span\{(1, -2)\}",
+    ],
+)
+def test_only_a_direction_may_have_a_free_factor(typed):
+    assert read_direction(typed) == [1, -2]
+    with pytest.raises(Unreadable):
+        read_vector(typed)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +131,10 @@ def test_vectors(typed, entries):
         "1.*x**2 + 10. - 7.*x",
         "x² + 10. - 7x",
         "p = λ² − 7λ + 10",
+        "T^2 - 7T + 10",
+        "lam**2 - 7*lam + 10",
+        "λ² − 7λ + 10 = det(A − λI)",
+        "x² − 6x + 10 = x",
         "p(2) = λ² − 7λ + 10",
         "λ^3 - λ^3 + λ² − 7λ + 10",
     ],
@@ -130,6 +170,20 @@ def test_polynomials(typed):
         (read_polynomial, "x^2 - 7y", "one letter"),
         (read_polynomial, "1/2λ", "brackets"),
         (read_polynomial, "1/λ", "divisor"),
+        (read_polynomial, "λ2 – 7λ + 10", r"power as `λ\^2`"),
+        (read_number, "λ = five", "`five` is not a known name"),
+        (read_number, "2 or λ = 5", "several"),
+        (read_number, "±2", "two values"),
+        (read_number, r"2\frac12", "between two numbers"),
+        (read_vector, r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "not a known name"),
+        (read_direction, "(1, 1) or v = (1, -2)", "several"),
+        (read_direction, "(±1, ±2)", "two values"),
+        (read_direction, "±1, -2", "stands for several"),
+        (read_direction, "t (1, -2) + (1, 1)", "stands for several"),
+        (read_direction, "(t, -2t^2)", "stands for several"),
+        (read_direction, "(s, t)", "not a known name"),
+        (read_direction, "t (1, -2), t = 0", "Expected a vector"),
+        (read_direction, "span{(1, -2), (1, 1)}", "must be numbers"),
     ],
 )
 def test_refusals_say_why(read, typed, message):

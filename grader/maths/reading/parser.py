@@ -16,6 +16,7 @@ from grader.maths.terms import (
     RELATIONS,
     SCALAR,
     TRUTH,
+    WHOLE_KINDS,
     Letters,
     Term,
     extent,
@@ -29,6 +30,7 @@ _MARKS = 3
 _BARS = ("|", "‖")
 _ARITY = {"det": 1, "tr": 1, "sqrt": 1, "norm": 1, "invertible": 1, "dot": 2, "eigenvalue": 2}
 _BINDERS = ("sum", "prod", "all", "some")
+_QUANTIFIERS = {"∀": "all", "∃": "some"}
 _OPERANDS = frozenset(["number", "name", "I", "⟨", "big", "frac", *_CLOSING, *_ARITY, *_BINDERS])
 
 
@@ -89,18 +91,33 @@ class Parser:
     def _negation(self) -> Term:
         if self.take("not"):
             return statement("not", shapes.truth(self._inside("not", self._negation)))
-        return FALSE if self.take("false") else self.comparison(self.expression())
+        if self.take("false"):
+            return FALSE
+        if quantifier := self.take(*_QUANTIFIERS):
+            return self._inside(quantifier, lambda: self._binder(_QUANTIFIERS[quantifier], self._quantified))
+        start, claim = self.at, self.comparison(self.expression())
+        if self._skip(",", "∀") or self._skip("∀") or self._skip("∃"):
+            return self._binder(_QUANTIFIERS[self.tokens[self.at - 1].kind], lambda: self._again(start))
+        return claim
+
+    def _quantified(self) -> Term:
+        self.take(":", ",")
+        return self._negation()
+
+    def _again(self, start: int) -> Term:
+        """Read `x_i = 0 for all i` once more, now that its index is bound."""
+        end, self.at = self.at, start
+        limits.spend(end - start)
+        claim = self.comparison(self.expression())
+        self.at = end
+        return claim
 
     def comparison(self, first: Term) -> Term:
         """The relations that follow an expression, if any. Several of them make a `chain`."""
         if self.take("⊥"):
             return shapes.relation("⊥", first, self.expression())
         if self.take("is"):
-            denied = self.take("not")
-            if not self.take("invertible"):
-                raise self.expected("`invertible`")
-            claim = shapes.call("invertible", [first], self.sizes)
-            return statement("not", claim) if denied else claim
+            return self._property(first)
         signs, sides = [], [first]
         while sign := self.take(*RELATIONS):
             signs.append(sign)
@@ -110,6 +127,17 @@ class Parser:
         sides = [shapes.sized(side, (*self.sizes, "2")[0]) for side in shapes.alike(sides, "compared")]
         steps = [shapes.relation(sign, *sides[at : at + 2]) for at, sign in enumerate(signs)]
         return steps[0] if len(steps) == 1 else Term("chain", tuple(sides), TRUTH, " ".join(signs))
+
+    def _property(self, subject: Term) -> Term:
+        denied = bool(self.take("not"))
+        word = self.take("invertible", "singular", "eigenvalue")
+        if not word:
+            raise self.expected("`invertible`, `singular` or `an eigenvalue of`")
+        if word == "eigenvalue":
+            claim = shapes.call(word, [self.expression(), subject], self.sizes)
+        else:
+            claim = shapes.call("invertible", [subject], self.sizes)
+        return statement("not", claim) if denied != (word == "singular") else claim
 
     def expression(self) -> Term:
         """A sum of products."""
@@ -213,6 +241,7 @@ class Parser:
         if kind == "frac":
             return shapes.divide(self._primary(), self._primary())
         if kind == "big":
+            self._supply_index(token)
             return self._binder(token.text, self._product)
         opening = self.take(*_CLOSING)
         if not opening:
@@ -220,6 +249,14 @@ class Parser:
         if kind in _ARITY:
             return shapes.call(kind, self._arguments(_ARITY[kind], _CLOSING[opening], self.expression), self.sizes)
         return self._binder(kind, lambda: self._body(_CLOSING[opening]))
+
+    def _supply_index(self, operator: Token) -> None:
+        """A `∑` without an index runs over the first one that follows it."""
+        if self.next.kind != "name" or self.letters[self.next.text].op != "index":
+            following = [token for token in self.tokens[self.at :] if token.kind == "subscript"]
+            self.tokens[self.at : self.at] = [
+                operator._replace(kind="name", text=token.text) for token in following[:1]
+            ]
 
     def _body(self, closing: str) -> Term:
         if not self.take(",", ";"):
@@ -250,6 +287,8 @@ class Parser:
 
     def _binder(self, function: str, read: Callable[[], Term]) -> Term:
         name = self.next.text
+        if self.next.kind == "name" and self.letters[name].kind in WHOLE_KINDS:
+            raise Unreadable(f"Column {self.next.column}: `{name}` is no index. Write the line for one {name} only.")
         if self.next.kind != "name" or self.letters[name].op != "index":
             raise self.expected(f"an index, as in `{function}(i, …)`")
         self.at += 1

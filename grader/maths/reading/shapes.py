@@ -1,5 +1,6 @@
 """Build terms whose shapes fit, or say which don't. `I` and `0` take the shape that their neighbours need."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -17,8 +18,11 @@ from grader.maths.terms import (
     is_square,
     is_vector,
     is_whole,
+    number,
     statement,
 )
+
+_HALF = re.compile(r"(−?)\(?(?:1/2|0?\.50*)\)?")
 
 
 def _is(term: Term) -> str:
@@ -82,6 +86,8 @@ def alike(terms: Sequence[Term], verb: str) -> tuple[Term, ...]:
         if fit is None:
             mixed = SCALAR in (term.shape, model.shape) and (is_square(term.shape) or is_square(model.shape))
             hint = " A multiple of the identity is written with I, as in `A − λ I`." if mixed else ""
+            if verb == "added" and any(each.op == "pow" and each.args[1].op == "letter" for each in terms):
+                hint += " A sum in an exponent needs brackets, as in `A^(k+1)`."
             raise IllTyped(f"{_is(model)} and {_is(term)}: they can't be {verb}.{hint}")
         fitted.append(fit)
     return tuple(fitted)
@@ -139,12 +145,13 @@ def transpose(term: Term) -> Term:
 
 
 def power(base: Term, exponent: Term) -> Term:
-    """A whole power of a number or square matrix, or the square root of a number."""
+    """A whole power of a number or square matrix, or the power ±1/2 of a number."""
     if base.shape != SCALAR and not is_square(base.shape):
         hint = " Its squared length is `‖v‖^2`." if is_vector(base.shape) else ""
         raise IllTyped(f"{_is(base)}, and only numbers and square matrices have powers.{hint}")
-    if base.shape == SCALAR and text(bare(exponent)) in ("1/2", "0.5"):
-        return call("sqrt", [bare(base)], ())
+    if base.shape == SCALAR and (half := _HALF.fullmatch(text(bare(exponent)))):
+        root = call("sqrt", [bare(base)], ())
+        return divide(number(1), root) if half[1] else root
     if not is_whole(exponent):
         raise IllTyped(f"The exponent `{text(bare(exponent))}` must be a sum or product of whole numbers.")
     return Term("pow", (base, exponent), base.shape)

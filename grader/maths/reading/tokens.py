@@ -1,14 +1,13 @@
 """Typed text into tokens. The declared letters decide how a run such as `Av` splits."""
 
 import re
-import unicodedata
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from grader.maths import limits
 from grader.maths.errors import TooLarge, Unreadable
 from grader.maths.printing import GREEK
+from grader.maths.reading.markup import plain
 from grader.maths.terms import Letters
 
 _SIGNS = {
@@ -35,22 +34,39 @@ _SIGNS = {
     "or": r"∨ \lor",
     "frac": r"\frac \dfrac \tfrac",
     "⊥": r"⟂ \perp",
+    "{": "〖",
+    "}": "〗",
+    "∀": r"\forall",
+    "∃": r"\exists",
 }
 _SIGN_OF = {spelling: sign for sign, spellings in _SIGNS.items() for spelling in spellings.split()}
-_SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},;⊥"}
+_SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},;:⊥∀∃"}
 _WORDS = {word: word for word in "det tr sqrt norm dot sum prod all some not and or invertible eigenvalue T I".split()}  # noqa: SIM905
 _WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "⇔", "implies": "⇒", "exists": "some"}
 _WORDS |= {"is": "is", "false": "false", "contradiction": "false"}
 LETTER_OF = {spelling: letter for letter, spelling in GREEK.items()}
 
-_SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\(?:left|right|q?quad|mathbf|mathrm|operatorname)(?![a-z])|\\$)+")
+_SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\$)+")
 _SIGN = re.compile(
     "|".join(
         re.escape(sign) + ("(?![A-Za-z])" if re.match(r"\\\w", sign) else "")
         for sign in sorted(_SIGN_OF, key=len, reverse=True)
     )
 )
-_BIG_OPERATOR = re.compile(r"(\\?sum|\\?prod|[∑∏ΣΠ])_(?:([a-z])|\{([a-z])(?: ?= ?1)?\})(?:\^(?:(\w)|[{(](\w)[})]))?")
+_PHRASES = {
+    "∀": r"for (?:all|every|each)\b",
+    "∃": r"for some\b",
+    "eigenvalue": r"an eigenvalue of\b",
+    "⇔": r"if and only if\b",
+    "singular": r"singular\b",
+}
+_PHRASE = re.compile("|".join(f"({phrase})" for phrase in _PHRASES.values()), re.IGNORECASE)
+_BIG_OPERATOR = re.compile(
+    r"(\\?sum|\\?prod|[∑∏ΣΠ]) *_(?:([a-z])|[{(]([a-z])(?: ?= ?1)?[})])(?:\^(?:(\w)|[{(](\w)[})]))?"
+)
+_BARE_BIG_OPERATOR = re.compile(r"(?:\\sum|\\prod|[∑∏ΣΠ])(?!_)")
+_SUMS = ("sum", r"\sum", "∑", "Σ")
+_SMALL_T = re.compile(r"\^(?:t|\{t\}|\(t\))")
 _WORD = re.compile(r"\\?([^\W\d_](?:[^\W_]|_\{\w+\}|_)*)")
 _NUMBER = r"(?:[0-9]+(?:[.{0}][0-9]+)?|\.[0-9]+)"
 _NUMBERS = {False: re.compile(_NUMBER.format("")), True: re.compile(_NUMBER.format(","))}
@@ -69,35 +85,9 @@ class Token(NamedTuple):
     spaced: bool = False  # whether white space comes before it
 
 
-def plain(text: str) -> tuple[str, list[int]]:
-    """Spell out superscripts and subscripts and undo styled letters. Also gives each character's column as typed."""
-    if text.isascii():
-        return text, list(range(1, len(text) + 2))
-    pieces, columns = [], []
-    typed = enumerate(unicodedata.normalize("NFC", text), 1)
-    for script, group in groupby(typed, lambda pair: _script(pair[1])):
-        run = [(column, unicodedata.normalize("NFKC", character)) for column, character in group]
-        if script:
-            body = "".join(piece for _, piece in run)
-            raised = body.replace("T", "")
-            power = "^-T" if body == "−T" else (f"^({raised})" if raised else "") + "^T" * body.count("T")
-            run = [(run[0][0], power if script == "<super>" else f"_{{{body}}}")]
-        for column, piece in run:
-            if unicodedata.category(piece[0]) != "Cf":
-                piece = f"({piece})" if len(piece) > 1 and "⁄" in piece else piece
-                pieces.append(piece)
-                columns += [column] * len(piece)
-    return "".join(pieces), [*columns, len(text) + 1]
-
-
-def _script(character: str) -> str:
-    tag = unicodedata.decomposition(character).partition(" ")[0]
-    return tag if tag in ("<super>", "<sub>") else ""
-
-
 def read_name(text: str) -> str:
     """The one spelling of a name: `lambda_1` and `λ₁` give `λ1`."""
-    match = _NAME.fullmatch(plain(text.strip())[0])
+    match = _NAME.fullmatch(plain(text)[0].strip())
     if not match:
         raise Unreadable(f"`{text}` can't be a name. Use a letter, with digits or a subscript if you like: v, v1, x_i.")
     stem, digits, subscript = match.groups()
@@ -147,12 +137,27 @@ def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], co
     if (match := _BIG_OPERATOR.match(line, at)) and match[1] + "_" not in letters:
         name, top = match[2] or match[3], match[4] or match[5]
         if name in letters and top in (None, letters[name].shape[0]):
-            return (("big", "sum" if match[1] in ("sum", r"\sum", "∑", "Σ") else "prod"), ("name", name)), match.end()
+            return (("big", "sum" if match[1] in _SUMS else "prod"), ("name", name)), match.end()
+    if (match := _BARE_BIG_OPERATOR.match(line, at)) and (found := _bare_big_operator(match[0], letters)):
+        return found, match.end()
+    if (match := _SMALL_T.match(line, at)) and not any(name.startswith("t") for name in letters):
+        return (("'", match[0]),), match.end()
+    if (match := _PHRASE.match(line, at)) and match.lastindex:
+        return ((list(_PHRASES)[match.lastindex - 1], match[0]),), match.end()
     if match := _SIGN.match(line, at):
         return ((_SIGN_OF[match[0]], match[0]),), match.end()
     if match := _WORD.match(line, at):
         return _split(match[1], spellings), match.end()
     return (), at + 1
+
+
+def _bare_big_operator(sign: str, letters: Letters) -> Pieces:
+    """`∑` without an index is a sum, or else the letter Σ, where the letters allow only one of the two."""
+    has_index = any(term.op == "index" for term in letters.values())
+    letter = "Σ" if sign in _SUMS else "Π"
+    if letter in letters:
+        return () if has_index else (("name", letter),)
+    return (("big", "sum" if sign in _SUMS else "prod"),) if has_index else ()
 
 
 def _split(word: str, spellings: dict[str, Pieces]) -> Pieces:
@@ -187,11 +192,21 @@ def _spellings(declared: tuple[tuple[str, str], ...]) -> dict[str, Pieces]:
 
 
 def _unknown(piece: str, column: int, letters: Letters) -> str:
+    if piece in ("∑", r"\sum") and letters:
+        return f"Column {column}: for a sum, give its index, as in `∑_i`. The Greek letter is `Σ` or `Sigma`."
+    if piece in ("±", r"\pm"):
+        return f"Column {column}: `{piece}` gives two values. Write the one that you mean."
     if not piece[-1].isalnum() and piece[-1] not in "_}":
         shown = f"`{piece}`" if piece.isprintable() else f"the character U+{ord(piece[-1]):04X}"
         return f"Column {column}: {shown} has no meaning here. Expected a letter, a number or a sign."
     known = [name + term.args[-1].name if name.endswith("_") else name for name, term in letters.items()]
     expected = f"The letters here are {', '.join(known)}." if known else "Expected a number."
+    stem = piece.rstrip("0123456789")
+    letter, digits = letters.get(LETTER_OF.get(stem, stem)), piece[len(stem) :]
+    if digits and (family := LETTER_OF.get(stem.rstrip("_"), stem.rstrip("_")) + "_") in letters:
+        expected += f" Write an index in place of the number, as in `sum(i, {family}i)` or `prod(i, {family}i)`."
+    elif digits and letter and letter.shape[0] == letter.shape[1]:  # pasting from Word flattens a superscript
+        expected += f" Write a power as `{stem}^{digits}`, and a product as `{stem}*{digits}`."
     expected += " Remarks in words go after `#`." * (len(known) > 1 and len(piece) > 1 and piece.isalpha())
     return f"Column {column}: `{piece}` is not a known name. {expected}"
 

@@ -1,0 +1,74 @@
+"""Undo what TeX, Word and NumPy add to a formula, and keep the columns as typed."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+_FONT = r"\\(?:math(?:bf|rm|sf|it)|boldsymbol|bm|vec|operatorname)(?![a-z])"
+_SPACING = r"\\(?:left|right|[bB]igg?[lr]?|limits|displaystyle|q?quad)(?![a-z])"
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rf"{_FONT}\{{(\\?\w+)\}}", r" \1"),
+        (rf"{_FONT}|{_SPACING}|▒|\u20d7", " "),  # Word puts ▒ after a sum, and U+20D7 is a vector's arrow
+        (r"\b(?:np|numpy|math|sp|sympy)\.(?:linalg\.)?(?=sqrt|dot|norm|det|trace|array|float|Matrix)", " "),
+        (r"\b(?:array|float64|Matrix)(?=\()", " "),
+        (r"(\\[dt]?frac) ?([0-9])([0-9])(?![0-9]|\.[0-9])", r"\1{\2}{\3}"),
+        (r"sqrt(?=[0-9])", "sqrt "),
+        (r"\\([{}])", r"\1"),
+        (r"(?:(?<=[|‖∥])|(?<=Vert))_(?:2|\{2\})(?![0-9])", ""),
+    )
+]
+_TEX_TEXT = re.compile(r"(\\(?:text(?:rm|it|bf)?|mbox)\{)([^{}]*)\}")
+_TEX_LAYOUT = re.compile(
+    r"\\(?:begin|end)\{(?:align|equation|gather|eqnarray|split|proof)\w*\*?\}|\\(?:tag|label)\{[^{}]*\}"
+    r"|\\(?:nonumber|notag|qed|(?:black)?square|therefore|q?quad)(?![a-z])|\\[\\()\[\]]|\$|&&|^\s*&"
+)
+
+
+def plain(text: str) -> tuple[str, list[int]]:
+    """A formula without its markup. Also gives each character's column as typed."""
+    line, columns = _spelled_out(text)
+    for pattern, replacement in _REWRITES:
+        for match in reversed(list(pattern.finditer(line))):
+            start, end, new = *match.span(), match.expand(replacement)
+            line = line[:start] + new + line[end:]
+            columns[start:end] = [columns[start]] * len(new)
+    return line, columns
+
+
+def without_layout(line: str) -> str:
+    """Blank out the TeX that only lays out a line of a proof, or that sets words in it."""
+    line = _TEX_TEXT.sub(lambda words: f"{' ' * len(words[1])}{words[2]} ", line)
+    return _TEX_LAYOUT.sub(blank, line)
+
+
+def blank(match: re.Match[str]) -> str:
+    """Spaces in place of a match, so that what follows keeps its columns."""
+    return " " * len(match[0])
+
+
+def _spelled_out(text: str) -> tuple[str, list[int]]:
+    """Spell out superscripts and subscripts, and undo styled letters."""
+    if text.isascii():
+        return text, list(range(1, len(text) + 2))
+    pieces, columns = [], []
+    typed = enumerate(unicodedata.normalize("NFC", text), 1)
+    for script, group in groupby(typed, lambda pair: _script(pair[1])):
+        run = [(column, unicodedata.normalize("NFKC", character)) for column, character in group]
+        if script:
+            body = "".join(piece for _, piece in run)
+            raised = body.replace("T", "")
+            power = "^-T" if body == "−T" else (f"^({raised})" if raised else "") + "^T" * body.count("T")
+            run = [(run[0][0], power if script == "<super>" else f"_{{{body}}}")]
+        for column, piece in run:
+            if unicodedata.category(piece[0]) != "Cf":
+                piece = f"({piece})" if len(piece) > 1 and "⁄" in piece else piece
+                pieces.append(piece)
+                columns += [column] * len(piece)
+    return "".join(pieces), [*columns, len(text) + 1]
+
+
+def _script(character: str) -> str:
+    tag = unicodedata.decomposition(character).partition(" ")[0]
+    return tag if tag in ("<super>", "<sub>") else ""
