@@ -11,6 +11,7 @@ from grader.maths.errors import OutOfWork, TooLarge
 FILE_CHARACTERS = 200_000
 PROOF_LINES = 300
 LINE_CHARACTERS = 600
+SENTENCES = 12  # that are split off one line
 NESTING = 20
 FACTORS = 24
 TREE_DEPTH = 50
@@ -20,9 +21,9 @@ NUMBER_BITS = 1024
 TERMS = 2_000
 NESTED_SUMS = 4
 LINE_WORK = 100_000
-PROOF_WORK = 600_000
+PROOF_WORK = 300_000
 SEARCHES = 6  # for counterexamples, in one proof
-SEARCH_WORK = 30_000_000  # for all of them; a unit is one operation on one instance
+SEARCH_WORK = 15_000_000  # for all of them; a unit is one operation on one instance
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -67,6 +68,12 @@ def fresh_work() -> Iterator[None]:
 def next_line() -> None:
     """Renew the allowance for one line."""
     _work.get().for_line = LINE_WORK
+
+
+def final_allowance() -> None:
+    """Let a proof that has run out of work still be credited with the parts that it finished."""
+    work = _work.get()
+    work.for_proof = max(work.for_proof, LINE_WORK)
 
 
 def spend(units: int = 1) -> None:

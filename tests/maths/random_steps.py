@@ -1,5 +1,6 @@
 """Random steps that are right or nearly so: laws of algebra, famous non-laws, facts, and slips."""
 
+from functools import partial, reduce
 from typing import NamedTuple
 
 S, V, M, R, Y = ("1", "1"), ("n", "1"), ("n", "n"), ("m", "n"), ("m", "1")
@@ -233,9 +234,24 @@ class Generator:
         signs = "=≠<≤>≥" if sides[0].shape == S else "=≠"
         return Node(relation.op if relation.op in signs and self.random.random() < 0.75 else self.pick(signs), sides)
 
+    def side_by_side(self):
+        """A sum in whose summands several equations are used, or seem to be."""
+        pairs = []
+        for side, other in self.random.choices(self.equations, k=self.pick([2, 3])):
+            factor = self.term({S: V, V: M}.get(side.shape, S), 0)
+            tail = [self.term(V, 0)] if side.shape == M else []
+            other = self.changed(other) if self.random.random() < 0.2 else other
+            pairs.append([mul(factor, each, *tail) for each in (side, other)])
+        left, right = (reduce(partial(make, "add"), summands) for summands in zip(*pairs, strict=True))
+        if self.random.random() < 0.5:
+            return Node(self.pick("===≠"), (left, right))
+        return Node(self.pick("⇒⇔"), tuple(Node(self.pick("===≠"), (side, u)) for side in (left, right)))
+
     def step(self):
         """A statement that one step asserts."""
         kind = self.random.random()
+        if kind < 0.05 and self.equations:
+            return self.side_by_side()
         if kind < 0.45:
             left = self.term(self.pick([S, S, V, M]), self.pick([1, 2, 2, 3]))
             right = self.changed(left)

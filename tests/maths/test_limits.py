@@ -10,7 +10,7 @@ from maths.trials import compiled
 
 from grader.judge.proofs import check_proofs
 from grader.maths import limits
-from grader.maths.answers import read_number, read_polynomial, read_vector
+from grader.maths.answers import read_direction, read_number, read_polynomial, read_vector
 from grader.maths.errors import Unreadable
 from grader.maths.proof.checker import check
 from grader.maths.proof.script import read_scripts
@@ -88,7 +88,7 @@ def fuzz_answers(count, seed):
         text = "".join(
             random.choices([*"0123 12()[],;+-*/^=√.λI|²'", *NOISE, "(1, 2)", "sqrt(2)"], k=random.randrange(7))
         )
-        for read in (read_number, read_vector, read_polynomial):
+        for read in (read_number, read_vector, read_direction, read_polynomial):
             with contextlib.suppress(Unreadable):
                 read(text)
                 read_some += 1
@@ -159,6 +159,14 @@ def test_work_is_limited_for_the_whole_proof(monkeypatch):
     monkeypatch.setattr(limits, "PROOF_WORK", 2000)
     result = grade(SETTING, "\n".join(f"(A + {at} B)^3 = (A + {at} B) (A + {at} B)^2" for at in range(30)))
     assert "This proof takes more work" in result.message
+
+
+def test_a_part_that_was_finished_counts_when_work_runs_out(monkeypatch):
+    monkeypatch.setattr(limits, "PROOF_WORK", 2000)
+    setting = theorem("A B: matrix; a: scalar", "a = 1 and a = 2", twice="2 a = 2")
+    result = grade(setting, "a = 1\n" + "\n".join(f"(A + {at} B)^3 = (A + {at} B) (A + {at} B)^2" for at in range(30)))
+    assert "This proof takes more work" in result.message
+    assert result.score == 0.5
 
 
 def test_keeping_thousands_of_facts_counts_as_work(monkeypatch):

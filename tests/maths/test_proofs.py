@@ -51,6 +51,7 @@ then
   => (λ − μ) (v·w) = 0
   => v·w = 0               by distinct
 """
+SAME = "λ v·w = A v·w = v·A w = μ v·w"
 INDUCTION = "induction on k\n"
 FILE = f"proof power\n{INDUCTION}{BASE}{STEP}\nproof pythagoras\n{PYTHAGORAS}\nproof orthogonal\n{ORTHOGONAL}"
 GOAL = "‖x − (u·x) u‖² = ‖x‖² − (u·x)²"
@@ -111,7 +112,15 @@ def test_examples_pass(text):
         ("orthogonal", "(λ v)·w = λ (v·w)  by first", (1, "unjustified"), "Remove `by first`"),
         ("orthogonal", "A v = λ v  since λ = μ", (1, "unjustified"), "`λ = μ` is not known"),
         ("orthogonal", "A v = λ v  by frist", (1, "unjustified"), "You can cite `symmetric`, `first`"),
-        ("orthogonal", "A v + A w = λ v + μ w  by first, second", (1, "unjustified"), "one fact a step"),
+        ("orthogonal", "w·(A^T A v) = λ² w·v  by symmetric, first", (1, "unjustified"), "one fact a step"),
+        ("orthogonal", "A v + A w = λ v + μ w  by first, symmetric", (1, "unjustified"), "doesn't name the fact"),
+        ("orthogonal", "(λ − μ) v·w + A v·w − A v·w + v·A w − v·A w = 0", (1, "unjustified"), "one step"),
+        ("orthogonal", "(λ − μ) v·w = 0\nλ ≠ μ\nv·w = 0", (1, "unjustified"), "one step"),
+        ("orthogonal", "We must show v·w = 0, so v·w = 0  since they are orthogonal", (1, "unjustified"), "one step"),
+        ("orthogonal", "2 v·w = 0", (1, "unjustified"), "one step"),
+        ("pythagoras", "LHS = RHS", (1, "unjustified"), "one step"),
+        ("pythagoras", PYTHAGORAS.replace("‖x − (u·x) u‖² =", ""), (2, "incomplete"), "write it as one more"),
+        ("power", "A^k+1 v = λ^(k+1) v", (1, "ill-typed"), "needs brackets"),
     ],
 )
 def test_never_accepted(name, proof, fault, words):
@@ -158,6 +167,11 @@ def test_a_long_sum_may_run_over_lines(wrapped):
 def test_a_refused_lemma_earns_nothing_but_later_lines_are_still_checked():
     check = grade(EXAMPLES, ORTHOGONAL.replace("by symmetric", "by first"), "orthogonal")
     assert (check.score, faults(check)) == (0, [(5, "unjustified")])
+
+
+def test_no_result_is_built_on_a_refused_line_further_up():
+    assert grade(EXAMPLES, "(λ − μ) v·w = 0\nλ ≠ μ\nv·w = 0", "orthogonal").score == 0
+    assert grade(EXAMPLES, "2 v·w = 0", "orthogonal").score == 0
 
 
 def test_a_chain_resumes_after_an_unreadable_line():
@@ -270,6 +284,20 @@ def test_a_fact_may_not_also_move_across_a_sum():
         ("orthogonal", ORTHOGONAL.replace("=> v·w = 0               by distinct", "Since λ ≠ μ, v·w = 0")),
         ("orthogonal", ORTHOGONAL.replace("by distinct", "since λ − μ ≠ 0").replace("by first", "by A v = λ v")),
         ("orthogonal", f"Suppose A v = λ v\n{ORTHOGONAL}"),
+        ("orthogonal", ORTHOGONAL.replace("by symmetric", "by symmetry").replace("by first", "[first]")),
+        ("orthogonal", ORTHOGONAL.replace("by symmetric", "since A is symmetric").replace("by same", "from above")),
+        ("orthogonal", f"{SAME}\nλ − μ ≠ 0\n=> v·w = 0"),
+        ("orthogonal", f"{SAME}\nThen v·w = 0"),
+        ("orthogonal", f"We have {SAME}, so (λ − μ) v·w = 0. By distinct, it follows that v·w = 0, as required."),
+        ("orthogonal", f"Suppose for contradiction that v·w ≠ 0.\n{SAME}\nDividing by v·w, λ = μ, a contradiction."),
+        ("orthogonal", "(1) w·A v = λ w·v\n(2) w·A v = v·A w = μ v·w\n3. λ w·v = μ v·w  by (1), (2)\n4. => v·w = 0"),
+        ("pythagoras", "‖x − (u·x) u‖² + (u·x)² = ‖x‖² − (u·x)² + (u·x)² (u·u) = ‖x‖²"),
+        ("power", "We prove this by induction on $k$.\nbase: LHS = RHS\nstep\nLHS = A A^k v = λ^k A v (IH)\n= RHS"),
+        (
+            "pythagoras",
+            "\\begin{align*}\nLHS &= ‖x‖² − 2 (u·x)² + (u·x)² (u·u) \\tag{1} \\\\\n"
+            "&= RHS && \\text{by unit} \\\\\n\\end{align*}",
+        ),
     ],
 )
 def test_other_ways_to_lay_out_a_proof(name, proof):

@@ -105,6 +105,13 @@ ORDERED = given(less="a ≤ b", positive="c > 0", each="t_i ≥ 0", several="m �
         "prod(i, t_i) = 0\n<=> not all(i, t_i ≠ 0)",
         "A is not invertible\n<=> not invertible(A^T)",
         "v ⊥ w\n<=> w·v = 0",
+        "A is singular\n<=> det A = 0",
+        "a is not an eigenvalue of A if and only if not eigenvalue(A, a)",
+        "all(i, t_i ≠ 0) <=> ∀i(t_i ≠ 0) <=> \\forall j: t_j \\neq 0 <=> t_i ≠ 0 for all i",
+        "some(i, t_i = 0) <=> ∃i, t_i = 0 <=> t_i = 0 for some i",
+        "sum(i, t_i) = ∑ t_j = Σ t_i = ∑_(i=1)^m▒〖t_i〗 = \\sum\\limits_{i} t_i",
+        "\\|\\mathbf{y}_i\\|_2^2 = \\vec{y}_i^{\\mathsf{T}} \\Big( y_i \\Big) = np.dot(y_i, y_i)",
+        "2^-0.5 = √2/2",
     ],
 )
 def test_notation_and_algebra(line):
@@ -152,6 +159,9 @@ def test_notation_and_algebra(line):
         (given(stationary="2 A v − 2 λ v = 0"), "A v = λ v  by stationary"),
         (given(stationary="2 A v − 2 λ v − b u = 0"), "b u·u = u·(2 A v − 2 λ v)  by stationary"),
         (given(each="a = 0 <=> all(i, t_i ≠ 0)", zero="a = 0"), "t_i ≠ 0  by each"),
+        (given(gram="A = sum(i, y_i y_i^T)"), "A^T = A  by gram"),
+        (EIGEN, "A v + (u·u) w = λ v + w  by eigen and unit"),
+        (EIGEN, "w·A v = a ‖u‖²\n<=> λ w·v = a"),
         (given(sum="a + b = c"), "λ + a + b = λ + c  by sum"),
         (given(units="y_i·y_i = 1"), "sum(j, ‖y_j‖²) = m  by units"),
         (ORDERED, "c a ≤ c b  by less"),
@@ -203,6 +213,8 @@ def test_steps_with_facts(setting, line):
         ("t_i = 0\n=> sum(i, t_i) = 0", "false"),
         ("some(i, t_i = 0)\n=> sum(i, t_i) = 0", "false"),
         ("assume t_i > 0\nsum(i, t_i) > 0", "unjustified"),
+        ("t_i = 0 for some i\n=> t_i = 0 for all i", "false"),
+        ("a^-0.5 = a^-0.5", "unjustified"),
         ("a/a = 1", "unjustified"),
         ("A^-1 A = I", "unjustified"),
         ("A^k = A A^(k−1)", "unjustified"),
@@ -213,6 +225,11 @@ def test_steps_with_facts(setting, line):
 )
 def test_wrong_steps(line, expected):
     assert verdict(FREE, line) == expected
+
+
+def test_the_sum_sign_is_a_letter_only_where_it_can_be_no_sum():
+    assert verdict(theorem("Σ: matrix", "Σ = 0"), "∑^t ∑ = Σ^T Σ") == "ok"
+    assert verdict(theorem("Σ: matrix; i: index(n); x_i: vector", "Σ = 0"), "∑ x_i = Σ x_i") == "unreadable"
 
 
 def test_a_power_of_a_sum_is_not_known_to_be_nonzero():

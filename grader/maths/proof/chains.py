@@ -87,12 +87,13 @@ class Chains:
 
     def _read_at_best_size(self, entry: Entry, line: ProofLine, scope: Scope) -> list[Move]:
         """In `tr(I)`, the identity has whichever size makes the line's equations right."""
-        parser = Parser(entry.formula, scope.letters)
+        letters = scope.sides_of_goal() | scope.letters if "HS" in entry.formula else scope.letters
+        parser = Parser(entry.formula, letters)
         try:
             return self._read(parser, line)
         except UnknownSize:
             for side in parser.sizes:
-                retry = Parser(entry.formula, scope.letters)
+                retry = Parser(entry.formula, letters)
                 retry.sizes = [side]
                 moves = self._read(retry, line)
                 if all(move.term.op == "=" and standing(Step(move.term), scope) is not None for move in moves):
@@ -157,6 +158,7 @@ class Chains:
         steps = [Step(claim)]
         if previous and previous.known and not previous.doubtful and previous.current.shape == TRUTH:
             steps.append(Step(claim, previous.current))  # the arrow was left out
+        steps += _from_earlier(claim, steps[-1].premise, scope)
         if (
             supposing
             and not part
@@ -192,7 +194,10 @@ class Chains:
         assert chain is not None
         before = chain.current
         general = tuple(free for free in free_indices(before) if chain.known and free.name not in scope.fixed)
-        sure = self._is_sure([Step(move.term, before, move.joint, general)], line, scope, last)
+        steps = [Step(move.term, before, move.joint, general)]
+        if chain.known and move.joint == "⇒":
+            steps += _from_earlier(move.term, before, scope)
+        sure = self._is_sure(steps, line, scope, last)
         chain.current, chain.doubtful = move.term, chain.doubtful or not sure
         if chain.known:
             scope.conclude(move.term, chain.doubtful)
@@ -203,6 +208,11 @@ class Chains:
         assert self.chain is not None
         scope.note(statement(arrow, before, self.chain.current), self.chain.doubtful)
         self.chain.arrow = "⇒" if arrow == "⇒" else self.chain.arrow
+
+
+def _from_earlier(claim: Term, latest: Term | None, scope: Scope) -> list[Step]:
+    """A line may go on from the result before the latest, as when `λ − μ ≠ 0` is noted before cancelling."""
+    return [Step(claim, result) for result in scope.latest_results() if result != latest][:1]
 
 
 def _is_half_of_goal(claim: Term, scope: Scope) -> bool:

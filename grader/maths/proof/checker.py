@@ -66,6 +66,7 @@ class _Checker:
                 self._check(entry, self.entries[at + 1] if at + 1 < len(self.entries) else None)
             self.structure.last_line = self.line
         outcome = Outcome(self.verdicts.lines, 0, [], None, "")
+        limits.final_allowance()
         with self._reporting():
             self.chains.finish(self.scope)
             outcome.share, outcome.remaining = self.structure.conclude()
@@ -84,9 +85,8 @@ class _Checker:
             self.chains.chain, self.chains.broken = None, True
 
     def _check(self, entry: Entry, following: Entry | None) -> None:
-        if entry.keyword != "line":
-            self.chains.finish(self.scope)
-            self.chains.broken = False
+        if entry.keyword not in ("line", "then"):
+            self._end_chain()
         match entry.keyword:
             case "line":
                 self._formula(entry, following)
@@ -104,6 +104,10 @@ class _Checker:
                 self._induction_part(entry)
             case "let":
                 self._define(entry)
+
+    def _end_chain(self) -> None:
+        self.chains.finish(self.scope)
+        self.chains.broken = False
 
     def _formula(self, entry: Entry, following: Entry | None) -> None:
         if entry.formula.strip().casefold() == "contradiction":
@@ -150,9 +154,12 @@ class _Checker:
     def _then(self, entry: Entry, following: Entry | None) -> None:
         lemma = next((scope for scope in self.structure.outwards() if scope.kind == "have"), None)
         if lemma and (not entry.formula or (lemma is self.scope and lemma.goal is None)):
+            self._end_chain()
             self.structure.close(lemma)
         if entry.formula:
             self._formula(replace(entry, keyword="line"), following)
+        else:
+            self._end_chain()
 
     def _check_defined(self, claim: Term) -> None:
         """If what a scope assumes or sets out to show may be undefined, nothing in it can count."""

@@ -12,16 +12,20 @@ from grader.maths.reading.parser import read_statement
 from grader.maths.reasoning.facts import Fact
 from grader.maths.reasoning.knowledge import Knowledge, undefined
 from grader.maths.reasoning.logic import tidy
-from grader.maths.reasoning.steps import Step, needs_no_fact, uses
-from grader.maths.terms import SCALAR, Term, subterms
+from grader.maths.reasoning.steps import Step, needs_no_fact, uses, uses_several
+from grader.maths.terms import SCALAR, Term
 
 HYPOTHESIS = "induction"
 _HYPOTHESIS = re.compile(r"i\.?h|induction|inducti(?:on|ve)_(?:hypothesis|assumption)")
-_ANY_FACT = re.compile(r"assumptions?|hypothesis|givens?|definition|above|contradiction|contraposition|cases")
+_ANY_FACT = re.compile(
+    r"assumptions?|hypothesis|givens?|definition|above|contradiction|contraposition|cases|substitution|[0-9*]+"
+)
 _NO_FACT = re.compile(
     r"algebra|arithmetic|(?:bi)?linearity|(?:associativ|commutativ|distributiv)ity"
     r"|(?:expand|simplify|rearrang|factor|factoris|factoriz|cancell?)ing"
 )
+_FILLERS = re.compile(r"^(?:(?:the|lemma|theorem|fact|given)\s+)+", re.IGNORECASE)
+_STEM = 6  # letters that a word shares with a fact's name, as `symmetry` does with `symmetric`
 
 
 class Refusal(Exception):
@@ -52,14 +56,17 @@ def _cited(step: Step, scope: Scope, reasons: Sequence[str]) -> list[Fact] | Non
         if STATED_REASON.search(reason):
             _check_stated(reason, step, scope)
             return None
-        word = re.sub(r"^(?:(?:the|lemma|theorem|fact)\s+)+", "", reason.strip("`'\"“”‘’() "), flags=re.IGNORECASE)
-        word = re.sub(r"[\s-]+", "_", word)
+        word = _FILLERS.sub("", reason.strip("`'\"“”‘’() "))
+        in_words, word = " " in word, re.sub(r"[\s-]+", "_", word)
         named = _named(scope, word) or (_named(scope, HYPOTHESIS) if _HYPOTHESIS.fullmatch(word.casefold()) else [])
-        if not named and _ANY_FACT.fullmatch(word.casefold()):
+        is_remark = in_words and word not in scope.barred and not _HYPOTHESIS.fullmatch(word.casefold())
+        if not named and (is_remark or _ANY_FACT.fullmatch(word.casefold())):
             return None
         abbreviation = word in scope.letters and scope.letters[word].op == "group"
         if not named and not abbreviation and not _NO_FACT.fullmatch(word.casefold()):
-            raise Refusal(_not_citable(scope, word), step)
+            named = _named_loosely(scope, word)
+            if not named:
+                raise Refusal(_not_citable(scope, word), step)
         found += named
     return found if reasons else None
 
@@ -79,6 +86,12 @@ def _named(scope: Scope, word: str) -> list[Fact]:
     return exact or [fact for fact in scope.facts if fact.name and fact.name.casefold() == word.casefold()]
 
 
+def _named_loosely(scope: Scope, word: str) -> list[Fact]:
+    """`by orthogonality` cites `orthogonal`."""
+    named = [fact for fact in scope.facts if len(fact.name) >= _STEM - 2 and word not in scope.barred]
+    return [fact for fact in named if word.casefold().startswith(fact.name.casefold()[:_STEM])]
+
+
 def _not_citable(scope: Scope, word: str) -> str:
     if word in scope.barred:
         return f"`{word}` can't be cited here: {scope.barred[word]}"
@@ -90,8 +103,9 @@ def _not_citable(scope: Scope, word: str) -> str:
 
 def _passes(step: Step, known: Knowledge, cited: list[Fact] | None) -> bool:
     if cited is None:
-        return needs_no_fact(step, known) or _worker(step, known) is not None
-    if any(uses(step, fact, known) for fact in cited if fact in known.facts):
+        return needs_no_fact(step, known) or _worker(step, known) is not None or uses_several(step, known.facts, known)
+    usable = [fact for fact in cited if fact in known.facts]
+    if any(uses(step, fact, known) for fact in usable) or uses_several(step, usable, known):
         return True
     return needs_no_fact(step, known) and (not cited or _is_side_condition(step, known, cited))
 
@@ -144,7 +158,7 @@ def refusal(step: Step, scope: Scope, reasons: Sequence[str]) -> Refusal:
         fact = _worker(step, known)
         fix = f"Cite `{fact.name}`." if fact and fact.name else "Name the right one, or leave `by` out."
         return Refusal(f"This step is right, but {by} doesn't name the fact that does the work. {fix}", step, True)
-    if any(part.op == "sum" for part in subterms(step.whole())) and _worker(step, known, whole_sums=False):
+    if step.shows_a_sum() and _worker(step, known, whole_sums=False):
         message = "A step that uses a fact may not also split a sum or move anything across one. Make it two steps."
         return Refusal(message, step, settled=True)
     if step.arrow == "⇔" and standing(step._replace(arrow="⇒"), scope) is not None:
@@ -159,8 +173,11 @@ def _advice(step: Step, scope: Scope, reasons: Sequence[str]) -> str:
     if step.claim.op == "false":
         return "Derive the opposite of something known, and then write `contradiction`."
     if len(reasons) > 1:
-        return "Use one fact a step."
-    if any(fact.conditions for fact in _cited(step, scope, reasons) or ()):
+        return "Use one fact a step: what one fact brings into view, the next line can replace."
+    cited = _cited(step, scope, reasons) or []
+    if len(cited) == 1 and cited[0].name == HYPOTHESIS:
+        return f"Show more: the hypothesis is exactly `{text(cited[0].claim)}`, and one side of it must be in view."
+    if any(fact.conditions for fact in cited):
         return f"Show more: one side of `{reasons[0]}` must be visible, and its givens must be known for your terms."
     if step.premise is not None:
         return (

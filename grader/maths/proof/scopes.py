@@ -8,7 +8,7 @@ from grader.maths.proof.theorems import Theorem
 from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import is_identity, tidy
-from grader.maths.terms import Term, free_indices, names
+from grader.maths.terms import RELATIONS, Term, free_indices, names
 from grader.record import ProofLine
 
 
@@ -103,6 +103,18 @@ class Scope:
         limits.spend(len(self.facts) // 64)
         sure = [fact for fact in self.facts if not fact.doubtful]
         return [Knowledge(facts, self.lowest) for facts in (sure, self.facts)[: 1 + (len(sure) < len(self.facts))]]
+
+    def latest_results(self) -> list[Term]:
+        """The last two results that are sure, the latest first."""
+        recent = (fact.claim for fact in self.facts[-2:] if not fact.doubtful)
+        return [claim for claim in recent if claim in self.conclusions][::-1]
+
+    def sides_of_goal(self) -> dict[str, Term]:
+        """`LHS` and `RHS` as abbreviations."""
+        sides = self.goal.args if self.goal and self.goal.op in RELATIONS and not free_indices(self.goal) else ()
+        return {
+            name: Term("group", (side,), side.shape, name) for name, side in zip(("LHS", "RHS"), sides, strict=False)
+        }
 
     def supposes_about(self, letter: str) -> bool:
         """Whether anything in force ties this letter down."""

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 
 from grader.maths import limits
+from grader.maths.printing import GREEK
+from grader.maths.reading.markup import blank, without_layout
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -13,13 +17,22 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _NAME = r"[^\W\d]\w*"
 _FORWARD, _BACKWARD = r"=>|==>|⇒|⟹|->|→", r"<=|<==|⇐|⟸|<-|←"
+_THEREFORE = r"so|hence|thus|therefore|(?:this|which)\s+(?:gives|means|implies|shows)|it\s+follows"
+_LEAD_IN = (
+    rf"(?:(?:{_THEREFORE}|∴|now|also|but|and|similarly|likewise|next|finally|note|recall|that|given|a(?=\s+contradiction)"
+    r"|(?:we\s+)?have|we\s+(?:know|get|obtain|see|conclude))(?:[\s:,]+|$)|∴)*+"
+)
 _HEADER = _pattern(rf"(?:proof(?:\s+(?:of|for))?|theorem)[\s:]++(?!by\s)[`\"“]?({_NAME}(?:[ -]\w+)*)[`\"”]?\s*[:.]?")
 _KEYWORDS = {
-    "comment": _pattern(r"proof:?|(?:proof\s+)?by\s+(?:contradiction|contraposition|cases):?"),
-    "qed": _pattern(r"q\.?e\.?d|end|done|[∎□■]"),
     "induction": _pattern(
-        r"(?:proof\s+)?(?:by\s+)?induction\s+(?!step|bas[ei])(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"
+        r"(?:(?:proof|we\s+(?:prove|show|proceed|argue|use)(?:\s+this|\s+it)?)\s+)?(?:by\s+)?"
+        r"induction\s+(?!step|bas[ei])(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"
     ),
+    "comment": _pattern(
+        r"proof:?|(?:proof\s+)?by\s+(?:contradiction|contraposition|cases):?"
+        r"|(?:goal|wts|(?:we\s+)?(?:(?:want|need|have|must|will)\s+)?(?:to\s+)?(?:show|prove))\b.*"
+    ),
+    "qed": _pattern(r"q\.?e\.?d|end|done|[∎□■]"),
     "base": _pattern(
         r"(?:induction\s+)?bas(?:e|is)(?:\s+case)?[\s:,(]*+(?:(?:for\s+)?\S+?\s*=\s*(?P<name>[0-9]{1,2}))?[\s):]*"
     ),
@@ -30,21 +43,36 @@ _KEYWORDS = {
     ),
     "have": _pattern(rf"(?:have|lemma|claim)\s+(?P<name>{_NAME})\s*(?::(?P<formula>.*))?"),
     "assume": _pattern(
-        rf"(?:(?:assume|suppose)(?:\s+that)?|(?:inducti(?:on|ve)\s+)?hypothesis|ih(?=:))[\s:]++(?:(?P<name>{_NAME})\s*:)?(?P<formula>.+?):?"
+        rf"(?:(?:assume|suppose)(?:,?\s+for\s+(?:a\s+)?contradiction,?)?(?:\s+that)?|(?:inducti(?:on|ve)\s+)?hypothesis|ih(?=:))"
+        rf"[\s:]++(?:(?P<name>{_NAME})\s*:)?(?P<formula>.+?)(?:\s(?:holds|is\strue))?:?"
     ),
     "case": _pattern(rf"case[\s:]++(?:(?:(?P<name>{_NAME})|[0-9]+)\s*:)?(?P<formula>.+?):?"),
     "let": _pattern(r"(?:let|define)\s+(?P<name>\S+?)\s*:?=(?P<formula>.+)"),
-    "then": _pattern(r"then(?:[\s:,]+(?P<formula>.*))?"),
-    "line": _pattern(r"(?:(?:so|hence|thus|therefore|now|also|but|(?:we\s+)?have|∴)(?:[\s:,]+|$))?(?P<formula>.*)"),
+    "then": _pattern(rf"then(?:[\s:,]+{_LEAD_IN}(?P<formula>.*))?"),
+    "line": _pattern(rf"{_LEAD_IN}(?P<formula>.*)"),
 }
-_END_MARK = _pattern(r"(?:\sq\.?e\.?d\.?|[∎□■✓✔])$")  # after a formula or a reason
-_BY = _pattern(r"(?:^|[\s,;(\[])(?:by|using|since|because)[\s:]++(?=\S)")
+_END_MARK = _pattern(r"(?:\s(?:q\.?e\.?d|as\s(?:required|desired|claimed))\.?|[∎□■✓✔])$")  # after a formula or a reason
+_BECAUSE = "by|using|since|because|from|as"
+_DOING = r"(?=(?:add|subtract|multiply|divid|summ|expand|rearrang|substitut|simplify)ing\b)"
+_REASON_CLAUSE = rf"(?:(?:{_BECAUSE})\s++|{_DOING})([^,]+),\s*+"
+_BY = _pattern(rf"(?:^|[\s,;(\[])(?:(?:{_BECAUSE})[\s:]++(?=\S)|{_DOING})")
+_BRACKETED_REASON = re.compile(  # `(eigen)`, and not `(alpha)` or `(sqrt x)`
+    rf"\s[(\[](?!{'|'.join(GREEK.values())}|sqrt|norm|trace|prod)(?=(?:[a-z]{{4}}[a-z0-9_ ,]*|IH)[)\]]$)"
+)
+_LINE_NUMBER = re.compile(
+    r"^\s*+(?:\([1-9][0-9]?\)|[1-9][0-9]?[.)])\s(?!\s*[-−+*/^·])|(?<=\S\s)\s++\((?:[1-9][0-9]?|\*+)\)$"
+)
+_NEXT_SENTENCE = _pattern(
+    rf"[,;.]\s++(?=(?:and\s+)?(?:{_THEREFORE}|then)\b)|\s(?=(?:and\s+)?(?:so|hence|thus)\b)"
+    r"|\.\s++(?=(?:by|since|but|now|also|similarly|we)\b)|,\s++(?=(?:a\s+)?contradiction\b)"
+)
+_OPENING = _pattern(rf"\s*+{_LEAD_IN}(?:{_REASON_CLAUSE}{_LEAD_IN})?")  # not yet a sentence
 _START = _pattern(r"(?:let\s+|for\s+)?[a-z]\s*=\s*([0-9])[.:]?")  # `k = 1` under `base`
-_REASON_FIRST = _pattern(r"\s*+(?:since|because|by|using)\s++([^,]+),(?=.*(?:[=≠<>≤≥]|invertible|eigenvalue))")
+_REASON_FIRST = _pattern(rf"\s*+{_LEAD_IN}{_REASON_CLAUSE}(?=.*(?:[=≠<>≤≥]|invertible|eigenvalue))")
 STATED_REASON = re.compile(r"[=≠<>≤≥]|\w\(")  # `since λ ≠ μ`, in place of a name
 _REASON_BREAK = _pattern(r"\s*(?:[,;+&]|\sand\s)\s*")
 _STARTS_WITH_ARROW = re.compile(
-    r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies)\b|\\(?:Long|Left|Right)\w*arrow)"
+    r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies|if and only if)\b|\\(?:Long|Left|Right)\w*arrow)"
 )
 _STARTS_WITH_RELATION = re.compile(r"[\s&$]*(?:[=≠≤≥>⩽⩾]|!=|<=|<\s|\\[lgn]eq?\b)")
 
@@ -99,31 +127,38 @@ def read_scripts(text: str) -> list[Script]:
         elif heading := _HEADER.fullmatch(line.strip()):
             scripts.append(Script(re.sub("[ -]", "_", heading[1]), number))
         else:
-            for entry in filter(None, (_entry(number, part) for part in _parts(line))):
+            for entry in _entries(number, line):
                 _append(scripts[-1].entries, entry)
     return scripts
 
 
-def _parts(line: str) -> list[str]:
-    """Split `base: A v = λ v` into a heading and a line."""
-    heading, colon, rest = line.rpartition(":")
-    if colon and not _is_heading(line) and _is_heading(heading):
-        return [heading, " " * len(heading + colon) + rest]
-    return [line] if line else []
+def _entries(number: int, typed: str) -> Iterator[Entry]:
+    """Split `base: A v = λ v` into a heading and a line, and `a = b, so c = d` into two lines."""
+    line = _LINE_NUMBER.sub(blank, without_layout(typed).rstrip())
+    heading, colon, _ = line.rpartition(":")
+    cuts = [0, len(heading + colon)] if colon and not _is_heading(line) and _is_heading(heading) else [0]
+    for sentence in islice(_NEXT_SENTENCE.finditer(line, cuts[-1]), limits.SENTENCES):
+        if not _OPENING.fullmatch(line, cuts[-1], sentence.end()):
+            cuts.append(sentence.end())
+    for start, end in pairwise([*cuts, len(typed)]):
+        if line[start:end].strip() and (
+            entry := _entry(number, " " * start + line[start:end].rstrip(), typed[start:end])
+        ):
+            yield entry
 
 
 def _is_heading(text: str) -> bool:
     return any(_KEYWORDS[keyword].fullmatch(text.strip(" \t.")) for keyword in ("base", "step", "forward", "backward"))
 
 
-def _entry(number: int, line: str) -> Entry | None:
+def _entry(number: int, line: str, typed: str) -> Entry | None:
     unmarked = _END_MARK.sub("", line).rstrip() or line
     start, end = len(line) - len(line.lstrip()), len(unmarked.rstrip(".,;").rstrip())
     reason = ""
     if first := _REASON_FIRST.match(line):
         reason, start = first[1].strip(), first.end()
     elif not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in ("comment", "induction")) and (
-        by := _BY.search(line, 0, end)
+        by := _BY.search(line, 0, end) or _BRACKETED_REASON.search(line, 0, end)
     ):
         reason, end = line[by.end() : end].strip(")]. "), len(line[: by.start()].rstrip(" \t,;"))
     for keyword, pattern in _KEYWORDS.items():
@@ -132,7 +167,7 @@ def _entry(number: int, line: str) -> Entry | None:
             formula = " " * match.start("formula") + found["formula"] if (found.get("formula") or "").strip() else ""
             if keyword == "comment" or (keyword == "line" and not formula and not reason):
                 return None
-            return Entry(number, line.strip(), keyword, found.get("name") or "", formula, reason)
+            return Entry(number, typed.strip(), keyword, found.get("name") or "", formula, reason)
     return None
 
 

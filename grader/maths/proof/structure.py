@@ -5,12 +5,12 @@ from itertools import pairwise
 from grader.maths.printing import text
 from grader.maths.proof import induction
 from grader.maths.proof.ledger import key
-from grader.maths.proof.reasons import HYPOTHESIS, Refusal
+from grader.maths.proof.reasons import HYPOTHESIS, Refusal, standing
 from grader.maths.proof.scopes import Scope
 from grader.maths.proof.verdicts import Verdicts
 from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.logic import directions, implications, negation
-from grader.maths.reasoning.steps import Step
+from grader.maths.reasoning.steps import Step, is_rearranged
 from grader.maths.terms import FALSE, Term, statement
 from grader.record import ProofLine
 
@@ -116,6 +116,9 @@ class Structure:
         root = self.scopes[0]
         self.close_down_to(root)
         assert root.goal is not None
+        last = root.conclusions[-1] if root.conclusions else FALSE
+        if last.op == root.goal.op == "=" and root.standing(root.goal) is None and is_rearranged(last, root.goal):
+            root.note(root.goal, doubtful=not root.standing(last))
         sure = root.standing(root.goal)
         if sure:
             return 1.0, []
@@ -127,6 +130,8 @@ class Structure:
             share, left = max(share, induction.share(root)), induction.remaining(root)
         if sure is not None:
             return share, []
+        if not parts and not root.induction and last != FALSE and standing(Step(root.goal, last), root):
+            left.append("It follows from your last line, so write it as one more.")
         line = root.induction.line if root.induction and root.induction.begun != {"base", "step"} else None
         if line or not any(fault.verdict == "incomplete" for fault in self.verdicts.faults()):
             self._fall_short(root, " ".join(left), line)

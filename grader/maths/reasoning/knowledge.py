@@ -51,6 +51,17 @@ class Knowledge:
     def __init__(self, facts: Iterable[Fact], lowest: Mapping[str, int]) -> None:
         self.facts = tuple(facts)
         self.lowest = lowest
+        self._starts = tuple(lowest.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Knowledge) and (self.facts, self._starts) == (other.facts, other._starts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.facts)
 
     def only(self, facts: Iterable[Fact]) -> "Knowledge":
         """The same letters with other facts."""
@@ -69,7 +80,7 @@ class Knowledge:
     def signs(self) -> Signs:
         """The signs of normal forms."""
         telling = tuple(fact for fact in self.facts if not fact.is_general and bounds_of(fact))
-        return _signs(telling, tuple(self.lowest.items()))
+        return _signs(telling, self._starts)
 
     def shows(self, term: Term, allowed: int) -> bool:
         """Whether a number can only have the allowed signs."""
@@ -107,6 +118,7 @@ class Knowledge:
         own = (fact for fact in self.facts if not fact.is_general)
         return any(is_instance(fact, claim) for fact in own)
 
+    @remembered
     def holds(self, claim: Term) -> bool:
         """Whether a side condition is met."""
         if claim.op in ("and", "or"):

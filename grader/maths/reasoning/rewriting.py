@@ -60,10 +60,43 @@ def rewrites_to(claim: Term, fact: Fact, known: Knowledge, accept: Accept) -> bo
     for pairs in (forwards, [(other, side) for side, other in forwards], *solved):
         pairs = [(side, other) for side, other in pairs if _shows_something(side, other, fact)]
         search = _Search(matcher, fact, known, pairs, claim)
-        results = search.results(claim, frozenset())
+        results = _results([search], claim, frozenset(), set())
         if any(accept(result, several) for result, several in results) and not search.is_dressing():
             return True
     return False
+
+
+def rewrites_together(claim: Term, equations: Sequence[Fact], known: Knowledge, accept: Accept) -> bool:
+    """Whether replacing visible sides of several equations makes `claim` acceptable. None acts on another's result."""
+    searches = []
+    for fact in equations:
+        forwards = spellings(fact.claim)
+        pairs = [pair for pair in forwards if _shows_something(*pair, fact)]
+        pairs = pairs or [(other, side) for side, other in forwards if _shows_something(other, side, fact)]
+        search = _Search(Matcher(fact.variable_names, fact.claim), fact, known, pairs, claim)
+        if next(search.replacements(claim), None) and not search.is_dressing():
+            searches.append(search)
+    return len(searches) > 1 and any(accept(*result) for result in _results(searches, claim, frozenset(), set()))
+
+
+def _results(
+    searches: Sequence["_Search"], claim: Term, used: frozenset[str], seen: set[str]
+) -> Iterator[tuple[Term, bool]]:
+    """Each statement that replacing gives, and whether it took several instances of a general fact.
+
+    Choices of occurrences are tried, starting with ever more of them from the left.
+    """
+    for search in searches:
+        for result, restored, values in search.replacements(claim):
+            if len(seen) >= _ATTEMPTS:
+                return
+            if outline(result) in seen or not _unchanged(restored, claim):
+                continue
+            seen.add(outline(result))
+            letters = (values[v.name] for v in search.fact.variables if v.op == "letter" and not v.args)
+            now_used = used | {" ".join(map(outline, letters))}
+            yield result, len(now_used) > 1
+            yield from _results(searches, result, now_used, seen)
 
 
 def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
@@ -74,31 +107,21 @@ def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
 
 
 class _Search:
-    """Tries choices of occurrences, starting with ever more of them from the left."""
+    """The occurrences of some sides of one fact in a claim."""
 
     def __init__(
         self, matcher: Matcher, fact: Fact, known: Knowledge, pairs: Sequence[tuple[Term, Term]], claim: Term
     ) -> None:
         self.matcher, self.fact, self.known, self.pairs, self.claim = matcher, fact, known, pairs, claim
-        self.seen: set[str] = set()
 
-    def results(self, claim: Term, used: frozenset[str]) -> Iterator[tuple[Term, bool]]:
-        """Each statement that replacing gives, and whether it took several instances."""
+    def replacements(self, claim: Term) -> Iterator[tuple[Term, Term, Values]]:
+        """For each occurrence: the statement with it replaced, the same with it put back, and the fact's values."""
         for side, other in self.pairs:
             for proposal, put in self.matcher.occurrences(side, claim, {}):
                 for values in instances(self.fact, proposal, self.claim, self.known):
-                    if len(self.seen) >= _ATTEMPTS:
-                        return
                     # What was put in is marked, so that it is not replaced in turn.
                     value = substitute(other, values)
-                    result = put(Term("replaced", (value,), value.shape))
-                    if outline(result) in self.seen or not _unchanged(put(substitute(side, values)), claim):
-                        continue
-                    self.seen.add(outline(result))
-                    letters = (values[v.name] for v in self.fact.variables if v.op == "letter" and not v.args)
-                    now_used = used | {" ".join(map(outline, letters))}
-                    yield result, len(now_used) > 1
-                    yield from self.results(result, now_used)
+                    yield put(Term("replaced", (value,), value.shape)), put(substitute(side, values)), values
 
     def is_dressing(self) -> bool:
         """Whether the occurrences cancel each other, as in `+ u·u − u·u`, and so only dress up a leap."""

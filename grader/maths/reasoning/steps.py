@@ -1,5 +1,6 @@
 """What one step may do: algebra or an operation on both sides, or else one fact."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -7,14 +8,15 @@ from grader.maths import limits
 from grader.maths.algebra.division import ratio
 from grader.maths.algebra.normal import equal
 from grader.maths.algebra.poly import scale, subtract
+from grader.maths.limits import remembered
 from grader.maths.reasoning.facts import Fact, rules
 from grader.maths.reasoning.inference import follows
 from grader.maths.reasoning.knowledge import Knowledge, is_instance
 from grader.maths.reasoning.logic import at_arbitrary, for_all, gap, is_identity, is_scalar_relation, negation, same
 from grader.maths.reasoning.matching import Matcher
 from grader.maths.reasoning.outline import outline, shown
-from grader.maths.reasoning.rewriting import implied, instances, rewrites_to, sides_of
-from grader.maths.terms import RELATIONS, Term, minus, statement, substitute
+from grader.maths.reasoning.rewriting import implied, instances, rewrites_to, rewrites_together, sides_of
+from grader.maths.terms import RELATIONS, Term, minus, statement, substitute, subterms
 
 _INSTANCES = 8
 
@@ -30,6 +32,10 @@ class Step(NamedTuple):
     def whole(self) -> Term:
         """What the step asserts."""
         return statement(self.arrow, self.premise, self.claim) if self.premise else self.claim
+
+    def shows_a_sum(self) -> bool:
+        """Whether there is a sum over an index in it, which a fact's step must leave whole."""
+        return any(part.op == "sum" for part in subterms(self.whole()))
 
 
 def needs_no_fact(step: Step, known: Knowledge) -> bool:
@@ -62,7 +68,22 @@ def _evident(claim: Term, known: Knowledge) -> bool:
 
 def uses(step: Step, fact: Fact, known: Knowledge, whole_sums: bool = True) -> bool:
     """Whether one fact does a step's work."""
-    return limits.attempt(_uses, step, fact, known, whole_sums)
+    return limits.attempt(_uses, step, fact, known, whole_sums and step.shows_a_sum())
+
+
+def uses_several(step: Step, facts: Sequence[Fact], known: Knowledge) -> bool:
+    """Whether a step only replaces sides of several equations, which are all visible in it as it is written."""
+    equations = [fact for fact in facts if fact.claim.op == "=" and not fact.is_general]
+    return len(equations) > 1 and limits.attempt(_uses_several, step, equations, known)
+
+
+def _uses_several(step: Step, equations: list[Fact], known: Knowledge) -> bool:
+    if step.premise is not None:
+        both = statement("⇔", step.premise, step.claim)
+        return rewrites_together(both, equations, known, lambda result, _: _agree(both, result, True))
+    return step.claim.op in RELATIONS and rewrites_together(
+        step.claim, equations, known, lambda result, _: _settles(result, False, known, True)
+    )
 
 
 def _uses(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
@@ -80,6 +101,7 @@ def _uses(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
     return _by_inequality(step, fact, known)
 
 
+@remembered
 def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
     if claim.op in ("all", "and"):
         parts = [at_arbitrary(claim, known.names)] if claim.op == "all" else claim.args
@@ -92,7 +114,7 @@ def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
         if rewrites_to(claim, fact, known, lambda result, several: _settles(result, several, known, whole_sums)):
             return True
         if claim.op == "=":
-            return not fact.is_general and _is_rearranged(fact.claim, claim)
+            return not fact.is_general and is_rearranged(fact.claim, claim)
     for effect in dict.fromkeys([claim, for_all(claim)]):
         if any(known.holds(cause) for rule in rules(fact) for cause in implied(effect, rule, known, True, effect)):
             return True
@@ -110,7 +132,7 @@ def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
     return _by_inequality(Step(claim), fact, known)
 
 
-def _is_rearranged(equation: Term, claim: Term) -> bool:
+def is_rearranged(equation: Term, claim: Term) -> bool:
     """Whether terms were only moved across and scaled, with nothing multiplied out."""
     return same(equation, claim) and shown(minus(*equation.args)).keys() == shown(minus(*claim.args)).keys()
 
@@ -127,15 +149,18 @@ def _unmarked(term: Term) -> Term:
     return _unmarked(term.args[0]) if term.op == "replaced" else term.having(*map(_unmarked, term.args))
 
 
+def _agree(both: Term, result: Term, whole_sums: bool) -> bool:
+    """Whether replacing has made two statements the same, and not merely both trivial."""
+    return same(result.args[0], result.args[1], whole_sums) and not all(
+        is_identity(new) and not is_identity(old) for new, old in zip(result.args, both.args, strict=True)
+    )
+
+
+@remembered
 def _by_equation(premise: Term, claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
     """Replace in either statement, or add a multiple of the equation. Both can be undone."""
-
-    def agree(result: Term, _: bool) -> bool:
-        return same(result.args[0], result.args[1], whole_sums) and not all(
-            is_identity(new) and not is_identity(old) for new, old in zip(result.args, (premise, claim), strict=True)
-        )
-
-    if rewrites_to(statement("⇔", premise, claim), fact, known, agree):
+    both = statement("⇔", premise, claim)
+    if rewrites_to(both, fact, known, lambda result, _: _agree(both, result, whole_sums)):
         return True
     if fact.is_general or not (premise.op == claim.op == "="):
         return False
