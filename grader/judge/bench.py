@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import sys
 from functools import cache, cached_property
 
@@ -34,6 +35,7 @@ from grader.text import decode
 
 NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
+_MEASURES_ITS_PROCESS = re.compile(r"\b(tracemalloc\.start|process_time(_ns)?|getrusage)(?=\()")
 
 
 class Bench:
@@ -183,9 +185,12 @@ class Bench:
         work = Work(solutions.reference(self.exercise))
         job = self._job(work, quick=False)
         self._import_ahead(job)
-        remote = Remote(self._nursery.child, job, None, (), self._no_code(work))
-        with contextlib.closing(remote):
-            run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
+        for _ in range(2):  # a patch shows only in a library that was imported before the run
+            remote = Remote(self._nursery.child, job, None, (), self._no_code(work))
+            with contextlib.closing(remote):
+                run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
+            if run.patched or not self.examiner.patches.watch_new_imports():
+                break
         self._require_sound(run)
         precedent, stub_functions = remote.objects.precedent, {}
         if ".py" in self.stubs and ".py" in work.files:
@@ -197,6 +202,18 @@ class Bench:
 
     def _require_sound(self, run: Run) -> None:
         where = f"exercises/{self.exercise.id}"
+        if run.patched:
+            case_name, patched = run.patched
+            raise UserError(
+                f"{where}: {case_name.rpartition('#')[0] or 'the top level of its checks'} patches {patched}. "
+                "Student code runs in another process and never sees a patch, so plain pytest and the grader "
+                "disagree. Take it out; to ban a function, list it under `forbidden` in exercise.yaml."
+            )
+        if measure := _MEASURES_ITS_PROCESS.search("\n".join(self.examiner.modules.texts.values())):
+            raise UserError(
+                f"{where}: its checks call {measure[0]}, which can't measure student code, since that runs in "
+                "another process. Take it out, and set `limits` in exercise.yaml."
+            )
         failures = [
             *(("the top level of its checks", c) for c in run.broken.values() if not isinstance(c.error, SKIPS)),
             *((name.rpartition("#")[0], case) for name, case in run.cases.items() if case.status != "passed"),

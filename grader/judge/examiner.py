@@ -14,11 +14,12 @@ from grader.judge.direct import DirectRunner, direct_items
 from grader.judge.fixtures import SITTING
 from grader.judge.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.modules import CourseModules
+from grader.judge.patches import Patches
 from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
-from grader.judge.surroundings import Settings, set_watchdog, undisturbed
+from grader.judge.surroundings import environment_restored, set_watchdog, undisturbed
 from grader.judge.verdicts import SKIPS, Case, judge_case
 from grader.record import Figure, Metric, Panel, Source
 from grader.sandbox.libraries import import_quietly
@@ -41,6 +42,7 @@ class Run(Struct):
     metric: Metric | None = None
     flooded: bool = False
     in_doubt: bool = False  # a case earned points after the code had changed an argument that it should only read
+    patched: tuple[str, str] | None = None  # in the reference's run: a case, and what it had patched during a call
 
     def passed(self, check: PlannedCheck) -> bool:
         return all((case := self.cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
@@ -62,7 +64,8 @@ class Examiner:
         self._sessions = sessions
         texts = list(self.modules.texts.values())
         self._plugins = plugins_for(texts)
-        self._settings = Settings(texts)
+        self.patches = Patches(texts)
+        self._uses_environment = any("environ" in text for text in texts)
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
 
@@ -79,12 +82,16 @@ class Examiner:
         """Without a plan, this is the reference's run, and makes one."""
         attempt = _Attempt(self.exercise, remote, sitting, plan, figures, stop_at_failure)
         student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
+        if plan is None:
+            remote.on_call = lambda: attempt.note_patches(self.patches.in_force(student, remote.libraries))
         with contextlib.ExitStack() as stack:
             stack.enter_context(undisturbed(self.exercise.folder, remote))
-            self._settings.restore_after(stack)
-            stack.enter_context(self.modules.afresh(student))
+            if self._uses_environment:
+                stack.enter_context(environment_restored())
             if self._sets_seeds:
                 stack.enter_context(attempt.seeds.following_the_tests())
+            stack.enter_context(self.patches.undone())
+            stack.enter_context(self.modules.afresh(student))
             remote.load()
             attempt.run.notes += remote.notes(discreet=".csv" in sitting.texts)
             attempt.run.flooded = remote.trace.flooded
@@ -168,6 +175,10 @@ class _Attempt:
             self.stopped = self._stop_at_failure
         finally:
             self._remote.importing = False
+
+    def note_patches(self, names: list[str]) -> None:
+        if names and not self.run.patched:
+            self.run.patched = self._sitting.case, names[0]
 
     def run_items(self, runner: Runner, items: list[Item]) -> None:
         if stop := self._remote.trace.stop:

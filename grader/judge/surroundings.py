@@ -4,14 +4,11 @@ import contextlib
 import decimal
 import io
 import os
-import re
 import signal
-import sys
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 
@@ -26,33 +23,15 @@ class _Sink(io.StringIO):
         return len(text)
 
 
-class Settings:
-    """What the tests may change in the libraries. One that fails halfway never reaches the line that changes it back.
-
-    Only what their texts mention is saved, so most courses pay nothing.
-    """
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        text = "\n".join(texts)
-        assigned = re.findall(r"(?<!\bself)\.(\w+) *=(?!=)", text)
-        patched = re.findall(r"""(?:patch|patch\.object|(?<!\.)setattr)\([^"')]*["'][\w.]*?(\w+)["']""", text)
-        self._names = {*assigned, *patched}
-        self._uses_environment = "environ" in text
-
-    def restore_after(self, stack: contextlib.ExitStack) -> None:
-        if self._uses_environment:
-            stack.callback(_set_environment, dict(os.environ))
-        if self._names:
-            spaces = [vars(each) for each in list(sys.modules.values()) if type(each) is ModuleType]
-            for space in spaces:
-                if functions := {name: space[name] for name in space.keys() & self._names if callable(space[name])}:
-                    stack.callback(space.update, functions)
-
-
-def _set_environment(saved: dict[str, str]) -> None:
-    for name in os.environ.keys() - saved.keys():
-        del os.environ[name]
-    os.environ.update(saved)
+@contextlib.contextmanager
+def environment_restored() -> Iterator[None]:
+    saved = dict(os.environ)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - saved.keys():
+            del os.environ[name]
+        os.environ.update(saved)
 
 
 def _can_watch() -> bool:
@@ -83,4 +62,6 @@ def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
             yield
     finally:
         set_watchdog(0)
+        if _can_watch():
+            signal.alarm(0)  # a failed test's own time limit would go off in the next student's run
         os.chdir(before)

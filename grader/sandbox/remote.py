@@ -60,6 +60,8 @@ class Remote:
         self.trace = Trace()
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
+        self.on_call: Callable[[], None] | None = None
+        self.libraries = job.libraries
         self.meddled = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
         self.first_load: Loaded | None = None
@@ -131,6 +133,8 @@ class Remote:
         if operation == "call":
             self.trace.count += 1
             self.trace.calls[_MAX_CALLS_KEPT:] = [call]
+            if self.on_call:
+                self.on_call()
         origin = self.objects.origin_of(identity, operation, args)
         result, done = self._guarded(lambda: self._exchange(process, identity, operation, call, origin))
         self._pass_on_output(done)

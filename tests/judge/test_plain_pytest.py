@@ -300,7 +300,8 @@ def test_arguments_behave_as_under_plain_pytest(tmp_path):
 
 def test_what_a_failed_test_left_changed_is_put_back(tmp_path):
     hidden = """
-        import decimal, math, os
+        import decimal, math, os, signal
+        from fractions import Fraction
         from unittest import mock
         import numpy as np
         from work import answer
@@ -310,17 +311,23 @@ def test_what_a_failed_test_left_changed_is_put_back(tmp_path):
         def test_environment(): assert "STRICT" not in os.environ
         def test_printing(): assert str(np.array([0.125])) == "[0.125]"
         def test_precision(): assert decimal.getcontext().prec == 28
+        def test_class(): assert Fraction(1, 3).limit_denominator(5) * 3 == 1 and Fraction(2).conjugate() == 2
+        def test_alarm(): assert signal.alarm(0) == 0
         def test_answer():
+            found, limit = answer(), Fraction.limit_denominator
+            inherited = mock.patch.object(Fraction, "conjugate")
+            Fraction.limit_denominator = None; inherited.start(); signal.alarm(100)
             det, patch = np.linalg.det, mock.patch("math.gcd")
             np.linalg.det = None; patch.start(); os.environ["STRICT"] = "1"
             np.set_printoptions(precision=1); decimal.getcontext().prec = 5
-            assert answer() == 42
+            assert found == 42
+            Fraction.limit_denominator = limit; inherited.stop(); signal.alarm(0)
             np.linalg.det = det; patch.stop(); del os.environ["STRICT"]
             np.set_printoptions(precision=8); decimal.getcontext().prec = 28
     """
     students = {f"s{n}": f"def answer():\n    return {n}\n" for n in (41, 42, 43)}
     found = graded(tmp_path, hidden, "def answer(): return 42", students)
-    assert found == {"s41": [1] * 5 + [0], "s42": [1] * 6, "s43": [1] * 5 + [0]}
+    assert found == {"s41": [1] * 7 + [0], "s42": [1] * 8, "s43": [1] * 7 + [0]}
 
 
 @pytest.mark.parametrize("hash_seed", ["1", "random"])

@@ -1,0 +1,89 @@
+"""What tests patch in libraries: it is put back after each student, and it never reaches their process."""
+
+import re
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+_ASSIGNED = re.compile(r"(?<!\bself)\.(\w+) *=(?!=)")
+_PATCHES = re.compile(r"\bpatch[(.]|\b(setattr|delattr|setitem)\(")
+# Tests patch these only for quiet, or for their own order.
+_HARMLESS = re.compile(r"(warnings|unittest)\..*|matplotlib\..*\.(show|pause)")
+_ABSENT = object()
+
+Place = tuple[Any, str]  # a module or a class, and the name of an attribute
+
+
+class Patches:
+    """Only what the tests' texts mention is watched, so most courses pay nothing."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        text = "\n".join(texts)
+        self._words = set(re.findall(r"\w+", text))
+        self._names = self._words if _PATCHES.search(text) else set(_ASSIGNED.findall(text))
+        self._places: list[Place] = []
+        self._modules_searched = 0
+        self._originals: list[Any] = []
+
+    def watch_new_imports(self) -> bool:
+        """Whether there were any that the tests could have patched unseen."""
+        if not self._names or self._modules_searched == len(sys.modules):
+            return False
+        known, self._modules_searched = len(self._places), len(sys.modules)
+        self._places = list(self._search())
+        return len(self._places) > known
+
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """A test that fails halfway never reaches the line that takes its patch back."""
+        self.watch_new_imports()
+        self._originals = [vars(owner).get(name, _ABSENT) for owner, name in self._places]
+        try:
+            yield
+        finally:
+            for owner, name, original in self._changed():
+                if original is _ABSENT:
+                    delattr(owner, name)
+                else:
+                    setattr(owner, name, original)
+
+    def in_force(self, student: ModuleType, libraries: Collection[str]) -> list[str]:
+        """The dotted names, of those that student code could use, that are patched right now."""
+        if not self._names:
+            return []
+        changed = [
+            f"{owner.__module__}.{owner.__name__}.{name}" if isinstance(owner, type) else f"{owner.__name__}.{name}"
+            for owner, name, original in self._changed()
+            if original is _ABSENT or callable(original) or hasattr(original, "__get__")  # not a library's own counter
+        ]
+        if "modules" in self._names:
+            changed += [
+                name
+                for name, module in sys.modules.items()
+                if not isinstance(module, ModuleType) and self._names.issuperset(name.split("."))
+            ]
+        usable = {*libraries, *sys.stdlib_module_names}
+        return [
+            *(f"{student.__name__}.{name}" for name in vars(student) if not name.startswith("__")),
+            *(name for name in changed if name.partition(".")[0] in usable and not _HARMLESS.fullmatch(name)),
+        ]
+
+    def _changed(self) -> Iterator[tuple[Any, str, Any]]:
+        for (owner, name), original in zip(self._places, self._originals, strict=True):
+            if vars(owner).get(name, _ABSENT) is not original:
+                yield owner, name, original
+
+    def _search(self) -> Iterator[Place]:
+        classes: dict[int, type] = {}
+        for module in [each for each in sys.modules.values() if type(each) is ModuleType]:
+            space = vars(module)
+            for name in sorted(space.keys() & self._words):
+                if name in self._names and callable(space[name]):
+                    yield module, name
+                if issubclass(type(space[name]), type):
+                    classes[id(space[name])] = space[name]
+        for kind in classes.values():
+            attributes = {name for base in kind.__mro__ for name in vars(base)}
+            yield from ((kind, name) for name in sorted(attributes & self._names))
