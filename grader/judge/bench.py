@@ -233,6 +233,8 @@ class Bench:
         found = evidence(case, discreet=False)
         lines = [f"at {path}, line {line}" for path, line in lines_in(case, self.folder)[-1:]]
         message = case.message if case.incident or isinstance(case.error, AssertionError) else ""
+        if not case.incident and isinstance(case.error, MemoryError):
+            message = "The check itself ran out of memory. Raise `limits.memory_mb`."
         return "".join(f"\n    {each}" for each in [message, found.detail, *lines, *run.notes[:3]] if each)
 
     def _sitting(self, work: Work, key: str) -> Sitting:

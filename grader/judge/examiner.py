@@ -4,7 +4,7 @@ import contextlib
 import functools
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import pytest
 from msgspec import Struct
@@ -13,6 +13,7 @@ from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.direct import DirectRunner, direct_items
 from grader.judge.fixtures import SITTING
 from grader.judge.items import FIGURE_PREFIX, Item, Runner
+from grader.judge.memory import memory_limit
 from grader.judge.modules import CourseModules
 from grader.judge.patches import Patches
 from grader.judge.plan import PlannedCheck, plan_check
@@ -92,7 +93,8 @@ class Examiner:
                 stack.enter_context(attempt.seeds.following_the_tests())
             stack.enter_context(self.patches.undone())
             stack.enter_context(self.modules.afresh(student))
-            remote.load()
+            remote.load()  # first, or the processes that it starts would inherit the limit
+            attempt.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
             attempt.run.notes += remote.notes(discreet=".csv" in sitting.texts)
             attempt.run.flooded = remote.trace.flooded
             session = None
@@ -149,6 +151,7 @@ class _Attempt:
         self.run = Run({} if plan is None else plan)
         self.seeds = Seeds()
         self.stopped = False
+        self.renew_memory: Callable[[], None] = lambda: None
         self._planning = plan is None
         self._patience = 10 + 5 * exercise.limits.seconds
         self._remote = remote
@@ -268,4 +271,5 @@ class _Attempt:
         self._sitting.case = name
         self.seeds.begin(name)
         set_watchdog(self._patience)
+        self.renew_memory()
         return self._remote.begin_case()

@@ -7,6 +7,7 @@ import unittest
 import pytest
 from msgspec import Struct
 
+from grader.judge.memory import forget_variables
 from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
 from grader.judge.showing import show, show_call
 from grader.record import Evidence, Place, Status
@@ -50,6 +51,8 @@ def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0
     if not failures and not trace.stop and skips <= allowed_skips:
         return Case("passed", trace, share=1, skips=skips)
     error = next((each for each in failures if not isinstance(each, PartialCredit)), errors[0] if errors else None)
+    for each in errors:
+        forget_variables(each)
     case = _failure(error, trace)
     case.skips = 0 if failures or trace.stop else skips
     if trace.flooded:
@@ -69,6 +72,8 @@ def _failure(error: BaseException | None, trace: Trace) -> Case:
         return Case("missing", trace, error.summary, 0, error)
     if isinstance(error, Mismatch):
         message = error.summary
+    elif isinstance(error, MemoryError):
+        message = "The check ran out of memory with your result. Is it of the shape that the statement asks for?"
     elif isinstance(error, SKIPS):
         message = "The check could not be made with your result."
     elif isinstance(error, pytest.fail.Exception) and str(error).startswith("DID NOT RAISE"):

@@ -384,3 +384,25 @@ def test_stderr_is_not_stdout(tmp_path):
     }
     found = graded(tmp_path, hidden, "def greet(): print('Hello')", students)
     assert found == {"logs": [1, 0], "wrong_stream": [0, 0]}
+
+
+def test_a_check_that_broadcasts_a_wrong_shape_fails_and_spares_the_machine(tmp_path):
+    hidden = """
+        import weakref
+        import numpy as np
+        from work import same
+        KEPT = []
+
+        def test_large():
+            x = np.zeros(13_000)
+            assert np.zeros(np.broadcast(same(x), x).shape).flat[0] == 0  # 1.3 GB, never touched
+        def test_small():
+            KEPT.append(weakref.ref(gap := same(np.ones(2)) - np.ones(2)))
+            assert gap.ndim == 1
+        def test_next(): assert same(np.ones(1)).sum() == 1 and KEPT[0]() is None
+    """
+    students = {"column": "def same(x): return x[:, None]", "right": "def same(x): return +x"}
+    extra = {"exercises/work/exercise.yaml": "title: Work\nlimits: {memory_mb: 64}\n"}
+    found = graded(tmp_path, hidden, "def same(x): return x", students, extra=extra)
+    assert found == {"column": [0, 0, 1], "right": [1, 1, 1]}
+    assert "out of memory" in checks(records(tmp_path / "out")["column"])["test_large"]["message"]
