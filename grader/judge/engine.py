@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.loading import shipped
 from grader.course.model import HIDDEN_CHECKS, Course
-from grader.errors import GraderFault
+from grader.errors import GraderFault, UserError
 from grader.intake.submission import Work
 from grader.judge import personal
 from grader.judge.bench import Bench
@@ -20,6 +20,8 @@ from grader.judge.session import WarmSession
 from grader.judge.verdicts import FLOODED
 from grader.record import ExerciseResult, Figure, points
 from grader.sandbox import forbidden, readable
+from grader.sandbox.installation import is_installed
+from grader.sandbox.libraries import top_module
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.probe import probe
 from grader.sandbox.process import Lost
@@ -39,6 +41,11 @@ class Judge:
         hidden: bool = True,
         secrets: Sequence[Path] = (),
     ) -> None:
+        if absent := [name for name in course.libraries if not is_installed(top_module(name))]:
+            raise UserError(
+                f"course.yaml lists the library `{absent[0]}`, which student code could not import here. Name it as "
+                "`import` does, and install it with pip: an editable install or a folder on PYTHONPATH won't do."
+            )
         self.course = course
         self._hidden = hidden
         self._secrets = [

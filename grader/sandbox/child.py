@@ -113,7 +113,8 @@ class Child:
         if load.memory_mb is not None:
             _limit_memory(load.memory_mb)
         fix_randomness(0)
-        self._send(Running("", -1))
+        broken = (name for name in load.imports if name.partition(".")[0] not in sys.modules)
+        self._send(Running(next(broken, "").partition(".")[0], -1))
         self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))
         self._warnings.start()
         self._module = self._importer.load_main()

@@ -4,6 +4,7 @@ import os
 import site
 import sys
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -15,13 +16,18 @@ def import_path() -> list[str]:
     known = {os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()}
     known = set(map(os.path.realpath, known))
 
-    def is_installed(folder: str) -> bool:
+    def holds_packages(folder: str) -> bool:
         if folder in known or os.path.basename(folder) in ("lib-dynload", "DLLs"):
             return True
         return any(Path(folder).glob("*.dist-info"))  # as `pip install --target` leaves it
 
     folders = dict.fromkeys(os.path.realpath(each) for each in sys.path if os.path.isdir(each))
-    return [folder for folder in folders if is_installed(folder)]
+    return [folder for folder in folders if holds_packages(folder)]
+
+
+def is_installed(module: str) -> bool:
+    """Whether the sandbox can find a top-level module."""
+    return module in sys.stdlib_module_names or PathFinder.find_spec(module, import_path()) is not None
 
 
 def installed_releases() -> list[str]:

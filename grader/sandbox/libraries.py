@@ -16,9 +16,13 @@ _COMES_WITH = {"sklearn": ["scipy", "joblib", "threadpoolctl"], "matplotlib": ["
 _IMPORT_NAMES = {"scikit-learn": "sklearn", "pillow": "PIL", "scikit-image": "skimage"}
 
 
+def top_module(library: str) -> str:
+    return _IMPORT_NAMES.get(library.lower(), library.partition(".")[0])
+
+
 def importable(libraries: Iterable[str]) -> list[str]:
     """The top-level modules that go with a course's libraries."""
-    names = ["numpy", *(_IMPORT_NAMES.get(name.lower(), name) for name in libraries)]
+    names = ["numpy", *map(top_module, libraries)]
     return list(dict.fromkeys([*names, *(each for name in names for each in _COMES_WITH.get(name, []))]))
 
 

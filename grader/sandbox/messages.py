@@ -66,7 +66,7 @@ class Load(Struct, array_like=True, tag=2):
 
 
 class Running(Struct, array_like=True, tag=3):
-    """A top-level statement starts. Index -1 says that the libraries are in and the student's time begins."""
+    """A top-level statement starts. With index -1 the student's time begins, and `module` is a library that failed."""
 
     module: Short
     index: int

@@ -129,7 +129,9 @@ class Starter:
             process.send(
                 Load(next(iter(modules)), modules, skip, self._imports, job.libraries, dict(job.files), job.memory_mb)
             )
-            process.receive()
+            ready = process.receive()
         except (EOFError, Junk, OverLimit):
             raise Lost("a process of the sandbox failed before any student code ran") from None
+        if isinstance(ready, Running) and ready.module:
+            raise Lost(f"course.yaml lists the library `{ready.module}`, but importing it in the sandbox fails")
         process.allow(job.seconds)

@@ -132,3 +132,28 @@ def test_scratch_space_is_removed_however_it_was_used(tmp_path):
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, env={"TMPDIR": str(scratch)})
     assert [(each["score"], notes(each)) for each in records(tmp_path / "out").values()] == [(4, "")] * 2
     assert not list(scratch.iterdir())
+
+
+def graded_with_library(folder, library, site, code):
+    """`ana` imports the library, which neither `bo` nor the reference does."""
+    course = small_course(folder / "course", {"exercises/course.yaml": f"title: T\nseed: 1\nlibraries: [{library}]"})
+    work = write(folder / "class", {"ana/spread.py": with_inside(f"import {library.lower()}"), "bo/spread.py": RIGHT})
+    path = {"PYTHONPATH": str(write(folder / "site", site))}
+    done = eigengrade("grade", work, "--out", folder / "out", "--course", course, env=path, code=code)
+    return done.stderr, {name: record["exercises"][0] for name, record in records(folder / "out").items()}
+
+
+@pytest.mark.parametrize(("library", "site"), [("toolbox", {}), ("toolbox", {"toolbox.py": ""}), ("SciPy", {})])
+def test_a_library_that_the_sandbox_lacks_stops_the_run(tmp_path, library, site):
+    said, results = graded_with_library(tmp_path, library, site, code=2)
+    assert f"lists the library `{library}`" in said and not results
+
+
+def test_a_broken_library_holds_the_marks_of_those_who_import_it(tmp_path):
+    site = {"toolbox.py": "import what_it_needs", "toolbox-1.dist-info/METADATA": "Name: toolbox"}
+    _, results = graded_with_library(tmp_path, "toolbox", site, code=3)
+    assert "`toolbox`" in results["ana"]["held"] and results["bo"]["score"] == 4 and not results["bo"].get("held")
+
+
+def test_a_library_may_be_listed_by_one_of_its_modules(tmp_path):
+    assert graded_with_library(tmp_path, "scipy.linalg", {}, code=0)[1]["ana"]["score"] == 4
