@@ -168,9 +168,10 @@ class Bench:
     @cached_property
     def _fingerprint(self) -> str:
         """Of all else that an edit's behaviour depends on. It holds no file's time, so a copied image can use it."""
-        shared = [path for path in self.exercise.folder.parent.iterdir() if path.name != "course.yaml"]
-        own = [path for path in self.exercise.folder.rglob("*") if path.suffix != ".pyc"]
-        files = sorted(path for path in [*shared, *own] if path.is_file())
+        others = {"course.yaml", *self.course.exercises} - {self.exercise.id}
+        places = [path for path in self.exercise.folder.parent.iterdir() if path.name not in others]
+        found = [path for place in places for path in [place, *place.rglob("*")]]
+        files = sorted(path for path in found if path.is_file() and path.suffix != ".pyc")
         parts = (
             _installation_digest(),
             self.course.seed if self.hidden else "",

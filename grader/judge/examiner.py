@@ -17,7 +17,7 @@ from grader.judge.memory import memory_limit
 from grader.judge.modules import CourseModules
 from grader.judge.patches import Patches
 from grader.judge.plan import PlannedCheck, plan_check
-from grader.judge.randomness import Seeds
+from grader.judge.randomness import Seeds, fix_hypothesis
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
 from grader.judge.surroundings import environment_restored, set_watchdog, undisturbed
@@ -68,6 +68,7 @@ class Examiner:
         self.patches = Patches(texts)
         self._uses_environment = any("environ" in text for text in texts)
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
+        self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
 
     def run(
@@ -89,6 +90,8 @@ class Examiner:
             stack.enter_context(undisturbed(self.exercise.folder, remote))
             if self._uses_environment:
                 stack.enter_context(environment_restored())
+            if self._uses_hypothesis:
+                fix_hypothesis()
             if self._sets_seeds:
                 stack.enter_context(attempt.seeds.following_the_tests())
             stack.enter_context(self.patches.undone())

@@ -70,7 +70,7 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             tree = ast.parse(source, str(path))
             if "assert " in source or "assert(" in source:
                 rewrite_asserts(tree, source.encode(), str(path))
-            self._compiled[path] = compile(tree, str(path), "exec", dont_inherit=True)
+            self._compiled[path] = compile(tree, str(path), "exec", dont_inherit=True, optimize=0)
         exec(self._compiled[path], vars(module))
 
     def _spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:

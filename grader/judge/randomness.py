@@ -1,12 +1,13 @@
-"""Keeps the student's global generators as a test would expect them under plain pytest."""
+"""Keeps the student's global generators as a test would expect them under plain pytest, and Hypothesis repeatable."""
 
 import random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 
+from grader import cache
 from grader.judge.sitting import derive
 
 
@@ -47,6 +48,27 @@ class Seeds:
             self._pending = pending
 
         return noting
+
+
+def fix_hypothesis() -> None:
+    """Left alone, it draws anew, tries on a student what an earlier one failed, and fails on a busy machine."""
+    with suppress(ImportError):  # the test's own import will say so
+        from hypothesis import HealthCheck, configuration, settings
+
+        configuration.set_hypothesis_home_dir(cache.home() / "hypothesis")
+        settings.register_profile(
+            "eigengrade",
+            settings.get_profile("default"),
+            derandomize=True,
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        )
+        settings.load_profile("eigengrade")
+        from hypothesis.internal.conjecture import providers
+
+        # It would also draw the numbers in whichever modules happen to be imported from outside site-packages.
+        vars(providers)["is_local_module_file"] = lambda _: False
 
 
 def _numpy_position() -> object:

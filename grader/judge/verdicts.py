@@ -12,7 +12,7 @@ from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
 from grader.judge.showing import show, show_call
 from grader.record import Evidence, Place, Status
 from grader.sandbox.describing import MAX_PRINTED, clean
-from grader.sandbox.incidents import Incident, Stop
+from grader.sandbox.incidents import Incident, Stop, portable
 from grader.sandbox.process import Lost
 from grader.sandbox.remote import Trace
 from grader.text import shorten
@@ -92,11 +92,11 @@ def evidence(case: Case, *, discreet: bool) -> Evidence:
     found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
     if discreet:
         return found
-    found.printed = case.trace.printed
+    found.printed = portable(case.trace.printed)
     if case.trace.calls:
         call = case.trace.calls[-1]
-        found.call = clean(show_call(call), 2000)
-        found.returned = clean(show(call.result), 2000) if call.returned else ""
+        found.call = clean(portable(show_call(call)), 2000)
+        found.returned = clean(portable(show(call.result)), 2000) if call.returned else ""
     if case.incident:
         found.detail = shorten(case.incident.detail, 1000)
     elif isinstance(case.error, Mismatch):
@@ -104,7 +104,7 @@ def evidence(case: Case, *, discreet: bool) -> Evidence:
         found.expected = "" if case.error.expected is None else clean(show(case.error.expected), 2000)
     elif case.error:
         kind = "" if isinstance(case.error, AssertionError) else f"{type(case.error).__name__}: "
-        found.detail = shorten(kind + clean(case.error, 5000).strip(), 1000)
+        found.detail = shorten(kind + portable(clean(case.error, 5000)).strip(), 1000)
     return found
 
 

@@ -6,6 +6,7 @@ A child's words can carry hidden inputs, so `summary` is built only from fixed l
 import builtins
 import errno
 import importlib
+import os
 import re
 import signal
 from functools import cache
@@ -14,6 +15,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from grader.record import Place
+from grader.sandbox.installation import import_path
 from grader.sandbox.messages import OUT_OF_MEMORY, Raised
 
 _LIBRARY_TYPES = {
@@ -38,6 +40,9 @@ _ADVICE_BY_TEXT = {
     r"module 'numpy' has no attribute '(float|int|complex)'": _OLD_NUMPY + "write float or int, without np.",
     r"only 0-dimensional arrays can be converted": _OLD_NUMPY + "take the number out of an array with .item().",
 }
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+_MODULES_FILE = re.compile(r"(<module '[\w.]+') from '[^']*'")
+_SCRATCH = re.compile(r"(?<![\w./-])/[\w./-]{0,200}?eigengrade-[\w.-]{1,200}-[0-9a-f]{16}/work(/tmp\w{8})?")
 
 
 class Incident(Struct):
@@ -85,9 +90,16 @@ def rebuild(kind: type[Exception], args: Any, text: str) -> Exception:
     return error
 
 
+def portable(text: str) -> str:
+    """Without the addresses and folders that differ between runs and between machines."""
+    for folder in sorted(import_path(), reverse=True):  # one may lie inside another
+        text = text.replace(folder + os.sep, "")
+    return _SCRATCH.sub(".", _MODULES_FILE.sub(r"\1", _ADDRESS.sub("…", text)))
+
+
 def from_exception(raised: Raised, traceback: list[Place]) -> Incident:
     where = f" at {traceback[-1]}" if traceback else ""
-    detail = f"{raised.bases[0].rpartition('.')[2] if raised.bases else 'Exception'}: {raised.text}"
+    detail = f"{raised.bases[0].rpartition('.')[2] if raised.bases else 'Exception'}: {portable(raised.text)}"
     if "builtins.MemoryError" in raised.bases or raised.errno == errno.ENOMEM:
         return Incident("memory", f"Your code ran out of memory{where}.", detail, traceback, "MemoryError")
     if "builtins.SystemExit" in raised.bases:

@@ -97,7 +97,8 @@ class Program:
             self._flags |= __future__.annotations.compiler_flag * any(a.name == "annotations" for a in node.names)
             return
         try:
-            code = compile(ast.Module([node], []), code_filename(self.name), "exec", self._flags, dont_inherit=True)
+            module = ast.Module([node], [])
+            code = compile(module, code_filename(self.name), "exec", self._flags, dont_inherit=True, optimize=0)
             defines = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom) or (
                 isinstance(node, ast.Assign | ast.AnnAssign) and _is_constant(node.value)
             )

@@ -406,3 +406,46 @@ def test_a_check_that_broadcasts_a_wrong_shape_fails_and_spares_the_machine(tmp_
     found = graded(tmp_path, hidden, "def same(x): return x", students, extra=extra)
     assert found == {"column": [0, 0, 1], "right": [1, 1, 1]}
     assert "out of memory" in checks(records(tmp_path / "out")["column"])["test_large"]["message"]
+
+
+def test_hypothesis_gives_everyone_the_same_examples(tmp_path):
+    hidden = """
+        from hypothesis import given, strategies
+        from work import same
+
+        @given(strategies.integers())
+        def test_same(n): assert same(n) == n
+    """
+    code = (
+        "SEEN = []\ndef same(n):\n    SEEN.append(n)\n    assert len(SEEN) < 20, SEEN[:20]\n    print(n)\n    return n"
+    )
+    graded(tmp_path, hidden, "def same(n): return n", {"ana": code, "bo": code + "  # again"})
+    first, second = (
+        checks(record)["test_same"]["evidence"]["printed"] for record in records(tmp_path / "out").values()
+    )
+    assert first == second and len(first.split()) == 19
+    assert not list((tmp_path / "course").rglob(".hypothesis"))
+
+
+def test_a_result_is_the_same_on_any_run_and_machine(tmp_path):
+    hidden = """
+        import numpy as np, pytest
+        import work
+
+        def test_norm(): assert np.isclose(np.linalg.norm(work.side()), 5)
+        def test_file(tmp_path): work.read(tmp_path / "absent")
+        def test_guard():
+            with pytest.raises(Exception): work.root(-1)
+    """
+    reference = "def side(): return [3, 4]\ndef read(path): pass\ndef root(x): raise ValueError"
+    code = """
+        from numpy import nothing
+        def side(): print(side); return [3, 5]
+        def read(path): open(path)
+        def root(x): assert x >= 0
+    """
+    found = []
+    for place, env in {"first": {}, "second": {"PYTHONOPTIMIZE": "1", "PYTHONDONTWRITEBYTECODE": "1"}}.items():
+        assert graded(tmp_path / place, hidden, reference, {"ana": code}, env) == {"ana": [0, 0, 1]}
+        found.append(records(tmp_path / place / "out")["ana"]["exercises"])
+    assert found[0] == found[1] and sys.prefix not in str(found)

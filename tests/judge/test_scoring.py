@@ -191,3 +191,20 @@ def test_a_mistake_is_named_wherever_the_libraries_are_installed(tmp_path, slip,
         record = records(out)["ana"]
         assert [mistake["id"] for mistake in record["exercises"][0]["mistakes"]] == ["slip"]
         assert checks(record)["test_variances"]["evidence"]["detail"].startswith(said)
+
+
+def test_a_mistake_is_named_after_shared_data_has_changed(tmp_path):
+    hidden = """
+        import numpy as np
+        from spread import variances
+
+        def test_variances():
+            X = np.loadtxt("../data/table.txt")
+            assert np.allclose(variances(X), X.var(axis=0, ddof=1))
+    """
+    work = write(tmp_path / "class", {"ana/spread.py": DIVIDES_BY_N})
+    for table in ("1 2 3\n4 7 1\n9 1 8", "5 1 2\n3 8 8\n0 4 9"):
+        files = {"exercises/spread/test_hidden.py": hidden, "exercises/data/table.txt": table}
+        eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", files))
+        [result] = records(tmp_path / "out")["ana"]["exercises"]
+        assert [mistake["id"] for mistake in result["mistakes"]] == ["divides_by_n"]
