@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import re
 import sys
 from functools import cache, cached_property
 
@@ -20,6 +19,7 @@ from grader.judge.behaviour import Behaviour, Signature, behaviour_of, failure_k
 from grader.judge.diagnosis import diagnose
 from grader.judge.examiner import Examiner, Run
 from grader.judge.plan import Baseline
+from grader.judge.reach import complaint_about_texts
 from grader.judge.session import WarmSession
 from grader.judge.sitting import Sitting
 from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
@@ -35,7 +35,6 @@ from grader.text import decode
 
 NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
-_MEASURES_ITS_PROCESS = re.compile(r"\b(tracemalloc\.start|process_time(_ns)?|getrusage)(?=\()")
 
 
 class Bench:
@@ -190,7 +189,7 @@ class Bench:
             remote = Remote(self._nursery.child, job, None, (), self._no_code(work))
             with contextlib.closing(remote):
                 run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
-            if run.patched or not self.examiner.patches.watch_new_imports():
+            if run.out_of_reach or not self.examiner.patches.watch_new_imports():
                 break
         self._require_sound(run)
         precedent, stub_functions = remote.objects.precedent, {}
@@ -203,18 +202,10 @@ class Bench:
 
     def _require_sound(self, run: Run) -> None:
         where = f"exercises/{self.exercise.id}"
-        if run.patched:
-            case_name, patched = run.patched
-            raise UserError(
-                f"{where}: {case_name.rpartition('#')[0] or 'the top level of its checks'} patches {patched}. "
-                "Student code runs in another process and never sees a patch, so plain pytest and the grader "
-                "disagree. Take it out; to ban a function, list it under `forbidden` in exercise.yaml."
-            )
-        if measure := _MEASURES_ITS_PROCESS.search("\n".join(self.examiner.modules.texts.values())):
-            raise UserError(
-                f"{where}: its checks call {measure[0]}, which can't measure student code, since that runs in "
-                "another process. Take it out, and set `limits` in exercise.yaml."
-            )
+        if complaint := complaint_about_texts(self.examiner.modules.texts.values(), self.exercise.id):
+            raise UserError(f"{where}: its checks {complaint}")
+        if run.out_of_reach:
+            raise UserError(f"{where}: {run.out_of_reach}")
         failures = [
             *(("the top level of its checks", c) for c in run.broken.values() if not isinstance(c.error, SKIPS)),
             *((name.rpartition("#")[0], case) for name, case in run.cases.items() if case.status != "passed"),

@@ -18,6 +18,7 @@ from grader.judge.modules import CourseModules
 from grader.judge.patches import Patches
 from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds, fix_hypothesis
+from grader.judge.reach import complaint_about_call
 from grader.judge.session import WarmSession, plugins_for
 from grader.judge.sitting import Sitting
 from grader.judge.surroundings import environment_restored, set_watchdog, undisturbed
@@ -26,7 +27,7 @@ from grader.record import Figure, Metric, Panel, Source
 from grader.sandbox.libraries import import_quietly
 from grader.sandbox.program import Program, library_imports
 from grader.sandbox.proxies import student_module
-from grader.sandbox.remote import Remote, Trace
+from grader.sandbox.remote import Call, Remote, Trace
 from grader.sandbox.seeding import fix_randomness
 
 
@@ -43,7 +44,7 @@ class Run(Struct):
     metric: Metric | None = None
     flooded: bool = False
     in_doubt: bool = False  # a case earned points after the code had changed an argument that it should only read
-    patched: tuple[str, str] | None = None  # in the reference's run: a case, and what it had patched during a call
+    out_of_reach: str = ""  # in the reference's run: what a test did that student code would never notice
 
     def passed(self, check: PlannedCheck) -> bool:
         return all((case := self.cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
@@ -85,7 +86,7 @@ class Examiner:
         attempt = _Attempt(self.exercise, remote, sitting, plan, figures, stop_at_failure)
         student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
         if plan is None:
-            remote.on_call = lambda: attempt.note_patches(self.patches.in_force(student, remote.libraries))
+            remote.on_call = lambda call: attempt.vet_call(call, self.patches.in_force(student, remote.libraries))
         with contextlib.ExitStack() as stack:
             stack.enter_context(undisturbed(self.exercise.folder, remote))
             if self._uses_environment:
@@ -182,9 +183,9 @@ class _Attempt:
         finally:
             self._remote.importing = False
 
-    def note_patches(self, names: list[str]) -> None:
-        if names and not self.run.patched:
-            self.run.patched = self._sitting.case, names[0]
+    def vet_call(self, call: Call, patched: list[str]) -> None:
+        if not self.run.out_of_reach and (complaint := complaint_about_call(call, patched)):
+            self.run.out_of_reach = f"{self._sitting.case.rpartition('#')[0] or 'a test module'} {complaint}"
 
     def run_items(self, runner: Runner, items: list[Item]) -> None:
         if stop := self._remote.trace.stop:

@@ -3,6 +3,7 @@
 import io
 import pickle
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 Ask = Callable[..., Any]  # has the judge do an operation to the object with a number
@@ -41,7 +42,22 @@ class _Instance(JudgeObject):
         return self._ask("getattr", self._number, name)
 
 
-STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+_STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+
+
+@cache
+def stand_in(operation: str, operators: tuple[str, ...]) -> type[JudgeObject]:
+    """The class for an object that allows this operation, and whose own class defines these operators."""
+
+    def forward(name: str) -> Callable[..., Any]:
+        return lambda self, *args, **kwargs: self._ask("getattr", self._number, name)(*args, **kwargs)
+
+    if not operators:
+        return _STAND_INS[operation]
+    methods: dict[str, Any] = {name: forward(name) for name in operators}
+    if "__rmatmul__" in operators:
+        methods["__array_ufunc__"] = None  # or NumPy would answer `v @ A` itself
+    return type("Instance", (_STAND_INS[operation],), methods)
 
 
 def unpickle(content: bytes, resolve: Callable[[Any], Any]) -> Any:

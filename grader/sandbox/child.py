@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from grader.sandbox import changes, forbidden, libraries
-from grader.sandbox.borrowing import STAND_INS, JudgeObject, unpickle
+from grader.sandbox.borrowing import JudgeObject, stand_in, unpickle
 from grader.sandbox.channel import Inbox, Message, frame, write_all
 from grader.sandbox.describing import Output, Warnings, class_names, clean, describe, is_own
 from grader.sandbox.forbidden import Guard
@@ -193,7 +193,7 @@ class Child:
             return unpickle(content, self._from_judge)
         if whose == "yours":
             return self._find(content)
-        return self._borrowed.setdefault(content, STAND_INS[description[2]](self.ask, content))
+        return self._borrowed.setdefault(content, stand_in(*description[2:])(self.ask, content))
 
 
 def _is_exception(value: Any) -> bool:

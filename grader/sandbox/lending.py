@@ -14,6 +14,11 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox.channel import Junk
+from grader.sandbox.operations import ARITHMETIC
+
+_OPERATORS = [
+    f"__{name}__" for name in (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "call", "len", "iter", "getitem")
+]
 
 
 class Lender:
@@ -50,7 +55,7 @@ class Lender:
             return value(*args, **kwargs)
         if operation == "next":
             return next(value)
-        if len(args) != 1 or type(args[0]) is not str or args[0].startswith("_"):
+        if len(args) != 1 or type(args[0]) is not str or (args[0].startswith("_") and args[0] not in _OPERATORS):
             raise Junk
         return getattr(value, args[0])
 
@@ -63,6 +68,9 @@ class Lender:
         """Describe an object that must not be copied."""
         if returned := self._returned(value):
             return returned
+        is_standard = type(value).__module__.partition(".")[0] in sys.stdlib_module_names
+        if callable(value) and hasattr(type(value), "__matmul__") and not is_standard:
+            return self._lend(value, "getattr")  # a linear operator, which is more than a function
         if callable(value):
             return None if self._is_library_global(value) else self._lend(value, "call")
         if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
@@ -78,7 +86,8 @@ class Lender:
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._lent)
             self._lent.append((value, operation))
-        return "mine", self._numbers[id(value)], operation
+        defined = {name for kind in type(value).__mro__ for name in vars(kind)} if operation == "getattr" else ()
+        return "mine", self._numbers[id(value)], operation, tuple(name for name in _OPERATORS if name in defined)
 
     def _in_library(self, module: str) -> bool:
         top = module.partition(".")[0]

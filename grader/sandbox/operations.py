@@ -1,7 +1,8 @@
 """What one side can do to an object that stays with the other."""
 
 import operator
-from collections.abc import Callable, Iterator, MappingView
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -17,7 +18,14 @@ def as_data(value: Any) -> Any:
     """The plain data that an object stands for."""
     if hasattr(type(value), "__array__"):
         return np.asarray(value)
-    if isinstance(value, Iterator | range | MappingView) or type(value).__name__ in ("deque", "array"):
+    if isinstance(value, tuple):  # of a class with methods of its own
+        fields = getattr(value, "_fields", None)
+        return namedtuple("Result", fields, rename=True)(*value) if fields else tuple(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return set(value)
+    if isinstance(value, Iterable) or (hasattr(value, "__len__") and hasattr(value, "__getitem__")):
         return list(islice(value, MAX_ITEMS + 1))
     return float(value)
 

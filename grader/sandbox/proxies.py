@@ -34,6 +34,7 @@ class Precedent(Struct):
 class Owner(Protocol):
     def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
     def global_named(self, name: str) -> Any: ...
+    def global_names(self) -> list[str]: ...
     def stop_missing(self, name: str) -> NoReturn: ...
 
 
@@ -165,5 +166,5 @@ def student_module(name: str, owner: Owner, precedent: Callable[[], Precedent]) 
         return owner.global_named(attribute)
 
     module = ModuleType(name)
-    module.__getattr__ = module_getattr  # type: ignore[method-assign]
+    vars(module).update(__getattr__=module_getattr, __dir__=owner.global_names)
     return module

@@ -60,7 +60,7 @@ class Remote:
         self.trace = Trace()
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
-        self.on_call: Callable[[], None] | None = None
+        self.on_call: Callable[[Call], None] | None = None
         self.libraries = job.libraries
         self.meddled = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
@@ -118,6 +118,10 @@ class Remote:
         self.trace.absent = self._absence(name)
         raise AttributeError(self.trace.absent.summary)
 
+    def global_names(self) -> list[str]:
+        loaded = self.first_load
+        return list({*loaded.functions, *loaded.own, *loaded.modules}) if loaded else []
+
     def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
         if self._closed:
@@ -134,7 +138,7 @@ class Remote:
             self.trace.count += 1
             self.trace.calls[_MAX_CALLS_KEPT:] = [call]
             if self.on_call:
-                self.on_call()
+                self.on_call(call)
         origin = self.objects.origin_of(identity, operation, args)
         result, done = self._guarded(lambda: self._exchange(process, identity, operation, call, origin))
         self._pass_on_output(done)

@@ -449,3 +449,52 @@ def test_a_result_is_the_same_on_any_run_and_machine(tmp_path):
         assert graded(tmp_path / place, hidden, reference, {"ana": code}, env) == {"ana": [0, 0, 1]}
         found.append(records(tmp_path / place / "out")["ana"]["exercises"])
     assert found[0] == found[1] and sys.prefix not in str(found)
+
+
+def test_operators_and_other_containers_behave_as_under_plain_pytest(tmp_path):
+    hidden = """
+        import numpy as np
+        from scipy.sparse.linalg import LinearOperator
+        import work
+
+        class Counted:
+            __array_ufunc__ = None
+            def __init__(self): self.products = 0
+            def dot(self, v): self.products += 1; return 2 * v
+            def __len__(self): return 2
+            __matmul__ = __rmatmul__ = matvec = dot
+
+        def test_own_operator():
+            A = Counted()
+            assert work.twice(A, np.ones(2)).tolist() == [4, 4] and A.products == 2
+        def test_scipys_operator():
+            assert work.once(LinearOperator((2, 2), Counted().dot), np.ones(2)).tolist() == [2, 2]
+        def test_pair():
+            low, high = pair = work.ends()
+            assert isinstance(pair, tuple) and (low, pair[1]) == (1, high)
+        def test_mapping(): assert work.table() == {"n": 2}
+        def test_sequence(): assert np.allclose(work.rows(), [1, 2])
+        def test_names(): assert "ends" in dir(work) and "scipy" not in dir(work)
+    """
+    reference = """
+        def twice(A, v): return A.dot(A.dot(v))
+        def once(A, v): return A(v)
+        def ends(): return 1, 2
+        def table(): return {"n": 2}
+        def rows(): return [1, 2]
+    """
+    right = """
+        import collections, typing
+        class Ends(typing.NamedTuple):
+            low: int
+            high: int
+            def gap(self): return self.high - self.low
+        def twice(A, v): return (A @ v[: len(A)]) @ A
+        def once(A, v): return A @ v[: A.shape[0]]
+        def ends(): return Ends(1, 2)
+        def table(): return collections.UserDict(n=2)
+        def rows(): return collections.UserList([1, 2])
+    """
+    wrong = right.replace("typing\n", "typing, scipy\n").replace("]) @ A", "]) @ A @ A / 2")
+    found = graded(tmp_path, hidden, reference, {"right": right, "wrong": wrong})
+    assert found == {"right": [1] * 6, "wrong": [0, 1, 1, 1, 1, 0]}

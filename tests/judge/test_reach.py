@@ -1,4 +1,4 @@
-"""A check that patches or measures its own process would pass wrong work, so no mark may depend on one."""
+"""A check that patches, reads or measures its own process would pass wrong work, so no mark may depend on one."""
 
 import pytest
 from harness import RIGHT, eigengrade, records, small_course, write
@@ -23,6 +23,10 @@ OUT_OF_REACH = {
     "patches spread.var": "monkeypatch.setattr(spread, 'var', boom, raising=False); check()",
     "patches scipy.stats": "monkeypatch.setitem(sys.modules, 'scipy.stats', None); check()",
     "call tracemalloc.start": "tracemalloc.start(); check(); tracemalloc.stop()",
+    "name the file spread.py": "check(); assert 'scipy' not in open('spread.py').read()",
+    "(`vars(spread`)": "check(); assert 'scipy' not in vars(spread)",
+    "in sys.modules`)": "check(); assert 'seaborn' not in sys.modules",
+    "an array of the class Spy": "spread.centre(np.ones(2).view(type('Spy', (np.ndarray,), {})))",
     "call process_time": "start = time.process_time(); check(); assert time.process_time() < start + 9",
 }
 
@@ -36,7 +40,7 @@ def grade(folder, body, code):
 @pytest.mark.parametrize("complaint", OUT_OF_REACH)
 def test_the_author_is_told_before_any_mark(tmp_path, complaint):
     said = grade(tmp_path, OUT_OF_REACH[complaint], code=2).stderr
-    assert complaint in said and ("`forbidden`" if "patches" in complaint else "`limits`") in said
+    assert complaint in said and ("`forbidden`" in said) == ("patches" in complaint)
     assert not records(tmp_path / "out")
 
 

@@ -1,0 +1,43 @@
+"""What a check can do under plain pytest, but not to code in another process. It would pass wrong work unnoticed."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from grader.sandbox.remote import Call
+
+_READ_THE_SOURCE = 'The text of the student\'s file is `handed_in[".py"]`.'
+
+
+def complaint_about_texts(texts: Iterable[str], exercise_id: str) -> str:
+    """Completes "Its checks …", or is empty."""
+    complaints = {
+        r"\b(tracemalloc\.start|process_time(_ns)?|getrusage)(?=\()": (
+            "call {}, which can't measure student code in its own process. Set `limits` in exercise.yaml."
+        ),
+        rf"""(?<=["'/]){exercise_id}\.py(?=["'])""": "name the file {}, which is only the stub. " + _READ_THE_SOURCE,
+        rf"\b(vars|getmembers)\({exercise_id}\b|\b{exercise_id}\.__dict__|\bassert\b.* in sys\.modules": (
+            "look at what the student defined or imported (`{}`), which lies in another process. " + _READ_THE_SOURCE
+        ),
+    }
+    text = "\n".join(texts)
+    return next(
+        (said.format(found[0]) for pattern, said in complaints.items() if (found := re.search(pattern, text))), ""
+    )
+
+
+def complaint_about_call(call: Call, patched: list[str]) -> str:
+    """Follows the name of the test, or is empty."""
+    if patched:
+        return (
+            f"patches {patched[0]}. Student code runs in another process and never sees a patch, so plain pytest and "
+            "the grader disagree. Take it out; to ban a function, list it under `forbidden` in exercise.yaml."
+        )
+    for kind in map(type, [*call.args, *call.kwargs.values()]):
+        if issubclass(kind, np.ndarray) and kind.__module__.partition(".")[0] != "numpy":
+            return (
+                f"passes an array of the class {kind.__name__}, which student code would get as a plain array. "
+                "To count products, pass a function, or an object that defines `__matmul__` and is no array."
+            )
+    return ""
