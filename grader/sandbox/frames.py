@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 _SPARSE = re.compile(r"(csr|csc|coo|lil|dok|dia|bsr)_(matrix|array)")
-_COLUMN_TYPE = re.compile(r"category|str|string|boolean|object|U?Int\d\d?|Float\d\d")
+_COLUMN_TYPE = re.compile(r"str|string|boolean|object|U?Int\d\d?|Float\d\d")
 _MAX_SPARSE_SIDE = 10**7
 _MAX_COLUMNS = 5000
 
@@ -48,7 +48,9 @@ def put_together(parts: tuple[Any, ...]) -> Any:
     return table
 
 
-def _column(column: Any) -> tuple[np.ndarray, str]:
+def _column(column: Any) -> tuple[Any, ...]:
+    if column.dtype.name == "category":  # the order of its categories is that of a `groupby`
+        return np.array(column.array.codes), "category", _column(column.dtype.categories), column.dtype.ordered
     if isinstance(column.dtype, np.dtype):
         return column.to_numpy(copy=True), "object" if column.dtype == object else ""
     return column.to_numpy(dtype=object, na_value=None, copy=True), str(column.dtype)
@@ -64,13 +66,15 @@ def _checked(values: Any) -> np.ndarray:
     return values
 
 
-def _values(values: np.ndarray, dtype: str) -> Any:
+def _values(values: np.ndarray, dtype: str, categories: Any = None, ordered: bool = False) -> Any:
     import pandas as pd
 
+    if dtype == "category":
+        return pd.Series(pd.Categorical.from_codes(_checked(values), pd.Index(_values(*categories)), ordered))
     return pd.Series(_checked(values), dtype=dtype if _COLUMN_TYPE.fullmatch(dtype) else None)
 
 
-def _index(column: tuple[np.ndarray, str], names: tuple[Any, ...]) -> Any:
+def _index(column: tuple[Any, ...], names: tuple[Any, ...]) -> Any:
     import pandas as pd
 
     if len(names) > 1:

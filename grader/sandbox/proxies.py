@@ -1,7 +1,9 @@
 """In the judge: stand-ins for the student's module and for objects that stay in their process."""
 
 import importlib
+import sys
 from collections.abc import Callable
+from functools import lru_cache
 from types import ModuleType
 from typing import Any, NoReturn, Protocol
 
@@ -68,6 +70,17 @@ class Handle:
     def _remote_type(self) -> str:
         return self._remote.classes[0].rpartition(".")[2] if self._remote.classes else "function"
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """What `isinstance` goes by. Only an estimator's class is believed, since no data can pass for one."""
+        estimator = getattr(sys.modules.get("sklearn.base"), "BaseEstimator", None)
+        for name in self._remote.classes if estimator else ():
+            module, _, attribute = name.rpartition(".")
+            kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith("sklearn.") else None
+            if isinstance(kind, type) and estimator in kind.__mro__:
+                return kind if name == self._remote.classes[0] else _subclass(self._remote_type, kind)
+        return Handle
+
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
         return self._remote.owner.operate(self, "getattr", "__doc__")
@@ -103,6 +116,11 @@ class Handle:
 
     def __exit__(self, *_: object) -> None:
         self._remote.owner.operate(self, "exit")  # its answer is dropped, or it could swallow a failed assert
+
+
+@lru_cache(maxsize=64)
+def _subclass(name: str, base: type) -> type:
+    return type(name if name.isidentifier() else "Estimator", (base,), {})
 
 
 def _forward(operation: str) -> Callable[..., Any]:

@@ -498,3 +498,28 @@ def test_operators_and_other_containers_behave_as_under_plain_pytest(tmp_path):
     wrong = right.replace("typing\n", "typing, scipy\n").replace("]) @ A", "]) @ A @ A / 2")
     found = graded(tmp_path, hidden, reference, {"right": right, "wrong": wrong})
     assert found == {"right": [1] * 6, "wrong": [0, 1, 1, 1, 1, 0]}
+
+
+def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
+    hidden = """
+        import pandas as pd
+        from sklearn.decomposition import PCA
+        import work
+
+        SIZES = pd.Categorical(["small", "large", None, "small"], ["small", "medium", "large"], ordered=True)
+        TABLE = pd.DataFrame({"size": SIZES, "x": [1.0, 5.0, 0.0, 3.0]})
+
+        def test_from_scratch(): assert not isinstance(work.model(), PCA)
+        def test_borrowed(): assert isinstance(work.borrowed(), PCA) and work.borrowed().__class__.__name__ == "PCA"
+        def test_means(): assert work.means(TABLE).tolist() == [2, 5]
+        def test_categories(): pd.testing.assert_frame_equal(work.copied(TABLE), TABLE)
+    """
+    reference = """
+        from sklearn.decomposition import PCA
+        class model: pass
+        def borrowed(): return PCA()
+        def means(table): return table.groupby("size", observed=True).x.mean()
+        def copied(table): return table.copy()
+    """
+    found = graded(tmp_path, hidden, reference, {"wraps": reference.replace("model:", "model(PCA):")})
+    assert found == {"wraps": [0, 1, 1, 1]}
