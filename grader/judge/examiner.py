@@ -5,6 +5,8 @@ import functools
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from types import FrameType
 
 import pytest
 from msgspec import Struct
@@ -15,6 +17,7 @@ from grader.judge.fixtures import SITTING
 from grader.judge.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.memory import memory_limit
 from grader.judge.modules import CourseModules
+from grader.judge.optional import optional_lines
 from grader.judge.patches import Patches
 from grader.judge.plan import PlannedCheck, plan_check
 from grader.judge.randomness import Seeds, fix_hypothesis
@@ -84,7 +87,7 @@ class Examiner:
     ) -> Run:
         """Without a plan, this is the reference's run, and makes one."""
         attempt = _Attempt(self.exercise, remote, sitting, plan, figures, stop_at_failure)
-        student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent)
+        student = student_module(self.exercise.id, remote, lambda: remote.objects.precedent, self._is_optional)
         if plan is None:
             remote.on_call = lambda call: attempt.vet_call(call, self.patches.in_force(student, remote.libraries))
         with contextlib.ExitStack() as stack:
@@ -129,6 +132,10 @@ class Examiner:
         )
         with warnings.catch_warnings(action="ignore"):
             import_quietly(library_imports(own, libraries))
+
+    def _is_optional(self, asking: FrameType) -> bool:
+        source = self.modules.texts.get(Path(asking.f_code.co_filename), "")
+        return asking.f_lineno in optional_lines(source, self.exercise.id)
 
     def _fresh_session(self, stack: contextlib.ExitStack) -> WarmSession:
         """A conftest.py can hold state and hooks of any kind, so nothing is kept for the next student."""

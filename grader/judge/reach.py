@@ -17,7 +17,7 @@ def complaint_about_texts(texts: Iterable[str], exercise_id: str) -> str:
             "call {}, which can't measure student code in its own process. Set `limits` in exercise.yaml."
         ),
         rf"""(?<=["'/]){exercise_id}\.py(?=["'])""": "name the file {}, which is only the stub. " + _READ_THE_SOURCE,
-        rf"\b(vars|getmembers)\({exercise_id}\b|\b{exercise_id}\.__dict__|\bassert\b.* in sys\.modules": (
+        rf"\b(vars|getmembers|testmod)\({exercise_id}\b|\b{exercise_id}\.__dict__|\bassert\b.* in sys\.modules": (
             "look at what the student defined or imported (`{}`), which lies in another process. " + _READ_THE_SOURCE
         ),
     }

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.sandbox.incidents import Incident
+from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.remote import Remote
 
 _ENDLESS = Incident("timeout", "The check could not finish with what your code returned.")
@@ -34,6 +34,12 @@ def environment_restored() -> Iterator[None]:
         os.environ.update(saved)
 
 
+def _unless_stopped(ended: threading.ExceptHookArgs) -> None:
+    """A thread that a test has stopped waiting for may end after the run, when stderr is the teacher's again."""
+    if ended.exc_type is not Stop and not hasattr(ended.exc_value, "incident"):
+        threading.__excepthook__(ended)
+
+
 def _can_watch() -> bool:
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
@@ -48,6 +54,7 @@ def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
     """Whatever the tests print, warn of or set is dropped afterwards, and none of them runs for ever."""
     if _can_watch():
         signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
+    threading.excepthook = _unless_stopped
     sink, before = _Sink(), os.getcwd()
     os.chdir(folder)
     try:

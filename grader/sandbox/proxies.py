@@ -4,7 +4,7 @@ import importlib
 import sys
 from collections.abc import Callable
 from functools import lru_cache
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -170,8 +170,10 @@ class Absent:
     __hash__ = object.__hash__
 
 
-def student_module(name: str, owner: Owner, precedent: Callable[[], Precedent]) -> ModuleType:
-    """What `import <name>` gives a test."""
+def student_module(
+    name: str, owner: Owner, precedent: Callable[[], Precedent], is_optional: Callable[[FrameType], bool]
+) -> ModuleType:
+    """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name."""
 
     def module_getattr(attribute: str) -> Any:
         known = precedent()
@@ -181,7 +183,10 @@ def student_module(name: str, owner: Owner, precedent: Callable[[], Precedent]) 
             raise AttributeError(attribute)
         if attribute in known.modules:
             return importlib.import_module(known.modules[attribute])
-        return owner.global_named(attribute)
+        value = owner.global_named(attribute)
+        if type(value) is Absent and is_optional(sys._getframe(1)):
+            raise AttributeError(attribute)
+        return value
 
     module = ModuleType(name)
     vars(module).update(__getattr__=module_getattr, __dir__=owner.global_names)

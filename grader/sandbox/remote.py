@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Collection
@@ -75,11 +76,13 @@ class Remote:
         self._callback_errors: list[Exception] = []
         self._nesting = 0
         self._closed = False
+        self._one_call = threading.RLock()  # a test may call from a thread, and stop waiting for it
 
     def begin_case(self) -> Trace:
-        self.trace = Trace()
-        self._guarded(self._renew_budget)
-        return self.trace
+        with self._one_call:
+            self.trace = Trace()
+            self._guarded(self._renew_budget)
+            return self.trace
 
     def notes(self, *, discreet: bool) -> list[str]:
         return self._starter.notes(self.first_load, discreet=discreet)
@@ -90,8 +93,9 @@ class Remote:
 
     def close(self) -> None:
         """From here on the student's objects answer nothing, since looking at a result must not run code."""
-        self._closed = True
-        self._end_child()
+        with self._one_call:
+            self._closed = True
+            self._end_child()
 
     def stop(self, incident: Incident) -> NoReturn:
         self.trace.stop = self.trace.stop or incident
@@ -124,6 +128,10 @@ class Remote:
 
     def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
+        with self._one_call:
+            return self._operate(handle, operation, args, kwargs)
+
+    def _operate(self, handle: Handle, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._closed:
             raise TypeError(f"{handle!r} is gone, with the student's process")
         identity = handle._remote
@@ -293,7 +301,7 @@ class Remote:
             sys.stderr.write(done.logged)
         for classes, text in done.warnings:
             category: Any = incidents.nearest_type(classes.split(), Warning)
-            warnings.warn(text, category, stacklevel=4)
+            warnings.warn(text, category, stacklevel=5)
 
     def _raise(self, raised: Raised, args: Any, forbidden: str, root: str, operation: str) -> NoReturn:
         places = self._starter.places(raised)

@@ -523,3 +523,49 @@ def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
     """
     found = graded(tmp_path, hidden, reference, {"wraps": reference.replace("model:", "model(PCA):")})
     assert found == {"wraps": [0, 1, 1, 1]}
+
+
+def test_a_test_may_offer_another_name_or_a_default(tmp_path):
+    hidden = """
+        import work
+        try:
+            from work import centre
+        except ImportError:
+            from work import center as centre
+        try:
+            from work import scale, shift
+        except ImportError:
+            scale = shift = None
+        STEPS = getattr(work, "STEPS", 3)
+        norm = work.norm if hasattr(work, "norm") else work.length
+
+        def test_centre(): assert centre() == STEPS
+        def test_norm(): assert norm() == 3
+        def test_scale(): assert scale() == 3
+        def test_shift(): assert shift() == 3
+    """
+    reference = "STEPS = 3\ndef centre(): return 3\nnorm = scale = shift = centre"
+    found = graded(tmp_path, hidden, reference, {"ana": "def center(): return 3\nlength = scale = center"})
+    assert found == {"ana": [1, 1, 1, 0]}
+
+
+def test_a_test_may_call_from_threads(tmp_path):
+    hidden = """
+        import concurrent.futures, threading
+        import work
+
+        def in_time(function):
+            thread = threading.Thread(target=function, daemon=True)
+            thread.start(); thread.join(0.01)
+        def test_abandoned(): in_time(work.endless)
+        def test_pool():
+            with concurrent.futures.ThreadPoolExecutor(4) as pool:
+                assert list(pool.map(work.same, range(50))) == list(range(50))
+        def test_abandoned_last(): in_time(work.endless)
+    """
+    reference = "def same(x): return x\ndef endless(): pass\n"
+    extra = {"exercises/work/exercise.yaml": "title: Work\nlimits: {seconds: 0.3}\n"}
+    found = graded(
+        tmp_path, hidden, reference, {"ana": reference + "def endless():\n    while True: pass"}, extra=extra
+    )
+    assert found["ana"][1] == 1
