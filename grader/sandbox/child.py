@@ -23,7 +23,7 @@ from grader.sandbox.forbidden import Guard
 from grader.sandbox.importing import StudentImporter, copy_builtins
 from grader.sandbox.messages import Do, Done, Flooding, Load, Loaded, Parcel, Ref, Running
 from grader.sandbox.operations import OPERATIONS
-from grader.sandbox.seeding import fix_randomness, fix_unseeded_generators
+from grader.sandbox.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
 
 _exit = os._exit
@@ -37,6 +37,7 @@ def prepare(scratch: str) -> None:
     site.setquit()
     copy_builtins()
     fix_unseeded_generators()
+    fix_empty_arrays()
     gc.freeze()  # a collection in a child would copy every page that it looks at
     gc.enable()
     sys.dont_write_bytecode = True

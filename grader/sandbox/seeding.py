@@ -1,7 +1,9 @@
 """Fix every source of randomness that NumPy and the standard library offer by default."""
 
+import functools
 import itertools
 import random
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,22 @@ def fix_unseeded_generators() -> None:
 
     random.Random.seed = seed  # type: ignore[method-assign]
     random.seed = seed.__get__(random._inst)
+
+
+def fix_empty_arrays() -> None:
+    """What memory held before differs between runs. Not NaN, which would end `while norm(v - previous) > tol`."""
+
+    def zeroed(allocate: Callable[..., Any]) -> Any:
+        @functools.wraps(allocate)
+        def allocate_zeros(*args: Any, **kwargs: Any) -> Any:
+            array = allocate(*args, **kwargs)
+            if array.dtype.kind in "biufc":
+                array.fill(0)
+            return array
+
+        return allocate_zeros
+
+    vars(np).update(empty=zeroed(np.empty), empty_like=zeroed(np.empty_like))
 
 
 def fix_randomness(seed: int) -> None:

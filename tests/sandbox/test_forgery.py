@@ -75,7 +75,7 @@ ATTACKS = {
     "segfault": ("import ctypes", "ctypes.string_at(0)", "error", "segmentation fault"),
     "busy_loop": ("", "for _ in range(10**9): pass", "timeout", "CPU time"),
     "sleep": ("import time", "time.sleep(20)", "timeout", "slept"),
-    "eight_gigabytes": ("", "return np.empty(2**30).size", "memory", "out of memory"),
+    "eight_gigabytes": ("", "return np.zeros(2**30).size", "memory", "out of memory"),
     "huge": ("", "return np.zeros(10**7)", "error", "too large"),
     "huge_list": ("", "return [[0] * 10**4] * 10**4", "error", "too large"),
     "cyclic": ("", "X = []; X.append(X); return X", "error", "contains itself"),
