@@ -23,6 +23,7 @@ class Deadlines:
 
     def __init__(self, selection: Selection, people: People) -> None:
         self._assignment = selection.course.assignments.get(selection.assignment)
+        self._people = people
         self.has_due_date = bool(self._assignment and self._assignment.due)
         self._extensions: dict[str, str] = {}
         self.unclaimed: list[str] = []  # extensions for students who may just not have handed in yet
@@ -41,7 +42,8 @@ class Deadlines:
             if self.has_due_date and submission.work:
                 return _flagged(record, "The time of handing in is unknown. Nothing was taken off.")
             return record
-        due = assignment.deadline(self._extensions.get(submission.id, ""))
+        granted = map(assignment.local, self._people.due_dates(submission.id))
+        due = max([assignment.deadline(self._extensions.get(submission.id, "")), *granted])
         handed_in = assignment.local(submission.handed_in)
         minutes = int((handed_in.timestamp() - due.timestamp()) // 60)  # the due minute itself is in time
         if minutes <= 0:

@@ -4,6 +4,7 @@ import difflib
 import functools
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ class People:
         self.absent = [_empty_handed(person) for person in absent.values()]
         self.everyone = self.present + self.absent
         self._rows = matching.people | absent if matching else {}
+        self._teams = matching.teams if matching else {}
 
     def matches(self, text: str) -> list[str]:
         """The ids of the students that fit. An id counts before other identifiers, and those before names."""
@@ -45,6 +47,11 @@ class People:
             fix = f"Did you mean {near[0]!r}?" if near else "Write an id from grades.csv, an email or a full name."
             raise UserError(f"{where}: there is no student {text!r}. {fix}")
         return found[0]
+
+    def due_dates(self, student: str) -> list[datetime]:
+        """Those that the roster gives to this student, or to the members of this team."""
+        rows = [self._rows[student]] if student in self._rows else self._teams.get(student, [])
+        return [row.due for row in rows if row.due]
 
     @functools.cached_property
     def _indexes(self) -> list[dict[str, list[str]]]:

@@ -25,6 +25,7 @@ class Person(Struct, eq=False):
     lms_id: str = ""
     group: str = ""  # the team, in a Moodle worksheet
     handed_in: datetime | None = None  # naive: the wall clock of Moodle's worksheet
+    due: datetime | None = None  # likewise, where the worksheet shows an extension or an override
     lines: list[int] = []
 
 

@@ -21,7 +21,7 @@ _CLOCK = r"(?<!\d)(\d\d?)[:.](\d\d)(?:[:.]\d\d)? ?(?:([ap])\.?m\b)?"
 
 def worksheet_time(cell: str) -> datetime | None:
     """Read `Monday, 2 March 2026, 10:00 AM` or `luni, 2 martie 2026, 10:00`, as the wall clock showed it."""
-    text = " ".join(cell[:100].lower().split())
+    text = " ".join(cell[-100:].lower().split())
     date = next((found for pattern in _DATES if (found := re.search(pattern, text))), None)
     clock = re.search(_CLOCK, text[date.end() :]) if date else None
     if not date or not clock:

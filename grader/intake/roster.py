@@ -23,6 +23,8 @@ GRADE = ("grade", "valutazione", "nota")
 MAXIMUM = ("maximum grade", "valutazione massima", "nota maxima")
 COMMENTS = ("feedback comments", "commenti", "commenti di feedback", "comentarii de feedback")
 _GROUP = ("group", "gruppo", "grup")
+_DUE = ("due date", "termine consegne", "termen de predare")
+_STATUS = ("status", "stato")  # the only date in it is that of an extension
 _SUBMITTED = ("last modified submission", "ultima modifica consegna", "ultima modificare a raspunsului")
 
 _IDS = (
@@ -101,6 +103,7 @@ def _people(table: Table, kind: Kind) -> list[Person]:
     names, email, group = _name_columns(table), table.column(*_EMAIL), table.column(*_GROUP)
     lms_column = {"moodle": table.column(*IDENTIFIER), "canvas": table.column("id"), "plain": None}[kind]
     id_columns, submitted = table.columns(*_IDS), table.column(*_SUBMITTED)
+    due_columns = table.columns(*_STATUS, *_DUE) if kind == "moodle" else []
     people: dict[object, Person] = {}
     for row in table.rows:
         name = " ".join(" ".join(row.cell(column) for column in names).split())
@@ -116,6 +119,7 @@ def _people(table: Table, kind: Kind) -> list[Person]:
             lms_id=lms_id,
             group=row.cell(group) if kind == "moodle" else "",
             handed_in=worksheet_time(row.cell(submitted)) if kind == "moodle" else None,
+            due=max(filter(None, (worksheet_time(row.cell(column)) for column in due_columns)), default=None),
         )
         # A row that repeats an identifier and a name is one person, listed in two sections. A bare name may be two.
         identity = (name, person.email, ids, lms_id) if ids or lms_id or person.email else row.line

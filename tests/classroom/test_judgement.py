@@ -238,6 +238,27 @@ def test_an_extension_takes_the_late_remark_out_of_the_next_upload(desk):
     assert upload(TENTH + ", extensions: {Ștefan Pop: 1 day}") == ("10.00", "Neat.")
 
 
+def test_an_extension_or_an_override_in_moodle_counts(desk):
+    status = "Submitted for grading - 1 day 2 hours late - Submission changes not allowed - Graded"
+    extended = "Extension granted until: Monday, 29 March 2027, 8:00 AM"
+    worksheet = f"""
+        Identifier,Full name,Status,Due date,Group,Grade,Maximum grade,Last modified (submission)
+        Participant 1,Ana,"{status}","27 March 2027, 6:00 PM",,,10,"30 March 2027, 7:00 AM"
+        Participant 2,Bo,"{status} - {extended}","27 March 2027, 6:00 PM",,,10,"30 March 2027, 7:00 AM"
+        Participant 3,Cy,Submitted for grading,"31 March 2027, 6:00 PM",,,10,"30 March 2027, 7:00 AM"
+        Participant 4,Di,Submitted for grading,"1 March 2027, 6:00 PM",,,10,"27 March 2027, 7:00 AM"
+        Participant 5,Ed,Submitted for grading,-,Owls,,10,"29 March 2027, 7:00 AM"
+        Participant 6,Flo,"Proroga concessa fino a: lunedì, 29 marzo 2027, 08:00",-,Owls,,10,"29 March 2027, 7:00 AM"
+        """
+    owners = ["Ana_1", "Bo_2", "Cy_3", "Di_4", "Owls_77"]
+    desk.write(
+        {"sheet.csv": worksheet} | {f"download/{each}_assignsubmission_file/spread.py": RIGHT for each in owners}
+    )
+    week3(desk.folder / "course", TENTH)
+    desk.grade("--assignment", "week3", "--roster", "sheet.csv", "--replace", path="download")
+    assert [row["Grade"] for row in desk.rows("moodle-worksheet.csv")] == ["7.00", "9.00", *["10.00"] * 4]
+
+
 @pytest.mark.parametrize(("folder", "team"), [("Bo Li_12", ""), ("Owls_7", "Owls")])
 def test_work_keeps_its_own_time_of_handing_in(desk, folder, team):
     def worksheet(day):
