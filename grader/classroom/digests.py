@@ -13,6 +13,7 @@ import msgspec
 import grader
 from grader.course.model import DEFAULT_LIBRARIES, Course, Exercise, Selection
 from grader.intake.submission import Work
+from grader.sandbox.libraries import top_module
 
 Digests = dict[str, str]  # by what was digested: checks, reference, seed, versions, sandbox
 
@@ -51,7 +52,7 @@ def exercise_digests(selection: Selection, *, sandboxed: bool) -> dict[str, Dige
 
 def versions(libraries: Iterable[str]) -> dict[str, str]:
     """Of Python, the engine and the libraries, none of which is imported for this."""
-    names = sorted({*DEFAULT_LIBRARIES, "pytest", *(name.partition(".")[0] for name in libraries)})
+    names = sorted({*DEFAULT_LIBRARIES, "pytest", *map(top_module, libraries)})
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     return {"python": python, "eigengrade": engine_version(), **{name: _library_version(name) for name in names}}
 

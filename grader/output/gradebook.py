@@ -10,13 +10,12 @@ from grader.classroom.lateness import LATE_MESSAGE
 from grader.classroom.marks import overrides_of
 from grader.errors import UserError
 from grader.intake.names import listing, squash
-from grader.intake.roster import COMMENTS, GRADE, MAXIMUM, Matching, Roster, points_row
+from grader.intake.roster import CANVAS_ASSIGNMENT, COMMENTS, GRADE, MAXIMUM, Matching, Roster, points_row
 from grader.intake.table import Row, Table, header_key, parse_number
 from grader.record import Record, rounded
 
 MOODLE_FILE = "moodle-worksheet.csv"
 CANVAS_FILE = "canvas-gradebook.csv"
-_CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)
 _EARLIER_PENALTY = re.compile(f"(<br ?/?>)?{LATE_MESSAGE.pattern}")
 
 
@@ -90,7 +89,7 @@ def _canvas_column(table: Table, title: str, others: Iterable[str]) -> int:
     titles = {
         index: found[1].strip()
         for index, heading in enumerate(table.header)
-        if (found := _CANVAS_ASSIGNMENT.fullmatch(heading))
+        if (found := CANVAS_ASSIGNMENT.fullmatch(heading))
     }
     named = [index for index, each in titles.items() if squash(each) == squash(title)]
     fitting = named or list(titles)

@@ -12,6 +12,7 @@ import grader
 from grader.course.loading import shipped
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
+from grader.sandbox.libraries import top_module
 from grader.workspace.trees import Tree, read_tree, template, under
 
 LAUNCHER = "eigengrade.py"
@@ -61,7 +62,7 @@ def _needs(distribution: str, extras: set[str] | None = None) -> list[Requiremen
 def _distributions(course: Course) -> list[str]:
     """What to install for the modules that students may import."""
     providers = metadata.packages_distributions()
-    modules = {library.partition(".")[0] for library in course.libraries} - sys.stdlib_module_names
+    modules = set(map(top_module, course.libraries)) - sys.stdlib_module_names
     if missing := sorted(modules - providers.keys()):
         raise UserError(f"course.yaml lists the library `{missing[0]}`, which is not installed here. Install it.")
     return [name for module in sorted(modules) for name in providers[module]]
