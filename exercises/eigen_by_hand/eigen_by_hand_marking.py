@@ -11,12 +11,12 @@ from contextlib import suppress
 import numpy as np
 
 from grader import expect
-from grader.maths.answers import read_number, read_polynomial, read_vector
+from grader.maths.answers import read_direction, read_number, read_polynomial
 from grader.maths.errors import Unreadable
 
 EXACT = 1e-9
 ROUNDED = 0.01  # for irrational roots, and for the sine of a rounded vector
-READERS = {"polynomial": read_polynomial, "eigenvector_1": read_vector, "eigenvector_2": read_vector}
+READERS = {"polynomial": read_polynomial, "eigenvector_1": read_direction, "eigenvector_2": read_direction}
 
 
 def equal(first, second, tolerance=EXACT):
