@@ -2,9 +2,10 @@
 
 import contextlib
 import os
-import sys
 import traceback
 from collections.abc import Callable, Iterator
+
+from grader.sandbox.launch import CAN_FORK
 
 _FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
 
@@ -12,7 +13,7 @@ _FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
 @contextlib.contextmanager
 def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
     """Gives a function that starts a new allowance. It counts from the size then, so no earlier case decides it."""
-    if sys.platform != "linux":
+    if not CAN_FORK:
         yield lambda: None
         return
     import resource
