@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import numpy.random.bit_generator
 
+# Zero would pass code that adds to an empty array, and NaN would end `while norm(v - previous) > tol`.
+_LEFT_OVER = 77
 _seed_numpy = np.random.seed
 _seed_python = random.seed
 
@@ -25,19 +27,19 @@ def fix_unseeded_generators() -> None:
 
 
 def fix_empty_arrays() -> None:
-    """What memory held before differs between runs. Not NaN, which would end `while norm(v - previous) > tol`."""
+    """What memory held before differs between runs."""
 
-    def zeroed(allocate: Callable[..., Any]) -> Any:
+    def filled(allocate: Callable[..., Any]) -> Any:
         @functools.wraps(allocate)
-        def allocate_zeros(*args: Any, **kwargs: Any) -> Any:
+        def allocate_and_fill(*args: Any, **kwargs: Any) -> Any:
             array = allocate(*args, **kwargs)
             if array.dtype.kind in "biufc":
-                array.fill(0)
+                array.fill(_LEFT_OVER)
             return array
 
-        return allocate_zeros
+        return allocate_and_fill
 
-    vars(np).update(empty=zeroed(np.empty), empty_like=zeroed(np.empty_like))
+    vars(np).update(empty=filled(np.empty), empty_like=filled(np.empty_like))
 
 
 def fix_randomness(seed: int) -> None:

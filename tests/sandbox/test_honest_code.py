@@ -26,7 +26,7 @@ INSIDE = {
     "    from sklearn.ensemble import RandomForestRegressor as Forest\n"
     "    score(Forest(2, n_jobs=-1), np.eye(4), np.arange(4), cv=2, n_jobs=-1)",
     "built_in_inside_a_library": "import statistics; statistics.median([2, 1])",
-    "empty_array": "np.full(5, 7.0); assert not np.empty(5).any(); X + 1; assert not np.empty_like(X).any()",
+    "empty_array": "np.full(5, 7.0); assert (np.empty(5) == 77).all() and (np.empty_like(X + 1) == 77).all()",
     "column_norm": "np.linalg.norm(np.ones((3, 1)), 2)",
 }
 FORBIDDEN = {
