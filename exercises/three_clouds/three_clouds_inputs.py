@@ -1,5 +1,7 @@
 """Tests of a random cloud's shape that a right cloud fails less than once in a billion, and the typed answers."""
 
+import re
+
 import numpy as np
 
 from grader import expect
@@ -7,6 +9,8 @@ from grader.maths.answers import read_number, read_vector
 from grader.maths.errors import TooLarge, Unreadable
 
 CLOUDS = ("elongated", "spherical", "clusters")
+# One letter, perhaps with its sentence or a reason after it, in which no other letter is offered.
+LETTER = re.compile(r"[(\[ ]*([A-Ea-e])(?:[)\]. ]*| *[-–—:.,()\]](?!.*\b(?:[B-E]|or [Aa])\b) *\w+ \w\w.*)", re.DOTALL)
 SIGMAS = 7
 WITHIN_ONE_DEVIATION = 0.6827
 LIGHT_TAILS = 2.55  # a kurtosis: normal numbers have 3, and uniform ones 1.8
@@ -81,9 +85,9 @@ def typed(answers, cloud, key):
     text = answers.get(cloud, key)
     expect.that(text, answers.conflict(cloud, key) or f"`{key}` is not answered under `{cloud}`.", observed="blank")
     if key == "meaning":
-        letter = text.strip("(). ").upper()
-        expect.that(letter in set("ABCDE"), f"Under `{cloud}`, `meaning` must be one letter from A to E.")
-        return letter
+        chosen = LETTER.fullmatch(text)
+        expect.that(bool(chosen), f"Under `{cloud}`, `meaning` must be one letter from A to E.")
+        return chosen[1].upper()
     try:
         text = text.replace("%", "/100")
         value = read_vector(text) if key == "ratios" else read_number(text)
