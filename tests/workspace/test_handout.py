@@ -5,7 +5,7 @@ import shutil
 from importlib import metadata
 
 import pytest
-from harness import REPOSITORY, RIGHT, eigengrade, write
+from harness import REPOSITORY, RIGHT, eigengrade, small_course, write
 from workspace.planted import FILES, contents, leaks, planted_course
 
 
@@ -41,6 +41,12 @@ def test_libraries_are_pinned_to_the_teachers_versions(handout):
         assert f"{name}=={metadata.version(name)}" in pins
     assert f'pyseccomp=={metadata.version("pyseccomp")} ; sys_platform == "linux"' in pins
     assert not [pin for pin in pins if pin.startswith(("eigengrade", "dask", "mypy"))]
+
+
+def test_a_library_may_be_listed_as_pip_names_it(tmp_path):
+    listed = {"exercises/course.yaml": "title: Small\nseed: 918273645546372819\nlibraries: [scikit-learn]\n"}
+    eigengrade("handout", tmp_path / "out", "--course", small_course(tmp_path / "course", listed))
+    assert "\nscikit-learn==" in (tmp_path / "out/.eigengrade/requirements.txt").read_text()
 
 
 def test_the_engine_holds_no_built_in_solution(handout):
