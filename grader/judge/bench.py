@@ -202,7 +202,7 @@ class Bench:
 
     def _require_sound(self, run: Run) -> None:
         where = f"exercises/{self.exercise.id}"
-        if complaint := complaint_about_texts(self.examiner.modules.texts.values(), self.exercise.id):
+        if complaint := complaint_about_texts(self.examiner.modules.texts_run(), self.exercise.id):
             raise UserError(f"{where}: its checks {complaint}")
         if run.out_of_reach:
             raise UserError(f"{where}: {run.out_of_reach}")

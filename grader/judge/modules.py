@@ -33,6 +33,10 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def texts(self) -> dict[Path, str]:
         return {path: decode(path.read_bytes()) for path in sorted({*self._paths.values(), *self.conftests})}
 
+    def texts_run(self) -> list[str]:
+        """Of the modules that have run so far. A script beside the checks is not among them."""
+        return [self.texts[path] for path in self._compiled]
+
     @contextmanager
     def afresh(self, student: ModuleType | None = None) -> Iterator[None]:
         """Within this, the course's modules import anew, and the exercise's name is the student's module."""

@@ -9,8 +9,12 @@ from typing import Any
 
 _ASSIGNED = re.compile(r"(?<!\bself)\.(\w+) *=(?!=)")
 _PATCHES = re.compile(r"\bpatch[(.]|\b(setattr|delattr|setitem)\(")
-# Tests patch these only for quiet, or for their own order.
-_HARMLESS = re.compile(r"(warnings|unittest)\..*|matplotlib\..*\.(show|pause)")
+_HARMLESS = re.compile(
+    r"(warnings|unittest|numpy\.testing)\..*|sys\.\w+hook"  # the test's own affairs
+    r"|time\.sleep|matplotlib\..*\.(show|pause|savefig)"  # patched for speed and quiet
+    r"|(socket|urllib)\..*"  # the sandbox has no network anyway
+    r"|typing\.(io|re)"  # no patches, though they lie in sys.modules and are no modules
+)
 _ABSENT = object()
 
 Place = tuple[Any, str]  # a module or a class, and the name of an attribute

@@ -31,8 +31,9 @@ OUT_OF_REACH = {
 }
 
 
-def grade(folder, body, code):
-    course = small_course(folder / "course", {"exercises/spread/test_hidden.py": f"{HEAD}    {body}\n"})
+def grade(folder, body, code, extra=None):
+    files = {"exercises/spread/test_hidden.py": f"{HEAD}    {body}\n"}
+    course = small_course(folder / "course", files | (extra or {}))
     work = write(folder / "class", {"ana/spread.py": RIGHT})
     return eigengrade("grade", work, "--out", folder / "out", "--course", course, code=code)
 
@@ -49,8 +50,26 @@ def test_a_patch_that_no_mark_depends_on_is_allowed(tmp_path):
     unittest.TestLoader.sortTestMethodsUsing = None
     warnings.warn = lambda *args, **kwargs: None
     np.random.seed(1)
+    import re, typing
+    for name in ["socket.socket", "time.sleep", "sys.excepthook", "matplotlib.pyplot.savefig"]:
+        monkeypatch.setattr(name, boom)
+    check(); sys.modules.get("os")
     with mock.patch("matplotlib.pyplot.show"), mock.patch("sys.stdout"): check()"""
     grade(tmp_path, body, code=0)
+    assert records(tmp_path / "out")["ana"]["score"] == 2
+
+
+def test_a_mention_that_no_mark_depends_on_is_allowed(tmp_path):
+    body = """'Checks week3/spread.py'
+    import os, pathlib  # not "spread.py" itself, nor vars(spread) or time.process_time()
+    assert os.path.exists("spread.py") and pathlib.Path("spread.py").is_file(), "Hand in 'spread.py'."
+    assert vars(spread.centre) == {}
+    import helper; check()"""
+    extra = {
+        "exercises/helper.py": "import argparse\nspread = argparse.Namespace()\nvars(spread), spread.__dict__",
+        "exercises/make_data.py": "import time\nprint(time.process_time())",
+    }
+    grade(tmp_path, body, code=0, extra=extra)
     assert records(tmp_path / "out")["ana"]["score"] == 2
 
 
