@@ -11,6 +11,7 @@ import numpy.random.bit_generator
 
 # Zero would pass code that adds to an empty array, and NaN would end `while norm(v - previous) > tol`.
 _LEFT_OVER = 77
+_MAX_FILLED = 32 << 20  # a larger array gets fresh pages, and filling a buffer that is hardly used would cost time
 _seed_numpy = np.random.seed
 _seed_python = random.seed
 
@@ -33,7 +34,7 @@ def fix_empty_arrays() -> None:
         @functools.wraps(allocate)
         def allocate_and_fill(*args: Any, **kwargs: Any) -> Any:
             array = allocate(*args, **kwargs)
-            if array.dtype.kind in "biufc":
+            if array.dtype.kind in "biufc" and array.nbytes <= _MAX_FILLED:
                 array.fill(_LEFT_OVER)
             return array
 

@@ -27,6 +27,7 @@ INSIDE = {
     "    score(Forest(2, n_jobs=-1), np.eye(4), np.arange(4), cv=2, n_jobs=-1)",
     "built_in_inside_a_library": "import statistics; statistics.median([2, 1])",
     "empty_array": "np.full(5, 7.0); assert (np.empty(5) == 77).all() and (np.empty_like(X + 1) == 77).all()",
+    "large_buffers": "for _ in range(100): np.empty(2 * 10**7)[0] = 1",
     "column_norm": "np.linalg.norm(np.ones((3, 1)), 2)",
 }
 FORBIDDEN = {
