@@ -70,7 +70,10 @@ def _values(values: np.ndarray, dtype: str, categories: Any = None, ordered: boo
     import pandas as pd
 
     if dtype == "category":
-        return pd.Series(pd.Categorical.from_codes(_checked(values), pd.Index(_values(*categories)), ordered))
+        labels = pd.Index(_values(*categories))
+        if labels.hasnans:  # objects that stayed behind, such as the intervals of `pd.cut`
+            return pd.Series([None] * len(_checked(values)), dtype=object)
+        return pd.Series(pd.Categorical.from_codes(_checked(values), labels, ordered))
     return pd.Series(_checked(values), dtype=dtype if _COLUMN_TYPE.fullmatch(dtype) else None)
 
 

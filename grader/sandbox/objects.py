@@ -8,7 +8,7 @@ from grader.sandbox import incidents
 from grader.sandbox.incidents import Incident
 from grader.sandbox.messages import Loaded
 from grader.sandbox.operations import ARITHMETIC
-from grader.sandbox.proxies import Handle, Identity, Opaque, Owner, Precedent
+from grader.sandbox.proxies import Handle, Identity, Items, Opaque, Owner, Precedent
 
 _WITH_OPERAND = frozenset([*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC)])
 _ANYWHERE = -1
@@ -145,7 +145,9 @@ class Objects:
         self._conversions += 1
         if origin != "data" and self._conversions < _MAX_CONVERSIONS:
             try:
-                return self._remote.operate(handle, "data")
+                data = self._remote.operate(handle, "data")
+                is_lazy = type(data) is list and self._remote.operate(handle, "is_iterator") is True
+                return Items(handle._remote_type, data) if is_lazy else data
             except Exception:
                 pass
         self._remote.trace.stray = handle._remote_type

@@ -2,7 +2,7 @@
 
 import operator
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -39,6 +39,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "data": as_data,
     "enter": lambda value: value.__enter__(),
     "exit": lambda value: value.__exit__(None, None, None),
+    "is_iterator": lambda value: isinstance(value, Iterator),
     "value": lambda value: value,
     **{each.__name__: each for each in (getattr, setattr, len, iter, next, str, repr, float, int, abs)},
     **{name: getattr(operator, name) for name in ("getitem", "setitem", "delitem", "neg", *ARITHMETIC)},

@@ -72,14 +72,12 @@ class Handle:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """What `isinstance` goes by. Only an estimator's class is believed, since no data can pass for one."""
-        estimator = getattr(sys.modules.get("sklearn.base"), "BaseEstimator", None)
-        for name in self._remote.classes if estimator else ():
-            module, _, attribute = name.rpartition(".")
-            kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith("sklearn.") else None
-            if isinstance(kind, type) and estimator in kind.__mro__:
-                return kind if name == self._remote.classes[0] else _subclass(self._remote_type, kind)
-        return Handle
+        """What `isinstance` goes by. Only scikit-learn's classes are believed, since no data can pass for one."""
+        classes = self._remote.classes
+        if not classes:
+            return Handle
+        known = [_sklearn_class(name) for name in classes]
+        return known[0] or _named_class(classes[0], tuple(filter(None, known)))
 
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
@@ -118,9 +116,22 @@ class Handle:
         self._remote.owner.operate(self, "exit")  # its answer is dropped, or it could swallow a failed assert
 
 
+def _sklearn_class(name: str) -> type | None:
+    """A class that the judge hasn't imported is none that a test can ask about."""
+    module, _, attribute = name.rpartition(".")
+    kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith("sklearn.") else None
+    if isinstance(kind, type) and all(base.__module__.startswith(("sklearn.", "abc")) for base in kind.__mro__[:-1]):
+        return kind
+    return None
+
+
 @lru_cache(maxsize=64)
-def _subclass(name: str, base: type) -> type:
-    return type(name if name.isidentifier() else "Estimator", (base,), {})
+def _named_class(name: str, bases: tuple[type, ...]) -> type:
+    module, _, attribute = name.rpartition(".")
+    try:
+        return type(attribute, bases, {"__module__": module})
+    except Exception:  # the child named classes that no class could have
+        return Handle
 
 
 def _forward(operation: str) -> Callable[..., Any]:
@@ -148,6 +159,23 @@ class Opaque:
 
     def __bool__(self) -> NoReturn:
         raise TypeError(f"{self!r} is neither true nor false")
+
+
+class Items:
+    """What an iterator gave, where plain data was due. As under plain pytest, it is no list and is read once."""
+
+    def __init__(self, kind: str, items: list[Any]) -> None:
+        self._remote_type = kind
+        self._items = iter(items)
+
+    def __repr__(self) -> str:
+        return f"<{self._remote_type} object>"
+
+    def __iter__(self) -> "Items":
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._items)
 
 
 class Absent:

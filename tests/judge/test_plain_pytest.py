@@ -500,9 +500,23 @@ def test_operators_and_other_containers_behave_as_under_plain_pytest(tmp_path):
     assert found == {"right": [1] * 6, "wrong": [0, 1, 1, 1, 1, 0]}
 
 
+def test_an_iterator_can_be_read_but_is_no_list(tmp_path):
+    hidden = """
+        from work import upto
+
+        def test_read(): assert list(upto(2)) == [0, 1] and next(iter(upto(1))) == 0
+        def test_equal(): assert upto(2) == [0, 1]
+        def test_length(): assert len(upto(2)) == 2
+    """
+    students = {"yields": "def upto(n): yield from range(n)", "maps": "def upto(n): return map(int, range(n))"}
+    found = graded(tmp_path, hidden, "def upto(n): return list(range(n))", students)
+    assert found == {"yields": [1, 0, 0], "maps": [1, 0, 0]}
+
+
 def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
     hidden = """
         import pandas as pd
+        from sklearn.base import ClassifierMixin
         from sklearn.decomposition import PCA
         import work
 
@@ -513,6 +527,9 @@ def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
         def test_borrowed(): assert isinstance(work.borrowed(), PCA) and work.borrowed().__class__.__name__ == "PCA"
         def test_means(): assert work.means(TABLE).tolist() == [2, 5]
         def test_categories(): pd.testing.assert_frame_equal(work.copied(TABLE), TABLE)
+        def test_bins(): assert work.binned(TABLE.x).tolist() == [0.5, 4]
+        def test_class_that_no_check_imports():
+            assert isinstance(work.tree(), ClassifierMixin) and work.tree().__class__.__module__.startswith("sklearn")
     """
     reference = """
         from sklearn.decomposition import PCA
@@ -520,9 +537,11 @@ def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
         def borrowed(): return PCA()
         def means(table): return table.groupby("size", observed=True).x.mean()
         def copied(table): return table.copy()
+        def binned(x): import pandas; return x.groupby(pandas.cut(x, 2, labels=False)).mean()
+        from sklearn.tree import DecisionTreeClassifier as tree
     """
-    found = graded(tmp_path, hidden, reference, {"wraps": reference.replace("model:", "model(PCA):")})
-    assert found == {"wraps": [0, 1, 1, 1]}
+    wraps = reference.replace("model:", "model(PCA):").replace(", labels=False", "")
+    assert graded(tmp_path, hidden, reference, {"wraps": wraps}) == {"wraps": [0, 1, 1, 1, 1, 1]}
 
 
 def test_a_test_may_offer_another_name_or_a_default(tmp_path):
@@ -547,6 +566,34 @@ def test_a_test_may_offer_another_name_or_a_default(tmp_path):
     reference = "STEPS = 3\ndef centre(): return 3\nnorm = scale = shift = centre"
     found = graded(tmp_path, hidden, reference, {"ana": "def center(): return 3\nlength = scale = center"})
     assert found == {"ana": [1, 1, 1, 0]}
+
+
+def test_none_in_place_of_a_function_earns_nothing(tmp_path):
+    hidden = """
+        import pytest, work
+        try:
+            from work import root
+        except ImportError:
+            root = None
+        try:
+            from work import centre
+        except ImportError:
+            try:
+                from work import center as centre
+            except ImportError:
+                centre = None
+        log = getattr(work, "log", None)
+        norm = getattr(work, "norm", None)
+        if norm is None: norm = work.length
+
+        def test_root():
+            with pytest.raises(TypeError): root("a")
+        def test_log():
+            with pytest.raises(TypeError): log("a")
+        def test_other_names(): assert centre(1) == norm(1) == 1
+    """
+    reference = "def root(x): return +x\nlog = norm = centre = root"
+    assert graded(tmp_path, hidden, reference, {"ana": "center = length = abs"}) == {"ana": [0, 0, 1]}
 
 
 def test_a_test_may_call_from_threads(tmp_path):
