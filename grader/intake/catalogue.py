@@ -18,7 +18,7 @@ NOTEBOOK = ".ipynb"
 _SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}
 _EXTENSIONS = re.compile(r"((?:\.(?:py|ipynb|ya?ml|proof|csv|txt|json|md))*)$")
 _COPY = re.compile(
-    r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
+    r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]v?\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
 )
 # What a handout, `check` and packaging tools put in a workspace.
 _FURNITURE = re.compile(

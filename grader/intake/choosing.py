@@ -2,11 +2,13 @@
 
 from grader.intake.candidates import Candidate
 from grader.intake.catalogue import Closeness
-from grader.intake.labels import is_put_aside, revision_marks
+from grader.intake.labels import is_put_aside, seems_later
 from grader.intake.names import listing
 from grader.intake.scanning import reached, scan
 
 _UPLOADED_LAST = "it was uploaded last"
+_OLD = "the other is marked as old"
+_LAST_COPY = "it is the last copy"
 _ALPHABET = "its name comes last in the alphabet"
 
 
@@ -43,7 +45,7 @@ def doubt(chosen: Candidate, others: list[Candidate]) -> str:
                 f"The answer to {chosen.exercise} is split: {chosen.document.label} was graded, "
                 f"but only {other.document.label} has {listing(sorted(names))}."
             )
-        if (reason == _ALPHABET or _seems_revised(other, chosen)) and _substance(chosen) != _substance(other):
+        if _is_a_guess(chosen, other, reason) and _substance(chosen) != _substance(other):
             return (
                 f"{chosen.document.label} and {other.document.label} answer {chosen.exercise} differently, "
                 "and nothing tells which is meant."
@@ -57,10 +59,14 @@ def _deciding(chosen: Candidate, other: Candidate) -> str:
     return next((why for why, merit in _merits(chosen).items() if merit != theirs[why]), "")
 
 
-def _seems_revised(other: Candidate, chosen: Candidate) -> bool:
-    """Whether the name of the file that lost says that it came later, as `hw_final.py` does."""
-    theirs, ours = (revision_marks(each.source.file, each.exercise) for each in (other, chosen))
-    return bool(theirs - ours) and not is_put_aside(other.source.file, other.exercise)
+def _is_a_guess(chosen: Candidate, other: Candidate, reason: str) -> bool:
+    """Whether the names speak as much for the file that lost."""
+    ours, theirs = chosen.source.file, other.source.file
+    if reason == _OLD and other.closeness > chosen.closeness:  # `some_exercise_draft.py` beside `test.py`
+        return not seems_later(ours, theirs, chosen.exercise)
+    if reason == _LAST_COPY and other.document.name.stem != chosen.document.name.stem:
+        return True
+    return reason == _ALPHABET or seems_later(theirs, ours, chosen.exercise)
 
 
 def _substance(candidate: Candidate) -> object:
@@ -90,13 +96,13 @@ def _merits(candidate: Candidate) -> dict[str, object]:
     is_exact = candidate.closeness == Closeness.EXACT and document.name.suffix == document.suffix
     return {
         "it has the most filled in": candidate.progress,
-        "the other is marked as old": not is_put_aside(document.source.file, candidate.exercise),
+        _OLD: not is_put_aside(document.source.file, candidate.exercise),
         "it is named after the exercise": candidate.is_named,
         _UPLOADED_LAST: document.upload,
         "it lies in the fewest folders": -document.source.file.count("/"),
         "a file comes before a notebook's cell": not document.cell,
         "its name is the nearest to the exercise's": (is_exact, candidate.closeness),
-        "it is the last copy": document.name.copy,
+        _LAST_COPY: document.name.copy,
         "it is the last such cell": document.cell,
         _ALPHABET: document.source.file,
     }

@@ -1,7 +1,7 @@
 """A folder, a zip or a list of repositories as the submissions of a class."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
@@ -9,14 +9,14 @@ from grader.errors import UserError
 from grader.intake.catalogue import NOTEBOOK, Catalogue
 from grader.intake.entries import LINK, Entry, Unreadable, zip_entries
 from grader.intake.files import is_archive, is_clutter, is_generated, is_zip, look_inside, opened
-from grader.intake.labels import personal_words, strangers, without_task
-from grader.intake.names import distinct_ids, listing, slug
+from grader.intake.labels import TOO_MANY_VERSIONS, personal_words, without_task
+from grader.intake.names import distinct_ids, listing
 from grader.intake.platforms import Parcel, split_download
 from grader.intake.students import fill, named_entry, owner_name
 from grader.intake.submission import ORIGIN_FILE, Submission
 
 _LISTS = (".txt", ".csv", ".tsv")
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt")
+_WRITTEN = (".py", ".proof", ".pdf", ".doc", ".docx", ".odt")
 _MAX_WRAPPERS = 3
 
 
@@ -63,9 +63,10 @@ class _ClassReader:
             return [self._alone(name, entries)]
         if not parcels:
             parcels, rest = _downloads_inside(visible)
-        students = [self._fill(parcel) for parcel in parcels]
-        # `pca_2027_1_ana.py` and `pca_2027_1_bob.py` only look like the files of Canvas's user 2027.
-        if students and not (len(students) == 1 and students[0].lms == "canvas" and students[0].strangers):
+        if parcels:
+            students = [self._fill(parcel) for parcel in parcels]
+            if [each.lms for each in students] == ["canvas"]:  # or a class with names such as `pca_2027_1001_ana.py`
+                _held_if_mixed(students[0])
             return students + self._named_after_entries(rest)
         containers = [entry for entry in visible if _is_container(entry)]
         # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
@@ -85,12 +86,8 @@ class _ClassReader:
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
         return any(name.suffix and name.is_an_id for name in names) or 2 * sum(folders) > len(folders)
 
-    def _alone(self, name: str, entries: list[Entry], loose: Iterable[str] = ()) -> Submission:
-        """All of it as one student. `loose` are the files that could each be a student's."""
-        submission = fill(Submission(name, name), entries, self.catalogue)
-        imported = {source.file for work in submission.work.values() for source in work.helpers.values()}
-        submission.strangers = submission.strangers or strangers(set(loose) - imported, self.catalogue)
-        return _held_if_mixed(submission)
+    def _alone(self, name: str, entries: list[Entry]) -> Submission:
+        return _held_if_mixed(fill(Submission(name, name), entries, self.catalogue))
 
     def _plain(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
         by_entry = _ClassReader(self.catalogue, [])
@@ -99,14 +96,14 @@ class _ClassReader:
         answering = [each for each in students if _answers(each)]
         # `homework.ipynb`, perhaps beside `part2.py` and a folder of figures, is one student.
         if answering and not _overlap(answering) and not any(each.name in folders for each in answering):
-            return [self._alone(name, visible, (entry.name for entry in visible if self._may_be_work(entry)))]
+            return [self._alone(name, visible)]
         if answering and depth < _MAX_WRAPPERS and all(each.strangers and each.name in folders for each in answering):
             students = by_entry._out_of_sections(students, visible, depth)
         self.skipped += by_entry.skipped
         return students
 
     def _out_of_sections(self, students: list[Submission], entries: list[Entry], depth: int) -> list[Submission]:
-        """The students inside folders that each hold several. If a name is in two of them, they stay held."""
+        """The students inside folders that each hold several. They stay held if they are few, or a name recurs."""
         sections = {each.name for each in students if each.strangers}
         inner, found = _ClassReader(self.catalogue, []), [each for each in students if not each.strangers]
         for entry in entries:
@@ -114,17 +111,25 @@ class _ClassReader:
                 inner.skipped.append(entry.name)
             elif owner_name(entry) in sections:
                 found += inner.read(owner_name(entry), look_inside(entry), is_zipped=is_zip(entry), depth=depth + 1)
-        if len({each.id.casefold() for each in found}) < len(found):
+        if len({each.id.casefold() for each in found}) < max(len(found), TOO_MANY_VERSIONS):
             return students
         self.skipped += inner.skipped
         return found
 
     def _named_after_entries(self, entries: list[Entry]) -> list[Submission]:
-        """A student for each name that has a folder, a zip, an answer, or a file that could be one."""
+        """A student for each name that has a folder, a zip, a notebook or an answer."""
+        owners = self._by_owner(entries)
+        everyone = [self._fill(Parcel(Submission(name, name), own, unwrap=True)) for name, own in owners.items()]
+        in_folders = {name for name, own in owners.items() if any(map(_is_container, own))}
+        loose = [each.name for each in everyone if _answers(each) and each.name not in in_folders]
+        # Where most students hand in a loose file, `dan.pdf` may be one. Elsewhere such a file is the teacher's.
+        endings = (NOTEBOOK, *_WRITTEN) if len(loose) > len(in_folders) else (NOTEBOOK,)
+        known = {frozenset(), *(personal_words(name, self.catalogue) for name in loose)}
         students = []
-        for name, own in self._by_owner(entries).items():
-            student = self._fill(Parcel(Submission(name, name), own, unwrap=True))
-            if any(map(_is_container, own)) or _answers(student) or any(map(self._may_be_work, own)):
+        for student, own in zip(everyone, owners.values(), strict=True):
+            files = (entry.name for entry in own if entry.name.lower().endswith(endings))
+            may_be_work = any(personal_words(file, self.catalogue) not in known for file in files)
+            if student.name in in_folders or _answers(student) or may_be_work:
                 students.append(_held_if_mixed(student))
             else:
                 self.skipped += [entry.name for entry in own]
@@ -139,15 +144,9 @@ class _ClassReader:
                 self.skipped.append(entry.name)
                 continue
             name = owner_name(entry) if _is_container(entry) else without_task(owner_name(entry), self.catalogue)
-            first = spellings.setdefault(slug(name), name)
+            first = spellings.setdefault(re.sub("[ _-]", " ", name.casefold()), name)
             by_owner[name if _is_container(entry) or name in by_owner else first].append(entry)
         return by_owner
-
-    def _may_be_work(self, entry: Entry) -> bool:
-        """Whether a loose file could be all that the student in its name handed in."""
-        is_script = self.catalogue.name(entry.name).suffix in (".py", NOTEBOOK, ".proof")
-        is_work = entry.read and (is_script or entry.name.lower().endswith(_DOCUMENTS))
-        return bool(is_work and personal_words(entry.name, self.catalogue))
 
     def _fill(self, parcel: Parcel) -> Submission:
         return fill(parcel.submission, parcel.entries, self.catalogue, unwrap=parcel.unwrap)

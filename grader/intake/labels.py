@@ -1,18 +1,21 @@
 """What the words of a path tell: whose work it may be, and which version it is."""
 
+import posixpath
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import combinations
 
 from grader.intake.catalogue import Catalogue
 from grader.intake.names import words
 
+TOO_MANY_VERSIONS = 4  # one student hardly gives an answer so many unrelated names
+
 # English, Italian and Romanian. Any other word may be somebody's name.
 _SUPERSEDED = "old older backup draft previous vecchio vecchia bozza vechi veche ciorna"
-_REVISED = "new final latest fixed corrected updated v version nuovo finale corretto nou corectat"
+_REVISED = "new final latest fixed corrected updated nuovo finale corretto nou corectat"
 _NUMBERED = "part parte partea ex es exercise esercizio exercitiu exercitiul problem problema question task"
 _GENERAL = """
-    last copy of my the and with main master src code lib utils helpers tools script
+    v version last copy of my the and with main master src build archive code lib utils helpers tools script
     scripts notebook notebooks untitled workbook workspace handout starter template scratch test tests tmp temp demo
     example plot plots solution solutions answer answers proof proofs notes work homework hw assignment lab week project
     exercises submission report analysis eigengrade copia compito consegna esercizi soluzione copie tema solutie
@@ -27,9 +30,10 @@ def is_put_aside(path: str, exercise: str) -> bool:
     return bool(_marks(path, exercise, _SUPERSEDED))
 
 
-def revision_marks(path: str, exercise: str) -> set[str]:
-    """The `final` and the `v2` of `final/hw_v2.py`."""
-    return _marks(path, exercise, _REVISED)
+def seems_later(path: str, other: str, exercise: str) -> bool:
+    """As `final/hw.py` and `hw_v2.py` do beside `hw.py`."""
+    has_a_word = bool(_marks(path, exercise, _REVISED) - _marks(other, exercise, _REVISED))
+    return (has_a_word or _version(path) > _version(other)) and not is_put_aside(path, exercise)
 
 
 def personal_words(path: str, catalogue: Catalogue) -> frozenset[str]:
@@ -38,11 +42,16 @@ def personal_words(path: str, catalogue: Catalogue) -> frozenset[str]:
     return frozenset(word for word in found if _unnumbered(word) not in _NOBODYS and word not in catalogue.id_words)
 
 
-def strangers(paths: Iterable[str], catalogue: Catalogue) -> list[str]:
-    """Two paths that seem to be different students', since each has a personal word that the other lacks."""
-    by_words = {personal_words(path, catalogue): path for path in sorted(paths)}
-    pairs = pairwise(sorted(by_words, key=len))
-    return next(([by_words[one], by_words[other]] for one, other in pairs if not one <= other), [])
+def strangers(paths: Iterable[str], exercise: str, catalogue: Catalogue) -> list[str]:
+    """Two answers that seem to be different students': one file name in two people's folders, or two of many."""
+    named = {personal_words(path, catalogue): path for path in sorted(paths) if not is_put_aside(path, exercise)}
+    named.pop(frozenset(), None)
+    if len(named) >= TOO_MANY_VERSIONS:
+        return list(named.values())[:2]
+    for one, other in combinations(named, 2):
+        if one - other and other - one and posixpath.basename(named[one]) == posixpath.basename(named[other]):
+            return [named[one], named[other]]
+    return []
 
 
 def without_task(stem: str, catalogue: Catalogue) -> str:
@@ -54,6 +63,10 @@ def without_task(stem: str, catalogue: Catalogue) -> str:
 
 def _marks(path: str, exercise: str, known: str) -> set[str]:
     return {word for word in words(path) if _unnumbered(word) in known.split()} - set(words(exercise))
+
+
+def _version(path: str) -> int:
+    return max(map(int, re.findall(r"\bv(?:ersion)? ?(\d\d?)\b", " ".join(words(path)))), default=1)
 
 
 def _unnumbered(word: str) -> str:

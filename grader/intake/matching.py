@@ -35,7 +35,7 @@ def add_contents(submission: Submission, contents: Contents, catalogue: Catalogu
         work[exercise].helpers |= {name: source for name, (_, source) in helpers.items()}
         _add_answer(work[exercise], chosen, [each for each in others if each.document not in used])
         if others and not submission.strangers:
-            submission.strangers = strangers((each.source.file for each in (chosen, *others)), catalogue)
+            submission.strangers = strangers((each.source.file for each in (chosen, *others)), exercise, catalogue)
 
     _hold_inert(work, contents.inert, answers, catalogue)
     notes, strays = _leftovers(contents, accounted, catalogue)

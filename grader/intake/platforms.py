@@ -90,8 +90,7 @@ def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
         parcel.submission.marked_late |= bool(found["late"] or found["late_anon"])
         parcel.entries.append(replace(entry, name=found["file"] or found["page"], upload=int(found["upload"] or 0)))
     students = list(parcels.values())
-    # In `lab_3_1001_ana.zip` and `lab_3_1002_bob.zip`, the 3 is a week and not a student.
-    if len(students) == 1 and 0 < int(students[0].submission.lms_id or 0) <= _LAST_WEEK:
+    if len(students) == 1 and _is_a_set_name(students[0]):
         return [], entries
     # One `plot_1_2_final.png` doesn't make a download of a student's folder or a plain class.
     # Canvas sends no folders, so they count against it; in a download, they are its archives, unpacked.
@@ -100,6 +99,12 @@ def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
     )
     is_download = not others or sum(map(_could_be_work, entries)) > 2 * others
     return (students, rest) if is_download else ([], entries)
+
+
+def _is_a_set_name(parcel: Parcel) -> bool:
+    """The 3 of `lab_3_1001_ana.zip` is a week. `pca_2027_1_ana.py` and `pca_2027_1_bob.py` can't both be upload 1."""
+    uploads = [entry.upload for entry in parcel.entries if entry.upload and not entry.children]
+    return 0 < int(parcel.submission.lms_id or 0) <= _LAST_WEEK or len(set(uploads)) < len(uploads)
 
 
 def _could_be_work(entry: Entry) -> bool:

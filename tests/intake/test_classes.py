@@ -42,7 +42,8 @@ def test_one_entry_for_each_student(read, zipped, notebook, wrapper):
         "d:n/spread.py": STUB,
         "eve.zip": "damaged",
         "roster.csv": "id",
-        "fay.py": "print(1)",
+        "rename.py": "print(1)",
+        "syllabus.pdf": "",
         "test.py": "print(1)",
         "marks.csv": "id",
         "marks/.eigengrade-output/lock": "",
@@ -57,11 +58,9 @@ def test_one_entry_for_each_student(read, zipped, notebook, wrapper):
         "cy": RIGHT,
         "d_n": None,
         "eve": None,
-        "fay": None,
     }
-    assert students[-1].work["spread"].held
     assert [each.id for each in students if each.held] == ["eve"]
-    assert sorted(skipped) == ["marks", "marks.csv", "roster.csv", "test.py"]
+    assert sorted(skipped) == ["marks", "marks.csv", "rename.py", "roster.csv", "syllabus.pdf", "test.py"]
 
 
 @pytest.mark.parametrize(
@@ -88,18 +87,20 @@ def test_loose_scripts_that_answer_the_same_exercise_are_students(read):
 def test_loose_files_with_one_students_name_stay_together(read):
     axes = "def first_axis(X): return X"
     files = {"ana_spread.py": RIGHT, "ex2-Ana.py": axes, "bob.txt": RIGHT, "bob.pdf": "", "cy.py.txt": RIGHT}
-    ana, bob, _, dan = students = read(files | {"dan.pdf": "", "assignment.pdf": ""})
+    ana, bob, _, dan = students = read(files | {"dan.pdf": "", "assignment.pdf": "", "cy_report.pdf": ""})
     assert code(students) == {"ana": RIGHT, "bob": RIGHT, "cy": RIGHT, "dan": None}
     assert ana.work["axes"].files and bob.work["axes"].held and dan.work["spread"].held
 
 
+def test_loose_files_whose_names_differ_by_an_accent_are_two_students(read):
+    assert code(read({"Thúy.py": RIGHT, "Thủy.py": DIVIDES_BY_N})) == {"Thúy": RIGHT, "Thủy": DIVIDES_BY_N}
+
+
 @pytest.mark.parametrize("ending", ["/spread.py", "/src/hw.py", ".py"])
-@pytest.mark.parametrize(
-    "folders", [["a/"] * 4, ["a/", "a/", "b/", "b/"], ["2027/a/", "2027/a/", "2027/b/", "2027/b/"]]
-)
+@pytest.mark.parametrize("folders", [["a/", "a/"], ["a/", "b/"], ["2027/a/", "2027/b/"]])
 def test_a_class_in_sections(read, folders, ending):
-    work = {"ana": RIGHT, "bob": DIVIDES_BY_N, "1001": RIGHT, "1002": RIGHT}
-    students = read({folder + name + ending: work[name] for folder, name in zip(folders, work, strict=True)})
+    work = dict.fromkeys(["ana", "cy", "dan", "1001", "1002", "1003", "1004"], RIGHT) | {"bob": DIVIDES_BY_N}
+    students = read({folders[name.isdigit()] + name + ending: work[name] for name in work})
     assert code(students) == work and not any(each.held for each in students)
 
 
@@ -109,8 +110,10 @@ def test_a_class_in_sections(read, folders, ending):
         ("ana/spread.py late/bob/spread.py late/cy/spread.py", ["late"]),
         ("a/ana/spread.py a/bob/spread.py b/ana/spread.py b/cy/spread.py", ["a", "b"]),
         ("spread.py ana/spread.py bob/spread.py", ["week3"]),
-        ("spread.py ana.py bob.py", ["week3"]),
-        ("spread/ana.py spread/bob.py", ["week3"]),
+        ("spread.py ana.py bob.py cy.py dan.py", ["week3"]),
+        ("spread/ana.py spread/bob.py spread/cy.py spread/dan.py", ["week3"]),
+        ("ana/Abgabe/spread.py ana/Entwurf/spread.py bob/hw.py", ["ana"]),
+        ("pca_2027_1001_ana.py pca_2027_1002_bob.py pca_2027_1003_cy.py pca_2027_1004_dan.py", ["pca-2027"]),
         ("ana/old/spread.py ana/v2/spread.py ana/ana_hw3/hw.py ana/ana_hw3_final/hw.py bo/hw.py", []),
     ],
 )
@@ -119,10 +122,22 @@ def test_several_students_are_never_marked_as_one(read, paths, held):
     assert [each.id for each in students if each.held] == held
 
 
-@pytest.mark.parametrize(("above", "is_held"), [("", True), ("import bob", False)])
-def test_a_loose_script_beside_the_only_answer_may_be_another_students(read, above, is_held):
-    [student] = read({"ana.py": above + RIGHT, "bob.py": "x = 1"})
-    assert bool(student.held) == is_held
+@pytest.mark.parametrize(
+    ("paths", "student"),
+    [
+        ("ana/spread.py ana/prova.py ana/experiments.py", "ana"),
+        ("ana/spread.py ana/backup_jan/spread.py ana/backup_feb/spread.py", "ana"),
+        ("ana/AnaPop_hw3.py ana/ana_pop_hw3.py bob/hw.py", "ana"),
+        ("ana/作业.py ana/副本.py bob/hw.py", "ana"),
+        ("spread.py spread_fast.py spread_slow.py", "week3"),
+        ("spread_v1.py spread_v2.py", "week3"),
+        ("AnaPop.py relazione.pdf", "week3"),
+        ("popana_41_9001_spread.py popana_41_9002_spread-1.py popana_41_9003_spread-2.py", "popana-41"),
+    ],
+)
+def test_one_students_several_files_are_neither_split_nor_held(read, paths, student):
+    [found] = (each for each in read(dict.fromkeys(paths.split(), RIGHT)) if each.id != "bob")
+    assert found.id == student and not found.held and not found.work["spread"].held
 
 
 def test_a_student_cannot_pose_as_a_download(read):

@@ -146,6 +146,8 @@ def test_a_function_inside_a_string_or_a_comment_matches_nothing(hand_in):
         ("new/hw.py", "backup2/spread.py", "marked as old"),
         ("spread.py", "spread (1).py", "nearest"),
         ("spread (10).py", "spread (9).py", "last copy"),
+        ("hw_v10.py", "hw_v9.py", "last copy"),
+        ("spread.py", "spread_v1.py", "nearest"),
     ],
 )
 def test_the_choice_between_two_files_is_stated(hand_in, winner, loser, reason):
@@ -158,7 +160,14 @@ def test_the_choice_between_two_files_is_stated(hand_in, winner, loser, reason):
 
 @pytest.mark.parametrize(
     ("winner", "loser"),
-    [("b.py", "a.py"), ("hw_v9.py", "hw_v10.py"), ("spread.py", "spread_fixed.py"), ("hw.py", "final/hw.py")],
+    [
+        ("b.py", "a.py"),
+        ("try_v2.py", "hw.py"),
+        ("test.py", "spread_draft.py"),
+        ("spread.py", "spread_v2.py"),
+        ("spread.py", "spread_fixed.py"),
+        ("hw.py", "final/hw.py"),
+    ],
 )
 def test_two_versions_are_held_if_no_sound_rule_decides(hand_in, winner, loser):
     def work(other):
