@@ -84,7 +84,11 @@ def left_out(submissions: list[Submission], path: Path, memory: Memory, out: Pat
 
 def _is_one_entry(submissions: list[Submission], path: Path, memory: Memory) -> bool:
     """One student in the last run's folder of submissions, who may have handed in since."""
-    return len(submissions) == 1 and str(path.resolve().parent) == memory.path
+    if len(submissions) != 1 or str(path.resolve().parent) != memory.path:
+        return False
+    # The name of a loose file or of a platform's folder is not its student's id, so they would be listed twice.
+    is_named = path.is_dir() or path.suffix.lower() == ".zip"
+    return is_named and not any(memory.submission(student).lms for student in memory.submissions)
 
 
 def _other_setting(selection: Selection, memory: Memory) -> str:

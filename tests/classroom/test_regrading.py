@@ -82,6 +82,15 @@ def test_digests_follow_all_that_a_mark_depends_on_and_no_more(tmp_path, file, a
     assert [name for name, value in digests(tmp_path / "after").items() if value != before[name]] == changed
 
 
+@pytest.mark.parametrize(
+    ("entry", "inside"), [("{}_spread.py", ""), ("{}_11_assignsubmission_file", "/spread.py")], ids=["loose", "moodle"]
+)
+def test_one_entry_of_a_class_is_not_added_under_a_second_id(desk, entry, inside):
+    desk.write({f"more/{entry.format(name)}{inside}": RIGHT for name in ("ana", "bo")})
+    desk.grade(path="more", out="marks")
+    desk.grade(path=f"more/{entry.format('ana')}", out="marks", code=2)
+
+
 def test_results_from_outside_the_sandbox_are_not_mixed_with_the_others(desk):
     assert "Reused the results of 0 of 3" in desk.grade("--no-sandbox")
     assert desk.scores() == {"ana": "4", "bo": "2", "cy": "0"}
