@@ -81,7 +81,8 @@ def _kind(table: Table) -> Kind:
         _require(table, "Moodle worksheet", {"Identifier": IDENTIFIER, "Grade": GRADE})
         return "moodle"
     has_assignment = any(map(CANVAS_ASSIGNMENT.fullmatch, table.header))
-    is_from_canvas = table.columns("sis user id", "sis login id") or (table.columns("id") and table.columns("section"))
+    has_its_columns = table.columns("id") and table.columns("section") and table.columns("student", "lastname")
+    is_from_canvas = has_its_columns or table.columns("sis user id", "sis login id")
     if (has_assignment and is_from_canvas) or (points_row(table) and (has_assignment or is_from_canvas)):
         _require(
             table, "Canvas gradebook", {"Student": ("student", "lastname"), "ID": ("id",), "Section": ("section",)}

@@ -59,6 +59,7 @@ def filled(roster, submissions, records, title=""):
     "content",
     [
         "id,name,email\n7,José Pop,j@example.org\n",
+        "ID,Name,Section,Email,Quiz (10)\n7,José Pop,A,j@example.org,9\n",
         "Student,ID,Section,Email\nJosé Pop,7,A,j@example.org\n",
         "sep=;\r\nStudent\r\n;;\r\nID ;Full Name;E-mail;\r\n'7; José\u00a0Pop ;j@example.org;\r\n;;\r\n".encode(
             "cp1252"
