@@ -119,5 +119,5 @@ def _hold_missing(
         if twins := [each for each in strays if each.name.exercise == exercise and each.hides_an_answer]:
             work[exercise].held = f"{twins[0].path} {twins[0].problem}."
         elif missing and suspects and not work[exercise].held:
-            names = " or ".join(exercise + suffix for suffix in missing)
-            work[exercise].held = f"There is no answer in {names}, and {listing(suspects, 3)} matched no exercise."
+            # The same sentence for each exercise, so that the whole mark's reason has it once.
+            work[exercise].held = f"An answer is missing, and {listing(suspects, 3)} matched no exercise."

@@ -268,6 +268,7 @@ def test_a_stray_file_is_listed_and_holds_only_what_is_missing(hand_in):
     submission = hand_in({"spread.py": RIGHT, "axes.py": "def scale(X): return X", "scan.pdf": "%PDF"})
     assert submission.notes == ["Not graded, as matching no exercise: scan.pdf."]
     assert held(submission) == {"axes", "shadows", "repair"}
+    assert len({submission.work[each].held for each in held(submission)}) == 1
     assert "axes" not in held(hand_in({"axes.py": "def scale(X): return X", "plot.py": "print(1)"}))
 
 
