@@ -9,7 +9,7 @@ from grader.output import markup
 from grader.text import shorten
 
 # What double quotes in YAML make of \alpha, \beta, \ell, \frac, \rho, \vec, \Lambda, \Pi, \top and \nabla.
-_SWALLOWED = re.compile(r"[\a\b\x1b\f\r\v\u2028\u2029]|\t(?=op|ext|imes|heta|au|ilde|frac|o\b)|\n(?=abla|eq\b)")
+_SWALLOWED = re.compile(r"[\a\b\x1b\f\r\v\u2028\u2029]|\t(?=op|ext|imes|heta|au|ilde|frac|o\b)|\n(?=abla|eq\b(?!\.))")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _PLAIN_TEX = re.compile(rf"\$[^$]+\$|{_COMMAND.pattern}")
 _ESCAPED = re.compile(r"\\.", re.DOTALL)
@@ -56,8 +56,8 @@ def _formula_fault(tex: str) -> str:
         return "% hides the rest of its line; write \\%"
     if bare.count("{") != bare.count("}"):
         return "its braces don't pair up"
-    for name in re.findall(r"\\begin\{(.*?)\}", tex):
-        if name != markup.ALIGNED and f"\\{name}" not in MATRICES:
+    for name in re.findall(r"\\begin\{(.*?)\}", markup.substituted(tex)):
+        if f"\\{name}" not in MATRICES:
             return f"the environment {name} is not known"
     try:
         elements = list(markup.parse_tex(tex).iter())

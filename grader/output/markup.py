@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
@@ -29,7 +30,14 @@ CLOSERS = frozenset(")]⟩|‖")
 TALL = ("mtable", "mfrac", "munder", "munderover", "msqrt")
 SHORTEST_PIECE = 4  # elements
 BACKTICKS = re.compile(r"`([^`\n]+)`")
-ALIGNED = "aligned"  # the converter knows this environment only as `split`
+# Right TeX that the converter doesn't know, and the nearest that it does.
+SUBSTITUTES = {
+    r"\\(begin|end)\{aligned\}": r"\\\1{split}",
+    r"\\(begin|end)\{gather(ed|\*)?\}": r"\\\1{matrix}",
+    r"\\(begin|end)\{equation\*?\}|\\label\{[^{}]*\}|\\(nonumber|notag)\b": " ",
+    r"\\[Bb]igg?[lrm]?(?=\s*\\)": " ",
+    r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
+}
 HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exercise's
 
 
@@ -62,9 +70,27 @@ def parse_tex(tex: str, display: bool = False) -> "Element":
     """The converter's tree, which is not safe to show as it is."""
     from latex2mathml.converter import convert_to_element
 
-    known = re.sub(rf"(\\begin|\\end)\{{{ALIGNED}\}}", r"\1{split}", tex)
-    known = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", known)
-    return convert_to_element(known, display="block" if display else "inline")
+    return convert_to_element(substituted(tex), display="block" if display else "inline")
+
+
+def substituted(tex: str) -> str:
+    for unknown, known in SUBSTITUTES.items():
+        tex = re.sub(unknown, known, tex)
+    return tex
+
+
+def markdown_parser() -> "MarkdownIt":
+    """A new parser of the Markdown that authors write."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    def math(tex: str, options: Mapping[str, Any]) -> str:
+        return str(formula(tex, options["display_mode"]))
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=math)
+    parser.core.ruler.push("restore_norms", _restore_norms)
+    return parser
 
 
 def tokens(text: str) -> list["Token"]:
@@ -117,20 +143,21 @@ def _mathml(element: "Element") -> str:
     return f"<{tag}{attributes}>{text}{''.join(map(_mathml, element))}</{tag}>"
 
 
+def _restore_norms(state: Any) -> None:
+    """A table takes the backslash off each `\\|` in its cells, which would turn a norm into an absolute value."""
+    for opening, cell in pairwise(state.tokens):
+        for token in cell.children if opening.type in ("th_open", "td_open") else ():
+            if token.type.startswith("math"):
+                token.content = re.sub(r"(?<!\\)\|", r"\\|", token.content)
+
+
 @cache
 def _parser(links: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    def math(tex: str, options: Mapping[str, Any]) -> str:
-        return str(formula(tex, options["display_mode"]))
-
     def lower_headings(state: Any) -> None:
         for token in state.tokens:
             if token.type.startswith("heading_"):
                 token.tag = f"h{min(int(token.tag[1]) + HEADING_SHIFT, 6)}"
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=math)
+    parser = markdown_parser()
     parser.core.ruler.push("lower_headings", lower_headings)
     return parser if links else parser.disable(["link", "image", "autolink", "reference"])

@@ -6,17 +6,16 @@ import re
 import shutil
 import sys
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from rich.console import Console
 from rich.markdown import Markdown
 
 from grader.output.console import legible
+from grader.output.markup import markdown_parser
 from grader.output.tex_text import tex_as_text
 
 WIDEST = 100
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, double_inline=True)
+_PARSER = markdown_parser()
 
 
 def print_markdown(text: str) -> None:

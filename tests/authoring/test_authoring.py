@@ -64,6 +64,8 @@ def test_validate_finds_what_is_unsound(tmp_path, complaint):
         (r'"$\frac{1}{n}$"', "lost a backslash"),
         (r'"$A^\top$"', "lost a backslash"),
         (r"'\$5, `$x \n` and $\{ 5\% \}$: $$\begin{aligned} a &= b \\ &= c \end{aligned}$$'", ""),
+        (r"'$$\begin{equation} \Bigl\langle x, y \Bigr\rangle \label{a} \end{equation}$$'", ""),
+        (r"'$$\begin{gathered} a \\ b \notag \end{gathered}$$'", ""),
     ],
 )
 def test_broken_tex_is_named(tmp_path, typed, complaint):

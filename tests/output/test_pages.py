@@ -17,6 +17,7 @@ from grader.course.loading import load_course, select
 from grader.output.listing import code_listing
 from grader.output.markup import formula, markdown
 from grader.output.pages import Pages
+from grader.output.statement_view import markdown_as_text
 from grader.record import Lateness, Metric, Override, Record, Source
 
 TYPED = "\"'></title></style></script><script>x()</script><img src=x onerror=x()>`<u>`{{7*7}}"
@@ -167,6 +168,12 @@ def test_tex_yields_only_mathematics(tex):
         assert page.text
         assert all(tag.startswith("m") or tag in ("p", "span", "code", "wbr") for tag in page.tags)
         assert not {name for name, _ in page.attributes} & {"href", "style", "onclick"}
+
+
+def test_a_norm_keeps_its_bars_in_a_table_and_at_any_size():
+    text = "| $\\|x\\|$ | a \\| b |\n|-|-|\n| $\\bigl\\|y\\bigr\\|$ | |\n\n$|z|$"
+    for shown in (re.sub("<.*?>", "", markdown(text)), markdown_as_text(text)):
+        assert all(part in shown for part in ("‖x‖", "a | b", "‖y‖", "|z|"))
 
 
 def test_a_long_formula_can_break_only_outside_brackets():
