@@ -35,9 +35,17 @@ THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"
 def start() -> int:
     """The command itself. The order of a set of strings must not differ from run to run, or a mark could."""
     runs_checks = sys.argv[1:2] in (["check"], ["grade"], ["validate"], ["handout"], ["bundle"])
-    if runs_checks and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
-    return main()
+    try:
+        if runs_checks and os.name == "posix":
+            import signal
+
+            if os.environ.get("PYTHONHASHSEED") != "0":
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # Ctrl-C waits while Python starts again
+                os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        return main()
+    except KeyboardInterrupt:
+        return _stop(130, "interrupted.")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -56,8 +64,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _stop(2, str(error))
     except GraderFault as error:
         return _stop(3, f"the grader failed: {error}")
-    except KeyboardInterrupt:
-        return _stop(130, "interrupted.")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has had enough
         return 141

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from grader.cli import options
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.intake.submission import ORIGIN_FILE
 from grader.output.check_view import check_view
 from grader.output.console import Line, print_lines
 from grader.record import Record, redact, to_json
-from grader.workspace.place import command, handed_out, work_folder
+from grader.workspace.place import STATEMENTS, command, handed_out, work_folder
 from grader.workspace.trees import write_file
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ def ending(suffix: str) -> Callable[[str], Path]:
     def path(text: str) -> Path:
         if not text.lower().endswith(suffix):
             raise argparse.ArgumentTypeError(f"name a file that ends in {suffix}")
+        if Path(text).name.lower() in (ORIGIN_FILE, STATEMENTS):
+            raise argparse.ArgumentTypeError(f"{text} belongs to the workspace; choose another name")
         return Path(text)
 
     return path

@@ -15,14 +15,13 @@ from grader.errors import UserError
 from grader.intake.submission import ORIGIN_FILE, Origin
 from grader.output.folder import PRIVATE
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
-from grader.workspace.place import origin_file
+from grader.workspace.place import STATEMENTS, origin_file
 from grader.workspace.public import course_yaml, public_course
 from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
 
-STATEMENTS = "statements.html"
 PROOF_GUIDE = "proofs.md"
 
 

@@ -12,6 +12,7 @@ from grader.errors import UserError
 from grader.intake.submission import Origin
 
 ARCHIVE = "submission.zip"
+STATEMENTS = "statements.html"
 
 
 def workspace_folder(course: Course) -> Path | None:
