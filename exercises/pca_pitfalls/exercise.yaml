@@ -42,6 +42,6 @@ hints:
     4: print the eigenvalues. 5: which rows may the mean and the components depend on?"
   - "6: a component is a blend of all the features, not a choice of one. 7: v and −v are the same component, row by row.
     8: look up `full_matrices`. For the classes, think of two long, thin, parallel stripes."
-  - "2: divide by `np.where(std > 0, std, 1)`. 4: `np.maximum(values, 0)`. 6: `centred @ components.T`. 7: each
-    `abs(a @ b)` is 1. For the circle, `np.linspace` needs `endpoint=False`."
+  - "2: divide by `np.where(np.ptp(X, axis=0) > 0, std, 1)`. 4: `np.maximum(values, 0)`. 6: `centred @ components.T`.
+    7: `np.isclose(abs(a @ b), 1)` for each pair of rows. For the circle, `np.linspace` needs `endpoint=False`."
 limits: {seconds: 2, memory_mb: 1024}

@@ -20,6 +20,7 @@ def eigenimages(K, count):
 
 def forward(images, basis, mean):
     """Return each image's coefficients, with shape (n, count)."""
+    mean = mean.astype(float)  # a difference of 8-bit images would wrap round
     return np.einsum("ijk,pjk->ip", images - mean, basis)
 
 

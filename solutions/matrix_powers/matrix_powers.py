@@ -19,6 +19,7 @@ def spectrum_of_power(A, k):
 
 def trace_and_determinant(values):
     """Return (trace, determinant) of a real matrix with these eigenvalues."""
+    values = values.astype(complex)  # a product of integers can wrap round
     return np.sum(values).real, np.prod(values).real
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 def right_singular_pairs(A):
     """The singular values that don't count as zero, descending, and their vectors v in columns."""
+    A = A.astype(float)  # products of integers can wrap round
     values, vectors = np.linalg.eigh(A.T @ A)
     values, vectors = values[::-1], vectors[:, ::-1]
     s = np.sqrt(np.maximum(values, 0))  # rounding can leave a zero slightly negative

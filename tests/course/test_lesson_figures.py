@@ -1,10 +1,12 @@
 """The reference solutions reproduce the worked examples of the lessons, to the decimals given there."""
 
+import re
 import runpy
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 from harness import REPOSITORY
 from sklearn.datasets import load_iris
 from sklearn.preprocessing import StandardScaler
@@ -99,3 +101,25 @@ def test_mixed_divisors_give_no_correlation_matrix():
     pca, X = reference("correlation_pca"), load_iris().data
     rounds_to(np.diag(pca.correlation_matrix(X)), 1, 12)
     rounds_to(np.cov(StandardScaler().fit_transform(X).T), pca.correlation_matrix(X) * 150 / 149, 12)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "function", "arguments"),
+    [
+        ("svd_from_eigen", "condition_number", [np.uint8([[200, 30], [10, 90], [70, 250]])]),
+        ("svd_from_eigen", "rank", [2**32 * np.eye(2, dtype=int)]),
+        ("matrix_powers", "trace_and_determinant", [np.arange(1, 26)]),
+        ("kl_transform", "forward", [np.uint8([[[10, 200]]]), np.array([[[0.6, 0.8]]]), np.uint8([[100, 100]])]),
+    ],
+)
+def test_integers_give_what_floats_do(exercise, function, arguments):
+    call = getattr(reference(exercise), function)
+    np.testing.assert_allclose(call(*arguments), call(*(each.astype(float) for each in arguments)))
+
+
+def test_the_hinted_divisor_leaves_a_constant_feature_at_zero():
+    described = yaml.safe_load((REPOSITORY / "exercises/pca_pitfalls/exercise.yaml").read_text(encoding="utf-8"))
+    [divisor] = re.findall("divide by `(.*?)`", described["hints"][-1])
+    X = np.column_stack([np.arange(16), np.full(16, 0.1)])
+    scaled = (X - X.mean(axis=0)) / eval(divisor, {"np": np, "X": X, "std": X.std(axis=0)})
+    rounds_to(np.mean(scaled**2, axis=0), [1, 0])
