@@ -41,7 +41,7 @@ statement: |
   ## Conventions
 
   - `A` may be tall, square or wide, of any rank and any scale, and may hold integers. Leave it unchanged.
-    Its singular values may repeat.
+    Its singular values may repeat. The $v_i$ must be orthonormal even then, which `np.linalg.eig` doesn't promise.
   - Use an eigenvalue solver such as `np.linalg.eigh`. SVD routines are forbidden, and so are `np.linalg.matrix_rank`
     and `np.linalg.cond`.
   - Four correct decimals are enough.
@@ -51,7 +51,7 @@ hints:
     for X and look for UᵀU.
   - >-
     Write one helper that returns the singular values that don't count as zero, descending, with their eigenvectors of
-    `A.T @ A`. All three functions can use it.
+    `A.T @ A`. All three functions can use it. Convert A to floats first, as products of integers can wrap round.
   - >-
     Don't solve a second eigenvalue problem for U. It would choose its signs without regard to V, and the product would
     not be A.

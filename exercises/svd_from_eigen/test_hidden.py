@@ -53,7 +53,12 @@ def test_repeated_singular_values(rng):
     for shape, repeats in [((7, 5), [1, 3, 1]), ((6, 6), [4, 2])]:
         values = np.repeat(spectrum(rng, len(repeats)), repeats)
         A = with_singular_values(rng, shape, values)
-        expect_svd(thin_svd(A.copy()), A, values)
+        result = thin_svd(A.copy())
+        Vt = expect.array(expect.parts(result, "U", "s", "Vt")[2], (None, shape[1]), "Vt", complex_ok=True)
+        # Rounding decides whether `eig` gives skew rows or complex ones, so a known mistake is recognised without them.
+        orthonormal = np.abs(Vt @ Vt.T - np.eye(len(Vt))).max(initial=0) <= 1e-3
+        expect.that(orthonormal, "The rows of Vt must be orthonormal, also for equal singular values.", observed="skew")
+        expect_svd(result, A, values)
 
 
 @pytest.mark.points(0.25)
@@ -87,6 +92,6 @@ def test_condition_number(rng):
 def test_infinite_condition_number(rng):
     """The condition number is infinite just when a singular value counts as zero."""
     for shape in [(6, 3), (3, 5)]:
-        expect_infinite(condition_number(with_singular_values(rng, shape, [*spectrum(rng, 2), 1e-6])))
+        expect_infinite(condition_number(with_singular_values(rng, shape, [*spectrum(rng, 2), 7e-7])))
     result = condition_number(with_singular_values(rng, (4, 2), [1, 1e-4]))
     expect.close(result, 1e4, "The condition number", rtol=1e-4)

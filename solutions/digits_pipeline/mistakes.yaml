@@ -127,6 +127,9 @@
   edits:
     - - {replace: "import cross_val_score", with: "import KFold, cross_val_score"}
       - {replace: "cv=cv", with: "cv=KFold(cv)"}
+    - - {replace: "import cross_val_score", with: "import KFold"}
+      - replace: "cross_val_score(model, X, y, cv=cv).mean()"
+        with: "np.mean([model.fit(X[a], y[a]).score(X[b], y[b]) for a, b in KFold(cv).split(X)])"
 
 - id: swapped_accuracies
   message: Your accuracies are swapped. Return the one without PCA first.

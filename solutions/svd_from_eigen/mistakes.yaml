@@ -31,6 +31,14 @@
   edits:
     - {replace: "U = A @ V / s", with: "U = np.linalg.eigh(A @ A.T)[1][:, ::-1][:, : len(s)]"}
 
+- id: not_orthogonal
+  message: >-
+    For a repeated singular value your vectors are not orthogonal. `eig` doesn't promise that they are; `eigh`, which is
+    made for symmetric matrices, does.
+  edits:
+    - - {replace: "eigh(A.T @ A)", with: "eig(A.T @ A)"}
+      - {replace: "values[::-1], vectors[:, ::-1]", with: "-np.sort(-values.real), vectors[:, np.argsort(-values.real)]"}
+
 - id: u_not_scaled
   message: The columns of your U don't have length 1. A v has length σ, so divide it by σ, once.
   edits:

@@ -1086,7 +1086,7 @@
         return (Q[:, ::-1], np.diag(w[::-1]).astype(A.dtype))
 
 - exercise: svd_from_eigen
-  mistake: null
+  mistake: not_orthogonal
   note: eig, whose vectors are skew for a repeated value
   code: |
     import numpy as np
@@ -1115,3 +1115,23 @@
         return make_pipeline(
             StandardScaler(), *([] if k is None else [PCA(k, whiten=True)]), LogisticRegression(max_iter=1000)
         )
+
+- exercise: digits_pipeline
+  mistake: unstratified_folds
+  note: KFold in a loop
+  code: |
+    from sklearn.decomposition import PCA
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import KFold
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    def build_pipeline(k):
+        return make_pipeline(StandardScaler(), *([] if k is None else [PCA(k)]), LogisticRegression())
+
+    def compare_accuracy(X, y, n_components, cv):
+        totals = [0, 0]
+        for train, test in KFold(cv).split(X):
+            for i, k in enumerate([None, n_components]):
+                totals[i] += build_pipeline(k).fit(X[train], y[train]).score(X[test], y[test])
+        return totals[0] / cv, totals[1] / cv
