@@ -44,7 +44,7 @@ statement: |
   - `A` is an $n \times n$ array with $n$ different real eigenvalues. The claim has $n$ numbers in `values`, and in **row**
     `i` of `vectors` an eigenvector for `values[i]`. Mind that `eig` returns its eigenvectors as **columns**.
   - The pairs may come in any order, and any non-zero multiple of an eigenvector is right.
-  - Every eigenvalue must be there. The zero vector is no eigenvector.
+  - Every eigenvalue must be there. The zero vector is no eigenvector, but an eigenvalue or a single entry may be 0.
   - Allow for rounding errors. Right claims are right to $10^{-12}$; in a wrong one, an eigenvalue is off by at least 0.1
     or a direction by at least 5°.
   - The arguments are NumPy arrays, perhaps of integers. Leave them unchanged.

@@ -36,6 +36,7 @@ statement: |
   ## Conventions
 
   - Matrices and states arrive as NumPy arrays of any size from 2 up, and may hold integers. Leave them unchanged.
+  - $P$ needn't be diagonalisable, and entries of $\pi$ may be 0.
   - Each function returns a vector of $n$ real numbers. Each entry must be right to within $10^{-4}$.
 hints:
   - One step is the matrix product `P @ state`. Try your `evolve` on the weather example before you go on.

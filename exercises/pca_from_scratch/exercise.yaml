@@ -31,7 +31,7 @@ statement: |
   ## Conventions
 
   - Components are **rows** of length 1, in **descending** order of variance, with either sign. Where variances are equal,
-    any orthonormal choice is right.
+    any orthonormal choice is right. In the checks that happens only for a diagonal $C$, so `eig` does as well as `eigh`.
   - Variances divide by $n - 1$. Centre the features, but don't scale them.
   - There may be more features than samples. `k` is at least 1, and at most the rank of $X_c$.
   - Arguments are NumPy arrays, and may hold integers. Leave them unchanged.

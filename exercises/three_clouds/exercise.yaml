@@ -14,7 +14,8 @@ statement: |
   - `elongated_cloud(n, direction, stretch, seed)`: a spherical cloud, stretched along $u$. The standard deviation is
     `stretch` along $u$, and stays 1 in every direction across it.
   - `two_clusters(n, direction, distance, seed)`: two independent spherical clouds with half of the points each, in any
-    order. Their centres are $\pm \frac{\text{distance}}{2}\, u$, and $n$ is even.
+    order. Their centres are $\pm \frac{\text{distance}}{2}\, u$, and $n$ is even. Tossing a fair coin for each point's
+    cluster is fine too.
 
   The checks draw a few thousand points and allow for chance.
 
