@@ -14,7 +14,7 @@ from grader.maths.reading.tokens import LETTER_OF, read_name
 from grader.maths.terms import SCALAR, Letters, Term
 
 _QUOTES = "\"'“”„‘’‚«»`"
-_EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|[≈~]|\\approx")
+_EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈|(?<![^\s=])~|\\approx")  # within a formula, `~` is TeX's space
 _ARROW = r"(?:=>|->|[⇒⇔⟹⟺→↔])"
 _UP_TO_LAST_ARROW = re.compile(f".*{_ARROW}")
 _THEN_ITS_ROOTS = re.compile(rf"{_ARROW}\s*+(?:[^\W\d]\w*+\s*+=(?:[-−+0-9./\s,;]|\b(?:or|and)\b)++)++$")
@@ -28,8 +28,8 @@ _ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
 _LETTER = rf"{'|'.join(GREEK.values())}|[^\W\d_]"
 _VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times)|({_LETTER})")
 _LAMBDA_IN_CODE = re.compile(r"(?<![A-Za-z])(?:lamb?|lambd|lamda|lmbda)(?![A-Za-z])")
-_LABEL = re.compile(r"\s*+(?!\\?sqrt)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
-_ROUNDED_IN_BRACKETS = re.compile(r"\((\s*[≈~=][^()]*)\)$")
+_LABEL = re.compile(r"\s*+(?!\\?sqrt|\\[dt]?frac)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
+_ASIDE = re.compile(r"\(\s*[≈~=][^()]*\)$")  # as in `4/3 (≈ 1.3)`
 _MORE_DIGITS = re.compile(r"(\.[0-9]+)(?:\.\.\.|…)")
 _TEX_VECTOR = re.compile(r"\\begin\{[pb]?matrix\}([^&]*|(?:(?!\\\\).)*)\\end\{[pb]?matrix\}")
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:T|\^t|\^\{t\})[\s$]*$")
@@ -74,7 +74,7 @@ def read_direction(text: str) -> list[float]:
 def read_polynomial(text: str) -> list[float]:
     """Read a polynomial in any one letter, factored or not, and give its coefficients from the highest power down."""
     with _reading():
-        *earlier, last = _chain(_LAMBDA_IN_CODE.sub(lambda word: "λ".ljust(len(word[0])), text), _THEN_ITS_ROOTS)
+        *earlier, last = _chain(_LAMBDA_IN_CODE.sub(lambda word: "λ".rjust(len(word[0])), text), _THEN_ITS_ROOTS)
         if earlier and _is_label(last) and set(_variables(last)) - set(_variables(earlier[-1])):
             last = earlier.pop()
         coefficients = _polynomial(last)
@@ -159,7 +159,7 @@ def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> list[str]:
         raise Unreadable("The answer is empty.")
     if leave_out:
         typed = leave_out.sub("", typed)
-    typed = _ROUNDED_IN_BRACKETS.sub(r" \1", _MORE_DIGITS.sub(r"\1", typed).removesuffix("."))
+    typed = _ASIDE.sub("", _MORE_DIGITS.sub(r"\1", typed).removesuffix("."))
     parts = _EQUALS.split(_UP_TO_LAST_ARROW.sub(blank, typed, count=1))
     if any(map(_HEDGE.search, parts)) or any(map(_SECOND_ANSWER.search, parts[1:-1])):
         raise Unreadable("Expected one answer, but this looks like several.")

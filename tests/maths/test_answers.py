@@ -49,7 +49,12 @@ ROOT = math.sqrt(2)
         (r"$2 = \lambda_1$", 2),
         ("1.41 = sqrt2", ROOT),
         (r"\frac{4}{3} \approx 1.33…", 1.33),
-        ("4/3 (~1.33)", 1.33),
+        ("4/3 ~ 1.33", 1.33),
+        ("4/3 (~1.33)", 4 / 3),
+        ("2 (= 5)", 2),
+        (r"tr(A)/2 = \frac{7}{2}", 3.5),
+        (r"2 + 3 = \dfrac{8}{2}", 4),
+        (r"\frac{4}{2} = λ", 2),
     ],
 )
 def test_numbers(typed, value):
@@ -173,6 +178,9 @@ def test_polynomials(typed):
         (read_polynomial, "λ2 – 7λ + 10", r"power as `λ\^2`"),
         (read_number, "λ = five", "`five` is not a known name"),
         (read_number, "2 or λ = 5", "several"),
+        (read_number, "2~5", "`~` has no meaning"),
+        (read_polynomial, "λ^2~-~7λ~+~10", "`~` has no meaning"),
+        (read_polynomial, "lam2 - 7lam + 10", r"power as `λ\^2`"),
         (read_number, "±2", "two values"),
         (read_number, r"2\frac12", "between two numbers"),
         (read_vector, r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "not a known name"),
