@@ -21,7 +21,7 @@ NUMBER_BITS = 1024
 TERMS = 2_000
 NESTED_SUMS = 4
 LINE_WORK = 100_000
-PROOF_WORK = 300_000
+PROOF_WORK = 600_000
 SEARCHES = 6  # for counterexamples, in one proof
 SEARCH_WORK = 15_000_000  # for all of them; a unit is one operation on one instance
 

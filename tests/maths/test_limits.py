@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from latex2mathml.converter import convert
-from maths.proving import faults, grade, theorem
+from maths.proving import exercise, faults, grade, theorem
 from maths.trials import compiled
 
 from grader.judge.proofs import check_proofs
@@ -167,6 +167,20 @@ def test_a_part_that_was_finished_counts_when_work_runs_out(monkeypatch):
     result = grade(setting, "a = 1\n" + "\n".join(f"(A + {at} B)^3 = (A + {at} B) (A + {at} B)^2" for at in range(30)))
     assert "This proof takes more work" in result.message
     assert result.score == 0.5
+
+
+def test_a_dozen_wrong_lines_leave_work_for_the_other_direction(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHES", 0)
+    line = "=> sum(i, ‖x_i‖² + {} (u·x_i)²) ≤ sum(i, ‖x_i‖² + (w·x_i)²)"
+    wrong = [line.format(factor) for factor in range(2, 14)]
+    right = [
+        "=> sum(i, ‖x_i‖²) − sum(i, (u·x_i)²) ≤ sum(i, ‖x_i‖²) − sum(i, (w·x_i)²)",
+        "=> sum(i, (u·x_i)²) ≥ sum(i, (w·x_i)²)",
+        "=> (n − 1) u^T C u ≥ (n − 1) w^T C w",
+        "=> u^T C u ≥ w^T C w",
+    ]
+    proof = "\n".join(["forward", *wrong, "backward", *right])
+    assert grade(exercise("variance_reconstruction"), proof, "equivalence").score == 1
 
 
 def test_keeping_thousands_of_facts_counts_as_work(monkeypatch):
