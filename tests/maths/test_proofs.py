@@ -118,6 +118,10 @@ def test_examples_pass(text):
         ("orthogonal", "(λ − μ) v·w = 0\nλ ≠ μ\nv·w = 0", (1, "unjustified"), "one step"),
         ("orthogonal", "We must show v·w = 0, so v·w = 0  since they are orthogonal", (1, "unjustified"), "one step"),
         ("orthogonal", "2 v·w = 0", (1, "unjustified"), "one step"),
+        ("pythagoras", r"u·u − 1 = 0 \therefore u·x = 0", (1, "false"), "u = "),
+        ("pythagoras", "u·u = 1 by unit therefore u ⊥ x", (1, "false"), "u = "),
+        ("pythagoras", "u·u = 1 by unit ⇒ u ⊥ x", (1, "unjustified"), "neither a fact's name nor a statement"),
+        ("pythagoras", "u·u = 2, so u·u = 3", (1, "false"), "the right side is 2"),
         ("pythagoras", "LHS = RHS", (1, "unjustified"), "one step"),
         ("pythagoras", PYTHAGORAS.replace("‖x − (u·x) u‖² =", ""), (2, "incomplete"), "write it as one more"),
         ("power", "A^k+1 v = λ^(k+1) v", (1, "ill-typed"), "needs brackets"),
@@ -172,6 +176,30 @@ def test_a_refused_lemma_earns_nothing_but_later_lines_are_still_checked():
 def test_no_result_is_built_on_a_refused_line_further_up():
     assert grade(EXAMPLES, "(λ − μ) v·w = 0\nλ ≠ μ\nv·w = 0", "orthogonal").score == 0
     assert grade(EXAMPLES, "2 v·w = 0", "orthogonal").score == 0
+
+
+def test_an_earlier_theorem_without_its_givens_is_no_result_to_go_on_from():
+    later, _ = theorem("A: matrix; v: vector; λ: scalar; k: positive", "A^(k+1) v = λ^k A v")
+    setting = {"power": EXAMPLES[0]["power"]} | later, {}
+    assert grade(setting, "A^k v = λ^k v\nA^(k+1) v = λ^k A v  by algebra").score == 0
+
+
+@pytest.mark.parametrize(
+    ("let", "line", "expected"),
+    [
+        ("A S D: matrix", "AS - SD = AS - S D", "ok"),
+        ("A: matrix; s: vector", "As + s = s + As  by algebra", "ok"),
+        ("a s: scalar", "s + as + a = a + as + s", "ok"),
+        ("Σ Σ1 Σ2: matrix", "Σ2 = 2 Σ", "false"),
+        ("Σ1 Σ2: matrix; i: index(n); x_i: vector", "Σ2 x_i = 2 Σ1 x_i", "false"),
+        ("i: index(n); a_i: scalar", r"\sum(i, a_i) + \prod(i, a_i) = ∑ a_i + ∏ a_i", "ok"),
+        ("i: index(n); a_i b_i: scalar", "assume ∃i: a_i = 0 and b_i = 0", "unreadable"),
+        ("i: index(n); a_i: scalar", "a_i > 0 or a_i ≤ 0 for all i", "unreadable"),
+        ("i: index(n); a_i b_i: scalar", "a_i² ≥ 0 for all i and b_i² ≥ 0 for all i", "ok"),
+    ],
+)
+def test_letters_are_not_taken_for_words_or_signs(let, line, expected):
+    assert verdict(theorem(let, "1 = 2"), line) == expected
 
 
 def test_a_chain_resumes_after_an_unreadable_line():
@@ -288,6 +316,10 @@ def test_a_fact_may_not_also_move_across_a_sum():
         ("orthogonal", ORTHOGONAL.replace("by symmetric", "since A is symmetric").replace("by same", "from above")),
         ("orthogonal", f"{SAME}\nλ − μ ≠ 0\n=> v·w = 0"),
         ("orthogonal", f"{SAME}\nThen v·w = 0"),
+        ("orthogonal", f"1. {SAME}\n2. −μ v·w + λ v·w = 0 ∴ v·w = 0"),
+        ("orthogonal", f"{SAME}\nAs λ ≠ μ, v·w = 0"),
+        ("orthogonal", ORTHOGONAL.replace("same", "expanding")),
+        ("orthogonal", ORTHOGONAL.replace("by same", "(product)").replace("same", "product")),
         ("orthogonal", f"We have {SAME}, so (λ − μ) v·w = 0. By distinct, it follows that v·w = 0, as required."),
         ("orthogonal", f"Suppose for contradiction that v·w ≠ 0.\n{SAME}\nDividing by v·w, λ = μ, a contradiction."),
         ("orthogonal", "(1) w·A v = λ w·v\n(2) w·A v = v·A w = μ v·w\n3. λ w·v = μ v·w  by (1), (2)\n4. => v·w = 0"),

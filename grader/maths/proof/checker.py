@@ -72,7 +72,7 @@ class _Checker:
             outcome.share, outcome.remaining = self.structure.conclude()
         if faults := self.verdicts.faults():
             outcome.share = min(outcome.share, MOST_WITH_A_FAULT)
-            outcome.fault, outcome.values = faults[0], self.verdicts.values.get(faults[0].number, "")
+            outcome.fault, outcome.values = faults[0], self.verdicts.values.get(id(faults[0]), "")
         return outcome
 
     @contextmanager

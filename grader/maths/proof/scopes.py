@@ -106,7 +106,7 @@ class Scope:
 
     def latest_results(self) -> list[Term]:
         """The last two results that are sure, the latest first."""
-        recent = (fact.claim for fact in self.facts[-2:] if not fact.doubtful)
+        recent = (fact.claim for fact in self.facts[-2:] if not fact.doubtful and not fact.is_general)
         return [claim for claim in recent if claim in self.conclusions][::-1]
 
     def sides_of_goal(self) -> dict[str, Term]:

@@ -52,24 +52,25 @@ _KEYWORDS = {
     "line": _pattern(rf"{_LEAD_IN}(?P<formula>.*)"),
 }
 _END_MARK = _pattern(r"(?:\s(?:q\.?e\.?d|as\s(?:required|desired|claimed))\.?|[∎□■✓✔])$")  # after a formula or a reason
-_BECAUSE = "by|using|since|because|from|as"
-_DOING = r"(?=(?:add|subtract|multiply|divid|summ|expand|rearrang|substitut|simplify)ing\b)"
-_REASON_CLAUSE = rf"(?:(?:{_BECAUSE})\s++|{_DOING})([^,]+),\s*+"
+_NO_SIGN = r"(?!\s+[-−+=])"
+_BECAUSE = rf"by|using|since|because|from|(?-i:as){_NO_SIGN}"  # `AS = SD` and `As = λ s` are products
+_DOING = r"(?<!have\s)(?=(?:add|subtract|multiply|divid|summ|expand|rearrang|substitut|simplify)ing\b)"
+_REASON_CLAUSE = rf"(?:(?:{_BECAUSE}|(?-i:As){_NO_SIGN})\s++|{_DOING})([^,]+),\s*+"
 _BY = _pattern(rf"(?:^|[\s,;(\[])(?:(?:{_BECAUSE})[\s:]++(?=\S)|{_DOING})")
 _BRACKETED_REASON = re.compile(  # `(eigen)`, and not `(alpha)` or `(sqrt x)`
-    rf"\s[(\[](?!{'|'.join(GREEK.values())}|sqrt|norm|trace|prod)(?=(?:[a-z]{{4}}[a-z0-9_ ,]*|IH)[)\]]$)"
+    rf"\s[(\[](?!{'|'.join(GREEK.values())}|sqrt|norm|trace|prod_)(?=(?:[a-z]{{4}}[a-z0-9_ ,]*|IH)[)\]]$)"
 )
 _LINE_NUMBER = re.compile(
-    r"^\s*+(?:\([1-9][0-9]?\)|[1-9][0-9]?[.)])\s(?!\s*[-−+*/^·])|(?<=\S\s)\s++\((?:[1-9][0-9]?|\*+)\)$"
+    r"^\s*+(?:\([1-9][0-9]?\)|[1-9][0-9]?[.)])\s(?!\s*(?:[+*/^·]|[-−]\s))|(?<=\S\s)\s++\((?:[1-9][0-9]?|\*+)\)$"
 )
 _NEXT_SENTENCE = _pattern(
-    rf"[,;.]\s++(?=(?:and\s+)?(?:{_THEREFORE}|then)\b)|\s(?=(?:and\s+)?(?:so|hence|thus)\b)"
+    rf"[,;.]\s++(?=(?:and\s+)?(?:{_THEREFORE}|then)\b)|\s(?=(?:and\s+)?(?:so|hence|thus|therefore)\b|∴)"
     r"|\.\s++(?=(?:by|since|but|now|also|similarly|we)\b)|,\s++(?=(?:a\s+)?contradiction\b)"
 )
 _OPENING = _pattern(rf"\s*+{_LEAD_IN}(?:{_REASON_CLAUSE}{_LEAD_IN})?")  # not yet a sentence
 _START = _pattern(r"(?:let\s+|for\s+)?[a-z]\s*=\s*([0-9])[.:]?")  # `k = 1` under `base`
 _REASON_FIRST = _pattern(rf"\s*+{_LEAD_IN}{_REASON_CLAUSE}(?=.*(?:[=≠<>≤≥]|invertible|eigenvalue))")
-STATED_REASON = re.compile(r"[=≠<>≤≥]|\w\(")  # `since λ ≠ μ`, in place of a name
+STATED_REASON = re.compile(r"[=≠<>≤≥⇒⇔⟹⟺]|\w\(")  # `since λ ≠ μ`, in place of a name
 _REASON_BREAK = _pattern(r"\s*(?:[,;+&]|\sand\s)\s*")
 _STARTS_WITH_ARROW = re.compile(
     r"[\s&$]*(?:<=+>|<->|=+>|->|[⇒⇔⟹⟺→↔]|\\?(?:iff|implies|if and only if)\b|\\(?:Long|Left|Right)\w*arrow)"

@@ -15,7 +15,7 @@ class Verdicts:
 
     def __init__(self, counterexamples: bool) -> None:
         self.lines: list[ProofLine] = []
-        self.values: dict[int, str] = {}  # each line's counterexample as plain text
+        self.values: dict[int, str] = {}  # counterexamples as plain text, by id: sentences share a line's number
         self.searches = limits.SEARCHES if counterexamples else 0
         self.search_work = limits.SearchWork(limits.SEARCH_WORK)
 
@@ -43,7 +43,7 @@ class Verdicts:
             if found := find([*scope.hypotheses, *premises], claim, self.search_work):
                 self.mark(line, "false", preface + message)
                 line.counterexample, line.sides = found.values_tex(), found.sides_tex()
-                self.values[line.number] = found.sentence()
+                self.values[id(line)] = found.sentence()
                 return
         self.mark(line, "unjustified", preface + str(refusal))
 

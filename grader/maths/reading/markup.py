@@ -22,7 +22,7 @@ _REWRITES = [
 _TEX_TEXT = re.compile(r"(\\(?:text(?:rm|it|bf)?|mbox)\{)([^{}]*)\}")
 _TEX_LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:align|equation|gather|eqnarray|split|proof)\w*\*?\}|\\(?:tag|label)\{[^{}]*\}"
-    r"|\\(?:nonumber|notag|qed|(?:black)?square|therefore|q?quad)(?![a-z])|\\[\\()\[\]]|\$|&&|^\s*&"
+    r"|\\(?:nonumber|notag|qed|(?:black)?square|q?quad)(?![a-z])|\\[\\()\[\]]|\$|&&|^\s*&"
 )
 
 
@@ -40,7 +40,7 @@ def plain(text: str) -> tuple[str, list[int]]:
 def without_layout(line: str) -> str:
     """Blank out the TeX that only lays out a line of a proof, or that sets words in it."""
     line = _TEX_TEXT.sub(lambda words: f"{' ' * len(words[1])}{words[2]} ", line)
-    return _TEX_LAYOUT.sub(blank, line)
+    return _TEX_LAYOUT.sub(blank, line).replace(r"\therefore", "∴".ljust(len(r"\therefore")))
 
 
 def blank(match: re.Match[str]) -> str:

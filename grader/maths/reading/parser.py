@@ -4,6 +4,7 @@ Shapes decide how a product is read and bars open or close by context, so the tr
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from grader.maths import limits
 from grader.maths.errors import IllTyped, TooLarge, Unreadable
@@ -21,6 +22,7 @@ from grader.maths.terms import (
     Term,
     extent,
     index,
+    names,
     number,
     statement,
 )
@@ -80,7 +82,11 @@ class Parser:
 
     def clause(self) -> Term:
         """What may stand between two arrows."""
-        return self._joined("or", lambda: self._joined("and", self._negation))
+        start, claim = self.at, self._joined("or", lambda: self._joined("and", self._negation))
+        for sign, bound in pairwise(self.tokens[start : self.at] if claim.op in ("and", "or") else ()):
+            if sign.kind in _QUANTIFIERS and bound.text in names(claim):
+                raise Unreadable(f"Column {sign.column}: put brackets round all that `{sign.text}` speaks of.")
+        return claim
 
     def _joined(self, word: str, read: Callable[[], Term]) -> Term:
         parts = [read()]

@@ -64,7 +64,7 @@ _PHRASE = re.compile("|".join(f"({phrase})" for phrase in _PHRASES.values()), re
 _BIG_OPERATOR = re.compile(
     r"(\\?sum|\\?prod|[∑∏ΣΠ]) *_(?:([a-z])|[{(]([a-z])(?: ?= ?1)?[})])(?:\^(?:(\w)|[{(](\w)[})]))?"
 )
-_BARE_BIG_OPERATOR = re.compile(r"(?:\\sum|\\prod|[∑∏ΣΠ])(?!_)")
+_BARE_BIG_OPERATOR = re.compile(r"(?:\\sum|\\prod|[∑∏ΣΠ])(?!_| *\(\w+,)")
 _SUMS = ("sum", r"\sum", "∑", "Σ")
 _SMALL_T = re.compile(r"\^(?:t|\{t\}|\(t\))")
 _WORD = re.compile(r"\\?([^\W\d_](?:[^\W_]|_\{\w+\}|_)*)")
@@ -155,8 +155,10 @@ def _bare_big_operator(sign: str, letters: Letters) -> Pieces:
     """`∑` without an index is a sum, or else the letter Σ, where the letters allow only one of the two."""
     has_index = any(term.op == "index" for term in letters.values())
     letter = "Σ" if sign in _SUMS else "Π"
-    if letter in letters:
-        return () if has_index else (("name", letter),)
+    if any(
+        name.startswith(letter) for name in letters
+    ):  # the letter itself is read as any word is, so `Σ1` is one name
+        return (("name", letter),) if sign != letter and letter in letters and not has_index else ()
     return (("big", "sum" if sign in _SUMS else "prod"),) if has_index else ()
 
 
