@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.output.explanation import explain
-from grader.record import Record, redact
+from grader.record import Record, redact, rounded
 
 PER_POINT = 100  # Classroom 50 takes whole numbers only
 _VARIABLES = {
@@ -30,7 +30,7 @@ def classroom50_result(record: Record, environment: Mapping[str, str]) -> bytes:
         {
             "test-name": f"{exercise.id}: {check.title}",
             "passed": check.status == "passed",
-            "score": round(most * check.score / check.max_score) if most else 0,
+            "score": int(rounded(most * check.score / check.max_score, 0)) if most else 0,
             "max-score": most,
             "message": "" if check.status == "passed" else explain(check, exercise),
         }
@@ -50,5 +50,5 @@ def classroom50_result(record: Record, environment: Mapping[str, str]) -> bytes:
 
 def _whole_shares(points: list[float]) -> list[int]:
     """Round the running total and not each share, so that three thirds still make a whole."""
-    totals = [round(PER_POINT * total) for total in accumulate(points, initial=0)]
+    totals = [int(rounded(PER_POINT * total, 0)) for total in accumulate(points, initial=0)]
     return [after - before for before, after in pairwise(totals)]
