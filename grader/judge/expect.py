@@ -6,20 +6,25 @@ must not hold inputs or answers. Nothing here broadcasts.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
+from grader.sandbox.proxies import Handle
 
 Array = NDArray[Any]
 RESULT = "The result"
+_MAX_PARTS = 1000
 NEGLIGIBLE_IMAGINARY = 1e-7  # of the largest entry; `eig` leaves up to the root of the machine's precision
 
 
 def parts(actual: Any, *names: str, what: str = RESULT) -> tuple[Any, ...]:
     """Unpack a result that must hold one value for each of `names`."""
+    if isinstance(actual, Iterator) and not isinstance(actual, Handle):  # `return zip(*pairs)` unpacks too
+        actual = tuple(islice(actual, _MAX_PARTS))
     sized = isinstance(actual, tuple | list) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
     if not sized or len(actual) != len(names):
         found = f"{len(actual)} values" if sized else _kind_of(actual)

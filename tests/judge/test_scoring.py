@@ -208,3 +208,20 @@ def test_a_mistake_is_named_after_shared_data_has_changed(tmp_path):
         eigengrade("grade", work, "--out", tmp_path / "out", "--course", small_course(tmp_path / "course", files))
         [result] = records(tmp_path / "out")["ana"]["exercises"]
         assert [mistake["id"] for mistake in result["mistakes"]] == ["divides_by_n"]
+
+
+def test_parts_may_come_from_anything_that_unpacks(tmp_path):
+    hidden = """
+        from grader import expect
+        from spread import halves
+
+        def test_halves():
+            expect.close(expect.parts(halves([(1, 2), (3, 4)]), "firsts", "seconds"), [[1, 3], [2, 4]])
+    """
+    returned = {"tuple": "tuple(zip(*pairs))", "zip": "zip(*pairs)", "three": "iter([(1, 3), (2, 4), (5, 6)])"}
+    code = {name: f"{RIGHT}def halves(pairs):\n    return {value}\n" for name, value in returned.items()}
+    files = {"exercises/spread/test_hidden.py": hidden, "solutions/spread/spread.py": code["tuple"]}
+    work = write(tmp_path / "class", {f"{name}/spread.py": text for name, text in code.items()})
+    eigengrade("grade", work, "--course", small_course(tmp_path / "course", files), "--out", tmp_path / "out")
+    found = {name: checks(record)["test_halves"]["status"] for name, record in records(tmp_path / "out").items()}
+    assert found == {"tuple": "passed", "zip": "passed", "three": "failed"}
