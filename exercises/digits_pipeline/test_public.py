@@ -10,8 +10,9 @@ from sklearn.preprocessing import StandardScaler
 from grader import expect, figures
 
 DIGITS = load_digits().data
-# Settings that change the model, but not its predictions on the checks' data.
-DEFAULTS = {PCA: {"whiten": False}, LogisticRegression: {"C": 1, "class_weight": None}}
+# Settings that change the model, but not its predictions on the checks' data. scikit-learn 1.10 has `alpha`
+# in place of `C`, so whatever the installed version starts with is right too.
+DEFAULTS = {PCA: {"whiten": False}, LogisticRegression: {"C": 1, "alpha": 1, "class_weight": None}}
 
 
 def expect_steps(steps, kinds):
@@ -22,9 +23,9 @@ def expect_steps(steps, kinds):
     expect.that(not any(map(is_fitted, steps)), "The pipeline must not be fitted yet.", observed="fitted")
     for step, kind in zip(steps, kinds, strict=True):
         for name, default in DEFAULTS.get(kind, {}).items():
-            expect.that(
-                getattr(step, name) == default, f"Leave `{name}` of {kind.__name__} at {default}.", observed=name
-            )
+            if hasattr(fresh := kind(), name):
+                kept = getattr(step, name) in (default, getattr(fresh, name))
+                expect.that(kept, f"Leave `{name}` of {kind.__name__} at its default.", observed=name)
 
 
 def test_digits_count():
