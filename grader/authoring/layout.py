@@ -2,6 +2,7 @@
 
 import ast
 import pkgutil
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 
@@ -74,6 +75,7 @@ def _forbidden_names(exercise: Exercise) -> Iterator[str]:
 
 def _is_forbiddable(name: str) -> bool:
     try:
-        return name in GROUPS or callable(pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
+        with warnings.catch_warnings(action="ignore"):  # a library's own, on import
+            return name in GROUPS or callable(pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
     except (ImportError, AttributeError, ValueError):
         return False
