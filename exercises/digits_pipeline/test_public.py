@@ -22,10 +22,15 @@ def expect_steps(steps, kinds):
         expect.instance(step, kind, f"Step {number}")
     expect.that(not any(map(is_fitted, steps)), "The pipeline must not be fitted yet.", observed="fitted")
     for step, kind in zip(steps, kinds, strict=True):
-        for name, default in DEFAULTS.get(kind, {}).items():
-            if hasattr(fresh := kind(), name):
-                kept = getattr(step, name) in (default, getattr(fresh, name))
-                expect.that(kept, f"Leave `{name}` of {kind.__name__} at its default.", observed=name)
+        expect_defaults(step, kind)
+
+
+def expect_defaults(step, kind):
+    fresh = kind()
+    for name, default in DEFAULTS.get(kind, {}).items():
+        if hasattr(fresh, name):
+            kept = getattr(step, name) in (default, getattr(fresh, name))
+            expect.that(kept, f"Leave `{name}` of {kind.__name__} at its default.", observed=name)
 
 
 def test_digits_count():

@@ -37,6 +37,7 @@ _NAME = ("name", "student", "nome", "studente", "nume", "nume si prenume", "cogn
 _FIRST_NAME = ("first name", "firstname", "given name", "prenume", "nome", "name")
 _LAST_NAME = ("last name", "lastname", "surname", "family name", "cognome", "nume")
 _EMAIL = ("email", "e mail", "email address", "e mail address", "mail", "indirizzo email", "adresa de e mail")
+_CANVAS_COLUMNS = {"Student": ("student", "lastname"), "ID": ("id",), "Section": ("section",)}
 CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"[^\W\d]+\s*(\d+)")
 
@@ -71,7 +72,7 @@ def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
 
 def points_row(table: Table) -> Row | None:
     """The row of a Canvas gradebook that holds each assignment's maximum."""
-    column = table.column("student", "lastname")
+    column = table.column(*_CANVAS_COLUMNS["Student"])
     return next((row for row in table.rows if header_key(row.cell(column)) == "points possible"), None)
 
 
@@ -81,12 +82,10 @@ def _kind(table: Table) -> Kind:
         _require(table, "Moodle worksheet", {"Identifier": IDENTIFIER, "Grade": GRADE})
         return "moodle"
     has_assignment = any(map(CANVAS_ASSIGNMENT.fullmatch, table.header))
-    has_its_columns = table.columns("id") and table.columns("section") and table.columns("student", "lastname")
+    has_its_columns = all(table.columns(*spellings) for spellings in _CANVAS_COLUMNS.values())
     is_from_canvas = has_its_columns or table.columns("sis user id", "sis login id")
     if (has_assignment and is_from_canvas) or (points_row(table) and (has_assignment or is_from_canvas)):
-        _require(
-            table, "Canvas gradebook", {"Student": ("student", "lastname"), "ID": ("id",), "Section": ("section",)}
-        )
+        _require(table, "Canvas gradebook", _CANVAS_COLUMNS)
         return "canvas"
     return "plain"
 

@@ -16,7 +16,7 @@ _MAX_ARRAYS = 12
 _MAX_ENTRIES = 4096
 _SAME_VALUE = 1e-3  # of the largest entry: iterative methods agree to about 1e-4
 _SAME_DIRECTION = 2e-2
-_PATH_OR_ADDRESS = re.compile(r"[/\\]\S+|0x[0-9a-fA-F]+")  # these differ between machines, and between runs
+_PATH_OR_ADDRESS = re.compile(r"[/\\]\S+|0x[0-9a-fA-F]+")  # `portable` leaves the ends of paths, with their slashes
 _OF_THE_GAP = 0.05  # a match must be far nearer to the wrong value than the right value is
 
 

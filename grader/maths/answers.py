@@ -26,7 +26,8 @@ _PLAIN_BRACKET = re.compile(r"[(\[{][^()\[\]{},;]*[)\]}]")  # one with no entrie
 _SPACED = re.compile(r"\s*+[(\[]\s*+(?:[-−]?[0-9.]++(?:e[-+]?[0-9]++)?\s*+(?:(?<=\s)|(?=[)\]]))){2,}+[)\]]")
 _ANGLES_AS_BRACKETS = str.maketrans("<>⟨⟩", "()()")
 _LETTER = rf"{'|'.join(GREEK.values())}|[^\W\d_]"
-_VARIABLE = re.compile(rf"sqrt|\\[a-z]*(?:frac|cdot|times)|({_LETTER})")
+_OPERATOR_WORD = r"sqrt|\\[a-z]*(?:frac|cdot|times)"  # its letters are no variables
+_VARIABLE = re.compile(rf"{_OPERATOR_WORD}|({_LETTER})")
 _LAMBDA_IN_CODE = re.compile(r"(?<![A-Za-z])(?:lamb?|lambd|lamda|lmbda)(?![A-Za-z])")
 _LABEL = re.compile(r"\s*+(?!\\?sqrt|\\[dt]?frac)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
 _ASIDE = re.compile(r"\(\s*[≈~=][^()]*\)$")  # as in `4/3 (≈ 1.3)`
@@ -35,9 +36,7 @@ _TEX_VECTOR = re.compile(r"\\begin\{[pb]?matrix\}([^&]*|(?:(?!\\\\).)*)\\end\{[p
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:T|\^t|\^\{t\})[\s$]*$")
 _EITHER_SIGN = re.compile(r"^[\s$]*(?:±|∓|\\pm|\+/?-)")
 _SPAN = re.compile(r"^[\s$]*\\?span", re.IGNORECASE)
-_FREE_FACTOR = re.compile(
-    rf"sqrt|\\[a-z]*(?:frac|cdot|times)|[0-9.]e[-+−]?[0-9]|((?:{_LETTER})(?:_?[0-9]|_\{{[0-9]\}})?)"
-)
+_FREE_FACTOR = re.compile(rf"{_OPERATOR_WORD}|[0-9.]e[-+−]?[0-9]|((?:{_LETTER})(?:_?[0-9]|_\{{[0-9]\}})?)")
 _ANY_FACTOR = re.compile(  # as in `t (1, -2) for any t ≠ 0`
     r"(?<=[)\]}])\s*+(?:[,;]|(?:for|where|with)\b)(?:(?:≠|!=|\\neq?)\s*+0|[^\W\d][0-9]?|[-\s,∈\\{}$])++\.?$"
 )

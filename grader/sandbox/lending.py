@@ -14,11 +14,9 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox.channel import Junk
-from grader.sandbox.operations import ARITHMETIC
+from grader.sandbox.operations import WITH_OPERAND
 
-_OPERATORS = [
-    f"__{name}__" for name in (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "call", "len", "iter", "getitem")
-]
+_OPERATORS = [f"__{name}__" for name in (*WITH_OPERAND, "call", "len", "iter", "getitem")]
 
 
 class Lender:

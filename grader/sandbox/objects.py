@@ -7,10 +7,9 @@ import numpy as np
 from grader.sandbox import incidents
 from grader.sandbox.incidents import Incident
 from grader.sandbox.messages import Loaded
-from grader.sandbox.operations import ARITHMETIC
+from grader.sandbox.operations import WITH_OPERAND
 from grader.sandbox.proxies import Handle, Identity, Items, Opaque, Owner, Precedent
 
-_WITH_OPERAND = frozenset([*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC)])
 _ANYWHERE = -1
 _NEVER_BY_DEFAULT = ("a callback", "an argument", "data")
 _MAX_CONVERSIONS = 2000
@@ -85,7 +84,7 @@ class Objects:
 
     def may_operate(self, identity: Identity, operation: str) -> bool:
         self._require_alive(identity)
-        if operation not in _WITH_OPERAND:
+        if operation not in WITH_OPERAND:
             return True
         key = f"{identity.origin} {operation}"
         if self._recording:

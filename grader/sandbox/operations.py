@@ -12,6 +12,7 @@ from grader.sandbox.wire import MAX_ITEMS
 
 # These hand the judge's operand to the student, so each needs the reference's precedent.
 ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
+WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC))
 
 
 def as_data(value: Any) -> Any:

@@ -155,9 +155,8 @@ def _bare_big_operator(sign: str, letters: Letters) -> Pieces:
     """`∑` without an index is a sum, or else the letter Σ, where the letters allow only one of the two."""
     has_index = any(term.op == "index" for term in letters.values())
     letter = "Σ" if sign in _SUMS else "Π"
-    if any(
-        name.startswith(letter) for name in letters
-    ):  # the letter itself is read as any word is, so `Σ1` is one name
+    # The letter itself is read as any word is, so `Σ1` is one name.
+    if any(name.startswith(letter) for name in letters):
         return (("name", letter),) if sign != letter and letter in letters and not has_index else ()
     return (("big", "sum" if sign in _SUMS else "prod"),) if has_index else ()
 

@@ -1,4 +1,4 @@
-"""What one step may do: algebra or an operation on both sides, or else one fact."""
+"""What one step may do: algebra or an operation on both sides, one fact, or several equations that are in view."""
 
 from collections.abc import Sequence
 from fractions import Fraction
