@@ -25,6 +25,7 @@ class Work(Struct):
     helpers: dict[str, Source] = {}  # the student's own modules that the code imports, by dotted module name
     notes: list[str] = []  # which of two files was graded, and the like
     held: str = ""  # why a zero here would be in doubt
+    rivals: list["Work"] = []  # other files that could as well be the answer
 
 
 class Submission(Struct):

@@ -15,6 +15,7 @@ from grader.intake.submission import Work
 from grader.judge import personal
 from grader.judge.bench import Bench
 from grader.judge.examiner import Run
+from grader.judge.rivals import grade_with_rivals
 from grader.judge.scoring import score_check, unscored
 from grader.judge.session import WarmSession
 from grader.judge.verdicts import FLOODED
@@ -83,6 +84,9 @@ class Judge:
         self.patiently(lambda: probe(self._nursery, [*files, *self._secrets]))
 
     def grade(self, exercise_id: str, work: Work) -> ExerciseResult:
+        return grade_with_rivals(work, lambda each: self._grade(exercise_id, each))
+
+    def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
         bench = self.bench(exercise_id)
         baseline = self.patiently(lambda: bench.baseline)
         try:
