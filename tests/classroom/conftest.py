@@ -40,8 +40,8 @@ class Desk:
     def write(self, files):
         write(self.folder, files)
 
-    def grade(self, *options, path="class", out="out", code=0):
-        arguments = ["grade", path, "--course", "course", "--out", out, "--jobs", 1, *options]
+    def grade(self, *options, path="class", out="out", jobs=1, code=0):
+        arguments = ["grade", path, "--course", "course", "--out", out, "--jobs", jobs, *options]
         done = eigengrade(*arguments, cwd=self.folder, env={"TRIPS": str(self.folder)}, code=code)
         return done.stdout + done.stderr
 
