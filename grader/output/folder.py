@@ -1,5 +1,6 @@
 """The output folder. One run at a time writes to it, and its files change only when that run has finished."""
 
+import itertools
 import os
 import shutil
 import sys
@@ -15,6 +16,7 @@ from grader.errors import UserError
 
 PRIVATE = ".eigengrade-output"  # marks the folder as ours, and holds what later runs need
 _SUBFOLDERS = ("results", "feedback")
+_EDITED = "edited"  # for edited files of those folders, where a copy would be taken for another student's
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
@@ -24,7 +26,8 @@ class _Written(Struct, array_like=True):
     made_from: str
     size: int
     modified: int
-    replaced: str = ""  # the `made_from` of the file that it took the place of
+    replaced: str = ""  # a digest of the file that it took the place of
+    content: str = ""  # a digest of its own bytes; version 0.1.0 wrote none
 
 
 class OutputFolder:
@@ -33,7 +36,7 @@ class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.private = path.resolve() / PRIVATE
-        self.set_aside: list[str] = []  # spreadsheets that the teacher had edited, under their new names
+        self.set_aside: list[str] = []  # files that the teacher had edited, under their new names
         self._root = os.path.join(path.resolve(), "")
         self._staging = os.path.join(self.private, "staged", "")
         self._ledger_path = self.private / "files.json"
@@ -75,11 +78,12 @@ class OutputFolder:
         if earlier and earlier.made_from == made_from and self._is_intact(name, earlier):
             self._files[name] = earlier
             return
+        content = make()
         with open(self._staging + name, "wb") as file:
-            file.write(make())
+            file.write(content)
         status = os.stat(self._staging + name)
-        replaced = earlier.made_from if earlier else ""
-        self._files[name] = _Written(made_from, status.st_size, status.st_mtime_ns, replaced)
+        replaced = (earlier.content or earlier.made_from) if earlier else ""
+        self._files[name] = _Written(made_from, status.st_size, status.st_mtime_ns, replaced, digest(content))
         self._staged.add(name)
 
     def stage_table(self, name: str, content: bytes) -> None:
@@ -93,9 +97,9 @@ class OutputFolder:
     def commit(self) -> None:
         """Put the staged files in place. If this is cut short, the next run sees which of them didn't arrive."""
         stale = self._earlier.keys() - self._files.keys()
-        for name in stale | self._staged:
-            if name.endswith(".csv"):
-                self._set_aside_if_edited(name)
+        intact = {name for name, written in self._earlier.items() if self._is_intact(name, written)}
+        for name in sorted((stale | self._staged) - intact):
+            self._set_aside_if_edited(name, times_are_lost=not intact)
         for name in stale:
             Path(self._root, name).unlink(missing_ok=True)
         if stale or self._staged:
@@ -135,14 +139,29 @@ class OutputFolder:
             return False
         return (status.st_size, status.st_mtime_ns) == (written.size, written.modified)
 
-    def _set_aside_if_edited(self, name: str) -> None:
+    def _set_aside_if_edited(self, name: str, *, times_are_lost: bool) -> None:
+        """Move a file out of the way, unless it is empty or holds what we wrote."""
         path = Path(self._root, name)
-        if not path.is_file():
+        content = path.read_bytes() if path.is_file() else b""
+        found = digest(content)
+        earlier = self._earlier.get(name)
+        ours = [each for each in (earlier, self._files.get(name)) if each]
+        if not content or any(found in (each.content, each.made_from, each.replaced) for each in ours):
             return
-        found = digest(path.read_bytes())
-        ours = [each for each in (self._earlier.get(name), self._files.get(name)) if each]
-        if not any(found in (each.made_from, each.replaced) for each in ours):
-            self.set_aside.append(path.replace(path.with_stem(f"{path.stem}-edited-{found[:6]}")).name)
+        if earlier and not earlier.content and earlier.size == len(content) and times_are_lost:
+            # In a copied folder with no digests, nothing tells an edit. Keep every page, but call none edited.
+            _move(path, self.private / "replaced" / name)
+            return
+        stem = f"{_EDITED}/{path.parent.name}-{path.stem}" if "/" in name else f"{path.stem}-edited"
+        kept = _move(path, Path(self._root, f"{stem}-{found[:6]}{path.suffix}"))
+        self.set_aside.append(kept.relative_to(self._root).as_posix())
+
+
+def _move(path: Path, wanted: Path) -> Path:
+    """Move a file to `wanted`, or to a numbered name beside it if that is taken, and return its new path."""
+    wanted.parent.mkdir(parents=True, exist_ok=True)
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
+    return path.replace(next(each for each in itertools.chain([wanted], numbered) if not each.exists()))
 
 
 def _lock(descriptor: int) -> None:
