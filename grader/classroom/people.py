@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.intake.names import listing
+from grader.intake.names import listing, words
 from grader.intake.submission import Submission
-from grader.text import name_key
 
 if TYPE_CHECKING:
     from grader.intake.attendance import Matching, Person
@@ -33,8 +32,10 @@ class People:
 
     def matches(self, text: str) -> list[str]:
         """The ids of the students that fit. An id counts before other identifiers, and those before names."""
-        keys = (_plain(text), _plain(text).lstrip("0"), name_key(text))
-        return next((index[key] for index, key in zip(self._indexes, keys, strict=True) if key in index), [])
+        for index, keys in zip(self._indexes, _keys(text, [text], text), strict=True):
+            if found := {student for key in keys for student in index.get(key, [])}:
+                return sorted(found)
+        return []
 
     def find(self, text: str, where: str) -> str:
         """The id of the one student that fits."""
@@ -55,16 +56,26 @@ class People:
 
     @functools.cached_property
     def _indexes(self) -> list[dict[str, list[str]]]:
-        indexes: list[dict[str, list[str]]] = [{}, {}, {}]
+        indexes: list[dict[str, list[str]]] = [{}, {}, {}, {}]
         for each in self.everyone:
             row = self._rows.get(each.id)
             others = [each.id, each.email, each.lms_id, *((row.id, *row.ids) if row else ())]
-            # A spreadsheet drops the zeros at the start of a number.
-            keys = [{_plain(each.id)}, {_plain(other).lstrip("0") for other in others}, {name_key(each.name)}]
-            for index, found_by in zip(indexes, keys, strict=True):
+            for index, found_by in zip(indexes, _keys(each.id, others, each.name), strict=True):
                 for key in found_by - {""}:
                     index.setdefault(key, []).append(each.id)
         return indexes
+
+
+def _keys(student: str, identifiers: list[str], name: str) -> list[set[str]]:
+    """What a student is known by, strongest first. A name is read as a roster's is: `pop_ana` and `popana` fit."""
+    parts = words(name)
+    joined = {"".join(parts[start:] + parts[:start]) for start in range(min(len(parts), 8))}
+    return [
+        {_plain(student)},
+        {_plain(each).lstrip("0") for each in identifiers},  # a spreadsheet drops a number's leading zeros
+        {" ".join(sorted(parts))},
+        set(filter(str.isalpha, joined)),
+    ]
 
 
 def _plain(text: str) -> str:
