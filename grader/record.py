@@ -145,6 +145,7 @@ class Override(Struct, frozen=True):
     comment: str
     graded_score: float
     work_changed: bool = False  # or the points that it is out of
+    unconfirmed: bool = False  # the checks now give more, or the maximum has changed, so the mark is held
 
 
 class ExerciseResult(Struct):

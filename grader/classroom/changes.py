@@ -98,6 +98,8 @@ def _reasons(old: Mark, new: Mark, causes: dict[str, list[str]]) -> list[str]:
     if old.penalty != new.penalty:
         before, after = (mark_text(each.penalty, exact=True) for each in (old, new))
         reasons.append(f"the late penalty went from {before} to {after}")
+    if not reasons and (old.whole.score is None) != (new.whole.score is None):
+        reasons.append(_reason(old.whole, new.whole, []))
     return reasons
 
 

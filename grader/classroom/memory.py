@@ -26,6 +26,13 @@ class TeachersFile(Struct):
         return [path for path in both if path.is_file()]
 
 
+class Graded(Struct, frozen=True):
+    """What the checks gave, before any override or late penalty."""
+
+    score: float
+    max_score: float
+
+
 class Memory(Struct):
     """Empty for a new folder."""
 
@@ -36,7 +43,8 @@ class Memory(Struct):
     path: str = ""  # of the class
     submissions: dict[str, Raw] = {}  # decoded only if a later run lacks the student
     files: dict[str, TeachersFile] = {}  # by option: roster, overrides
-    overridden_work: dict[str, str] = {}
+    overridden_work: dict[str, str] = {}  # by row of the overrides: a digest of the work that it was set for
+    overridden_marks: dict[str, Graded] = {}  # likewise: the mark that it took the place of
     marks: Marks = field(default_factory=Marks)
     moved: list[str] = []  # by the last run that moved any
 

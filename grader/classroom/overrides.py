@@ -1,5 +1,7 @@
 """The teacher's final word on marks, from a CSV file that is only ever read."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.classroom.digests import digest
 from grader.classroom.marks import mark_text, totalled
+from grader.classroom.memory import Graded, Memory
 from grader.classroom.people import People
 from grader.course.model import Selection
 from grader.errors import UserError
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 WHOLE_MARK = ""  # in place of an exercise's id
 COLUMNS = ("student", "exercise", "score", "comment")
+_THOUSANDS = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{3})")  # or three decimals
 
 
 class Ruling(Struct, frozen=True):
@@ -33,24 +37,43 @@ class Ruling(Struct, frozen=True):
 
 
 class Overrides:
-    """The rulings, and for each a digest of the work and the maximum that it was first applied to."""
+    """The rulings, each with the work and the checks' mark that it was set for.
 
-    def __init__(self, path: Path | None, selection: Selection, people: People, first_seen: dict[str, str]) -> None:
+    `last_record` gives a student's record of the last run, if there is one.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        selection: Selection,
+        people: People,
+        memory: Memory,
+        last_record: Callable[[str], Record | None],
+    ) -> None:
         self._path = path
-        self._earlier = first_seen
-        self.first_seen: dict[str, str] = {}
+        self._memory = memory
+        self._last_record = last_record
+        self._confirmed: set[str] = set()
+        self.work: dict[str, str] = {}  # these two are for the next run's memory
+        self.marks: dict[str, Graded] = {}
         self.rulings: dict[str, dict[str, Ruling]] = {}  # by student, then by exercise
         for ruling in _read(path, selection, people) if path else ():
             self._add(ruling)
+
+    def confirm(self, student: str) -> None:
+        """Take this student's rulings as if they had been written after the last run."""
+        if student not in self.rulings:
+            raise UserError(f"--confirm: {student} has no override.")
+        self._confirmed.add(student)
 
     def apply(self, record: Record) -> Record:
         rulings = self.rulings.get(record.id)
         if not rulings:
             return record
         if whole := rulings.get(WHOLE_MARK):
-            override = self._override(whole, record, digest([each.work_digest for each in record.exercises]))
-            return replace(record, score=override.score, held="", override=override)
-        return totalled(record, [self._ruled(each, rulings.get(each.id)) for each in record.exercises])
+            override = self._override(whole, record, record, digest([each.work_digest for each in record.exercises]))
+            return replace(record, score=override.score, held=_held(override), override=override)
+        return totalled(record, [self._ruled(record, each, rulings.get(each.id)) for each in record.exercises])
 
     def _add(self, ruling: Ruling) -> None:
         rulings = self.rulings.setdefault(ruling.student, {})
@@ -62,23 +85,47 @@ class Overrides:
                 raise UserError(f"{where} conflict: they set {ruling.student}'s whole mark and a part. Keep one.")
         rulings[ruling.exercise] = ruling
 
-    def _ruled(self, result: ExerciseResult, ruling: Ruling | None) -> ExerciseResult:
+    def _ruled(self, record: Record, result: ExerciseResult, ruling: Ruling | None) -> ExerciseResult:
         if ruling is None:
             return result
-        override = self._override(ruling, result, result.work_digest)
-        return replace(result, score=override.score, held="", override=override)
+        override = self._override(ruling, record, result, result.work_digest)
+        return replace(result, score=override.score, held=_held(override), override=override)
 
-    def _override(self, ruling: Ruling, graded: Record | ExerciseResult, work: str) -> Override:
+    def _override(self, ruling: Ruling, record: Record, graded: Record | ExerciseResult, work: str) -> Override:
         if ruling.score > rounded(graded.max_score):
             raise UserError(
                 f"{self._path}, line {ruling.line}: {mark_text(ruling.score, exact=True)} is more than the "
                 f"{mark_text(graded.max_score, exact=True)} points that {ruling.exercise or 'the whole'} is worth."
             )
-        key = digest(replace(ruling, student="", line=0))  # so that editing a row confirms it for the present work
-        present = digest([work, rounded(graded.max_score)])  # 4 given out of 4 doesn't mean 4 out of 10
-        self.first_seen[key] = self._earlier.get(key, present)
-        changed = self.first_seen[key] != present
-        return Override(ruling.score, ruling.comment, rounded(graded.score), work_changed=changed)
+        key = digest(replace(ruling, student="", line=0))  # so that an edited row is a new one
+        is_new = key not in self._memory.overridden_work or ruling.student in self._confirmed
+        present = digest([work, rounded(graded.max_score)])
+        self.work[key] = present if is_new else self._memory.overridden_work[key]
+        now = _by_the_checks(record, ruling.exercise)
+        then = self.marks[key] = self._mark_seen(key, ruling, now, is_new=is_new)
+        # 4 given out of 4 doesn't mean 4 out of 10, and 5 given in place of 3 doesn't mean 5 in place of 10.
+        unconfirmed = now.max_score != then.max_score or now.score > max(then.score, ruling.score)
+        changed = self.work[key] != present
+        return Override(ruling.score, ruling.comment, rounded(graded.score), changed, unconfirmed)
+
+    def _mark_seen(self, key: str, ruling: Ruling, now: Graded, *, is_new: bool) -> Graded:
+        """The checks' mark that the teacher had before them. This run's doesn't count: they haven't seen it yet."""
+        if not is_new and key in self._memory.overridden_marks:
+            return self._memory.overridden_marks[key]
+        last = self._last_record(ruling.student)
+        seen = _by_the_checks(last, ruling.exercise) if last else now
+        return now if is_new and seen.max_score != now.max_score else seen  # a new row is in this run's points
+
+
+def _by_the_checks(record: Record, exercise: str) -> Graded:
+    """The mark of one exercise or of the whole, added up alike whether or not the record has been rounded."""
+    parts = [each for each in record.exercises if exercise in (WHOLE_MARK, each.id)]
+    scores = [each.override.graded_score if each.override else each.score for each in parts]
+    return Graded(rounded(sum(map(rounded, scores))), rounded(sum(rounded(each.max_score) for each in parts)))
+
+
+def _held(override: Override) -> str:
+    return "The teacher's mark was set before a change, and has to be confirmed." if override.unconfirmed else ""
 
 
 def _read(path: Path, selection: Selection, people: People) -> list[Ruling]:
@@ -94,14 +141,20 @@ def _ruling(table: "Table", row: "Row", where: str, selection: Selection, people
 
     student, exercise, score, comment = (row.cell(table.column(name, f"{name}s")) for name in COLUMNS)
     value = parse_number(score)
-    if value is None or value < 0:
-        raise UserError(f"{where}: the score must be a number from 0 up, such as 7.5, and not {score!r}.")
+    if value is None or score.startswith(("+", "-", "−")):
+        raise UserError(
+            f"{where}: the score must be a number without a sign, such as 7.5, and not {score!r}. "
+            "Write the new mark itself, not a change, a percentage or a formula."
+        )
     if score.isdecimal() and comment.isdecimal():
         raise UserError(
             f"{where}: is {score},{comment} the score? Write {score}.{comment}, or put words in the comment."
         )
-    found = people.find(student, where)
-    return Ruling(found, student, _exercise(exercise, selection, where), rounded(value), comment, row.line)
+    found, exercise = people.find(student, where), _exercise(exercise, selection, where)
+    points = sum(selection.points(each.id) or 0 for each in selection.exercises if exercise in (WHOLE_MARK, each.id))
+    if (parts := _THOUSANDS.fullmatch(score)) and int(parts[1] + parts[2]) <= points:
+        raise UserError(f"{where}: {score} can be read in two ways. Write {parts[1]}{parts[2]} or {value:.4f}.")
+    return Ruling(found, student, exercise, rounded(value), comment, row.line)
 
 
 def _exercise(text: str, selection: Selection, where: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -34,6 +35,7 @@ class Request(Struct):
     selection: Selection
     files: dict[str, Path | None]  # by option: roster, overrides
     students: list[str]
+    confirmed: list[str]  # students whose overrides still hold
     reveal: bool
     replace: bool
     sandboxed: bool
@@ -59,7 +61,11 @@ class Plan:
         self._enrol(found + self.kept)
         chosen = {self.people.find(student, "--student") for student in request.students}
         self._passed_over = self._narrow_to(chosen) if chosen and not request.reveal else set()
-        self.overrides = Overrides(self._file("overrides"), self.selection, self.people, self._memory.overridden_work)
+        self.overrides = Overrides(
+            self._file("overrides"), self.selection, self.people, self._memory, self._last_record
+        )
+        for student in request.confirmed:
+            self.overrides.confirm(self.people.find(student, "--confirm"))
         self.deadlines = Deadlines(self.selection, self.people)
         if self.deadlines.unclaimed:
             say(f"These have an extension, but no submission fits: {listing(self.deadlines.unclaimed)}.")
@@ -100,11 +106,20 @@ class Plan:
             path=before.path if self.kept else str(self._request.path.resolve()),
             submissions=stored(self._to_remember()),
             files=self._files,
-            overridden_work=self.overrides.first_seen,
+            overridden_work=self.overrides.work,
+            overridden_marks=self.overrides.marks,
             marks=marks,
             moved=before.moved if marks == before.marks else moved,
         )
         return memory, moved
+
+    def _last_record(self, student: str) -> Record | None:
+        if student not in self._memory.marks.students:
+            return None
+        try:
+            return msgspec.json.decode((self._request.out / f"results/{student}.json").read_bytes(), type=Record)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
 
     def _to_remember(self) -> list[Submission]:
         """The work with its time, since a later worksheet may give the time of a later version."""

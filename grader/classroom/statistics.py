@@ -1,5 +1,6 @@
 """What a class's records add up to. A held mark counts in no average."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -117,7 +118,7 @@ def failing_alike(records: Sequence[Record]) -> list[Group]:
 
 def concerns(records: Sequence[Record]) -> list[Concern]:
     """Everything that needs a human, held marks first."""
-    found = [Concern("Held", record, "", record.held) for record in records if record.held]
+    found = [Concern("Held", record, "", _why_held(record)) for record in records if record.held]
     found += [Concern("Flag", record, "", flag) for record in records for flag in record.flags]
     found += _stale_overrides(records)
     found += _borrowed_names(records)
@@ -125,12 +126,26 @@ def concerns(records: Sequence[Record]) -> list[Concern]:
     return found
 
 
+def _why_held(record: Record) -> str:
+    """The reason, and for each override that waits for the teacher, its figures and the ways to settle it."""
+    sentences = [record.held]
+    marks: list[Record | ExerciseResult] = [record, *record.exercises]
+    for graded in marks:
+        if graded.override and graded.override.unconfirmed:
+            sentences.append(
+                f"You set {'the total' if graded is record else graded.id} to {mark_text(graded.override.score)}. "
+                f"The checks now give {mark_text(graded.override.graded_score)} of {mark_text(graded.max_score)}. "
+                f"Delete or edit that row, or keep it with --confirm {shlex.quote(record.id)}."
+            )
+    return " ".join(sentences)
+
+
 def _stale_overrides(records: Sequence[Record]) -> Iterator[Concern]:
     for record in records:
         for exercise_id, override in overrides_of(record).items():
-            if override.work_changed:
+            if override.work_changed and not override.unconfirmed:
                 message = (
-                    f"The work or its maximum has changed since you set the mark to {mark_text(override.score)}. "
+                    f"The work has changed since you set the mark to {mark_text(override.score)}. "
                     f"The checks now give {mark_text(override.graded_score)}."
                 )
                 yield Concern("Override", record, exercise_id, message)

@@ -39,7 +39,7 @@ def _run(args: argparse.Namespace, course: Course) -> list[str | Path]:
     for name in ("roster", "overrides"):
         if path := getattr(args, name):
             options += [f"--{name}", mounted(path, name)]
-    for name in ("exercise", "student"):
+    for name in ("exercise", "student", "confirm"):
         options += [word for value in getattr(args, name) for word in (f"--{name}", value)]
     if args.assignment:
         options += ["--assignment", args.assignment]

@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     add("--roster", type=Path, metavar="FILE", help="a class list, a Moodle worksheet or a Canvas gradebook")
     add("--overrides", type=Path, metavar="FILE", help="a CSV file of student, exercise, score, comment")
+    add("--confirm", action="append", default=[], metavar="ID", help="keep this student's held overrides; repeatable")
     add("--reveal", action="store_true", help="show the hidden checks' inputs and answers in the feedback")
     add(
         "--student",

@@ -88,6 +88,7 @@ def _request(args: argparse.Namespace, selection: Selection) -> "Request":
         selection=selection,
         files={"roster": args.roster, "overrides": args.overrides},
         students=args.student,
+        confirmed=args.confirm,
         reveal=args.reveal,
         replace=args.replace,
         sandboxed=not args.no_sandbox,

@@ -70,16 +70,20 @@ def _say_moves(moved: list[str]) -> None:
 
 
 def _remarks(plan: Plan, records: list[Record], publisher: Publisher, folder: OutputFolder) -> list[str]:
-    stale = [record.id for record in records if any(each.work_changed for each in overrides_of(record).values())]
+    overrides = [(record.id, each) for record in records for each in overrides_of(record).values()]
+    stale = [student for student, each in overrides if each.work_changed and not each.unconfirmed]
+    unconfirmed = [student for student, each in overrides if each.unconfirmed]
     held = [record.id for record in records if record.held]
     topics = {
         "Handed in nothing: {}.": plan.absent,
         "Not matched to the roster: {}.": list(plan.matching.flags) if plan.matching else [],
-        "The work or its maximum has changed since your override, which still counts: {}.": stale,
+        "The work has changed since your override, which still counts: {}.": stale,
+        "Held, because the checks give more or the maximum has changed since your override: {}. "
+        "Delete or edit its row, or keep it with --confirm ID.": unconfirmed,
         "New work, but the old time of handing in: {}. Is the worksheet as new as the download?": plan.undated_changes,
         "Held, so the LMS keeps any earlier mark of {}.": held if publisher.uploads else [],
         "Hidden checks are open in the feedback of {}. A run without --reveal closes them.": sorted(plan.revealed),
-        "Your edited copy was kept as {}. Changes to marks belong in --overrides.": folder.set_aside,
+        "Your edited copy was kept as {}. Marks and comments belong in --overrides.": folder.set_aside,
         "To upload: {}": [str(folder.path / name) for name in publisher.uploads],
     }
     return [sentence.format(listing(names)) for sentence, names in topics.items() if names]

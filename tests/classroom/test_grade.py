@@ -126,6 +126,7 @@ def test_without_a_sandbox_it_refuses_with_a_whole_docker_command(desk):
     desk.write({"my marks.csv": "student,exercise,score\n"})
     as_macos = "import sys; from grader.cli import grade, main; sys.platform = 'darwin'; sys.exit(main())"
     arguments = ["grade", "class", "--out", "new", "--course", "course", "--all", "--overrides", "my marks.csv"]
+    arguments += ["--confirm", "bo"]
     done = subprocess.run([sys.executable, "-c", as_macos, *arguments], cwd=desk.folder, capture_output=True, text=True)
     assert done.returncode == 2 and "docker build -t eigengrade" in done.stderr
     assert not (desk.folder / "new").exists()

@@ -9,6 +9,7 @@ from harness import DIVIDES_BY_N, RIGHT, records, small_course, write
 
 from grader.classroom.lateness import Deadlines
 from grader.classroom.marks import make_record
+from grader.classroom.memory import Memory
 from grader.classroom.overrides import Overrides
 from grader.classroom.people import People
 from grader.course.loading import load_course, select
@@ -36,7 +37,8 @@ def three_quarters(selection, submission):
 
 def overridden(folder, text):
     selection = week3(folder, "")
-    overrides = Overrides(write(folder, {"marks.csv": text}) / "marks.csv", selection, People(CLASS), {})
+    path = write(folder, {"marks.csv": text}) / "marks.csv"
+    overrides = Overrides(path, selection, People(CLASS), Memory(), lambda student: None)
     return [overrides.apply(three_quarters(selection, each)).score for each in CLASS]
 
 
@@ -90,12 +92,16 @@ def test_overrides_are_remembered_and_flagged_once_the_work_changes(desk):
     assert desk.files() == before
 
     (desk.folder / "marks.csv").unlink()
-    desk.write({"class/bo/spread.py": RIGHT})
+    desk.write({"class/bo/spread.py": DIVIDES_BY_N + "# again\n"})
     said = desk.grade()
     assert (
         "the copy from the last run is used" in said and "changed since your override, which still counts: bo" in said
     )
-    assert override() == {"score": 3, "comment": "Nearly <there>", "graded_score": 4, "work_changed": True}
+    assert (desk.scores()["bo"], override()["comment"], override()["work_changed"]) == ("3", "Nearly <there>", True)
+
+    desk.write({"class/bo/spread.py": RIGHT})
+    desk.grade()
+    assert (desk.scores()["bo"], override()["graded_score"], override()["unconfirmed"]) == ("", 4, True)
 
     desk.write({"marks.csv": HEADER + "bo,spread,3.5,Sent late\n"})
     desk.grade()
@@ -120,12 +126,14 @@ def test_overrides_follow_a_folder_that_is_moved_or_copied(desk):
     assert "Give --overrides again" in desk.grade(out="course/out", code=2)
 
 
-def test_an_override_is_flagged_once_its_maximum_changes(desk):
-    desk.write({"marks.csv": HEADER + "bo,spread,4,Full marks\n"})
+def test_an_override_is_held_once_its_maximum_changes(desk):
+    desk.write({"marks.csv": HEADER + "cy,spread,4,Full marks\n"})
     assert "since your override" not in desk.grade("--overrides", "marks.csv")
     week3(desk.folder / "course", "")
-    assert "its maximum has changed since your override, which still counts: bo" in desk.grade("--assignment", "week3")
-    assert desk.scores() == {"ana": "10", "bo": "4", "cy": "0"}
+    assert "the maximum has changed since your override: cy" in desk.grade("--assignment", "week3")
+    assert desk.scores() == {"ana": "10", "bo": "5", "cy": ""}
+    desk.grade("--confirm", "cy")
+    assert desk.scores()["cy"] == "4"
 
 
 def test_an_override_does_not_pass_to_other_exercises(desk):
@@ -323,9 +331,10 @@ def test_the_column_of_another_assignment_is_never_filled(desk):
     assert "only for another assignment, Week 1" in said
 
 
-def test_a_mark_for_missing_work_is_flagged_once_the_work_comes(desk):
+def test_a_mark_for_missing_work_is_held_once_the_work_comes(desk):
     desk.write({"marks.csv": "Student,Exercise,Score,Comments\nli-bo-42,total,0,Nothing came\n"})
     desk.grade(*canvas(desk, "Lab"), "--overrides", "marks.csv", path="download")
     desk.write({"download/libo_LATE_42_9002_spread.py": RIGHT.lstrip()})
-    assert "since your override, which still counts: libo-42" in desk.grade(path="download")
+    assert "since your override: libo-42" in desk.grade(path="download")
+    assert desk.scores()["libo-42"] == ""
     assert records(desk.out)["libo-42"]["override"]["comment"] == "Nothing came"
