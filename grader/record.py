@@ -121,6 +121,7 @@ class Source(Struct, frozen=True):
     file: str
     text: str
     cells: tuple[tuple[int, int], ...] = ()  # (cell number, its first line in `text`)
+    is_notebook: bool = False  # or a script exported from one; a file that a `%%writefile` cell writes is neither
 
     def place(self, line: int, function: str = "") -> Place:
         """Name a line of `text` as the student knows it."""
