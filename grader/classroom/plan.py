@@ -19,6 +19,7 @@ from grader.classroom.ranking import pseudonym
 from grader.course.model import Selection
 from grader.intake.classes import read_class
 from grader.intake.names import listing
+from grader.intake.other_work import held_for_other_work
 from grader.intake.submission import Submission
 from grader.record import ExerciseResult, Record
 
@@ -71,7 +72,8 @@ class Plan:
             say(f"These have an extension, but no submission fits: {listing(self.deadlines.unclaimed)}.")
         excused = [each for each in self.people.absent if each.id in self.overrides.rulings]
         present = [each for each in self.people.present if each.id not in self._passed_over]
-        self.submissions = sorted(present + excused, key=lambda each: each.id)
+        graded = (held_for_other_work(each, self.selection) for each in present + excused)
+        self.submissions = sorted(graded, key=lambda each: each.id)
         self.revealed = {each.id for each in self.submissions if request.reveal and (each.id in chosen or not chosen)}
         self.digests = exercise_digests(self.selection, sandboxed=request.sandboxed)
 

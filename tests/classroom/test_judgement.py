@@ -146,6 +146,7 @@ def test_an_override_does_not_pass_to_other_exercises(desk):
             "course/exercises/one/test_hidden.py": "import one\ndef test_one(): assert one.ONE == 1",
             "course/solutions/one/one.py": "ONE = 1",
             "class/ana/one.py": "ONE = 1",
+            "class/bo/one.py": "ONE = 2",
         }
     )
     assert "forgetting any roster and overrides" in desk.grade("--exercise", "one", "--replace")
