@@ -4,8 +4,8 @@ statement: |
   PCA ranks directions by their variance, but it doesn't say where to stop. Here are three rules for choosing the
   number of components, $k$. They answer different questions, so they needn't agree.
 
-  `X` has $n$ samples as rows and $d$ features as columns, and may hold integers. Leave all arguments unchanged. Any
-  library function is allowed. Don't round: numbers must be right to a relative $10^{-6}$.
+  `X` has $n$ samples as rows and $d \ge 2$ features as columns, and may hold integers. Leave all arguments unchanged.
+  Any library function is allowed. Don't round: numbers must be right to a relative $10^{-6}$, however small they are.
 
   ### 1. The spectrum
 
@@ -43,7 +43,8 @@ statement: |
   Neither rule asks what the components are for. If they feed a model, try several values of $k$ on rows that the
   model hasn't seen. `k_by_cross_validation(X, y, candidates, folds)` returns `(k, errors)`:
 
-  - Cut the rows, in their order and without shuffling, into `folds` equal blocks, as `KFold(folds)` does.
+  - Cut the rows, in their order and without shuffling, into `folds` equal blocks, as `KFold(folds)` does. Here
+    $n$ is a multiple of `folds`, and every feature varies within every block.
   - For each candidate and each block, fit `StandardScaler`, `PCA` with that many components and `LinearRegression`
     to the *other* blocks. Then take the mean squared error of the predictions for this block. The block must play no
     part in any of the three fits; a `Pipeline` sees to that.

@@ -17,7 +17,8 @@ statement: |
 
   A **constant feature**, such as a corner pixel that is blank in every image, has $s_j = 0$. Its column of $Z$ is all
   zeros here, and so are its row and column of $R$, the diagonal entry included. Beware that the computed $s_j$ of a column
-  of 0.1s can be $10^{-17}$ instead of 0. Every feature that does vary has $s_j > 0.001$ in the checks.
+  of 0.1s can be $10^{-17}$ instead of 0. In the checks, a constant is a whole number or lies between 0 and 1, and
+  every feature that does vary has $s_j > 0.001$, though its mean may be large.
 
   ## Tasks
 
@@ -34,7 +35,8 @@ statement: |
     Each eigenvector, and so each column of $D$, may have either sign. The eigenvalues whose vectors are compared are
     distinct.
   - Divide by $n - 1$ throughout. `np.std` and scikit-learn's `StandardScaler` divide by $n$ by default.
-  - Arguments are NumPy arrays, and may hold integers. Leave them unchanged. Four correct decimals are enough.
+  - Arguments are NumPy arrays with two columns or more, and may hold integers. Leave them unchanged.
+    Four correct decimals are enough.
   - One check has 784 features, as 28 × 28 images do, and far fewer samples. It allows 5 seconds, so prefer NumPy's
     operations on whole arrays to loops over entries.
 hints:

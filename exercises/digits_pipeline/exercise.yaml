@@ -20,9 +20,9 @@ statement: |
   ### Your task
 
   1. `components_for_variance(X, threshold)` returns the smallest number of components of the **standardised** `X` whose
-     share of the variance is at least `threshold`, a number between 0 and 1. `X` arrives unstandardised.
+     share of the variance is at least `threshold`, a number strictly between 0 and 1. `X` arrives unstandardised.
   2. `build_pipeline(n_components)` returns a new, **unfitted** `Pipeline` of `StandardScaler`, `PCA` with that many
-     components, and `LogisticRegression`. For `None`, leave the PCA out. Step names, `max_iter`, `solver` and
+     components, and `LogisticRegression`. For `None`, leave the PCA out. Step names, `max_iter`, solvers and
      `random_state` are up to you; keep the other defaults.
   3. `compare_accuracy(X, y, n_components, cv)` returns `(full, reduced)`: the mean cross-validated accuracy, between 0 and
      1, of the pipeline without PCA and of the pipeline with it. `cv` is the number of folds. They are stratified and
@@ -30,7 +30,8 @@ statement: |
 
   ### Rules
 
-  - Samples are the rows of `X`, a NumPy array that may hold integers and constant columns. Leave it unchanged.
+  - Samples are the rows of `X`, a NumPy array that may hold integers. Leave it unchanged. A column either repeats one
+    whole number, or has a standard deviation above 0.001.
   - The checks use other data as well as the digits. Counts must be exact, and accuracies right to 0.005.
 
   ### Try it

@@ -31,7 +31,7 @@ statement: |
   | `eigenvector_1`, `eigenvector_2` | `(3, -1)`, `[3, -1]` or `(3, -1)/sqrt(10)`: one vector, with a comma between its entries |
 
   The eigenvalues may come in either order, but `eigenvector_1` must belong to `eigenvalue_1`. If you round, keep at least
-  two decimals.
+  two decimals. You may show working, as in `4 + 3 = 7`, but every `=` in it must be true.
 
   A slip costs marks once: later answers that follow from your own earlier ones still count, as long as at most one
   coefficient of your polynomial is wrong.
@@ -41,9 +41,11 @@ statement: |
   In `eigen_by_hand.py`, write `verify(A, values, vectors)`. It compares a claimed solution with `np.linalg.eig(A)`, and
   returns `True` if the claim is right and complete, else `False`.
 
-  - `A` is an $n \times n$ array with $n$ different real eigenvalues. The claim has $n$ numbers in `values`, and in **row**
-    `i` of `vectors` an eigenvector for `values[i]`. Mind that `eig` returns its eigenvectors as **columns**.
-  - The pairs may come in any order, and any non-zero multiple of an eigenvector is right.
+  - `A` is an $n \times n$ array, $n \ge 2$, with $n$ real eigenvalues that lie between −100 and 100 and at least 0.2 apart.
+    The claim has $n$ numbers in `values`, and in **row** `i` of `vectors` an eigenvector for `values[i]`. Mind that `eig`
+    returns its eigenvectors as **columns**.
+  - The pairs may come in any order, and any non-zero multiple of an eigenvector is right. A claimed vector that isn't zero
+    may have any length from $10^{-4}$ to $10^4$.
   - Every eigenvalue must be there. The zero vector is no eigenvector, but an eigenvalue or a single entry may be 0.
   - Allow for rounding errors. Right claims are right to $10^{-12}$; in a wrong one, an eigenvalue is off by at least 0.1
     or a direction by at least 5°.

@@ -30,12 +30,13 @@ statement: |
 
   ## Conventions
 
-  - `k` is a whole number from 1 to $\min(m, n)$. Images may be tall, square or wide. Don't centre or rescale them, and
-    leave them unchanged.
+  - `k` is a whole number from 1 to $\min(m, n)$. Images may be tall, square or wide, and of any rank but 0. Don't
+    centre or rescale them, and leave them unchanged.
   - Brightness runs from 0 to 255. An image may hold floats or 8-bit integers (`uint8`), which silently wrap round past
     either end: 256 becomes 0.
   - $A_k$ can stray outside 0 to 255, and that is fine. `low_rank` may also clip it to that range, or round it to the
-    nearest whole numbers, as you would to save it. `error` always uses $A_k$ without clipping or rounding.
+    nearest whole numbers, as you would to save it; if it does both, it may return `uint8`. `error` always uses $A_k$
+    without clipping or rounding.
   - Pixels must be right to within 0.01, and the other results to four decimals.
 hints:
   - Print the shapes of `U`, `s` and `Vt` for a 3 × 5 image. Which parts of each belong to the first k layers?

@@ -6,7 +6,8 @@ statement: |
 
   `images` has shape `(n, h, w)`: $n$ images $f_1, \dots, f_n$, each of $h$ rows and $w$ columns. It may hold integers,
   `uint8` among them, and there may be fewer images than pixels. Return floats, neither rounded nor clipped and right to
-  a relative $10^{-6}$, and leave all arguments unchanged. Any library function is allowed.
+  a relative $10^{-6}$ however faint the images, and leave all arguments unchanged.
+  Any library function is allowed.
 
   ### 1. The covariance kernel
 
@@ -36,7 +37,8 @@ statement: |
   - `forward(images, basis, mean)` returns the coefficients, with shape `(n, count)`.
   - `inverse(coefficients, basis, mean)` returns the images $\hat f$, with shape `(n, h, w)`.
 
-  Use the `mean` that is given, of shape `(h, w)`: the images needn't be those from which it was learnt. Neighbouring
+  Use the `mean` that is given, floats of shape `(h, w)`: the images needn't be those from which it was learnt.
+  Neighbouring
   pixels are strongly correlated, but over the collection the coefficients are not: their covariance matrix is diagonal,
   with $\lambda_1, \lambda_2, \dots$ on the diagonal. One check confirms this with your functions.
 

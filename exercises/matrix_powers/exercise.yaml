@@ -35,9 +35,9 @@ statement: |
   ### Rules
 
   - `A` is a real NumPy array, and `values` a real or complex one. Either may hold integers. Leave them unchanged.
-  - Results must be right to $10^{-6}$ of their largest entry. A real result may keep an imaginary part that is only
-    rounding error.
-  - Powers grow fast. NumPy's integers wrap around beyond $9 \cdot 10^{18}$ without a warning; floats don't.
+  - Results must be right to $10^{-6}$ of their largest entry, however small that is. A real result may keep an
+    imaginary part that is only rounding error.
+  - Powers and products grow fast. NumPy's integers wrap around beyond $9 \cdot 10^{18}$ without a warning; floats don't.
 hints:
   - >-
     The first theorem is an induction on k. In the step, write A^(k+1) v as A (A^k v), so that the induction hypothesis can

@@ -34,7 +34,8 @@ statement: |
   ### 2. The code
 
   Your functions get `X`, an array of floats with one row for each sample, and `y`, an array of class numbers. `X` may
-  hold `NaN` and constant columns. Leave the arguments unchanged.
+  hold `NaN` and constant columns. Leave the arguments unchanged. In the hidden data, a column either repeats one whole
+  number or has a standard deviation above 0.001, and none is all `NaN`.
 
   Features come in different units, so *prepare* them before PCA, in two steps. `SimpleImputer()` fills each `NaN` with
   its column's mean. Then `StandardScaler()` gives each column mean 0 and variance 1, and leaves a constant one at 0.
@@ -42,7 +43,8 @@ statement: |
   - `components_needed(X)` prepares all of `X`, and returns the smallest $k$ for which the $k$ largest eigenvalues of the
     covariance matrix make up at least 90% of the sum of all of them.
   - `build_model(k)` returns an unfitted scikit-learn `Pipeline` of `SimpleImputer()`, `StandardScaler()`, `PCA(k)` and
-    `RidgeClassifier()`, under any step names and with their default settings. If `k` is `None`, leave PCA out. The
+    `RidgeClassifier()`, under any step names and with their default settings, apart from solvers and `random_state`.
+    If `k` is `None`, leave the PCA step out: `PCA(None)` would keep it, with all components. The
     ridge classifier is fitted by least squares, so it has no iterations that might fail to converge.
   - `compare_models(X, y, k, splits)` returns `(full, reduced)`: the accuracy of `build_model(None)` and of
     `build_model(k)`, each between 0 and 1. `splits` is a list of pairs `(train, test)` of row indices, which

@@ -33,11 +33,13 @@ statement: |
   - Components are **rows** of length 1, in **descending** order of variance, with either sign. Where variances are equal,
     any orthonormal choice is right. In the checks that happens only for a diagonal $C$, so `eig` does as well as `eigh`.
   - Variances divide by $n - 1$. Centre the features, but don't scale them.
-  - There may be more features than samples. `k` is at least 1, and at most the rank of $X_c$.
+  - There are two features or more, perhaps more than samples, and perhaps in very small units.
+    `k` is at least 1, and at most the rank of $X_c$.
   - Arguments are NumPy arrays, and may hold integers. Leave them unchanged.
   - Your results are compared with those of scikit-learn's `PCA`, so that class and its relatives are forbidden.
-    `pca_by_svd` may not call an eigenvalue solver, nor form $C$: it must find a variance of 1 beside one of
-    $10^{16}$. Four correct decimals are enough.
+    Each function must take its own road. `pca_by_covariance` may not take the SVD of the data, itself or through
+    `pca_by_svd`; it may give the symmetric $C$ to any solver. `pca_by_svd` may not call an eigenvalue solver, nor form
+    $C$: it must find a variance of 1 beside one of $10^{16}$. Four correct decimals are enough.
 hints:
   - >-
     Start each of the first three functions with `centred = X - X.mean(axis=0)`. That makes a new array; `X -= ...` would

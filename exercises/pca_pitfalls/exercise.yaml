@@ -7,7 +7,8 @@ statement: |
   Throughout, samples are rows and components are rows. The *components* of $X$ are the unit eigenvectors of its
   covariance matrix, by descending eigenvalue, and either sign is right. Covariances divide by $n - 1$. Arguments are
   NumPy arrays, may hold integers, and must be left unchanged. Any library function is allowed. Don't round: numbers must
-  be right to a relative $10^{-6}$.
+  be right to a relative $10^{-6}$, in any units. There are two features or more. One that varies may have a standard
+  deviation as small as $10^{-7}$, and a constant one is a whole number or lies between 0 and 1.
 
   ### Eight repairs
 
@@ -20,7 +21,7 @@ statement: |
   | 5 | `split_scores(train, test, k)` | `(train_scores, test_scores)`: the coordinates of both sets along the first $k$ components of `train`, measured from the mean of `train` | Models look better in the test than they are in use. |
   | 6 | `compress(X, k)` | the coordinates of the centred samples along the first $k$ components, with shape `(n, k)` | The new columns are correlated, and keep too little of the variance. |
   | 7 | `same_components(A, B)` | for two arrays of one shape, `True` if each unit row of `A` spans the same line as that row of `B`, else `False`; rows that should match agree to $10^{-10}$, and others differ by more than $10^{-2}$ in some entry | It says that two right answers disagree. |
-  | 8 | `tall_svd(X)` | `(U, s, Vt)` with `X = U @ np.diag(s) @ Vt`, for $n > d$: `U` is $n \times d$ with orthonormal columns, `s` descends, and `Vt` is $d \times d$ and orthogonal | With 16,000 rows and 3 columns it needs gigabytes. It gets 1 GB. |
+  | 8 | `tall_svd(X)` | `(U, s, Vt)` with `X = U @ np.diag(s) @ Vt`, for $n > d$ and any rank: `U` is $n \times d$ with orthonormal columns, `s` descends, and `Vt` is $d \times d$ and orthogonal | With 16,000 rows and 3 columns it needs gigabytes. It gets 1 GB. |
 
   ### Two data sets that defeat PCA
 

@@ -35,8 +35,8 @@ statement: |
   - Eigenvalue and SVD solvers (`eig`, `eigh`, `svd`, scikit-learn's `PCA` and their relatives) are forbidden while
     `power_iteration` or `power_pca` runs. `np.linalg.norm`, `np.linalg.qr` and `np.cov` are allowed.
   - The sign of a vector is free. Arguments are NumPy arrays, perhaps of integers; leave them unchanged.
-  - Each eigenvalue's modulus is at most 0.6 times that of the one before, and those asked for are at least 1. There may
-    be more features than samples.
+  - Each eigenvalue's modulus is at most 0.6 times that of the one before, and those asked for lie between 1 and $10^4$.
+    There are two features or more, and perhaps more than samples.
   - In tasks 1 and 2, a direction may be off by an angle of sine $10^{-2}$, and an eigenvalue by a relative $10^{-4}$.
     Fifty steps are enough. In task 3, both numbers must be right to $10^{-6}$.
   - A check has 2 seconds of CPU time, and may call you on a few dozen small matrices.

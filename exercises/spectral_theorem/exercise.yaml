@@ -26,7 +26,8 @@ statement: |
   - **Column** $i$ of `Q` is an eigenvector of length 1 for `Lambda[i, i]`, with either sign. The columns are orthogonal,
     also when eigenvalues repeat.
 
-  You may use any solver. `A` may hold integers; leave it unchanged. Four correct decimals are enough.
+  You may use any solver. `A` may hold integers, and its entries may be as small as $10^{-6}$ or as large as $10^4$. Leave
+  it unchanged. Four correct decimals are enough.
 hints:
   - >-
     For orthogonality, work out (A v)·w in two ways: once with A acting on v, and once after moving A across to w.

@@ -40,7 +40,8 @@ statement: |
 
   ## Conventions
 
-  - `A` may be tall, square or wide, of any rank and any scale, and may hold integers. Leave it unchanged.
+  - `A` may be tall, square or wide, of any rank and of any scale from $10^{-12}$ to $10^{12}$. Leave it unchanged. It
+    may hold integers, whose products wrap round unless you convert them to floats.
     Its singular values may repeat. The $v_i$ must be orthonormal even then, which `np.linalg.eig` doesn't promise.
   - Use an eigenvalue solver such as `np.linalg.eigh`. SVD routines are forbidden, and so are `np.linalg.matrix_rank`
     and `np.linalg.cond`.

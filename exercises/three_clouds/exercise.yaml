@@ -6,9 +6,9 @@ statement: |
 
   ### 1. Make the clouds
 
-  Each function in `three_clouds.py` returns $n$ random points as the rows of an array. Draw them with
-  `np.random.default_rng(seed)`, so that the same seed gives the same cloud and another seed another. `direction` is an
-  array of $d$ numbers, perhaps integers, that needn't have length 1. Write $u$ for the unit vector along it.
+  Each function in `three_clouds.py` returns $n$ random points as the rows of an array. The same seed must give the same
+  cloud, and another seed another; `np.random.default_rng(seed)` sees to that. `direction` is an
+  array of $d \ge 2$ numbers, perhaps integers, that needn't have length 1. Write $u$ for the unit vector along it.
 
   - `spherical_cloud(n, d, seed)`: every coordinate is an independent standard normal number.
   - `elongated_cloud(n, direction, stretch, seed)`: a spherical cloud, stretched along $u$. The standard deviation is
@@ -23,7 +23,7 @@ statement: |
 
   `variance_ratios(X)` returns $r_j = \lambda_j / (\lambda_1 + \dots + \lambda_d)$ for all $d$ eigenvalues of the
   covariance matrix of `X`, largest first. Centre the columns, but don't standardise them. `X` has more rows than
-  columns, and may hold integers.
+  columns, and may hold integers or be in very small units.
 
   `effective_dimension(ratios)` takes such an array of ratios and returns
 
@@ -39,7 +39,8 @@ statement: |
 
   - `ratios`: the three variance ratios, largest first and with commas between them, as in `(1/2, 1/3, 1/6)` or
     `(0.5, 0.33, 0.17)`.
-  - `dimension`: the effective dimension. Here and in the ratios, give fractions or at least two decimals.
+  - `dimension`: the effective dimension. Here and in the ratios, give fractions or at least two decimals. If you show
+    working, every `=` in it must be true.
   - `meaning`: the letter of the sentence that is true of the cloud.
 
   | | |

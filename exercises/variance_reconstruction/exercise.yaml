@@ -38,9 +38,10 @@ statement: |
 
   - `X` has shape `(n, d)`, with the samples as rows, for any $d \ge 2$. It is **not** centred yet. Don't rescale its features.
   - `direction` has `d` entries and **any** length but 0; $u$ is the unit vector along it.
-  - Both quantities divide by $n - 1$, and must be right to a relative $10^{-6}$. The best direction is unique, and may be
-    off by an angle of sine $10^{-3}$. If you search for it with an optimiser, constrain $u$ to length 1: as $u$ grows the
-    slope fades, and the search can stop far from the best direction.
+  - Both quantities divide by $n - 1$, and must be right to a relative $10^{-6}$, however small the data's units.
+  - For `best_line`, the largest eigenvalue of $C$ is at least 1, and the next at most 0.75 times as large. The direction may
+    be off by an angle of sine $10^{-3}$. If you search for it with an optimiser, constrain $u$ to length 1: as $u$ grows
+    the slope fades, and the search can stop far from the best direction.
   - The arguments are NumPy arrays, perhaps of integers. Leave them unchanged.
 hints:
   - >-
