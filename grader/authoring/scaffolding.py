@@ -6,40 +6,73 @@ import secrets
 import shutil
 from pathlib import Path
 
-from grader.course.loading import COURSE_FILE, check_exercise_id, shipped
+from grader.authoring.next_year import next_years_settings
+from grader.course.loading import COURSE_FILE, check_exercise_id
+from grader.course.model import REFERENCE_KEY, Course
 from grader.errors import UserError
+from grader.text import decode
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_FOLDERS = ("exercises", "solutions")
+_PARTS = (*_FOLDERS, "conftest.py")
 _GITIGNORE = "__pycache__/\n.venv/\n"
 
 
-def start_course(folder: Path, *, empty: bool) -> None:
-    """Write a course with a new seed and key. The folder may be a fresh clone, but may hold no course."""
-    for name in ("exercises", "solutions"):
+def start_course(folder: Path, source: Course | None) -> None:
+    """Write a copy of `source`, or an empty course, with a new seed and key. The folder may be a fresh clone."""
+    parts = [name for name in _PARTS if source and (source.root / name).exists()]
+    for name in dict.fromkeys([*_FOLDERS, *parts]):
         if (folder / name).exists():
             raise UserError(f"{folder / name} exists already. Name a new folder; nothing was changed.")
-    source = shipped("builtin")
-    if empty:
-        settings = f"title: {json.dumps(folder.resolve().name, ensure_ascii=False)}\n"
-        for name in ("exercises", "solutions"):
-            (folder / name).mkdir(parents=True)
-    elif (source / COURSE_FILE).is_file():
-        settings = re.sub(r"(?m)^(seed:|key:|#).*\n", "", (source / COURSE_FILE).read_text("utf-8"))
-        for name in ("exercises", "solutions"):
-            shutil.copytree(source / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    else:
-        raise UserError("This copy of Eigengrade has no built-in course. Use --empty.")
-    title, _, rest = settings.partition("\n")
-    (folder / COURSE_FILE).write_text(
-        f"{title}\n"
-        "# Secret: the hidden inputs follow from it.\n"
-        f'seed: "{secrets.randbits(128)}"\n'
-        "# Public: it names this course in handouts, and decides personal inputs.\n"
-        f"key: {secrets.token_hex(6)}\n{rest}",
-        "utf-8",
-    )
+        if source and folder.resolve().is_relative_to((source.root / name).resolve()):
+            raise UserError(f"{folder} lies inside the course's {name}. Name a folder outside them.")
+    settings = _settings(folder, source)
+    for name in _FOLDERS:
+        (folder / name).mkdir(parents=True)
+    if source:
+        _copy(source.root, folder, parts)
+    (folder / COURSE_FILE).write_text(settings, "utf-8")
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text(_GITIGNORE)
+
+
+def is_built_in(course: Course) -> bool:
+    """By its key, since a clone of the repository has the built-in course too."""
+    return course.key == REFERENCE_KEY
+
+
+def not_copied(source: Course, folder: Path) -> list[str]:
+    """What else lies in the course's own folder, such as last year's marks."""
+    others = (path for path in source.root.iterdir() if not folder.resolve().is_relative_to(path))
+    return sorted(path.name for path in others if path.name not in _PARTS and not path.name.startswith((".", "__")))
+
+
+def _settings(folder: Path, source: Course | None) -> str:
+    seed, key = str(secrets.randbits(128)), secrets.token_hex(6)
+    if source is None:
+        text = f"title: {json.dumps(folder.resolve().name, ensure_ascii=False)}\n"
+    else:
+        text = decode((source.root / COURSE_FILE).read_bytes())
+        if not is_built_in(source):
+            return next_years_settings(text, seed, key)
+    title, _, rest = re.sub(r"(?m)^(seed:|key:|#).*\n", "", text).partition("\n")
+    return (
+        f"{title}\n"
+        "# Secret: the hidden inputs follow from it.\n"
+        f'seed: "{seed}"\n'
+        "# Public: it names this course in handouts, and decides personal inputs.\n"
+        f"key: {key}\n{rest}"
+    )
+
+
+def _copy(root: Path, folder: Path, names: list[str]) -> None:
+    for name in names:
+        if (root / name).is_dir():
+            shutil.copytree(
+                root / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
+            )
+        else:
+            shutil.copy(root / name, folder / name)
 
 
 def add_exercise(root: Path, exercise_id: str) -> list[Path]:

@@ -146,6 +146,74 @@ def test_init_renews_seed_and_key_and_keeps_the_rest(tmp_path):
     eigengrade("validate", "eigen_by_hand", "--seeds", 1, cwd=tmp_path / "a")
 
 
+LAST_YEAR = {
+    "lines": """
+        # Algebră, second year
+        seed: 918273645546372819  # secret
+        title: Small course
+        key: old
+        assignments:
+          week1:
+            due: 2026-03-02 18:00
+            extensions:
+              ana@example.org: 2 days  # ill
+            exercises: {spread: 10}
+            time_zone: UTC
+            late: &policy
+              percent_per_day: 10
+          # The resit
+          week2:
+            exercises:
+            - spread
+            due: 2026-09-01
+            time_zone: UTC
+            late: *policy
+            extensions: {ana@example.org: 1 day}""",
+    "braces": """
+        # Algebră, second year
+        title: Small course
+        seed: 918273645546372819
+        assignments:
+          week1: {due: 2026-03-02, exercises: {spread: 10}, late: {percent_per_day: 10}, time_zone: UTC}
+          week2: {exercises: [spread], time_zone: UTC, due: 2026-09-01,
+                  extensions: {ana@example.org: 1 day}}  # The resit
+        """,
+}
+
+
+@pytest.mark.parametrize("style", LAST_YEAR)
+def test_init_inside_a_course_makes_next_years_copy(tmp_path, style):
+    files = {"exercises/course.yaml": LAST_YEAR[style], "conftest.py": "# ours\n", "marks/grades.csv": "ana,4"}
+    old = load_course(small_course(tmp_path / "2026", files))
+    said = eigengrade("init", tmp_path / "2027", cwd=old.root / "exercises").stdout
+    assert "week1, week2" in said and "Not copied: marks." in said and "built-in" not in said
+
+    new = load_course(tmp_path / "2027")
+    assert (new.title, list(new.exercises)) == ("Small course", ["spread"])
+    assert new.seed != old.seed and new.key != old.key
+    assert [(each.points, each.due, each.late, each.extensions) for each in new.assignments.values()] == [
+        ({"spread": 10}, "", None, {}),
+        ({"spread": None}, "", None, {}),
+    ]
+    settings = (new.root / "exercises/course.yaml").read_text("utf-8")
+    assert "# Algebră, second year" in settings and "# The resit" in settings and "ana@" not in settings
+    assert ("    #   percent_per_day: 10\n" in settings) == (style == "lines")
+    assert (new.root / "conftest.py").is_file() and not (new.root / "marks").exists()
+    assert load_course(old.root) == old
+    work = write(tmp_path / "class", {"ana/spread.py": DIVIDES_BY_N})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--assignment", "week1", cwd=new.root)
+    assert records(tmp_path / "out")["ana"]["score"] == 5
+
+
+def test_init_copies_a_named_course_but_not_into_itself(tmp_path):
+    old = small_course(tmp_path / "old")
+    assert "lies inside" in eigengrade("init", "next", cwd=old / "exercises", code=2).stderr
+    eigengrade("init", "old/next", "--course", "old", cwd=tmp_path)
+    assert list(load_course(old / "next").exercises) == ["spread"]
+    eigengrade("init", "../blank", "--empty", cwd=old)
+    assert not load_course(tmp_path / "blank").exercises
+
+
 def test_new_never_writes_into_the_built_in_course(tmp_path):
     assert "eigengrade init" in eigengrade("new", "norms", cwd=tmp_path, code=2).stderr
 
