@@ -66,6 +66,11 @@ class People:
         return indexes
 
 
+def person_key(name: str) -> str:
+    """What `Ana Pop` and `pop_ana` have in common. `name_key` tells them apart, and personal inputs depend on that."""
+    return " ".join(sorted(words(name)))
+
+
 def _keys(student: str, identifiers: list[str], name: str) -> list[set[str]]:
     """What a student is known by, strongest first. A name is read as a roster's is: `pop_ana` and `popana` fit."""
     parts = words(name)
@@ -73,7 +78,7 @@ def _keys(student: str, identifiers: list[str], name: str) -> list[set[str]]:
     return [
         {_plain(student)},
         {_plain(each).lstrip("0") for each in identifiers},  # a spreadsheet drops a number's leading zeros
-        {" ".join(sorted(parts))},
+        {person_key(name)},
         set(filter(str.isalpha, joined)),
     ]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from grader.classroom.marks import mark_text, overrides_of
+from grader.classroom.people import person_key
 from grader.record import Check, ExerciseResult, Record
 from grader.text import name_key
 
@@ -152,19 +153,19 @@ def _stale_overrides(records: Sequence[Record]) -> Iterator[Concern]:
 
 
 def _borrowed_names(records: Sequence[Record]) -> Iterator[Concern]:
-    signed = [(record, each, name_key(each.signed)) for record, each in _results(records) if each.signed]
+    signed = [(record, each, person_key(each.signed)) for record, each in _results(records) if each.signed]
     if not signed:
         return
-    names = {name_key(record.name) for record in records}
+    names = {person_key(record.name) for record in records}
     uses = Counter((exercise.id, key) for _, exercise, key in signed)
     for record, exercise, key in signed:
-        own = name_key(record.name)
-        if key == own:
+        if key == person_key(record.name):
             continue
         known_as = name_key(f"{record.name} {record.id} {record.email.partition('@')[0]}")
         resembles = any(len(word) > 2 and word in known_as for word in key.split())
-        # A folder called `s1042` says nothing about its owner's name.
-        if key in names or (not resembles and (uses[exercise.id, key] > 1 or record.name != record.id or " " in own)):
+        # A folder called `s1042` or `s_1042` says nothing about its owner's name.
+        is_named = record.name != record.id or " " in name_key(record.name)
+        if key in names or (not resembles and (uses[exercise.id, key] > 1 or is_named)):
             yield Concern("Name", record, exercise.id, f"The personal inputs are those of “{exercise.signed}”.")
 
 

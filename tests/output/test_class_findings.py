@@ -58,6 +58,12 @@ def test_personal_inputs_under_another_name(name, signed, flagged):
     assert found == [("Name", name)] * flagged
 
 
+def test_a_classmates_name_is_known_from_a_folder_with_an_underscore():
+    signers = {"ana_pop": "Ana Pop", "ana_rus": "Ana Pop"}
+    found = concerns(*(record(folder, result(check(), signed=name)) for folder, name in signers.items()))
+    assert found == [("Name", "ana_rus")]
+
+
 def test_two_numbered_folders_with_one_name_are_both_listed():
     assert len(concerns(*(record(name, result(check(), signed="Ana Rus")) for name in ("s1", "s2")))) == 2
 
