@@ -135,11 +135,11 @@ def released(desk):
     """An output folder, a roster and overrides as version 0.1.0 left them. The checks gave ana 4 and bo 2."""
     for name in ("out", "class/cy"):
         shutil.rmtree(desk.folder / name)
-    shutil.copytree(Path(__file__).with_name("released_desk"), desk.folder, dirs_exist_ok=True)
+    shutil.unpack_archive(Path(__file__).with_name("released_desk.zip"), desk.folder)
     memory = desk.out / ".eigengrade-output/last-run.json"
     memory.write_text(memory.read_text("utf-8").replace("$DESK", str(desk.folder)), "utf-8")
     for name, (_, _, modified, _) in json.loads(memory.with_name("files.json").read_bytes()).items():
-        os.utime(desk.out / name, ns=(modified, modified))  # git keeps no times
+        os.utime(desk.out / name, ns=(modified, modified))  # unpacking keeps no times
     return desk
 
 
