@@ -41,9 +41,11 @@ def summary(record: Record) -> str:
     for exercise in record.exercises:
         state = "✓ passes" if is_done(exercise) else "✗ not yet" if exercise.attempted else "○ not begun"
         points = out_of(exercise.score, exercise.max_score)
+        if exercise.held:
+            state, points = "no mark yet", ""
         rows.append(f"| `{exercise.id}` | {state} | {points} | {mark_text(exercise.hidden_points)} |")
-    parts = [f"### {public_total(record)}", "\n".join(rows)]
-    if notes := all_notes(record):
+    parts = [f"### {'No mark yet' if record.held else public_total(record)}", "\n".join(rows)]
+    if notes := list(dict.fromkeys(filter(None, [record.held, *all_notes(record)]))):
         parts.append(_verbatim("\n".join(notes)))
     for exercise, check in _failures(record):
         if sum(map(len, parts)) > SUMMARY_LENGTH:

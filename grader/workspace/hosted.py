@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.classroom.marks import finished, has_fault, make_record
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.intake.other_work import held_for_other_work
 from grader.intake.students import read_student
 from grader.intake.submission import Work
 from grader.output.console import Line, print_lines
@@ -31,7 +32,7 @@ def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) 
 
     course, results, metadata = selection.course, root / "results" / "results.json", root / "submission_metadata.json"
     write_file(results, without_a_mark("The autograder stopped early. Please tell your teacher."))
-    submission = read_student(root / "submission", course)
+    submission = held_for_other_work(read_student(root / "submission", course), selection)
     if submission.origin and submission.origin.course != course.key:
         reason = f"It was made for another course ({submission.origin.title})."
         write_file(results, without_a_mark(reason))
