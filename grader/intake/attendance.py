@@ -1,7 +1,9 @@
 """Whose work a submission is. Identifiers count before names, and a tie is never broken by guessing."""
 
+import html
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -13,6 +15,8 @@ from grader.intake.submission import Submission
 # Kinds of evidence, strongest first.
 _LMS_ID, _IDENTIFIER, _MAILBOX, _NAME, _JOINED_NAME = range(5)
 Key = tuple[int, str]
+_RENAME = "Give the teams different names in Moodle, and download the work and the worksheet again."
+_BLIND = ("participant", "partecipante")  # in place of a name, under blind marking
 
 
 class Person(Struct, eq=False):
@@ -24,6 +28,7 @@ class Person(Struct, eq=False):
     ids: tuple[str, ...] = ()  # every identifier on the row
     lms_id: str = ""
     group: str = ""  # the team, in a Moodle worksheet
+    is_draft: bool = False  # Moodle has files that were never submitted
     handed_in: datetime | None = None  # naive: the wall clock of Moodle's worksheet
     due: datetime | None = None  # likewise, where the worksheet shows an extension or an override
     lines: list[int] = []
@@ -43,17 +48,25 @@ def match_people(people: list[Person], submissions: list[Submission], lms: str) 
     index: dict[Key, list[Person]] = defaultdict(list)
     teams: dict[str, list[Person]] = defaultdict(list)
     for person in people:
-        teams[squash(person.group)].append(person)
+        if person.group:
+            teams[person.group].append(person)
         for key in set(_person_keys(person)):
             index[key].append(person)
 
     matching = Matching()
     seen: set[Person] = set()  # all who did, or may have, handed something in
     claims: dict[Person, list[tuple[int, str]]] = defaultdict(list)
+    named = _named_teams(submissions, list(teams))
+    claimed = Counter(team for fitting in named.values() for team in fitting)
     for submission in submissions:
-        if submission.lms == "moodle" and (team := squash(submission.name)) and team in teams:
-            matching.teams[submission.id] = teams[team]
-            seen.update(teams[team])
+        if fitting := named.get(submission.id):
+            seen.update(person for team in fitting for person in teams[team])
+            if len(fitting) > 1:
+                matching.flags[submission.id] = f"Could be any of the teams {listing(fitting)}. {_RENAME}"
+            elif claimed[fitting[0]] > 1:
+                matching.flags[submission.id] = f"The team {fitting[0]} fits several submissions. {_RENAME}"
+            else:
+                matching.teams[submission.id] = teams[fitting[0]]
             continue
         strength, found = _look_up(submission, index, lms)
         seen.update(found)
@@ -82,6 +95,35 @@ def flag_canvas_groups(submissions: list[Submission], matching: Matching) -> Non
             submission.flags = list(dict.fromkeys([*submission.flags, flag]))
 
 
+def hold_drafts(submissions: list[Submission], matching: Matching) -> None:
+    """Moodle's download has drafts too. Whether one counts is for the teacher to say."""
+    rows = {student: [person] for student, person in matching.people.items()} | matching.teams
+    for submission in submissions:
+        if submission.lms == "moodle" and any(person.is_draft for person in rows.get(submission.id, [])):
+            submission.held = submission.held or "Moodle has this work as a draft, which was never submitted."
+            flag = "To count this draft, delete the words before the first dash of its Status in the worksheet."
+            submission.flags = list(dict.fromkeys([*submission.flags, flag]))
+
+
+def _named_teams(submissions: list[Submission], teams: list[str]) -> dict[str, list[str]]:
+    """By id, the teams that a Moodle folder may be named after. `1.12` and `11.2` are two, and so are `C` and `C++`."""
+    exact: dict[str, list[str]] = defaultdict(list)
+    for team in teams:
+        exact[_in_folder(team)].append(team)
+    folders = {each.id: _in_folder(each.name) for each in submissions if each.lms == "moodle"}
+    # A spreadsheet or an unzip program may have changed the case, accents or punctuation of the rest.
+    loose: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(exact.keys() - folders.values()):
+        loose[squash(name) or name] += exact[name]
+    return {student: exact.get(name) or loose.get(squash(name), []) for student, name in folders.items()}
+
+
+def _in_folder(team: str) -> str:
+    """A team's name as Moodle writes it in the name of a folder."""
+    name = re.sub(r"""[&"`|':\\/]""", "", html.escape(team, quote=False)).replace("_", " ")
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def _settle(person: Person, rivals: list[tuple[int, str]], matching: Matching) -> None:
     """Give a row to the one submission with the strongest claim, if there is one."""
     everyone = listing(submission_id for _, submission_id in rivals)
@@ -106,7 +148,10 @@ def _look_up(submission: Submission, index: dict[Key, list[Person]], lms: str) -
 
 def _could_be(submission: Submission, person: Person) -> bool:
     """Moodle numbers teams and participants separately, so an equal number alone proves nothing."""
-    is_blind = not person.name or squash(submission.name).startswith(("participant", "partecipante"))
+    folder = squash(submission.name)
+    if person.group:  # older versions have a folder for each member, which ends in the member's name
+        return folder.endswith(_BLIND) or bool(person.name and folder.endswith(squash(person.name)))
+    is_blind = not person.name or folder.startswith(_BLIND)
     return is_blind or not _spellings(submission.name).isdisjoint(_spellings(person.name))
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import UserError
+from grader.intake.canvas_names import LARGEST_LABEL, read_names
 from grader.intake.dates import yaml_time
 from grader.intake.entries import Entry, Unreadable
 from grader.intake.files import is_archive, look_inside
@@ -20,14 +21,6 @@ _GRADESCOPE_FOLDER = re.compile(r"submission_\d+")
 _MOODLE = re.compile(
     r"(?P<name>.*?)_(?:(?P<id>\d*)_)?assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?", re.DOTALL
 )
-_CANVAS = re.compile(
-    r"""(?: (?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})
-          | (?P<name> [^\W\dA-Z]*(?:group|team|gruppo|grupa|echipa)_\d{1,3} | [^\sA-Z.]*? )
-            (?P<late>_LATE|_late)?_(?P<id>[1-9]\d*) )
-    _(?: (?P<upload>[1-9]\d{0,19})_(?P<file>.+) | (?P<page>(?:text|link)\.html) )""",
-    re.VERBOSE | re.DOTALL,
-)
-_LAST_WEEK = 30
 
 
 class Parcel(Struct):
@@ -57,7 +50,8 @@ def _moodle(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
             continue
         name, number = found["name"], found["id"] or ""
         if (name, number) not in parcels:
-            submission = Submission(slug(name[:100], number), name, lms="moodle", lms_id=number)
+            shown = name.replace("amp;", "&")  # Moodle escapes the team `R&D` for HTML, and then drops the `&`
+            submission = Submission(slug(name[:100], number), shown, lms="moodle", lms_id=number)
             if number:
                 # Every version of the importer takes the name that ends in an underscore.
                 submission.lms_folder = f"{name.replace('_', ' ')}_{number}_assignsubmission_file_"
@@ -75,20 +69,21 @@ def _moodle(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
 def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
     parcels: dict[tuple[str, str], Parcel] = {}
     rest = []
+    readings = read_names(entry.name for entry in entries)
     for entry in entries:
-        found = _CANVAS.fullmatch(entry.name)
+        found = readings.get(entry.name)
         if not found:
             rest.append(entry)
             continue
-        name, number = ("anon", found["anon"]) if found["anon"] else (found["name"], found["id"])
+        name, number = found.name, found.user
         if (name, number) not in parcels:
-            shown = f"{name} {number}".strip() if found["anon"] or not name else name
+            shown = f"{name} {number}".strip() if found.is_anonymous or not name else name
             submission = Submission(f"{slug(name[:100]) or 'student'}-{number}", shown, lms="canvas")
-            submission.lms_id = found["id"] or ""
+            submission.lms_id = "" if found.is_anonymous else number
             parcels[name, number] = Parcel(submission, [])
         parcel = parcels[name, number]
-        parcel.submission.marked_late |= bool(found["late"] or found["late_anon"])
-        parcel.entries.append(replace(entry, name=found["file"] or found["page"], upload=int(found["upload"] or 0)))
+        parcel.submission.marked_late |= found.is_late
+        parcel.entries.append(replace(entry, name=found.file, upload=found.upload))
     students = list(parcels.values())
     if len(students) == 1 and _is_a_set_name(students[0]):
         return [], entries
@@ -104,7 +99,7 @@ def _canvas(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
 def _is_a_set_name(parcel: Parcel) -> bool:
     """The 3 of `lab_3_1001_ana.zip` is a week. `pca_2027_1_ana.py` and `pca_2027_1_bob.py` can't both be upload 1."""
     uploads = [entry.upload for entry in parcel.entries if entry.upload and not entry.children]
-    return 0 < int(parcel.submission.lms_id or 0) <= _LAST_WEEK or len(set(uploads)) < len(uploads)
+    return 0 < int(parcel.submission.lms_id or 0) <= LARGEST_LABEL or len(set(uploads)) < len(uploads)
 
 
 def _could_be_work(entry: Entry) -> bool:
@@ -133,13 +128,15 @@ def _gradescope_index(index: Entry) -> dict[str, Any]:
     import yaml
 
     try:
+        # After a `...` line, which ends a document, Gradescope starts the next without the `---` that YAML asks for.
+        text = re.sub(rb"(?m)^\.\.\.(?=\s|\Z)", b"---", index.read() if index.read else b"")
         # The base loader builds only text, lists and dictionaries, whatever Ruby's tags say.
-        records = yaml.load(index.read() if index.read else b"", getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        parts = list(filter(None, yaml.load_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))))
     except (yaml.YAMLError, Unreadable):
-        records = None
-    if not isinstance(records, dict):
+        parts = []
+    if not parts or not all(isinstance(part, dict) for part in parts):
         raise UserError(f"{GRADESCOPE_INDEX} is damaged, so the students' names are unknown. Export it again.")
-    return records
+    return {folder: record for part in parts for folder, record in part.items()}
 
 
 def _submitters(record: Any) -> list[Submission]:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.intake.attendance import Matching, Person, flag_canvas_groups, match_people
+from grader.intake.attendance import Matching, Person, flag_canvas_groups, hold_drafts, match_people
 from grader.intake.dates import worksheet_time
 from grader.intake.names import distinct_ids, slug
 from grader.intake.submission import Submission
@@ -25,6 +25,7 @@ COMMENTS = ("feedback comments", "commenti", "commenti di feedback", "comentarii
 _GROUP = ("group", "gruppo", "grup")
 _DUE = ("due date", "termine consegne", "termen de predare")
 _STATUS = ("status", "stato")  # the only date in it is that of an extension
+_DRAFT = ("draft", "bozza")  # how the status of work that was never submitted starts
 _SUBMITTED = ("last modified submission", "ultima modifica consegna", "ultima modificare a raspunsului")
 
 _IDS = (
@@ -64,9 +65,10 @@ def read_roster(path: Path) -> Roster:
 
 
 def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
-    """Say whose work each submission is, and who handed in nothing. A Canvas group's submission gets a flag."""
+    """Say whose work each submission is, and who handed in nothing. Flags Canvas's groups and holds drafts."""
     matching = match_people(roster.people, submissions, roster.kind)
     flag_canvas_groups(submissions, matching)
+    hold_drafts(submissions, matching)
     return matching
 
 
@@ -104,6 +106,7 @@ def _people(table: Table, kind: Kind) -> list[Person]:
     lms_column = {"moodle": table.column(*IDENTIFIER), "canvas": table.column("id"), "plain": None}[kind]
     id_columns, submitted = table.columns(*_IDS), table.column(*_SUBMITTED)
     due_columns = table.columns(*_STATUS, *_DUE) if kind == "moodle" else []
+    status = table.column(*_STATUS) if kind == "moodle" else None
     people: dict[object, Person] = {}
     for row in table.rows:
         name = " ".join(" ".join(row.cell(column) for column in names).split())
@@ -118,6 +121,7 @@ def _people(table: Table, kind: Kind) -> list[Person]:
             ids=ids,
             lms_id=lms_id,
             group=row.cell(group) if kind == "moodle" else "",
+            is_draft=header_key(row.cell(status)).startswith(_DRAFT),
             handed_in=worksheet_time(row.cell(submitted)) if kind == "moodle" else None,
             due=max(filter(None, (worksheet_time(row.cell(column)) for column in due_columns)), default=None),
         )

@@ -1,22 +1,38 @@
-"""The teacher's own Moodle worksheet or Canvas gradebook, filled in and ready to upload."""
+"""The files that take marks to Moodle and Canvas.
+
+They hold only what this run has decided. Anything else in the teacher's list is as old as its download, and would
+overwrite what has been entered since.
+"""
 
 import csv
-import html
 import io
 import re
 from collections.abc import Iterable, Sequence
 
-from grader.classroom.lateness import LATE_MESSAGE
-from grader.classroom.marks import overrides_of
+from msgspec import Struct
+
 from grader.errors import UserError
 from grader.intake.names import listing, squash
 from grader.intake.roster import CANVAS_ASSIGNMENT, COMMENTS, GRADE, MAXIMUM, Matching, Roster, points_row
 from grader.intake.table import Row, Table, header_key, parse_number
+from grader.output.moodle_comments import as_html, is_ours, is_up_to_date, remarks_of
 from grader.record import Record, rounded
 
 MOODLE_FILE = "moodle-worksheet.csv"
 CANVAS_FILE = "canvas-gradebook.csv"
-_EARLIER_PENALTY = re.compile(f"(<br ?/?>)?{LATE_MESSAGE.pattern}")
+MOODLE_COMMENTS_FILE = "moodle-comments.csv"
+_NEWER_IN_MOODLE = (
+    "Moodle skips a student whose mark or feedback has changed since the worksheet was downloaded, even by your own "
+    'upload. To regrade, tick "Allow updating records that have been modified more recently" for '
+    f"{MOODLE_FILE}, which then replaces their marks."
+)
+
+
+class Uploads(Struct):
+    """Files by name, in the order in which to upload them, and what the teacher needs to know about them."""
+
+    files: dict[str, bytes] = {}
+    advice: list[str] = []
 
 
 def as_text(cell: str) -> str:
@@ -25,19 +41,20 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if is_formula and cell != "-" and parse_number(cell) is None else cell
 
 
-def filled_gradebook(
+def gradebook_uploads(
     roster: Roster, matching: Matching, records: Sequence[Record], title: str = "", others: Iterable[str] = ()
-) -> tuple[str, bytes] | None:
-    """The name and content of the file to upload; None for a plain roster.
+) -> Uploads:
+    """What takes these marks to the platform that the roster came from. Nothing for a plain roster.
 
     `title` chooses Canvas's column, and `others` are the names of the course's other assignments.
     """
-    by_line = _records_by_line(matching, records)
+    marked = _records_by_line(matching, [record for record in records if not record.held])
     if roster.kind == "moodle":
-        return MOODLE_FILE, _moodle_worksheet(roster.table, by_line)
+        return _moodle_uploads(roster.table, marked)
     if roster.kind == "canvas":
-        return CANVAS_FILE, _canvas_gradebook(roster.table, by_line, _canvas_column(roster.table, title, others))
-    return None
+        column = _canvas_column(roster.table, title, others)
+        return Uploads({CANVAS_FILE: _canvas_gradebook(roster.table, marked, column)})
+    return Uploads()
 
 
 def _records_by_line(matching: Matching, records: Sequence[Record]) -> dict[int, Record]:
@@ -47,42 +64,69 @@ def _records_by_line(matching: Matching, records: Sequence[Record]) -> dict[int,
     return {line: record for record in records for person in owners.get(record.id, []) for line in person.lines}
 
 
-def _moodle_worksheet(table: Table, by_line: dict[int, Record]) -> bytes:
+def _moodle_uploads(table: Table, marked: dict[int, Record]) -> Uploads:
+    """Comments have a file of their own, since Moodle replaces the comment of every row in a file with that column."""
+    uploads = Uploads(advice=[_NEWER_IN_MOODLE])
+    header, rows = _moodle_marks(table, marked)
+    column = table.column(*COMMENTS)
+    commented, left_alone = [], []
+    for row in table.rows:
+        if column is None or row.line not in marked:
+            continue
+        comment, remarks = row.cell(column), remarks_of(marked[row.line])
+        if is_up_to_date(comment, remarks):
+            continue
+        if is_ours(comment, remarks):
+            commented.append([*rows[row.line], as_html(remarks)])
+        else:
+            left_alone.append(marked[row.line].id)
+    if column is not None and commented:
+        uploads.files[MOODLE_COMMENTS_FILE] = _csv([[*header, table.header[column]], *commented], "utf-8-sig")
+        uploads.advice.append(
+            f"Upload {MOODLE_COMMENTS_FILE} first, also as a grading worksheet. "
+            "Tick that option for it only if the worksheet is new, or it replaces comments that you have typed since."
+        )
+    if left_alone:
+        uploads.advice.append(
+            f"Their comments in Moodle are left alone, so put any override or late penalty right in them yourself: "
+            f"{listing(left_alone)}."
+        )
+    uploads.files[MOODLE_FILE] = _csv([header, *rows.values()], "utf-8-sig")
+    return uploads
+
+
+def _moodle_marks(table: Table, marked: dict[int, Record]) -> tuple[list[str], dict[int, list[str]]]:
+    """The worksheet's header and its rows by line, without comments. Moodle skips a blank mark."""
     grade, maximum, comments = table.columns(*GRADE)[0], table.column(*MAXIMUM), table.column(*COMMENTS)
+    columns = [column for column in range(len(table.header)) if column != comments]
     # Moodle reads numbers in the language of the headings, whatever the spreadsheet made of them.
     decimal_mark = "." if header_key(table.header[grade]) == "grade" else ","
     # Saved in a Windows code page, the Romanian heading loses the accent that Moodle insists on.
-    rows = [["Notă" if header_key(heading) == "nota" else heading for heading in table.header]]
+    header = ["Notă" if header_key(table.header[column]) == "nota" else table.header[column] for column in columns]
+    rows = {}
     for row in table.rows:
-        cells = list(row.cells)
         out_of = _maximum(table, row, maximum)
-        if (earlier := parse_number(cells[grade])) is not None:
-            cells[grade] = f"{earlier:.10g}".replace(".", decimal_mark)
-        if record := by_line.get(row.line):
-            cells[grade] = "" if record.held else _scaled(record, out_of, decimal_mark)
-            if comments is not None and not record.held:
-                cells[comments] = _with_comments(cells[comments], record)
-        rows.append(cells)
-    return _csv(rows)
+        mark = _scaled(marked[row.line], out_of, decimal_mark) if row.line in marked else ""
+        rows[row.line] = [mark if column == grade else row.cells[column] for column in columns]
+    return header, rows
 
 
-def _canvas_gradebook(table: Table, by_line: dict[int, Record], column: int) -> bytes:
+def _canvas_gradebook(table: Table, marked: dict[int, Record], column: int) -> bytes:
+    """One assignment's column, and only the rows that get a mark: Canvas reads a blank as "delete this mark"."""
     points = points_row(table)
     if points is None:
         raise UserError(f"{table.path} has no `Points Possible` row. Export the gradebook from Canvas again.")
-    if table.column("student", "lastname") != 0:
-        raise UserError(f"{table.path}: Canvas needs the students' columns first, in the order in which it wrote them.")
     out_of = _maximum(table, points, column)
-    rows = [table.header]
-    for row in table.rows:
-        cells = list(row.cells)
-        record = by_line.get(row.line)
-        if record and record.held:
-            continue  # Canvas would read an emptied cell as "delete this mark"
-        if record and row.cell(column).upper() != "EX":
-            cells[column] = _scaled(record, out_of, ".")
-        rows.append(cells)
-    return _csv(rows)
+    names = ["Student"] if table.columns("student") else ["LastName", "FirstName"]
+    headings = [*names, "ID", "Section"]
+    identity = [table.column(heading) for heading in headings]
+    rows = [[*headings, table.header[column]], [*map(points.cell, identity), points.cell(column)]]
+    rows += [
+        [*map(row.cell, identity), _scaled(marked[row.line], out_of, ".")]
+        for row in table.rows
+        if row.line in marked and row.cell(column).upper() != "EX"
+    ]
+    return _csv(rows, "utf-8")  # Canvas reads a byte order mark as a part of `LastName`, and refuses the header
 
 
 def _canvas_column(table: Table, title: str, others: Iterable[str]) -> int:
@@ -127,18 +171,7 @@ def _scaled(record: Record, maximum: float, decimal_mark: str) -> str:
     return (f"{mark:.2f}" if mark == round(mark, 2) else str(mark)).replace(".", decimal_mark)
 
 
-def _with_comments(cell: str, record: Record) -> str:
-    """Add the teacher's and the late policy's remarks to those already there. Moodle shows the cell as HTML."""
-    cell = _EARLIER_PENALTY.sub("", cell)  # from an earlier upload; an extension may have lifted it since
-    remarks = [each.comment for each in overrides_of(record).values()]
-    if record.lateness and record.lateness.penalty:
-        remarks.append(record.lateness.message)
-    escaped = dict.fromkeys(html.escape(remark, quote=False) for remark in remarks)
-    return "<br>".join(filter(None, [cell, *(remark for remark in escaped if remark not in cell)]))
-
-
-def _csv(rows: Iterable[list[str]]) -> bytes:
+def _csv(rows: Iterable[list[str]], encoding: str) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
-    # Both importers skip the byte order mark, and Excel needs it to show accents.
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(encoding)

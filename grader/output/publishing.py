@@ -8,8 +8,9 @@ from grader.classroom.digests import digest, engine_version, files_digest, files
 from grader.classroom.plan import Plan
 from grader.classroom.ranking import has_leaderboard
 from grader.course.loading import shipped
+from grader.intake.names import listing
 from grader.output.folder import OutputFolder
-from grader.output.gradebook import filled_gradebook
+from grader.output.gradebook import Uploads, gradebook_uploads
 from grader.output.grades import grades_csv
 from grader.record import Record, to_json
 
@@ -24,7 +25,8 @@ class Publisher:
         self._plan = plan
         self._folder = folder
         self._made_from: dict[str, str] = {}  # by student
-        self.uploads: list[str] = []  # the files that are ready for the LMS
+        self.uploads: list[str] = []  # the files that are ready for the LMS, in the order in which it needs them
+        self.advice: list[str] = []  # what the teacher needs to know about them
         templates = shipped("reports")
         shown = [plan.selection.course, plan.selection.assignment]
         self._look = digest([engine_version(), files_digest(templates, files_under(templates)), shown])
@@ -57,11 +59,12 @@ class Publisher:
         plan, folder = self._plan, self._folder
         everything = digest([self._look, [self._made_from[record.id] for record in records]])
         folder.stage_table("grades.csv", grades_csv(records, [exercise.id for exercise in plan.selection.exercises]))
-        if gradebook := self._gradebook(records):
-            folder.stage_table(*gradebook)
-            self.uploads.append(gradebook[0])
-        if any(submission.lms_folder for submission in plan.submissions):
-            self._feedback_zip(records, everything)
+        gradebook = self._gradebook(records)
+        for name, content in gradebook.files.items():
+            folder.stage_table(name, content)
+        self.uploads += gradebook.files
+        self.advice += gradebook.advice
+        self._feedback_zip(records, everything)
         if has_leaderboard(records):
             folder.stage("leaderboard.html", everything, lambda: self.pages.leaderboard(records).encode())
         folder.stage(
@@ -70,10 +73,10 @@ class Publisher:
             lambda: self.pages.classroom(records, absent=plan.absent, moved=moved).encode(),
         )
 
-    def _gradebook(self, records: Sequence[Record]) -> tuple[str, bytes] | None:
+    def _gradebook(self, records: Sequence[Record]) -> Uploads:
         plan, course = self._plan, self._plan.selection.course
         if plan.roster is None or plan.matching is None:
-            return None
+            return Uploads()
         assignment = course.assignments.get(plan.selection.assignment)
         title = (assignment and assignment.title) or plan.selection.assignment or course.title
         others = [
@@ -82,12 +85,17 @@ class Publisher:
             if assignment and each is not assignment
             for label in (name, each.title)
         ]
-        return filled_gradebook(plan.roster, plan.matching, records, title, others)
+        return gradebook_uploads(plan.roster, plan.matching, records, title, others)
 
     def _feedback_zip(self, records: Sequence[Record], everything: str) -> None:
-        from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_folders, feedback_zip
+        from_moodle = [each for each in self._plan.submissions if each.lms == "moodle"]
+        folders = {each.id: each.lms_folder for each in from_moodle if each.lms_folder}
+        if groupless := [_feedback(each.id) for each in from_moodle if not each.lms_folder]:
+            self.advice.append(f"Moodle takes no feedback file for the default group. Send it {listing(groupless)}.")
+        if not folders:
+            return
+        from grader.output.moodle_feedback import FEEDBACK_ZIP, feedback_zip
 
-        folders = feedback_folders(self._plan.submissions, self._plan.matching)
         self._folder.stage(
             FEEDBACK_ZIP,
             digest([everything, sorted(self._plan.revealed), folders]),

@@ -234,17 +234,18 @@ def test_an_extension_takes_the_late_remark_out_of_the_next_upload(desk):
     def upload(rules):
         week3(desk.folder / "course", rules)
         desk.grade("--assignment", "week3", "--roster", "sheet.csv", "--replace", path="download")
-        shutil.copy(desk.out / "moodle-worksheet.csv", desk.folder / "sheet.csv")
-        [row] = desk.rows("moodle-worksheet.csv")
-        return row["Grade"], row["Feedback comments"][:22]
+        uploaded = (desk.out / "moodle-comments.csv").read_text("utf-8")
+        desk.write({"sheet.csv": uploaded.replace("<p>", "").replace("</p>", "   ")})  # as Moodle exports it
+        [row] = desk.rows("moodle-comments.csv")
+        return row["Grade"], row["Feedback comments"][:16]
 
     worksheet = """
         Identifier,Full name,Grade,Maximum grade,Last modified (submission),Feedback comments
-        Participant 11,?tefan Pop,,10,"28 March 2027, 9:00 AM",Neat.
+        Participant 11,?tefan Pop,,10,"28 March 2027, 9:00 AM",
         """
     desk.write({"sheet.csv": worksheet, "download/Ștefan Pop_11_assignsubmission_file/spread.py": RIGHT})
-    assert upload(TENTH) == ("9.00", "Neat.<br>Handed in 202")
-    assert upload(TENTH + ", extensions: {Ștefan Pop: 1 day}") == ("10.00", "Neat.")
+    assert upload(TENTH) == ("9.00", "<p>Handed in 202")
+    assert upload(TENTH + ", extensions: {Ștefan Pop: 1 day}") == ("10.00", "")
 
 
 def test_an_extension_or_an_override_in_moodle_counts(desk):
@@ -313,7 +314,7 @@ def test_from_canvass_download_to_its_upload(desk):
     said = desk.grade("--roster", "gradebook.csv", "--replace", path="submissions.zip")
     assert "Held, so the LMS keeps any earlier mark of ohcy-44." in said
     marks = {row["ID"]: row["Lab 1 (555)"] for row in desk.rows("canvas-gradebook.csv")}
-    assert marks == {"": "20", "41": "20.00", "42": "10.00", "43": ""}
+    assert marks == {"": "20", "41": "20.00", "42": "10.00"}
     [late] = [record for record in records(desk.out).values() if record["flags"] and not record["held"]]
     assert late["score"] == 2 and "marks this as late" in late["flags"][0]
 

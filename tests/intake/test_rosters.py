@@ -11,8 +11,7 @@ from grader.intake.dates import worksheet_time
 from grader.intake.roster import match_roster, read_roster
 from grader.intake.submission import Submission
 from grader.intake.table import parse_number
-from grader.output.gradebook import as_text, filled_gradebook
-from grader.output.moodle_feedback import feedback_folders
+from grader.output.gradebook import as_text, gradebook_uploads
 from grader.record import Override, Record
 
 MOODLE = """Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade),Feedback comments
@@ -51,7 +50,7 @@ def record(student, score=1, **more):
 
 
 def filled(roster, submissions, records, title=""):
-    _, content = filled_gradebook(roster, match_roster(roster, submissions), records, title)
+    *_, content = gradebook_uploads(roster, match_roster(roster, submissions), records, title).files.values()
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
 
 
@@ -61,9 +60,7 @@ def filled(roster, submissions, records, title=""):
         "id,name,email\n7,José Pop,j@example.org\n",
         "ID,Name,Section,Email,Quiz (10)\n7,José Pop,A,j@example.org,9\n",
         "Student,ID,Section,Email\nJosé Pop,7,A,j@example.org\n",
-        "sep=;\r\nStudent\r\n;;\r\nID ;Full Name;E-mail;\r\n'7; José\u00a0Pop ;j@example.org;\r\n;;\r\n".encode(
-            "cp1252"
-        ),
+        "sep=;\r\nStudent\r\n;;\r\nID ;Full Name;E-mail;\r\n'7; José\u00a0Pop ;j@example.org;\r\n;;\r\n",
         "Matricola\tNome\tCognome\tIndirizzo email\n7\tJosé\tPop\tj@example.org".encode("utf-16"),
         '"Prenume", "Nume", "Email", "ID"\n"José", "Pop", "j@example.org", "7"\n'.encode("utf-8-sig"),
     ],
@@ -136,24 +133,31 @@ def test_moodle_worksheet(roster):
     submissions = from_lms("moodle", ("Ana Pop", 1), ("Ana Pop", 2))
     records = [record("s1", override=Override(1, "a < b", 0)), record("s2", held="why")]
     assert filled(roster(MOODLE), submissions, records)[1:] == [
-        ["Participant 1", "Ana Pop", "Owls", "10.00", "30.00", "-", "Seen<br>a &lt; b"],
-        ["Participant 2", "Ana Pop", "Owls", "", "30.00", "-", ""],
-        ["Participant 3", "'=Ion()", "Cats", "7.5", "30.00", "-", ""],
+        ["Participant 1", "Ana Pop", "Owls", "10.00", "30.00", "-"],
+        ["Participant 2", "Ana Pop", "Owls", "", "30.00", "-"],
+        ["Participant 3", "'=Ion()", "Cats", "", "30.00", "-"],
     ]
 
 
 def test_a_teams_number_never_marks_the_participant_with_that_number(roster):
     rows = filled(roster(MOODLE), from_lms("moodle", ("Owls", 3), ("Bats", 1)), [record("s3", 3), record("s1", 0)])
-    assert [row[3] for row in rows[1:]] == ["30.00", "30.00", "7.5"]
+    assert [row[3] for row in rows[1:]] == ["30.00", "30.00", ""]
 
 
-def test_a_teams_feedback_goes_to_its_members_alone(roster):
-    teams = from_lms("moodle", ("Owls", 3), ("Bats", 1))
-    for team in teams:
-        team.lms_folder = f"{team.name}_{team.lms_id}_assignsubmission_file"
-    assert feedback_folders(teams, match_roster(roster(MOODLE), teams)) == {
-        "s3": ["Participant_1_assignsubmission_file_", "Participant_2_assignsubmission_file_"]
-    }
+def test_a_team_that_is_not_on_the_worksheet_is_not_taken_for_a_participant(roster):
+    blind = MOODLE.replace("Full name", "Notes")
+    for worksheet, team in ((MOODLE, "Ana's team"), (blind, "Bats")):
+        assert match_roster(roster(worksheet), from_lms("moodle", (team, 1))).flags == {"s1": "Not on the roster."}
+
+
+def test_a_folder_for_each_member_of_a_team(roster):
+    matching = match_roster(roster(MOODLE), from_lms("moodle", ("Owls-Ana Pop", 2)))
+    assert matching.people["s2"].lms_id == "2"
+
+
+def test_a_team_whose_name_a_spreadsheet_changed(roster):
+    matching = match_roster(roster(MOODLE.replace("Cats", "TRUE")), from_lms("moodle", ("True", 7)))
+    assert [person.lms_id for person in matching.teams["s7"]] == ["3"]
 
 
 def test_an_absent_student_is_marked_only_by_a_record_of_their_own(roster):
@@ -175,8 +179,8 @@ def test_translated_worksheets(roster, header, identifier):
     assert (rows[0], rows[1][:3]) == (header.split(";"), [identifier, "Ana Pop", "3,33"])
 
 
-def test_a_worksheet_saved_in_a_romanian_code_page(roster):
-    people = roster("Identificator;Nume complet;Notă;Notă maximă\nParticipant 1;?tefan Ţurcanu;;9\n".encode("cp1250"))
+def test_a_worksheet_that_has_been_through_a_romanian_code_page(roster):
+    people = roster("Identificator;Nume complet;Notă;Notă maximă\nParticipant 1;?tefan Ţurcanu;;9\n")
     header, row = filled(people, from_lms("moodle", ("Ștefan Țurcanu", 1)), [record("s1")])
     assert (header[2], row[2]) == ("Notă", "3,00")
 
@@ -185,11 +189,14 @@ def test_an_id_that_a_spreadsheet_took_for_a_number(roster):
     assert roster(CANVAS.replace(",41,", ",41.00,")).people[0].lms_id == "41"
 
 
-def test_canvas_gradebook_changes_only_the_marks(roster):
+def test_canvas_gradebook_has_only_the_marks(roster):
     submissions = from_lms("canvas", ("popana", 41), ("popana", 42), ("eneion", 43))
     rows = filled(roster(CANVAS), submissions, [record("s41"), record("s42"), record("s43", held="why")], "week3")
-    expected = csv.reader(io.StringIO(CANVAS.replace("4.00,,", "4.00,333.33,")), skipinitialspace=True)
-    assert rows == [row for row in expected if row[1] != "43"]
+    assert rows == [
+        ["Student", "ID", "Section", "Week 3 (555)"],
+        ["Points Possible", "", "", "1,000.00"],
+        ["Pop, Ana", "41", "A", "333.33"],
+    ]
 
 
 def test_a_gradebook_that_cannot_be_filled_says_why(roster):

@@ -36,12 +36,12 @@ def test_moodle_download_to_worksheet_and_feedback_zip(grade, tmp_path, zipped, 
     header = "Identificativo;Nome;Valutazione;Valutazione massima;Ultima modifica (valutazione);Commenti"
     names = {11: "Niccolò Bianchi", 12: "Ana Pop", 13: "Ana Pop", 14: "Ion Ene", 15: "Eva Rus"}
     worksheet = "\r\n".join([header, *(f"Partecipante {number};{name};;30,00;-;" for number, name in names.items())])
-    write(tmp_path, {"AL-Compito-55.zip": zipped(download, raw="utf-8"), "voti.csv": worksheet.encode("cp1252")})
+    write(tmp_path, {"AL-Compito-55.zip": zipped(download, raw="utf-8"), "voti.csv": worksheet.encode("utf-8-sig")})
     out = grade("AL-Compito-55.zip", "--roster", tmp_path / "voti.csv")
 
     # Moodle wants commas, UTF-8 and its own headings, and cuts the identifier's prefix by length.
     headings, *rows = rows_of(out / "moodle-worksheet.csv")
-    assert headings == header.split(";")
+    assert headings == header.split(";")[:-1]
     marks = {int(row[0][len("Partecipante ") :]): row[2] for row in rows}
     assert marks == {11: "30,00", 12: "15,00", 13: "0,00", 14: "", 15: ""}
     assert "Eva Rus" in (out / "index.html").read_text("utf-8")
@@ -69,17 +69,16 @@ def test_canvas_download_to_gradebook(grade, tmp_path, zipped):
         Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (555),Final Score
         Points Possible,,,,,15,(read only)
         "Pop, Ana",41,,,A,,
-        "Pop, Ana",42,,,A,,
+        "=Pop, Ana",42,,,A,,
         "Ene, Ion",43,,,A,,
-        "=Rus, Eva",44,,,B,,
+        "Rus, Eva",44,,,B,,
         """
     write(tmp_path, {"submissions.zip": zipped(download), "gradebook.csv": gradebook})
     out = grade("submissions.zip", "--roster", tmp_path / "gradebook.csv")
 
     headings, points, *rows = rows_of(out / "canvas-gradebook.csv")
-    assert [headings, points] == rows_of(tmp_path / "gradebook.csv")[:2]
-    assert {row[1]: row[5] for row in rows} == {"41": "15.00", "42": "7.50", "44": ""}
-    assert rows[2][0] == "'=Rus, Eva"
+    assert (headings[-1], points[-1]) == ("Lab 1 (555)", "15")
+    assert rows == [["Pop, Ana", "41", "A", "15.00"], ["'=Pop, Ana", "42", "A", "7.50"]]
     flags = {student: " ".join(record["flags"]) for student, record in records(out).items()}
     assert "Not on the roster." in flags["guest-99"]
     assert [student for student in flags if "seems to be a group" in flags[student]] == ["owls-42"]
