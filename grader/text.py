@@ -6,16 +6,25 @@ import unicodedata
 
 import charset_normalizer
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the last fits any bytes
+_UNICODE = ["utf_8", "utf_16"]
 
 
 def decode(data: bytes) -> str:
-    """Read what an editor or a spreadsheet saved: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """Read what an editor saved: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    return _first_that_fits(data, [*_UNICODE, "cp1252", "latin_1"]) or ""  # the last fits any bytes
+
+
+def decode_unicode(data: bytes) -> str | None:
+    """Read UTF-8 or UTF-16, with any line ends. None for a code page: a few names can't tell which one it is."""
+    return _first_that_fits(data, _UNICODE)
+
+
+def _first_that_fits(data: bytes, encodings: list[str]) -> str | None:
     # With a sample of one character the library has nothing to guess from, and takes the first encoding that fits.
     best = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
-    return io.StringIO(str(best), newline=None).read()
+    return None if best is None else io.StringIO(str(best), newline=None).read()
 
 
 def name_key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""A CSV file as a spreadsheet saves it: any delimiter or encoding, titles above the header, empty rows."""
+"""A CSV file as a spreadsheet saves it: any delimiter, titles above the header, empty rows."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.errors import UserError
 from grader.intake.names import words
-from grader.text import decode
+from grader.text import decode_unicode
 
 MAX_BYTES = 20_000_000
 _DELIMITERS = "\t,;|"  # a tab first, so that a table of one column keeps its commas
@@ -76,9 +76,9 @@ def read_text(path: Path) -> str:
         raise UserError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a list.")
     if data.startswith(_WORKBOOK_STARTS):
         raise UserError(f"{path} is a workbook or an archive, not text. Save it as `CSV UTF-8`.")
-    text = decode(data)
-    if "\0" in text:
-        raise UserError(f"{path} is in an encoding that can't be read. Save it as `CSV UTF-8`.")
+    text = decode_unicode(data)
+    if text is None or "\0" in text:
+        raise UserError(f"{path} is not in UTF-8, so its letters could be misread. Save it as `CSV UTF-8`.")
     return text
 
 

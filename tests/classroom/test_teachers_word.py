@@ -96,6 +96,26 @@ def test_a_name_finds_the_same_student_in_overrides_as_in_a_roster(desk):
     assert "'Ana Pop' fits several students" in desk.grade(path="more", code=2)
 
 
+@pytest.mark.parametrize(
+    ("option", "text", "code_page"),
+    [
+        ("--roster", "id,name\nbo,Jiří Dvořák\n", "cp1250"),
+        ("--roster", "id,name\nbo,Mădălina Ţăranu\n", "cp1250"),
+        ("--roster", "id,name\nbo,José Peña\n", "mac_roman"),
+        ("--overrides", HEADER + "bo,spread,3,Хорошо\n", "cp1251"),
+    ],
+)
+def test_a_table_in_a_code_page_is_refused_and_read_rightly_once_saved_as_unicode(desk, option, text, code_page):
+    before = desk.files()
+    desk.write({"list.csv": text.encode(code_page)})
+    assert "Save it as `CSV UTF-8`" in desk.grade(option, "list.csv", code=2)
+    assert desk.files() == before
+    for encoding in ("utf-8-sig", "utf-16"):
+        desk.write({"list.csv": text.encode(encoding)})
+        desk.grade(option, "list.csv")
+        assert text.split(",")[-1].strip() in (desk.out / "feedback/bo.html").read_text("utf-8")
+
+
 def test_every_edited_file_is_kept(desk):
     desk.write({"class/di/spread.py": DIVIDES_BY_N})
     desk.grade()
