@@ -86,7 +86,7 @@ def _remarks(plan: Plan, records: list[Record], publisher: Publisher, folder: Ou
         "Your edited copy was kept as {}. Marks and comments belong in --overrides.": folder.set_aside,
         "To upload: {}": [str(folder.path / name) for name in publisher.uploads],
     }
-    return [sentence.format(listing(names)) for sentence, names in topics.items() if names]
+    return [sentence.format(listing(names)) for sentence, names in topics.items() if names] + publisher.advice
 
 
 def _exit_code(records: list[Record]) -> int:
