@@ -95,6 +95,14 @@ def flag_canvas_groups(submissions: list[Submission], matching: Matching) -> Non
             submission.flags = list(dict.fromkeys([*submission.flags, flag]))
 
 
+def name_teams(submissions: list[Submission], matching: Matching) -> None:
+    """Give a team its own name back, where Moodle's folder has `Ramp;D` for `R&D`."""
+    for submission in submissions:
+        members = matching.teams.get(submission.id)
+        if members and _in_folder(members[0].group) == _in_folder(submission.name):
+            submission.name = members[0].group
+
+
 def hold_drafts(submissions: list[Submission], matching: Matching) -> None:
     """Moodle's download has drafts too. Whether one counts is for the teacher to say."""
     rows = {student: [person] for student, person in matching.people.items()} | matching.teams

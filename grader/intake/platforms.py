@@ -50,8 +50,7 @@ def _moodle(entries: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
             continue
         name, number = found["name"], found["id"] or ""
         if (name, number) not in parcels:
-            shown = name.replace("amp;", "&")  # Moodle escapes the team `R&D` for HTML, and then drops the `&`
-            submission = Submission(slug(name[:100], number), shown, lms="moodle", lms_id=number)
+            submission = Submission(slug(name[:100], number), name, lms="moodle", lms_id=number)
             if number:
                 # Every version of the importer takes the name that ends in an underscore.
                 submission.lms_folder = f"{name.replace('_', ' ')}_{number}_assignsubmission_file_"

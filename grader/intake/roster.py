@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.intake.attendance import Matching, Person, flag_canvas_groups, hold_drafts, match_people
+from grader.intake.attendance import Matching, Person, flag_canvas_groups, hold_drafts, match_people, name_teams
 from grader.intake.dates import worksheet_time
 from grader.intake.names import distinct_ids, slug
 from grader.intake.submission import Submission
@@ -65,9 +65,10 @@ def read_roster(path: Path) -> Roster:
 
 
 def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
-    """Say whose work each submission is, and who handed in nothing. Flags Canvas's groups and holds drafts."""
+    """Say whose work each submission is, and who handed in nothing. The submissions get what only the roster tells."""
     matching = match_people(roster.people, submissions, roster.kind)
     flag_canvas_groups(submissions, matching)
+    name_teams(submissions, matching)
     hold_drafts(submissions, matching)
     return matching
 

@@ -81,17 +81,17 @@ def _moodle_uploads(table: Table, marked: dict[int, Record]) -> Uploads:
         else:
             left_alone.append(marked[row.line].id)
     if column is not None and commented:
-        uploads.files[MOODLE_COMMENTS_FILE] = _csv([[*header, table.header[column]], *commented], "utf-8-sig")
+        uploads.files[MOODLE_COMMENTS_FILE] = _moodle_csv([[*header, table.header[column]], *commented])
         uploads.advice.append(
             f"Upload {MOODLE_COMMENTS_FILE} first, also as a grading worksheet. "
             "Tick that option for it only if the worksheet is new, or it replaces comments that you have typed since."
         )
     if left_alone:
         uploads.advice.append(
-            f"Their comments in Moodle are left alone, so put any override or late penalty right in them yourself: "
-            f"{listing(left_alone)}."
+            "These comments in Moodle have other text in them, so they are left as they are, though an override or "
+            f"a late penalty has changed: {listing(left_alone)}."
         )
-    uploads.files[MOODLE_FILE] = _csv([header, *rows.values()], "utf-8-sig")
+    uploads.files[MOODLE_FILE] = _moodle_csv([header, *rows.values()])
     return uploads
 
 
@@ -109,6 +109,11 @@ def _moodle_marks(table: Table, marked: dict[int, Record]) -> tuple[list[str], d
         mark = _scaled(marked[row.line], out_of, decimal_mark) if row.line in marked else ""
         rows[row.line] = [mark if column == grade else row.cells[column] for column in columns]
     return header, rows
+
+
+def _moodle_csv(rows: list[list[str]]) -> bytes:
+    """Moodle takes a backslash before a quote for an escape, and refuses the file. One student's text can have one."""
+    return _csv(([cell.replace("\\", "&#92;") for cell in row] for row in rows), "utf-8-sig")
 
 
 def _canvas_gradebook(table: Table, marked: dict[int, Record], column: int) -> bytes:

@@ -35,8 +35,7 @@ def is_ours(exported: str, remarks: list[str]) -> bool:
 
 def as_html(remarks: list[str]) -> str:
     """A paragraph for each remark."""
-    paragraphs = "".join(f"<p>{html.escape(remark, quote=False)}</p>" for remark in remarks)
-    return paragraphs.replace("\\", "&#92;")  # Moodle's CSV reader takes a backslash for an escape
+    return "".join(f"<p>{html.escape(remark, quote=False)}</p>" for remark in remarks)
 
 
 def _unspaced(text: str) -> str:

@@ -146,6 +146,13 @@ def test_a_draft_is_held_until_the_teacher_counts_it(tmp_path):
     assert teacher.column("moodle-worksheet.csv", "Grade") == {1: "30.00", 2: "30.00", 3: "15.00", 4: ""}
 
 
+def test_a_students_backslash_does_not_spoil_the_worksheet(tmp_path):
+    teacher = Teacher(tmp_path, [("Ana_1", RIGHT)])
+    teacher.grade([participant(1, "Ana", **{"Online text": 'Schr\\"odinger, a & b \\\\'})])
+    assert teacher.column("moodle-worksheet.csv", "Grade") == {1: "30.00"}
+    assert b"\\" not in (teacher.out / "moodle-worksheet.csv").read_bytes()  # PHP's reader would lose its place
+
+
 def test_a_second_round_repeats_no_comment_and_leaves_the_teachers_alone(tmp_path):
     names = ["Ana", "Bo", "Cy", "Di", "Ed"]
     teacher = Teacher(tmp_path, [(f"{name}_{number}", RIGHT) for number, name in enumerate(names, 1)])
