@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 # Every alternative also ends at the end of its line or of the text, so a scan takes linear time.
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r"""\#[^\n]*+
     | \"\"\"(?:[^"\\]++|\\.?|"(?!""))*+(?:\"\"\"|(?P<open>\Z))
     | '''(?:[^'\\]++|\\.?|'(?!''))*+(?:'''|(?P<opened>\Z))
@@ -27,6 +27,7 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _ASSIGNED = re.compile(r"^(\w++)[ \t]*+=(?!=)|^[ \t]++(?:def|class)[ \t]++(\w++)", re.MULTILINE)
+_MAX_PARSED = 50_000  # characters; parsing takes up to 400 bytes for each
 
 
 class Definition(Struct, frozen=True):
@@ -78,7 +79,7 @@ class Scan:
     def definitions(self) -> list[Definition]:
         # One unclosed docstring turns code into strings and strings into code.
         is_garbled = self.text.count('"""') % 2 or self.text.count("'''") % 2
-        if is_garbled and any(token.lastgroup for token in _STRING_OR_COMMENT.finditer(self.text)):
+        if is_garbled and any(token.lastgroup for token in STRING_OR_COMMENT.finditer(self.text)):
             return list(_definitions(self.text, self.text))
         return list(_definitions(self.text, self.code))
 
@@ -112,14 +113,12 @@ def scan(text: str) -> Scan:
 
 def mask(text: str) -> str:
     """The text with its comments and strings turned into spaces, so that offsets stay the same."""
-    return _STRING_OR_COMMENT.sub(lambda token: " " * len(token[0]), text)
+    return STRING_OR_COMMENT.sub(lambda token: " " * len(token[0]), text)
 
 
 def mask_keeping_lines(text: str) -> str:
     """The same, but a string leaves a `"` on each of its lines, and all but its last line end in a backslash."""
-    return _STRING_OR_COMMENT.sub(
-        lambda token: "" if token[0][0] == "#" else '"\\\n' * token[0].count("\n") + '"', text
-    )
+    return STRING_OR_COMMENT.sub(lambda token: "" if token[0][0] == "#" else '"\\\n' * token[0].count("\n") + '"', text)
 
 
 def same_code(one: "Definition | Scan", other: "Definition | Scan") -> bool:
@@ -164,6 +163,8 @@ def _definitions(text: str, code: str) -> Iterator[Definition]:
 
 @lru_cache(maxsize=128)
 def _syntax(text: str) -> str | None:
+    if len(text) > _MAX_PARSED:
+        return text
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)

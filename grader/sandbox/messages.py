@@ -63,6 +63,8 @@ class Load(Struct, array_like=True, tag=2):
     libraries: list[str]
     files: dict[str, bytes]
     memory_mb: int | None  # None in the rehearsal, which must not limit the server
+    notebooks: list[str] = []  # the modules that come from one
+    tried: list[str] = []  # the libraries that are imported under a `try`
 
 
 class Running(Struct, array_like=True, tag=3):

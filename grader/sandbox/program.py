@@ -3,6 +3,8 @@
 import __future__
 
 import ast
+import copy
+import keyword
 import marshal
 import re
 import warnings
@@ -10,21 +12,21 @@ from collections.abc import Container, Iterable, Iterator
 
 from msgspec import Struct
 
+from grader.intake.scanning import Scan, mask
 from grader.record import Place, Source
 from grader.sandbox.importing import code_filename
+from grader.sandbox.splitting import UNPARSABLE, Broken, Parsed, Splitter, Surplus, Unparsed, explain
 
-_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINES = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)", re.MULTILINE)
-_UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
-_MAX_PARSED = 5 << 20  # characters parsed while recovering from errors
-_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_DEFINES = re.compile(r"^(?:async[ \t]++)?(?:def|class)[ \t]++(\w++)", re.MULTILINE)
+_BINDS = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)
+_MAIN_GUARD = re.compile(r"""\Aif __name__ ?== ?(["'])__main__\1""")
+_MAX_NAMES = 1000  # in the outline of a statement that is not parsed
 
 
 class Statement(Struct):
-    code: bytes
+    code: bytes  # marshalled: a code object, or the (text, line, flags) of one that the child must compile
     line: int
     risky: bool  # it could hang or crash
-    defines: bool  # a definition or an import, which is kept even when other statements are given up
 
 
 class SyntaxFault(Struct):
@@ -40,14 +42,15 @@ class Program:
         self.name = name
         self.source = source
         self.statements: list[Statement] = []
+        self.nodes: list[ast.stmt] = []  # one for each statement; only an outline, if it was not parsed
         self.faults: list[SyntaxFault] = []
-        self.nodes: list[ast.stmt] = []
-        self._flags = 0
-        self._parsed = 0
+        self.surplus: Place | None = None  # the first statement that is left out, since there are too many
+        self.surplus_names: set[str] = set()  # what those would have set
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * source.is_notebook
+        splitter = Splitter(len(source.text))
         with warnings.catch_warnings(action="ignore"):
             for first_line, text in self._cells():
-                for node in self._parse(text, first_line):
-                    self._compile(node)
+                self._add_cell(splitter, text, first_line)
 
     def _cells(self) -> list[tuple[int, str]]:
         if not self.source.cells:
@@ -57,66 +60,122 @@ class Program:
         ends = [*starts[1:], len(lines) + 1]
         return [(first, "\n".join(lines[first - 1 : end - 1])) for first, end in zip(starts, ends, strict=True)]
 
-    def _parse(self, text: str, first_line: int) -> list[ast.stmt]:
-        try:
-            return ast.parse("\n" * (first_line - 1) + text).body
-        except _UNPARSABLE:
-            return list(self._recover(text.split("\n"), first_line))
+    def _add_cell(self, splitter: Splitter, text: str, first_line: int) -> None:
+        has_output = self.source.is_notebook and bool(self.source.cells) and not text.rstrip().endswith(";")
+        pieces, surplus = [], set()
+        for piece in splitter.pieces(text, first_line):
+            if isinstance(piece, Surplus):
+                self.surplus = self.surplus or self.source.place(piece.line)
+                surplus.add(piece.text)
+            else:
+                pieces.append(piece)
+        if surplus:
+            self.surplus_names |= _bound_names("\n".join(surplus))
+        for piece in pieces:
+            if isinstance(piece, Parsed):
+                for node in piece.nodes:
+                    for part in self._parts(node):
+                        self._compile(part, has_output and piece is pieces[-1] and part is piece.nodes[-1])
+            elif isinstance(piece, Broken):
+                self._fault(piece.message, piece.line, piece.text)
+            else:
+                self._add_unparsed(piece)
 
-    def _recover(self, lines: list[str], first_line: int) -> Iterator[ast.stmt]:
-        starts = [0] + [
-            index
-            for index, line in enumerate(lines)
-            if index and _STARTS_STATEMENT.match(line) and not lines[index - 1].startswith("@")
-        ]
-        ends = [*starts[1:], len(lines)]
-        block = 0
-        while block < len(starts):
-            nodes, last = self._longest_needed(lines, starts[block], ends[block:], first_line)
-            yield from nodes
-            block += last + 1
+    def _parts(self, node: ast.stmt) -> Iterator[ast.stmt]:
+        """A statement as those that run, and fail, one by one."""
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            for alias in node.names:
+                part = copy.copy(node)
+                part.names = [alias]
+                yield part
+        elif self.source.is_notebook and isinstance(node, ast.If):
+            node.test = _as_main(node.test)
+            if _is_main_guard(node.test):
+                for each in node.body:
+                    yield from self._parts(each)
+            else:
+                yield node
+        else:
+            yield node
 
-    def _longest_needed(self, lines: list[str], start: int, ends: list[int], first: int) -> tuple[list[ast.stmt], int]:
-        """Parse one block, with those after it if a string or bracket runs on into them."""
-        first_error: BaseException | None = None
-        for extra, end in enumerate(ends):
-            text = "\n".join(lines[start:end])
-            self._parsed += len(text)
-            try:
-                return ast.increment_lineno(ast.parse(text), first + start - 1).body, extra
-            except _UNPARSABLE as error:
-                first_error = first_error or error
-                if not _UNFINISHED.search(str(error)) or self._parsed > _MAX_PARSED:
-                    break
-        line = first + start + min(getattr(first_error, "lineno", None) or 1, ends[0] - start) - 1
-        self._fault(first_error, line, "\n".join(lines[start : ends[0]]))
-        return [], 0
-
-    def _compile(self, node: ast.stmt) -> None:
+    def _compile(self, node: ast.stmt, is_output: bool) -> None:
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-            self._flags |= __future__.annotations.compiler_flag * any(a.name == "annotations" for a in node.names)
+            self._flags |= __future__.annotations.compiler_flag * (node.names[0].name == "annotations")
             return
+        tree: ast.Module | ast.Expression = ast.Module([node], [])
+        mode = "exec"
+        if is_output and isinstance(node, ast.Expr):
+            tree, mode = ast.Expression(node.value), "eval"  # its value becomes `_`
         try:
-            module = ast.Module([node], [])
-            code = compile(module, code_filename(self.name), "exec", self._flags, dont_inherit=True, optimize=0)
-            defines = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom) or (
-                isinstance(node, ast.Assign | ast.AnnAssign) and _is_constant(node.value)
-            )
-            self.statements.append(Statement(marshal.dumps(code), node.lineno, _is_risky(node), defines))
+            code = compile(tree, code_filename(self.name), mode, self._flags, dont_inherit=True, optimize=0)
+            self.statements.append(Statement(marshal.dumps(code), node.lineno, _is_risky(node)))
             self.nodes.append(node)
-        except _UNPARSABLE as error:
-            self._fault(error, getattr(error, "lineno", None) or node.lineno, f"def {getattr(node, 'name', '')}")
+        except UNPARSABLE as error:
+            line = getattr(error, "lineno", None) or node.lineno
+            self._fault(explain(error), line, f"def {getattr(node, 'name', '')}")
 
-    def _fault(self, error: BaseException | None, line: int, text: str) -> None:
-        message = error.msg if isinstance(error, SyntaxError) else "this is too deeply nested, or not text"
-        message = re.sub(r" \(detected at line \d+\)| on line \d+", "", message)  # those count from the block
+    def _add_unparsed(self, piece: Unparsed) -> None:
+        text = _MAIN_GUARD.sub("if True", piece.text) if self.source.is_notebook else piece.text
+        self.statements.append(Statement(marshal.dumps((text, piece.line, self._flags)), piece.line, True))
+        self.nodes.append(ast.increment_lineno(_outline(text), piece.line - 1))
+
+    def _fault(self, message: str, line: int, text: str) -> None:
         self.faults.append(SyntaxFault(self.source.place(line), message, _DEFINES.findall(text)))
 
 
 def library_imports(programs: Iterable[Program], libraries: Container[str]) -> list[str]:
     """Every module of these libraries that an import statement may mean, at any depth."""
-    found = {name for program in programs for name in _imports(program.nodes)}
+    found = {name for program in programs for name, _ in _imports(program.nodes)}
     return sorted(name for name in found if name.partition(".")[0] in libraries)
+
+
+def tried_imports(programs: Iterable[Program]) -> list[str]:
+    """The top-level modules that are imported under a `try`, so that the code expects to do without them."""
+    return sorted({name.partition(".")[0] for each in programs for name, is_tried in _imports(each.nodes) if is_tried})
+
+
+def _as_main(test: ast.expr) -> ast.expr:
+    """A condition in which `__name__` has the value that it has in a notebook."""
+    match test:
+        case ast.Name("__name__"):
+            return ast.copy_location(ast.Constant("__main__"), test)
+        case ast.Compare():
+            test.left, *test.comparators = map(_as_main, [test.left, *test.comparators])
+        case ast.BoolOp():
+            test.values = list(map(_as_main, test.values))
+    return test
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(ast.Constant("__main__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False
+
+
+def _bound_names(text: str) -> set[str]:
+    """The names that a text seems to set or change, without parsing it."""
+    found = (match[1] or match[2] for match in _BINDS.finditer(mask(text)))
+    return {name for names in found for name in names.replace(",", " ").split()}
+
+
+def _outline(text: str) -> ast.stmt:
+    """A short statement that seems to use, set and import the same names."""
+
+    def listed(names: Iterable[str]) -> str:
+        return ", ".join(sorted(name for name in names if _is_name(name))[:_MAX_NAMES])
+
+    code = Scan(text)
+    used = {found[0] for found in re.finditer(r"(?<![.\w])[^\W\d]\w*+", code.code)}
+    imports = code.imports[:_MAX_NAMES]
+    bound = _bound_names(text).union(*(each.bound for each in imports))
+    modules = [each.module for each in imports if all(map(_is_name, each.module.split(".")))]
+    lines = [f"[{listed(bound)}] = [{listed(used)}]", *(f"import {module}" for module in modules)]
+    return ast.parse(f"if True: {'; '.join(lines)}").body[0]
+
+
+def _is_name(word: str) -> bool:
+    return word.isidentifier() and not keyword.iskeyword(word) and word != "__debug__"
 
 
 def _is_constant(node: ast.expr | None) -> bool:
@@ -131,16 +190,18 @@ def _is_risky(node: ast.stmt) -> bool:
     return not (isinstance(node, ast.Expr) and _is_constant(node.value))
 
 
-def _imports(nodes: list[ast.stmt]) -> Iterator[str]:
-    pending: list[ast.AST] = list(nodes)
+def _imports(nodes: list[ast.stmt]) -> Iterator[tuple[str, bool]]:
+    """Each module, and whether it is imported under a `try`."""
+    pending: list[tuple[ast.AST, bool]] = [(node, False) for node in nodes]
     while pending:
-        node = pending.pop()
+        node, is_tried = pending.pop()
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from ((alias.name, is_tried) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             if node.module and not node.level:
-                yield node.module
-                yield from (f"{node.module}.{alias.name}" for alias in node.names if alias.name.islower())
+                yield node.module, is_tried
+                yield from ((f"{node.module}.{each.name}", is_tried) for each in node.names if each.name.islower())
         elif hasattr(node, "body") or isinstance(node, ast.Match):
             for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-                pending += getattr(node, field, ())
+                tries = is_tried or (field == "body" and isinstance(node, ast.Try))
+                pending += [(each, tries) for each in getattr(node, field, ())]

@@ -1,23 +1,29 @@
 """In the judge: gets a student's code loaded in a child, in spite of top-level statements that hang or crash."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 
 from msgspec import Struct
 
 from grader.record import Place
 from grader.sandbox import incidents, libraries
 from grader.sandbox.channel import Junk
+from grader.sandbox.dependence import Dependence, Key
 from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.messages import Load, Loaded, Raised, Running
 from grader.sandbox.process import Lost, OverLimit, Process
-from grader.sandbox.program import Program, library_imports
+from grader.sandbox.program import Program, library_imports, tried_imports
+from grader.sandbox.splitting import MAX_STATEMENTS
 from grader.text import shorten
 
 Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
 
 JUNK = Incident("error", "Your code wrote junk to the grader's channel.")
 _IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
-_MAX_RESTARTS = 3  # after these, only definitions and imports are run
+# After so many statements were given up, of those that have not finished yet:
+_ONLY_NEEDED = 3  # only definitions, and what they need, are run
+_ONLY_DEFINITIONS = 6
+_NONE = 9
 _MAX_NOTES = 6
 
 
@@ -47,7 +53,8 @@ class Starter:
         self._on_flood = on_flood
         self._children = children
         self._job = job
-        self._given_up: dict[tuple[str, int], Incident] = {}
+        self._given_up: dict[Key, Incident] = {}
+        self._reached: dict[str, int] = {}  # in each module, the last statement that has begun
         self.hopeless: Incident | None = None
         self._imports = library_imports(job.programs.values(), job.libraries)
 
@@ -74,14 +81,20 @@ class Starter:
     def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
         """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
         notes = [
+            f"{program.surplus}: there are more than {MAX_STATEMENTS:,} top-level statements like this one, "
+            "and the rest were left out."
+            for program in self._job.programs.values()
+            if program.surplus
+        ]
+        notes += [
             f"{fault.place}: syntax error ({fault.message}). That part was left out."
             for program in self._job.programs.values()
             for fault in program.faults
         ]
         for statement, incident in self._given_up.items():
             notes.append(f"{self._place(*statement)}: this top-level statement was left out. {incident.summary}")
-        if len(self._given_up) >= _MAX_RESTARTS:
-            notes.append("After that, only your imports and definitions were run.")
+        if len(self._given_up) >= _ONLY_NEEDED:
+            notes.append("After that, top-level code that only tries your functions out was not run.")
         for module, index, raised in loaded.failures if loaded else ():
             if place := self._place(module, index):
                 incident = incidents.from_exception(raised, [])
@@ -89,8 +102,41 @@ class Starter:
                 if incident.exception and not discreet:
                     said = f"{shorten(incident.detail, 300).rstrip('.')}. {incidents.advice_on(raised)}".strip()
                 notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
+        notes = list(dict.fromkeys(notes))  # each name of an import fails by itself
         extra = len(notes) - _MAX_NOTES
         return notes[:_MAX_NOTES] + [f"There were {extra} more such problems."] * (extra > 0)
+
+    def doubt(self, names: Collection[str]) -> str:
+        """Why checks that ask for these globals may fail by our doing, since top-level code was left out; or ""."""
+        if self.hopeless and self._given_up:
+            return f"The top-level code was given up, from {self._place(*next(iter(self._given_up)))} on."
+        left_out = [(self._place(*key), self._dependence.set_by(key)) for key in self._left_out()]
+        left_out += [(each.surplus, each.surplus_names) for each in self._job.programs.values() if each.surplus]
+        seen: set[str] = set()
+        for place, lost in left_out:
+            seen |= (affected := self._dependence.affected_by(lost, seen))
+            if missed := sorted(affected.intersection(names)):
+                return (
+                    f"{missed[0]} depends on top-level code that was left out for its time or size ({place}), "
+                    "and a check failed. Run the work yourself, or raise the exercise's `limits`."
+                )
+        return ""
+
+    @cached_property
+    def _dependence(self) -> Dependence:
+        return Dependence(self._job.programs)
+
+    def _left_out(self) -> list[Key]:
+        """The statements that hung or crashed and, if those were many, others that might."""
+        left_out = list(self._given_up)
+        if len(left_out) >= _ONLY_NEEDED:
+            kept = self._dependence.definitions | self._given_up.keys()
+            if len(left_out) < _ONLY_DEFINITIONS:
+                kept |= self._dependence.needed_by_definitions()
+            for name, program in self._job.programs.items():
+                unfinished = range(self._reached.get(name, -1) + 1, len(program.statements))
+                left_out += [(name, index) for index in unfinished if (name, index) not in kept]
+        return left_out
 
     def _place(self, module: str, index: int) -> Place | None:
         program = self._job.programs.get(module)
@@ -100,17 +146,21 @@ class Starter:
 
     def _load(self, process: Process) -> Loaded | None:
         self._begin(process)
-        running: tuple[str, int] | None = None
+        running: Key | None = None
+        is_cut = len(self._given_up) >= _ONLY_NEEDED
         try:
             while not isinstance(message := process.receive(), Loaded):
                 if not isinstance(message, Running) or not self._place(message.module, message.index):
                     raise Junk
                 # Each statement has its own time, up to a point: a long notebook must not hold up the class.
                 running = message.module, message.index
-                process.allow(self._job.seconds, total=4 * self._job.seconds)
+                if not is_cut:
+                    self._reached[message.module] = max(message.index, self._reached.get(message.module, 0))
+                # What has finished before may take nearly four of these, and the rest needs time too.
+                process.allow(self._job.seconds, total=(5 if is_cut else 4) * self._job.seconds)
         except (EOFError, Junk, OverLimit) as error:
             incident = incident_of(error, process)
-            if not running or running in self._given_up or len(self._given_up) > 2 * _MAX_RESTARTS:
+            if not running or running in self._given_up or len(self._given_up) >= _NONE:
                 self.hopeless = incident
             else:
                 self._given_up[running] = incident
@@ -119,16 +169,21 @@ class Starter:
 
     def _begin(self, process: Process) -> None:
         job = self._job
-        skip = list(self._given_up)
-        if len(skip) >= _MAX_RESTARTS:
-            for name, program in job.programs.items():
-                skip += [(name, index) for index, each in enumerate(program.statements) if not each.defines]
         modules = {name: [(s.code, s.risky) for s in program.statements] for name, program in job.programs.items()}
+        load = Load(
+            next(iter(modules)),
+            modules,
+            self._left_out(),
+            self._imports,
+            job.libraries,
+            dict(job.files),
+            job.memory_mb,
+            [name for name, program in job.programs.items() if program.source.is_notebook],
+            tried_imports(job.programs.values()),
+        )
         process.allow(_IMPORT_SECONDS)
         try:
-            process.send(
-                Load(next(iter(modules)), modules, skip, self._imports, job.libraries, dict(job.files), job.memory_mb)
-            )
+            process.send(load)
             ready = process.receive()
         except (EOFError, Junk, OverLimit):
             raise Lost("a process of the sandbox failed before any student code ran") from None

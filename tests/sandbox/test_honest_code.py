@@ -13,7 +13,7 @@ BEFORE = {
     "many_loops": "while True: pass\n" * 5 + "SCALE = 1",
     "fills_memory": "history = []\nwhile True:\n    history.append(bytes(2**20))",
     "syntax_error": "def broken(:\n    return (1,\n\nx = '''\ntext at the margin\n'''\nreturn 3",
-    "unknown_library": "import seaborn as sns",
+    "unknown_library": "import sympy as sp",
     "main_guard": "if __name__ == '__main__':\n    while True: pass",
     "future": "from __future__ import annotations\ndef helper(x: Undefined) -> Missing: pass",
     "rewraps_stdout": "import codecs, sys\nsys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())\nprint('λ')",
