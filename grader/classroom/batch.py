@@ -90,9 +90,14 @@ class Batch:
         submission = self._submissions[student]
         results = [_DECODER.decode(self._unsaved.get(key) or self._journal[key]) for key in self._keys[student]]
         for result in results:
-            result.work_digest = work_digest(submission.work.get(result.id, _NO_WORK))
+            result.work_digest = _digest_with_rivals(submission.work.get(result.id, _NO_WORK))
             result.exercise_digests = self._digests[result.id]
         return submission, results
+
+
+def _digest_with_rivals(work: Work) -> str:
+    """Of every text that could be meant, whichever of them is shown."""
+    return digest(sorted(map(work_digest, [work, *work.rivals]))) if work.rivals else work_digest(work)
 
 
 def _faulted(task: Task, executor: Executor) -> ExerciseResult:

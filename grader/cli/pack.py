@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from grader.cli import options
+from grader.intake.students import ARCHIVE
 from grader.output.console import Line, print_lines
 from grader.workspace.packing import pack
-from grader.workspace.place import ARCHIVE, handed_out, work_folder
+from grader.workspace.place import handed_out, work_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,33 +10,40 @@ from msgspec.structs import replace
 from grader.intake.catalogue import Catalogue, Closeness
 from grader.intake.documents import Document
 from grader.intake.magics import commented
+from grader.intake.names import squash
 from grader.intake.overwriting import is_untouched, overwriting
 from grader.intake.scanning import Definition, Scan, same_code, scan
 from grader.intake.sharing import share_out
 from grader.record import Source
 
 _COMMENT = re.compile(r"#.*")
-_YAML_KEY = re.compile(r"^(?P<key>[^#:\n]++):[ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
+_YAML_KEY = re.compile(r"^(?P<key>[^#:：=\n]++)[:：=][ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
 
 
-class Candidate(Struct):
+class Candidate(Struct, eq=False):
     """A text as the answer to one exercise."""
 
     exercise: str
     document: Document
     source: Source
-    progress: int = 0  # how many functions or answers are filled in
-    functions: frozenset[str] = frozenset()  # which functions
+    progress: int = 0  # 0 if none of it is filled in
+    functions: frozenset[str] = frozenset()  # those that are filled in
     is_stub: bool = False
+    is_blank: bool = False  # more than the stub, but every function is still empty
     notes: list[str] = []
 
-    def filled_in(self) -> set[str]:
+    def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
         if self.document.suffix == ".proof":
-            from grader.maths.proof.script import read_scripts
+            return written_proofs(self.source.text)
+        if self.document.suffix == ".yaml":
+            return _typed_answers(self.source.text, catalogue.stubs[self.exercise][".yaml"])
+        return self.functions
 
-            return {each.name.lower() for each in read_scripts(self.source.text) if each.name and each.entries}
-        return set(_typed_answers(self.source.text) if self.document.suffix == ".yaml" else self.functions)
+    @property
+    def lines(self) -> str:
+        """What it shares with any copy of it."""
+        return self.source.text if self.document.suffix == ".csv" else meaningful_lines(self.source.text)
 
     @property
     def closeness(self) -> Closeness:
@@ -53,30 +61,51 @@ def candidates(document: Document, catalogue: Catalogue) -> list[Candidate]:
     return list(found(document, catalogue))
 
 
+@lru_cache(maxsize=64)
+def meaningful_lines(text: str) -> str:
+    """A text without its empty lines and its lines of comment."""
+    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#"))
+
+
+@lru_cache(maxsize=64)
+def written_proofs(text: str) -> frozenset[str]:
+    """The names of the proofs that have at least one line."""
+    from grader.maths.proof.script import read_scripts
+
+    return frozenset(each.name.lower() for each in read_scripts(text) if each.name and each.entries)
+
+
 def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
     """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
     text, name = document.source.text, document.name
     is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
     for exercise in [name.exercise] if is_named else catalogue.resembling(text, document.suffix):
         is_stub = _essence(text) in ("", _essence(catalogue.stubs[exercise][document.suffix]))
-        answers = len(_typed_answers(text)) if document.suffix == ".yaml" else 0
-        yield Candidate(exercise, document, document.source, 0 if is_stub else 1 + answers, is_stub=is_stub)
+        yield Candidate(exercise, document, document.source, int(not is_stub), is_stub=is_stub)
 
 
 def _essence(text: str) -> str:
     return "".join(_COMMENT.sub("", text).split())
 
 
-def _typed_answers(text: str) -> list[str]:
-    """The keys that have something after their colon, such as `given.trace`."""
-    answers, section = [], ""
-    for found in _YAML_KEY.finditer(text):
-        key, is_indented = found["key"].strip().lower(), found["key"][0].isspace()
-        if found["answer"]:
-            answers.append(f"{section}.{key}" if is_indented else key)
-        elif not is_indented:
+@lru_cache(maxsize=64)
+def _typed_answers(text: str, stub: str) -> frozenset[str]:
+    """The stub's keys that have an answer, such as `given.trace`. As in marking, only the stub's indentation counts."""
+    keys = [found["key"] for found in _YAML_KEY.finditer(stub)]
+    inner = {squash(key) for key in keys if key[0].isspace()}
+    outer = {squash(key) for key in keys} - inner
+    found = list(_YAML_KEY.finditer(text))
+    answers, section = set(), ""
+    for each, following in zip(found, [*found[1:], None], strict=False):
+        key = squash(each["key"])
+        # An answer may begin on the next line.
+        rest = text[each.end() : following.start() if following else len(text)]
+        has_answer = each["answer"] or _essence(rest).strip("\"'")
+        if key in outer:
             section = key
-    return answers
+        if has_answer and key in inner | outer:
+            answers.add(f"{section}.{key}" if key in inner else key)
+    return frozenset(answers - {"student"})
 
 
 def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
@@ -109,9 +138,10 @@ def _code_candidate(
     written = {each.name for each in definitions if not is_untouched(each, catalogue)}
     skipped = overwriting(code, exercise, definitions, catalogue)
     candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
+    if candidate.is_named or written:
+        undefined = {each.name for each in stub.definitions} - {each.name for each in definitions}
+        written |= _bound_otherwise(undefined, code, exercise, catalogue) if undefined else set()
     if candidate.is_named:
-        if undefined := {each.name for each in stub.definitions} - {each.name for each in definitions}:
-            written |= _bound_otherwise(undefined, code, exercise, catalogue)
         candidate.is_stub = not written and not code.code.strip()
         candidate.progress = int(not stub.definitions and not candidate.is_stub)
     else:
@@ -119,6 +149,9 @@ def _code_candidate(
         candidate.is_stub = not written and code.assigned.isdisjoint(each.name for each in definitions)
     candidate.functions = frozenset(written)
     candidate.progress += len(written)
+    # Where the stub is code to repair, the repair may lie outside its functions.
+    is_all_empty = all(each.is_empty for each in definitions) and code.assigned.isdisjoint(catalogue.functions)
+    candidate.is_blank = not candidate.progress and is_all_empty
     for each, why in [(each, why) for each, why in skipped if why][:10]:
         place = document.source.place(code.text.count("\n", 0, each.start) + 1)
         candidate.notes.append(f"A later definition of {each.name} ({place}) was skipped: {why}.")

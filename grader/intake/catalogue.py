@@ -98,6 +98,11 @@ class Catalogue:
         wanted = {exercise: _headings(stubs[suffix]) for exercise, stubs in self.stubs.items() if suffix in stubs}
         return [exercise for exercise, own in wanted.items() if own and 2 * len(own & _headings(text)) >= len(own)]
 
+    def looks_typed(self, text: str) -> bool:
+        """Whether a text seems to hold typed answers, or a proof under the heading of one of the course's."""
+        proofs = (_headings(stubs[".proof"]) for stubs in self.stubs.values() if ".proof" in stubs)
+        return bool(self.resembling(text, ".yaml")) or any(own & _headings(text) for own in proofs)
+
     def _read_name(self, name: str) -> FileName:
         stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
         known = [_SPELLINGS[each] for each in re.findall(r"\.\w+", extensions) if each in _SPELLINGS]
@@ -122,7 +127,7 @@ class Catalogue:
 @lru_cache(maxsize=64)
 def _headings(text: str) -> frozenset[str]:
     """The keys of a YAML file, or the lines such as `proof power`."""
-    lines = (line.partition("#")[0].partition(":")[0] for line in text.lower().split("\n"))
+    lines = (re.split("[#:：=]", line, maxsplit=1)[0] for line in text.lower().split("\n"))
     return frozenset(filter(None, ("".join(line.split()) for line in lines)))
 
 

@@ -1,108 +1,101 @@
-"""The stated rule for choosing among files that could answer one exercise."""
+"""Which of the files that answer one exercise are graded. Only evidence rules a file out; the rest are rivals."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
 
 from grader.intake.candidates import Candidate
-from grader.intake.catalogue import Closeness
-from grader.intake.labels import is_put_aside, seems_later
+from grader.intake.catalogue import Catalogue
+from grader.intake.documents import Document
+from grader.intake.labels import is_named_older, is_named_revised
 from grader.intake.names import listing
-from grader.intake.scanning import reached, scan
 
-_UPLOADED_LAST = "it was uploaded last"
-_OLD = "the other is marked as old"
-_LAST_COPY = "it is the last copy"
-_ALPHABET = "its name comes last in the alphabet"
+MAX_COMPARED = 50  # files are compared in pairs; with more than this, none is ruled out
 
 
-def ranked(rivals: list[Candidate]) -> list[Candidate]:
-    """The best first. An upload replaces earlier ones of the same name, unless it has nothing filled in."""
-    if len(rivals) == 1:
-        return rivals
-    latest: dict[str, int] = {}
-    for each in rivals:
-        if each.progress:
-            latest[each.document.name.stem] = max(latest.get(each.document.name.stem, 0), each.document.upload)
-    return sorted(rivals, key=lambda each: (not _is_replaced(each, latest), *_merits(each).values()), reverse=True)
+class Choice(Struct):
+    """The files that could answer one exercise, sorted by what is known of them."""
+
+    shown: Candidate  # its results go in the report; that decides no mark
+    rivals: list[Candidate]  # as likely to be meant
+    earlier: list[Candidate]  # they seem to be earlier states of the answer
+    notes: list[str]  # on each file that is no rival
+    split: str = ""  # says which part of the answer `shown` lacks and another file has
 
 
-def choice_note(chosen: Candidate, others: list[Candidate]) -> str:
-    """Say which file was graded and why; nothing if the others are copies of it."""
-    different = _different(chosen, others)
-    if not different:
-        return ""
-    runner_up = different[0]
-    reason = _UPLOADED_LAST if _replaces(chosen, runner_up) else _deciding(chosen, runner_up) or "it comes first"
-    return f"{chosen.document.label} was graded, not {listing(each.document.label for each in different)}: {reason}."
+def choose(candidates: list[Candidate], catalogue: Catalogue) -> Choice:
+    """Sort the candidates for one of an exercise's files."""
+    if len(candidates) == 1:
+        return Choice(candidates[0], [], [], [])
+    candidates = sorted(candidates, key=lambda each: _order(each, catalogue))
+    written = [each for each in candidates if not each.is_blank] or candidates[:1]
+    compared = written if len(written) <= MAX_COMPARED else []
+    reasons: dict[Candidate, str] = {}
+    for each in compared:
+        if any(other.progress and is_replaced(each.document, other.document) for other in compared):
+            reasons[each] = "a later upload or cell replaces it"
+    current = [each for each in written if each not in reasons]
+    for each in current if compared else ():
+        if any(_is_named_old(each, other, catalogue) for other in current):
+            reasons[each] = "its name marks it as old"
+    shown, *others = [each for each in current if each not in reasons] or current
+    rivals: list[Candidate] = []
+    earlier: list[Candidate] = []
+    for each in others:
+        if why := _why_earlier(each, [shown, *rivals[:MAX_COMPARED]], catalogue):
+            reasons[each] = why
+            earlier.append(each)
+        else:
+            rivals.append(each)
+    notes = [
+        f"{shown.document.label} was graded, not {each.document.label}: {why}."
+        for each, why in reasons.items()
+        if each.lines != shown.lines
+    ]
+    return Choice(shown, rivals, earlier, notes[:10], _split(shown, current, catalogue))
 
 
-def doubt(chosen: Candidate, others: list[Candidate]) -> str:
-    """Why the mark is in doubt: no sound rule tells two files apart, or a part is only in a file that lost."""
-    different = _different(chosen, others)
-    filled_in = chosen.filled_in() if different else set()
-    for other in different:
-        if not (reason := _deciding(chosen, other)):
-            return f"There are two different files named {chosen.document.label}, and nothing tells which is newer."
-        if (names := other.filled_in() - filled_in) and not _replaces(chosen, other):
-            return (
-                f"The answer to {chosen.exercise} is split: {chosen.document.label} was graded, "
-                f"but only {other.document.label} has {listing(sorted(names))}."
-            )
-        if _is_a_guess(chosen, other, reason) and _substance(chosen) != _substance(other):
-            return (
-                f"{chosen.document.label} and {other.document.label} answer {chosen.exercise} differently, "
-                "and nothing tells which is meant."
-            )
+def is_replaced(document: Document, other: Document) -> bool:
+    """Whether `other` was uploaded later under the same name, or is a later cell that writes the same file."""
+    if document.upload == other.upload:
+        is_same_file = (document.source.file, document.path) == (other.source.file, other.path)
+        return is_same_file and 0 < document.cell < other.cell
+    # Files that are sent together get their numbers in any order, so the name must not speak against it.
+    is_same_name = (document.name.stem, document.name.suffix) == (other.name.stem, other.name.suffix)
+    return is_same_name and document.upload < other.upload and document.name.copy <= other.name.copy
+
+
+def _order(candidate: Candidate, catalogue: Catalogue) -> tuple[object, ...]:
+    document = candidate.document
+    path = document.source.file
+    is_generated = document.is_packed, bool(document.cell)
+    return -len(candidate.parts(catalogue)), is_generated, -candidate.closeness, len(path), path
+
+
+def _is_named_old(candidate: Candidate, other: Candidate, catalogue: Catalogue) -> bool:
+    """`some_exercise_draft.py` is old beside `some_exercise.py` or `final.py`, but `test.py` may be no answer."""
+    ours, theirs = candidate.document.source.file, other.document.source.file
+    is_an_answer = other.closeness >= candidate.closeness or other.is_named or is_named_revised(theirs, catalogue)
+    return bool(other.progress) and is_an_answer and is_named_older(ours, theirs, catalogue)
+
+
+def _why_earlier(candidate: Candidate, others: Iterable[Candidate], catalogue: Catalogue) -> str:
+    for other in others:
+        ours, theirs = candidate.document, other.document
+        if candidate.parts(catalogue) < other.parts(catalogue):
+            return "it has only some of the same parts filled in"
+        if ours.workspace_path == theirs.workspace_path and ours.is_packed and not theirs.is_packed:
+            return "it is a packed copy"
+        if ours.path == theirs.path and ours.cell and not theirs.cell:
+            return "the file is what `check` reads"
     return ""
 
 
-def _deciding(chosen: Candidate, other: Candidate) -> str:
-    """The first reason that tells two files apart, if any does."""
-    theirs = _merits(other)
-    return next((why for why, merit in _merits(chosen).items() if merit != theirs[why]), "")
-
-
-def _is_a_guess(chosen: Candidate, other: Candidate, reason: str) -> bool:
-    """Whether the names speak as much for the file that lost."""
-    ours, theirs = chosen.source.file, other.source.file
-    if reason == _OLD and other.closeness > chosen.closeness:  # `some_exercise_draft.py` beside `test.py`
-        return not seems_later(ours, theirs, chosen.exercise)
-    if reason == _LAST_COPY and other.document.name.stem != chosen.document.name.stem:
-        return True
-    return reason == _ALPHABET or seems_later(theirs, ours, chosen.exercise)
-
-
-def _substance(candidate: Candidate) -> object:
-    """What a notebook shares with its export: of code, the exercise's functions and those that they name."""
-    if not candidate.functions:
-        return candidate.source.text.split()
-    defined = {each.name: each for each in scan(candidate.source.text).definitions}
-    return {name: defined[name].essence for name in reached(candidate.functions, defined.values())}
-
-
-def _different(chosen: Candidate, others: list[Candidate]) -> list[Candidate]:
-    text = chosen.document.source.text.strip()
-    return [each for each in others if each.document.source.text.strip() != text]
-
-
-def _is_replaced(candidate: Candidate, latest: dict[str, int]) -> bool:
-    return candidate.document.upload < latest.get(candidate.document.name.stem, 0)
-
-
-def _replaces(later: Candidate, earlier: Candidate) -> bool:
-    return later.document.name.stem == earlier.document.name.stem and later.document.upload > earlier.document.upload
-
-
-def _merits(candidate: Candidate) -> dict[str, object]:
-    """Each reason to prefer a file, in the order in which they decide. The higher value wins."""
-    document = candidate.document
-    is_exact = candidate.closeness == Closeness.EXACT and document.name.suffix == document.suffix
-    return {
-        "it has the most filled in": candidate.progress,
-        _OLD: not is_put_aside(document.source.file, candidate.exercise),
-        "it is named after the exercise": candidate.is_named,
-        _UPLOADED_LAST: document.upload,
-        "it lies in the fewest folders": -document.source.file.count("/"),
-        "a file comes before a notebook's cell": not document.cell,
-        "its name is the nearest to the exercise's": (is_exact, candidate.closeness),
-        _LAST_COPY: document.name.copy,
-        "it is the last such cell": document.cell,
-        _ALPHABET: document.source.file,
-    }
+def _split(shown: Candidate, others: list[Candidate], catalogue: Catalogue) -> str:
+    for other in others:
+        if names := other.parts(catalogue) - shown.parts(catalogue):
+            return (
+                f"The answer to {shown.exercise} is split: {shown.document.label} lacks {listing(sorted(names))}, "
+                f"which {other.document.label} has. Put it all in one file, or set an override."
+            )
+    return ""

@@ -1,16 +1,18 @@
 """A folder, a zip or a list of repositories as the submissions of a class."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
 from grader.intake.catalogue import NOTEBOOK, Catalogue
 from grader.intake.entries import LINK, Entry, Unreadable, zip_entries
-from grader.intake.files import is_archive, is_clutter, is_generated, is_zip, look_inside, opened
-from grader.intake.labels import TOO_MANY_VERSIONS, personal_words, without_task
+from grader.intake.files import is_archive, is_clutter, is_container, is_generated, is_zip, look_inside, opened
+from grader.intake.labels import TOO_MANY_VERSIONS, could_be_two_people, personal_words
 from grader.intake.names import distinct_ids, listing
+from grader.intake.owners import by_owner
 from grader.intake.platforms import Parcel, split_download
 from grader.intake.students import fill, named_entry, owner_name
 from grader.intake.submission import ORIGIN_FILE, Submission
@@ -68,7 +70,7 @@ class _ClassReader:
             if [each.lms for each in students] == ["canvas"]:  # or a class with names such as `pca_2027_1001_ana.py`
                 _held_if_mixed(students[0])
             return students + self._named_after_entries(rest)
-        containers = [entry for entry in visible if _is_container(entry)]
+        containers = [entry for entry in visible if is_container(entry)]
         # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
         if len(containers) == 1 and depth < _MAX_WRAPPERS and (is_zipped or containers[0].name == name):
             inner = _ClassReader(self.catalogue, [])
@@ -92,25 +94,28 @@ class _ClassReader:
     def _plain(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
         by_entry = _ClassReader(self.catalogue, [])
         students = by_entry._named_after_entries(visible)
-        folders = {owner_name(entry) for entry in visible if _is_container(entry)}
+        owners = by_owner(visible, self.catalogue)
+        folders = {name for name, own in owners.items() if any(map(is_container, own))}
         answering = [each for each in students if _answers(each)]
         # `homework.ipynb`, perhaps beside `part2.py` and a folder of figures, is one student.
         if answering and not _overlap(answering) and not any(each.name in folders for each in answering):
             return [self._alone(name, visible)]
         if answering and depth < _MAX_WRAPPERS and all(each.strangers and each.name in folders for each in answering):
-            students = by_entry._out_of_sections(students, visible, depth)
+            students = by_entry._out_of_sections(students, owners, depth)
         self.skipped += by_entry.skipped
         return students
 
-    def _out_of_sections(self, students: list[Submission], entries: list[Entry], depth: int) -> list[Submission]:
+    def _out_of_sections(
+        self, students: list[Submission], owners: dict[str, list[Entry]], depth: int
+    ) -> list[Submission]:
         """The students inside folders that each hold several. They stay held if they are few, or a name recurs."""
         sections = {each.name for each in students if each.strangers}
         inner, found = _ClassReader(self.catalogue, []), [each for each in students if not each.strangers]
-        for entry in entries:
-            if not _is_container(entry) and owner_name(entry) in sections:
-                inner.skipped.append(entry.name)
-            elif owner_name(entry) in sections:
+        for entry in (entry for name, own in owners.items() if name in sections for entry in own):
+            if is_container(entry):
                 found += inner.read(owner_name(entry), look_inside(entry), is_zipped=is_zip(entry), depth=depth + 1)
+            else:
+                inner.skipped.append(entry.name)
         if len({each.id.casefold() for each in found}) < max(len(found), TOO_MANY_VERSIONS):
             return students
         self.skipped += inner.skipped
@@ -118,9 +123,9 @@ class _ClassReader:
 
     def _named_after_entries(self, entries: list[Entry]) -> list[Submission]:
         """A student for each name that has a folder, a zip, a notebook or an answer."""
-        owners = self._by_owner(entries)
+        owners = by_owner(self._without_generated(entries), self.catalogue)
         everyone = [self._fill(Parcel(Submission(name, name), own, unwrap=True)) for name, own in owners.items()]
-        in_folders = {name for name, own in owners.items() if any(map(_is_container, own))}
+        in_folders = {name for name, own in owners.items() if any(map(is_container, own))}
         loose = [each.name for each in everyone if _answers(each) and each.name not in in_folders]
         # Where most students hand in a loose file, `dan.pdf` may be one. Elsewhere such a file is the teacher's.
         endings = (NOTEBOOK, *_WRITTEN) if len(loose) > len(in_folders) else (NOTEBOOK,)
@@ -130,23 +135,31 @@ class _ClassReader:
             files = (entry.name for entry in own if entry.name.lower().endswith(endings))
             may_be_work = any(personal_words(file, self.catalogue) not in known for file in files)
             if student.name in in_folders or _answers(student) or may_be_work:
-                students.append(_held_if_mixed(student))
+                students.append(_held_if_mixed(student, self._signed_apart(student)))
             else:
                 self.skipped += [entry.name for entry in own]
         return students
 
-    def _by_owner(self, entries: list[Entry]) -> dict[str, list[Entry]]:
-        """`ana.zip`, `ana.pdf` and `Ana_part2.py` beside `ana/` are one student's."""
-        by_owner: dict[str, list[Entry]] = defaultdict(list)
-        spellings: dict[str, str] = {}
-        for entry in sorted(entries, key=lambda entry: (not _is_container(entry), entry.name)):
+    def _without_generated(self, entries: list[Entry]) -> list[Entry]:
+        kept = []
+        for entry in entries:
             if entry.children and is_generated(look_inside(entry := _listed(entry))):
                 self.skipped.append(entry.name)
-                continue
-            name = owner_name(entry) if _is_container(entry) else without_task(owner_name(entry), self.catalogue)
-            first = spellings.setdefault(re.sub("[ _-]", " ", name.casefold()), name)
-            by_owner[name if _is_container(entry) or name in by_owner else first].append(entry)
-        return by_owner
+            else:
+                kept.append(entry)
+        return kept
+
+    def _signed_apart(self, student: Submission) -> list[str]:
+        """Two rival files in one folder that may be named after two people, as `monday/ana.py` and `monday/bob.py`."""
+        for work in student.work.values() if not student.origin else ():
+            for suffix in work.files:
+                paths = list(dict.fromkeys(each.files[suffix].file for each in (work, *work.rivals)))
+                if any(self.catalogue.name(path).is_an_id for path in paths):
+                    continue  # beside the exercise's own file, the others are its variants
+                for pair in combinations(paths, 2):
+                    if could_be_two_people(*pair, student.name, self.catalogue):
+                        return list(pair)
+        return []
 
     def _fill(self, parcel: Parcel) -> Submission:
         return fill(parcel.submission, parcel.entries, self.catalogue, unwrap=parcel.unwrap)
@@ -156,8 +169,8 @@ def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel
     """Students from downloads that lie in a folder. All must be downloads, or a student could pose as others."""
     parcels: dict[str, Parcel] = {}
     downloads = 0
-    rest = [entry for entry in entries if not _is_container(entry)]
-    for container in sorted(filter(_is_container, entries), key=lambda entry: entry.name):
+    rest = [entry for entry in entries if not is_container(entry)]
+    for container in sorted(filter(is_container, entries), key=lambda entry: entry.name):
         inside = [entry for entry in look_inside(container) if not is_clutter(entry)]
         if is_generated(inside):
             continue
@@ -179,20 +192,15 @@ def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel
     return list(parcels.values()), rest
 
 
-def _held_if_mixed(submission: Submission) -> Submission:
-    """No platform vouches that a folder is one student's."""
-    if submission.strangers and not submission.held:
+def _held_if_mixed(submission: Submission, suspects: Sequence[str] = ()) -> Submission:
+    """No platform vouches that a folder is one student's. `suspects` are enough to hold it, but not to split it."""
+    if (files := submission.strangers or suspects) and not submission.held:
         submission.held = f"{submission.name} seems to hold the work of several students."
         submission.flags.append(
-            f"{' and '.join(submission.strangers)} seem to be different students'. Give each student one folder at the "
+            f"{' and '.join(files)} seem to be different students'. Give each student one folder at the "
             "top level, with no answers beside those folders. If both are one student's, remove one or set an override."
         )
     return submission
-
-
-def _is_container(entry: Entry) -> bool:
-    """A link may stand for a student's folder, who then gets a held mark and not none."""
-    return bool(entry.children) or is_archive(entry) or (entry.problem == LINK and "." not in entry.name)
 
 
 def _listed(folder: Entry) -> Entry:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from grader.intake.catalogue import NOTEBOOK, Catalogue, FileName
 from grader.intake.entries import LINK, MB, Entry, Unreadable
 from grader.intake.files import Files, OverLimit
+from grader.intake.furniture import PROOF_GUIDE, edited_stubs, furniture
 from grader.intake.notebooks import Unpacked, unpack_notebook, unpack_script
 from grader.intake.overwriting import is_untouched
 from grader.intake.pasting import tidy_cell
@@ -24,6 +25,7 @@ MAX_DATA = 20 * MB
 MAX_NOTEBOOK = 50 * MB
 MAX_TOTAL_TEXT = 5 * MB
 _TYPED = (".yaml", ".proof")
+_LFS_POINTER = b"version https://git-lfs."
 _CACHED_BYTES = 300_000
 _NOTEBOOK_START = re.compile(rb'\s*+\{\s*+"(cells|nbformat\w*|metadata)"\s*+:')
 _NOT_TEXT = re.compile(rb"\s*+(\{\\rtf|<!doctype html|<html|%PDF|PK\x03\x04)", re.IGNORECASE)
@@ -38,6 +40,17 @@ class Document(Struct, eq=False):
     source: Source
     cell: int = 0  # its place, from 1, among the files that its notebook writes; 0 for a real file
     upload: int = 0
+    is_empty: bool = False  # its file has no bytes at all
+    packed_in: str = ""  # the path of the zip that it lies in, if `pack` could have written that
+
+    @property
+    def is_packed(self) -> bool:
+        return bool(self.packed_in)
+
+    @property
+    def workspace_path(self) -> str:
+        """Its path, had the zip that it is packed in been unpacked where it lies."""
+        return posixpath.join(posixpath.dirname(self.packed_in), self.path.removeprefix(f"{self.packed_in}/"))
 
     @property
     def label(self) -> str:
@@ -54,6 +67,7 @@ class Unused(Struct):
     path: str
     name: FileName
     problem: str = ""  # why it couldn't be read, if it couldn't
+    only_for: tuple[str, ...] = ()  # the exercises that it can have been meant for, if that is known
 
     @property
     def hides_an_answer(self) -> bool:
@@ -78,18 +92,30 @@ class Contents(Struct):
 
 def read_contents(files: Files, catalogue: Catalogue) -> Contents:
     """Read each file that could be an answer, or a module that an answer imports."""
-    contents = Contents(origin=_origin(files))
+    contents = Contents(origin=_origin(files), unused=list(_passed_over(files, catalogue)))
     text_left = MAX_TOTAL_TEXT
-    furniture = catalogue.furniture({entry.name for _, entry in files.found})
+    names = {entry.name for _, entry in files.found}
+    no_answers = furniture(files, catalogue)
+    origins = (posixpath.dirname(path) for path, entry in files.found if entry.name == ORIGIN_FILE)
+    packs = sorted(folder for folder in origins if folder.endswith(".zip"))[::-1][:100]  # inner ones first
     for path, entry in files.found:
-        if entry.name in furniture:
+        if path in no_answers:
             continue
         name = catalogue.name(entry.name)
+        if entry.name == PROOF_GUIDE and ORIGIN_FILE in names:
+            with_proofs = tuple(exercise for exercise, stubs in catalogue.stubs.items() if ".proof" in stubs)
+            contents.unused.append(
+                Unused(path, name, "was changed, but proofs belong in the .proof files", with_proofs)
+            )
+            continue
         try:
             found = list(_read(path, entry, name, files, catalogue)) or [Unused(path, name)]
         except Unreadable as error:
             found = [Unused(path, name, str(error))]
         documents = [each for each in found if isinstance(each, Document)]
+        for document in documents:
+            document.is_empty = not entry.size
+            document.packed_in = next((each for each in packs if path.startswith(f"{each}/")), "")
         contents.documents += documents
         contents.unused += [each for each in found if isinstance(each, Unused)]
         contents.inert += [each for each in found if isinstance(each, Inert)]
@@ -109,6 +135,8 @@ def _read(
     if not name.suffix or (name.suffix == ".csv" and ".csv" not in catalogue.stubs.get(name.exercise, {})):
         return
     data = files.read(entry, {".csv": MAX_DATA, NOTEBOOK: MAX_NOTEBOOK}.get(name.suffix, MAX_TEXT))
+    if data.startswith(_LFS_POINTER):
+        raise Unreadable("is only a pointer to a file in Git LFS")
     if name.suffix in (".csv", *_TYPED):
         yield Document(path, name, name.suffix, Source(path, _text(data)), upload=entry.upload)
         return
@@ -126,7 +154,7 @@ def _read(
             yield Document(written_path, written, suffix, source, number, entry.upload)
     if _may_answer_in_prose(unpacked, catalogue):
         yield Unused(f"the text cells of {path}", FileName(""))
-    if name.suffix != ".txt" and _looks_typed(unpacked.code.text, catalogue):
+    if name.suffix != ".txt" and catalogue.looks_typed(unpacked.code.text[:MAX_TEXT]):
         yield Unused(f"the proofs or answers among the code of {path}", FileName(""))
     for kind, text in unpacked.inert:
         for each in scan(tidy_cell(text[:MAX_TEXT])).definitions if "def" in text else ():
@@ -138,11 +166,21 @@ def _read(
 def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
     """Whether text cells are all that a notebook has, or look like a proof or typed answers."""
     has_code = notebook.code.text or notebook.written
-    return bool(notebook.prose) and (not has_code or _looks_typed(notebook.prose, catalogue))
+    return bool(notebook.prose) and (not has_code or catalogue.looks_typed(notebook.prose[:MAX_TEXT]))
 
 
-def _looks_typed(text: str, catalogue: Catalogue) -> bool:
-    return any(catalogue.resembling(text[:MAX_TEXT], suffix) for suffix in _TYPED)
+def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[Unused]:
+    """The hidden files and backups that may hold an answer: they are all there is, or stand for an exercise's file."""
+    problem = "is hidden or a backup, and is not read"
+    paths = {path for path, _ in files.found}
+    for path in [*files.passed_over, *edited_stubs(files, catalogue)]:
+        folder, hidden = posixpath.split(path)
+        plain = hidden.removesuffix(".swp").strip("._#~")
+        name = catalogue.name(plain)
+        if "." in plain and name.is_an_id and name.suffix and posixpath.join(folder, plain) not in paths:
+            yield Unused(path, FileName(name.suffix), problem, only_for=(name.exercise,))
+        elif not paths:
+            yield Unused(path, FileName(""), problem)
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import unicodedata
 import zipfile
@@ -18,6 +19,7 @@ from msgspec.structs import replace
 MB = 1_000_000
 MAX_ZIP_INDEX = 16 * MB  # a student's zip: some 100,000 names, so that a forgotten virtual environment fits
 LINK = "is a link, and links are not followed"
+_ICLOUD = re.compile(r"\.(.+)\.icloud", re.DOTALL)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
 
@@ -72,7 +74,9 @@ def tree(files: Iterable[Entry]) -> list[Entry]:
             folders[first].append(replace(file, name=rest))
         elif first:
             entries.append(replace(file, name=first))
-    return entries + [Entry(name, children=partial(tree, inside)) for name, inside in folders.items()]
+    return _with_placeholders(entries) + [
+        Entry(name, children=partial(tree, inside)) for name, inside in folders.items()
+    ]
 
 
 def clean_name(raw: bytes, legacy: str = "cp1252") -> str:
@@ -81,6 +85,16 @@ def clean_name(raw: bytes, legacy: str = "cp1252") -> str:
         return unicodedata.normalize("NFC", raw.decode())
     except UnicodeDecodeError:
         return raw.decode(legacy, errors="replace")
+
+
+def _with_placeholders(entries: list[Entry]) -> list[Entry]:
+    """Let `.answer.py.icloud` stand for `answer.py`, which can't be read, unless that file is there too."""
+    names = {entry.name for entry in entries}
+    problem = "is only iCloud's placeholder for that file, which was never downloaded"
+    return [
+        Entry(found[1], problem=problem) if (found := _ICLOUD.fullmatch(each.name)) and found[1] not in names else each
+        for each in entries
+    ]
 
 
 class _GuardedStream(io.BytesIO):
@@ -118,7 +132,7 @@ def _list_folder(path: str) -> list[Entry]:
                     continue  # an editor's temporary file, gone while we looked
     except OSError as error:
         raise Unreadable(f"can't be opened ({error.strerror})") from None
-    return entries
+    return _with_placeholders(entries)
 
 
 def _read_file(path: str) -> bytes:

@@ -5,13 +5,12 @@ import re
 from msgspec.structs import replace
 
 from grader.course.model import HANDOUT_COURSE
-from grader.intake.entries import MB, Entry, Unreadable, student_zip_entries
+from grader.intake.entries import LINK, MB, Entry, Unreadable, student_zip_entries
 
 MAX_FILES = 10_000
 MAX_DEPTH = 30
 MAX_NESTED_ZIPS = 4
 MAX_TOTAL_BYTES = 400 * MB
-PACKED = "submission.zip"
 _OUTPUT_MARK = ".eigengrade-output"
 
 # A dot and a space start no hidden file: Moodle writes `. Sukarno` for someone who has only one name.
@@ -40,6 +39,8 @@ class Files:
     def __init__(self, entries: list[Entry]) -> None:
         self.found: list[tuple[str, Entry]] = []
         self.unopened: list[str] = []  # a sentence for each archive or folder that could not be looked into
+        self.passed_over: list[str] = []  # hidden files and folders, caches and editors' backups
+        self.kits: dict[str, Entry] = {}  # each workspace's hidden folder, by the workspace's path
         self._entries_left = MAX_FILES
         self._bytes_left = MAX_TOTAL_BYTES
         self._add(entries, "", 0)
@@ -60,12 +61,12 @@ class Files:
         if self._entries_left < 0:
             raise OverLimit(f"The submission has more than the limit of {MAX_FILES:,} files.")
         names = {entry.name for entry in entries}
-        # In a workspace, the packed zip is an older copy of the files beside it.
-        generated = {PACKED} if HANDOUT_COURSE in names else set()
-        if not names.isdisjoint(_ENVIRONMENT_MARKS) or prefix.endswith("venv/"):
-            generated |= _ENVIRONMENT_PARTS
+        is_environment = not names.isdisjoint(_ENVIRONMENT_MARKS) or prefix.endswith("venv/")
         for entry in sorted(entries, key=lambda entry: entry.name):
-            if is_clutter(entry) or entry.name in generated:
+            if entry.name == HANDOUT_COURSE:
+                self.kits[prefix.removesuffix("/")] = entry
+            if is_clutter(entry) or (is_environment and entry.name in _ENVIRONMENT_PARTS):
+                self.passed_over.append(prefix + entry.name)
                 continue
             try:
                 self._add_entry(entry, prefix + entry.name, zips)
@@ -128,6 +129,11 @@ def is_zip(entry: Entry) -> bool:
 
 def is_archive(entry: Entry) -> bool:
     return entry.children is None and entry.name.lower().endswith((".zip", *_OTHER_ARCHIVES))
+
+
+def is_container(entry: Entry) -> bool:
+    """A link may stand for a student's folder, who then gets a held mark and not none."""
+    return bool(entry.children) or is_archive(entry) or (entry.problem == LINK and "." not in entry.name)
 
 
 def _uploaded_with(container: Entry, inside: list[Entry]) -> list[Entry]:

@@ -1,67 +1,68 @@
 """Turn a student's texts into work for each exercise, and account for every file that is left over."""
 
 import posixpath
+import re
 from collections import defaultdict
 
-from grader.intake.candidates import Candidate, candidates
-from grader.intake.catalogue import Catalogue
-from grader.intake.choosing import choice_note, doubt, ranked
+from grader.intake.candidates import Candidate, candidates, written_proofs
+from grader.intake.catalogue import Catalogue, FileName
+from grader.intake.choosing import Choice, choose
 from grader.intake.documents import Contents, Document, Inert, Unused
 from grader.intake.labels import strangers
 from grader.intake.modules import Modules
 from grader.intake.names import listing
+from grader.intake.rivalry import work_with_rivals
 from grader.intake.scanning import scan
 from grader.intake.submission import Submission, Work
 
 
 def add_contents(submission: Submission, contents: Contents, catalogue: Catalogue) -> None:
     """Give a submission its work by exercise, and notes on the files that were not used."""
-    rivals: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+    found: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
     accounted: set[str] = set()
     for document in contents.documents:
         for candidate in candidates(document, catalogue):
-            accounted.add(document.source.file)
             if not candidate.is_stub:
-                rivals[candidate.exercise, document.suffix].append(candidate)
-    rankings = {slot: ranked(_without_helpers(each, contents, catalogue)) for slot, each in rivals.items()}
-    answers = {exercise: ranking[0] for (exercise, suffix), ranking in rankings.items() if suffix == ".py"}
-    modules = Modules(contents.documents, answers, catalogue) if len(contents.documents) > 1 else None
+                found[candidate.exercise, document.suffix].append(candidate)
+            if not _was_emptied(candidate, catalogue):
+                accounted.add(document.source.file)
+    choices: dict[str, dict[str, Choice]] = defaultdict(dict)
+    for (exercise, suffix), every in found.items():
+        every = _without_helpers(every, contents, catalogue)
+        choices[exercise][suffix] = choose(every, catalogue)
+        if len(every) > 1 and not submission.strangers:
+            submission.strangers = strangers((each.source.file for each in every), catalogue)
+    answers = {exercise: each[".py"].shown for exercise, each in choices.items() if ".py" in each}
+    modules = Modules(contents.documents, answers, catalogue)
 
     work: dict[str, Work] = defaultdict(Work)
-    for (exercise, suffix), (chosen, *others) in rankings.items():
-        helpers = modules.imported_by(chosen) if modules and suffix == ".py" else {}
-        used = {document for document, _ in helpers.values()}
-        accounted.update(document.source.file for document in used)
-        work[exercise].helpers |= {name: source for name, (_, source) in helpers.items()}
-        _add_answer(work[exercise], chosen, [each for each in others if each.document not in used])
-        if others and not submission.strangers:
-            submission.strangers = strangers((each.source.file for each in (chosen, *others)), exercise, catalogue)
+    for exercise, each in choices.items():
+        work[exercise], imported = work_with_rivals(each, modules)
+        accounted.update(document.source.file for document in imported)
 
     _hold_inert(work, contents.inert, answers, catalogue)
     notes, strays = _leftovers(contents, accounted, catalogue)
     if strays:
-        answered = {slot for slot, ranking in rankings.items() if ranking[0].progress}
-        _hold_missing(work, answered, strays, catalogue)
+        _hold_missing(work, choices, strays, catalogue)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes
 
 
-def _without_helpers(rivals: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:
+def _was_emptied(candidate: Candidate, catalogue: Catalogue) -> bool:
+    """A failed save, upload or synchronisation leaves a file of no bytes where the stub had some."""
+    document = candidate.document
+    return document.is_empty and bool(catalogue.stubs[candidate.exercise][document.suffix])
+
+
+def _without_helpers(every: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:
     """A module that the exercise's own file imports is its helper, not its rival."""
-    named = [each for each in rivals if each.is_named and each.progress and each.document.suffix == ".py"]
-    if not named or len(named) == len(rivals):
-        return rivals
-    imported = Modules(contents.documents, {}, catalogue).imported_by(ranked(named)[0])
-    helpers = {document for document, _ in imported.values()}
-    return [each for each in rivals if each.is_named or each.document not in helpers]
-
-
-def _add_answer(work: Work, chosen: Candidate, others: list[Candidate]) -> None:
-    work.files[chosen.document.suffix] = chosen.source
-    work.notes += chosen.notes
-    if others:
-        work.notes += filter(None, [choice_note(chosen, others)])
-        work.held = work.held or doubt(chosen, others)
+    named = [each for each in every if each.is_named and each.progress and each.document.suffix == ".py"]
+    if not named or len(named) == len(every):
+        return every
+    modules = Modules(contents.documents, {}, catalogue)
+    imported = modules.imported_by(choose(named, catalogue).shown)
+    helpers = {document for document, _ in imported.values()} | {each for _, each in modules.other_copies(imported)}
+    return [each for each in every if each.is_named or each.document not in helpers]
 
 
 def _hold_inert(work: dict[str, Work], inert: list[Inert], answers: dict[str, Candidate], catalogue: Catalogue) -> None:
@@ -90,7 +91,11 @@ def _leftovers(contents: Contents, accounted: set[str], catalogue: Catalogue) ->
             notes.append(f"{path} was ignored: it would take the place of `{module}`, which is not yours to define.")
         if module in catalogue.reserved or path.endswith("__init__.py"):
             continue
-        if any(each.source.text.strip() for each in documents):
+        if documents[0].is_empty and documents[0].name.is_an_id:
+            strays.append(
+                Unused(path, FileName(documents[0].suffix), "is empty", only_for=(documents[0].name.exercise,))
+            )
+        elif any(each.source.text.strip() for each in documents):
             strays.append(Unused(path, documents[0].name))
         else:
             empty.append(path)
@@ -107,17 +112,31 @@ def _shadowed(path: str, catalogue: Catalogue) -> str:
 
 
 def _hold_missing(
-    work: dict[str, Work], answered: set[tuple[str, str]], strays: list[Unused], catalogue: Catalogue
+    work: dict[str, Work], choices: dict[str, dict[str, Choice]], strays: list[Unused], catalogue: Catalogue
 ) -> None:
-    """A missing answer is in doubt beside a file that matched nothing, and so is one beside its unreadable twin."""
+    """A missing answer is in doubt beside a file that was not graded, and so is any beside its unreadable twin."""
     for exercise, stubs in catalogue.stubs.items():
-        missing = [suffix for suffix in stubs if (exercise, suffix) not in answered]
+        own = choices.get(exercise, {})
+        missing = [suffix for suffix, stub in stubs.items() if suffix not in own or _lacks(own[suffix].shown, stub)]
         # Where the code is there, another script is not the missing proof.
+        wants_code = ".py" in missing or not own
         suspects = [
-            each.path for each in strays if ".py" in missing or len(missing) == len(stubs) or each.name.suffix != ".py"
+            each.path
+            for each in strays
+            if exercise in (each.only_for or [exercise]) and (wants_code or each.name.suffix != ".py")
         ]
         if twins := [each for each in strays if each.name.exercise == exercise and each.hides_an_answer]:
-            work[exercise].held = f"{twins[0].path} {twins[0].problem}."
+            work[exercise].held = f"{twins[0].path} {twins[0].problem}. Get a readable copy, or set an override."
         elif missing and suspects and not work[exercise].held:
             # The same sentence for each exercise, so that the whole mark's reason has it once.
-            work[exercise].held = f"An answer is missing, and {listing(suspects, 3)} matched no exercise."
+            work[exercise].held = (
+                f"An answer is missing, and {listing(suspects, 3)} could not be graded. "
+                "Look there, then remove it or set an override."
+            )
+
+
+def _lacks(answer: Candidate, stub: str) -> bool:
+    """Whether nothing is filled in, or a theorem has no proof."""
+    if answer.document.suffix != ".proof":
+        return not answer.progress
+    return len(written_proofs(answer.source.text)) < len(re.findall(r"^proof\b", stub, re.MULTILINE))

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 
 from grader.intake.candidates import Candidate
 from grader.intake.catalogue import NOTEBOOK, Catalogue
+from grader.intake.choosing import is_replaced
 from grader.intake.documents import Document
 from grader.intake.scanning import scan
 from grader.record import Source
+
+Helpers = dict[str, tuple[Document, Source]]  # by dotted name
 
 
 class Modules:
@@ -23,18 +26,27 @@ class Modules:
                 for name in _dotted_names(document):
                     self._by_name[name].append(document)
 
-    def imported_by(self, answer: Candidate) -> dict[str, tuple[Document, Source]]:
-        """The modules that an answer needs, by dotted name."""
-        found: dict[str, tuple[Document, Source]] = {}
+    def imported_by(self, answer: Candidate, instead: dict[str, Document] | None = None) -> Helpers:
+        """The modules that an answer needs. Those in `instead` take the place of the files that Python would find."""
+        found: Helpers = {}
+        given = {name: (document, document.source) for name, document in (instead or {}).items()}
         waiting = [("", answer.source)]
         while waiting:
             for name in _imported_names(*waiting.pop()):
                 is_free = name != answer.exercise and not self._catalogue.is_taken(name.partition(".")[0])
-                if is_free and name not in found and (module := self._find(name, answer.document)):
+                if is_free and name not in found and (module := given.get(name) or self._find(name, answer.document)):
                     found[name] = module
                     is_package = module[0].path.endswith("__init__.py")
                     waiting.append((name if is_package else name.rpartition(".")[0], module[1]))
         return dict(sorted(found.items()))
+
+    def other_copies(self, helpers: Helpers) -> Iterator[tuple[str, Document]]:
+        """The files that could be meant in place of a helper, as `utils (1).py` could beside `utils.py`."""
+        for name, (used, _) in helpers.items():
+            for other in self._by_name.get(name, []) if name not in self._answers else ():
+                is_beside = posixpath.dirname(other.path) == posixpath.dirname(used.path)
+                if is_beside and other.name.copy != used.name.copy and not is_replaced(other, used):
+                    yield name, other
 
     def _find(self, name: str, importer: Document) -> tuple[Document, Source] | None:
         # Another exercise's module is the file that is graded for it, whatever that is called.

@@ -3,15 +3,17 @@
 import re
 from pathlib import Path
 
-from grader.course.model import Course
+from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
 from grader.intake.catalogue import Catalogue
 from grader.intake.documents import read_contents
-from grader.intake.entries import Entry, Unreadable, disk_entry
-from grader.intake.files import Files, OverLimit, opened
+from grader.intake.entries import LINK, Entry, Unreadable, disk_entry
+from grader.intake.files import Files, OverLimit, look_inside, opened
 from grader.intake.matching import add_contents
 from grader.intake.names import safe_id
 from grader.intake.submission import Submission
+
+ARCHIVE = "submission.zip"  # what `pack` writes
 
 
 def read_student(path: Path, course: Course) -> Submission:
@@ -19,6 +21,19 @@ def read_student(path: Path, course: Course) -> Submission:
     entry = named_entry(path)
     name = owner_name(entry)
     return fill(Submission(safe_id(name), name), [entry], Catalogue(course), unwrap=True)
+
+
+def read_workspace(path: Path, course: Course, archive: Path | None = None) -> Submission:
+    """The same for the folder that a student is working in, without the zip that `pack` is going to replace."""
+    entry = named_entry(path)
+    inside = look_inside(entry)
+    replaced = {ARCHIVE} if any(each.name == HANDOUT_COURSE for each in inside) else set()
+    if archive and archive.resolve().parent == path.resolve():
+        replaced.add(archive.name)
+    kept = [each for each in inside if each.name not in replaced]
+    if len(kept) == len(inside):
+        return read_student(path, course)
+    return fill(Submission(safe_id(entry.name), entry.name), kept, Catalogue(course))
 
 
 def named_entry(path: Path) -> Entry:
@@ -32,7 +47,7 @@ def named_entry(path: Path) -> Entry:
 def owner_name(entry: Entry) -> str:
     """A folder's name, or a file's without its extension."""
     stem = re.sub(r"\.gz$|(?<=\.py)\.txt$", "", entry.name).rpartition(".")[0]
-    return stem if stem and entry.read else entry.name
+    return stem if stem and not entry.children and entry.problem != LINK else entry.name
 
 
 def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:

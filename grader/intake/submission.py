@@ -7,6 +7,7 @@ from msgspec import Struct
 from grader.record import Source
 
 ORIGIN_FILE = "eigengrade.json"
+KEEP_ONE = "Remove what is not meant or put `old` in its name, or set an override."
 
 
 class Origin(Struct, frozen=True):
@@ -25,7 +26,9 @@ class Work(Struct):
     helpers: dict[str, Source] = {}  # the student's own modules that the code imports, by dotted module name
     notes: list[str] = []  # which of two files was graded, and the like
     held: str = ""  # why a zero here would be in doubt
-    rivals: list["Work"] = []  # other files that could as well be the answer
+    rivals: list["Work"] = []  # the same work, each with one file replaced by another that could be meant
+    rivalry: str = ""  # of a rival: names the replaced file and its own
+    is_earlier: bool = False  # of a rival: it seems an earlier state, so it matters only where it does better
 
 
 class Submission(Struct):

@@ -2,14 +2,29 @@
 
 from collections.abc import Callable
 
-from grader.intake.submission import Work
-from grader.record import ExerciseResult
+from grader.intake.submission import KEEP_ONE, Work
+from grader.record import ExerciseResult, rounded
 
 
 def grade_with_rivals(work: Work, grade: Callable[[Work], ExerciseResult]) -> ExerciseResult:
-    """The result of `work`, held unless all its rivals earn the same mark."""
+    """The result of `work`, held if the mark depends on which of its rivals is meant."""
     result = grade(work)
-    others = [grade(rival) for rival in work.rivals]
-    if not result.held and any(other.held or other.score != result.score for other in others):
-        result.held = "Several files could be the answer, and their marks differ."
+    for rival in work.rivals:
+        if result.held:
+            break
+        other = grade(rival)
+        if other.held:
+            result.held = other.held
+        elif _earns_what_the_first_lacks(result, other) if rival.is_earlier else _differ(result, other):
+            # Students read this too, perhaps before hidden results are published, so it gives no marks.
+            result.held = f"{rival.rivalry} could each be the answer, and their results differ. {KEEP_ONE}"
     return result
+
+
+def _differ(one: ExerciseResult, other: ExerciseResult) -> bool:
+    return rounded(one.score) != rounded(other.score)
+
+
+def _earns_what_the_first_lacks(first: ExerciseResult, other: ExerciseResult) -> bool:
+    scores = {check.id: check.score for check in first.checks}
+    return any(check.score > scores.get(check.id, 0) for check in other.checks)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from grader.classroom.marks import finished, has_fault, make_record
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.intake.students import read_student
+from grader.intake.students import read_workspace
 from grader.intake.submission import Work
 from grader.output.explanation import is_done
 from grader.record import ExerciseResult, Record
@@ -30,7 +30,7 @@ class Checker:
 
     def check(self) -> tuple[Record, list[str]]:
         """The workspace's record, and the ids of the exercises that had to be graded for it."""
-        submission = read_student(self._folder, self._selection.course)
+        submission = read_workspace(self._folder, self._selection.course)
         if submission.held:
             raise UserError(submission.held)
         works = {exercise.id: submission.work.get(exercise.id, Work()) for exercise in self._selection.exercises}

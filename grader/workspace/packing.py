@@ -6,33 +6,35 @@ from pathlib import Path
 
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.intake.students import read_student
+from grader.intake.students import read_student, read_workspace
 from grader.intake.submission import ORIGIN_FILE, Submission, Work
 from grader.workspace.place import origin_file
 from grader.workspace.trees import Tree, write_file, zipped
 
 
 def pack(selection: Selection, folder: Path, archive: Path) -> tuple[list[str], list[str]]:
-    """Zip the files that `check` reads, as they are. Return their names, and warnings."""
+    """Zip the files that `check` reads and their rivals, as they are. Return their names, and warnings."""
     if archive.suffix.lower() != ".zip":
         raise UserError(f"{archive} must end in .zip.")
-    submission = read_student(folder, selection.course)
+    submission = read_workspace(folder, selection.course, archive)
     if submission.held:
         raise UserError(submission.held)
     files = _answer_files(selection, submission, folder)
     if not files:
         raise UserError(" ".join(["There is nothing to hand in: no answer has been written yet.", *submission.notes]))
     content = zipped({ORIGIN_FILE: origin_file(selection)} | files)
-    _refuse_if_read_differently(selection, submission, content)
+    packed = _read_back(selection, content)
+    _refuse_if_read_differently(selection, submission, packed)
     write_file(archive, content)
-    return list(files), _warnings(selection, submission)
+    return list(files), _warnings(selection, submission, packed)
 
 
 def _answer_files(selection: Selection, submission: Submission, folder: Path) -> Tree:
     files = {}
     for exercise in selection.exercises:
         work = submission.work.get(exercise.id, Work())
-        for source in [*work.files.values(), *work.helpers.values()]:
+        versions = [work, *(each for each in work.rivals if not each.is_earlier)]
+        for source in [source for each in versions for source in (each.files | each.helpers).values()]:
             # A source may lie inside a zip, which then goes along whole.
             for name in (Path(source.file), *Path(source.file).parents):
                 if (folder / name).is_file():
@@ -40,10 +42,13 @@ def _answer_files(selection: Selection, submission: Submission, folder: Path) ->
     return files
 
 
-def _refuse_if_read_differently(selection: Selection, submission: Submission, content: bytes) -> None:
+def _read_back(selection: Selection, content: bytes) -> Submission:
     with tempfile.TemporaryDirectory() as scratch:
         write_file(Path(scratch, "packed.zip"), content)
-        packed = read_student(Path(scratch, "packed.zip"), selection.course)
+        return read_student(Path(scratch, "packed.zip"), selection.course)
+
+
+def _refuse_if_read_differently(selection: Selection, submission: Submission, packed: Submission) -> None:
     for exercise in selection.exercises:
         if _texts(packed, exercise.id) != _texts(submission, exercise.id):
             raise UserError(
@@ -57,7 +62,7 @@ def _texts(submission: Submission, exercise_id: str) -> dict[str, str]:
     return {key: source.text for key, source in (work.files | work.helpers).items()}
 
 
-def _warnings(selection: Selection, submission: Submission) -> list[str]:
+def _warnings(selection: Selection, submission: Submission, packed: Submission) -> list[str]:
     warnings, missing = list(submission.notes), []
     for exercise in selection.exercises:
         work = submission.work.get(exercise.id, Work())
@@ -66,6 +71,13 @@ def _warnings(selection: Selection, submission: Submission) -> list[str]:
         if ".py" in work.files and ".py" in wanted and (names := _unwritten(wanted[".py"], work.files[".py"].text)):
             warnings.append(f"{work.files['.py'].file} has no code yet for {', '.join(names)}.")
         warnings += work.notes
+        as_packed = packed.work.get(exercise.id, Work())
+        if as_packed.held:
+            warnings.append(f"As it is, your mark will be held. {as_packed.held}")
+        elif any(not each.is_earlier for each in as_packed.rivals):
+            warnings.append(
+                "To be sure of your mark, remove what is not meant or put `old` in its name, and pack again."
+            )
     if missing:
         warnings.append(f"No answer yet in {', '.join(missing)}.")
     return list(dict.fromkeys(warnings))

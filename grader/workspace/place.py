@@ -11,7 +11,6 @@ from grader.course.model import Course, Selection
 from grader.errors import UserError
 from grader.intake.submission import Origin
 
-ARCHIVE = "submission.zip"
 STATEMENTS = "statements.html"
 
 

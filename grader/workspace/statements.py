@@ -17,10 +17,10 @@ def personal_inputs(course: Course, exercise: Exercise) -> str:
     """The inputs that follow from the name in the student's answers, if the exercise has any."""
     if not (exercise.folder / PERSONAL).is_file():
         return ""
-    from grader.intake.students import read_student
+    from grader.intake.students import read_workspace
     from grader.intake.submission import Work
     from grader.judge.personal import personal_statement
 
     folder = workspace_folder(course)
-    work = read_student(folder, course).work.get(exercise.id) if folder else None
+    work = read_workspace(folder, course).work.get(exercise.id) if folder else None
     return personal_statement(course, exercise, work or Work())

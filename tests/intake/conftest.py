@@ -22,7 +22,7 @@ MORE_EXERCISES = {
     "exercises/axes/points.csv": "1,2\n",
     "exercises/axes/axes.py": _stub("first_axis(X)", "project(X, axis)", "scale(X)"),
     "exercises/axes/axes.proof": "# Prove both.\nproof power\n\nproof pythagoras\n",
-    "exercises/axes/axes.yaml": "student:\ngiven:\n  trace:   # a number\n  determinant:\n",
+    "exercises/axes/axes.yaml": "student:\ngiven:\n  trace:   # a number\n  determinant:\nown:\n  trace:\n",
     "exercises/shadows/exercise.yaml": "title: Shadows",
     "exercises/shadows/shadows.py": _stub("shadow(point)", "project(point)", "scale(X)"),
     "exercises/shadows/shadows.csv": "Replace this file.\n",

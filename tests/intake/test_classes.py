@@ -107,7 +107,7 @@ def test_a_class_in_sections(read, folders, ending):
 @pytest.mark.parametrize(
     ("paths", "held"),
     [
-        ("ana/spread.py late/bob/spread.py late/cy/spread.py", ["late"]),
+        ("ana/spread.py monday/bob/spread.py monday/cy/spread.py", ["monday"]),
         ("a/ana/spread.py a/bob/spread.py b/ana/spread.py b/cy/spread.py", ["a", "b"]),
         ("spread.py ana/spread.py bob/spread.py", ["week3"]),
         ("spread.py ana.py bob.py cy.py dan.py", ["week3"]),
@@ -138,6 +138,32 @@ def test_several_students_are_never_marked_as_one(read, paths, held):
 def test_one_students_several_files_are_neither_split_nor_held(read, paths, student):
     [found] = (each for each in read(dict.fromkeys(paths.split(), RIGHT)) if each.id != "bob")
     assert found.id == student and not found.held and not found.work["spread"].held
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        ("ana_spread.py | ana_spread (1).py | ana_spread-2.py | Ana_spread_final.py", "Ana"),
+        ("ana.zip/ | ana (1).zip/ | ana_v2/ | Copy of ana.py", "ana"),
+        ("ana_hw1.py | ana_hw2.py | lab3 ana solution.py", "ana"),
+        ("ana_final.py | bob (1).py", "ana_final | bob (1)"),
+        ("Student (1).py | Student (2).py", "Student (1) | Student (2)"),
+        ("submission.zip/ | submission (1).zip/", "submission | submission (1)"),
+        ("team_1.py | team_2.py | team-1-b/", "team-1-b | team_1 | team_2"),
+        ("Tran Thi.py | Tran Thi My.py", "Tran Thi | Tran Thi My"),
+        ("late/Marco Del Vecchio/ | Late work/Eva Rus.py | late/Zed/", "Eva Rus | Marco Del Vecchio"),
+        ("late/", "late"),
+        ("late/src/", "late"),
+    ],
+)
+def test_which_names_are_one_students(read, zipped, names, students):
+    files = {}
+    for name in ["Zed/", *names.split(" | ")]:
+        if name.endswith(".zip/"):
+            files[name[:-1]] = zipped({"spread.py": RIGHT})
+        else:
+            files[name + "spread.py" if name.endswith("/") else name] = RIGHT
+    assert [each.id for each in read(files) if not each.held and each.id != "Zed"] == students.split(" | ")
 
 
 def test_a_student_cannot_pose_as_a_download(read):
@@ -207,7 +233,9 @@ def test_canvas_names_and_resubmissions(read):
         "team-1-45": RIGHT,
     }
     assert [each.marked_late for each in students] == [True, False, True, False, False, False]
-    assert students[2].work["spread"].notes == ["spread-1.py was graded, not spread.py: it was uploaded last."]
+    assert students[2].work["spread"].notes == [
+        "spread-1.py was graded, not spread.py: a later upload or cell replaces it."
+    ]
     assert list(students[3].work["spread"].helpers) == ["util"]
     assert students[4].work["spread"].held
 
@@ -241,12 +269,13 @@ def test_a_moodle_name_may_start_with_a_dot(read):
     assert code(read({". Sukarno_1_assignsubmission_file/spread.py": RIGHT})) == {"sukarno-1": RIGHT}
 
 
-def test_work_that_differs_between_two_downloads_is_held(read, zipped):
+def test_work_that_differs_between_two_downloads_has_a_rival(read, zipped):
     def download(ana):
         return zipped({"Ana_1_assignsubmission_file/spread.py": ana, "Bo_2_assignsubmission_file/spread.py": RIGHT})
 
     ana, bo = read({"week.zip": download(DIVIDES_BY_N), "week (1).zip": download(RIGHT)})
-    assert "two different files named spread.py" in ana.work["spread"].held and not bo.work["spread"].held
+    assert [each.rivalry for each in ana.work["spread"].rivals] == ["spread.py and another spread.py"]
+    assert not bo.work["spread"].rivals
 
 
 def test_work_in_a_folder_of_a_virtual_environment(read):

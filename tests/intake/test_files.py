@@ -82,7 +82,7 @@ def test_a_zip_inside_a_zip_and_what_tools_leave(hand_in, zipped):
         STUB,
         STUB.replace("    ", "\t").replace("\n", "  \r\n"),
         "# Ana Pop\n" + STUB.replace("(X):", '( X ):  # later\n    """Not yet."""'),
-        "",
+        "# Later.",
     ],
 )
 def test_an_untouched_stub_is_nothing_and_shadows_nothing(hand_in, stub):
@@ -138,43 +138,44 @@ def test_a_function_inside_a_string_or_a_comment_matches_nothing(hand_in):
 
 
 @pytest.mark.parametrize(
-    ("winner", "loser", "reason"),
+    ("current", "old"),
     [
-        ("spread.py", "hw.py", "named after the exercise"),
-        ("Spread.py", "src/spread.py", "fewest folders"),
-        ("hw.py", "hw_old.py", "marked as old"),
-        ("new/hw.py", "backup2/spread.py", "marked as old"),
-        ("spread.py", "spread (1).py", "nearest"),
-        ("spread (10).py", "spread (9).py", "last copy"),
-        ("hw_v10.py", "hw_v9.py", "last copy"),
-        ("spread.py", "spread_v1.py", "nearest"),
+        ("hw.py", "hw_old.py"),
+        ("new/hw.py", "backup2/spread.py"),
+        ("spread (1).py", "spread.bak.py"),
+        ("draft/hw.py", "draft/hw_old.py"),
+        ("Rossi.py", "Rossi_vecchio.py"),
     ],
 )
-def test_the_choice_between_two_files_is_stated(hand_in, winner, loser, reason):
-    submission = hand_in({winner: DIVIDES_BY_N, loser: RIGHT})
-    [note] = submission.work["spread"].notes
-    assert graded(submission).file == winner
-    assert note.startswith(f"{winner} was graded, not {loser}:") and reason in note
-    assert not held(submission)
+def test_a_file_that_is_named_old_is_no_rival(hand_in, current, old):
+    work = hand_in({current: DIVIDES_BY_N, old: RIGHT}).work["spread"]
+    assert work.notes == [f"{current} was graded, not {old}: its name marks it as old."]
+    assert (work.files[".py"].file, work.rivals, work.held) == (current, [], "")
 
 
 @pytest.mark.parametrize(
-    ("winner", "loser"),
+    "names",
     [
+        ("spread.py", "hw.py"),
+        ("Spread.py", "src/spread.py"),
+        ("spread (10).py", "spread (9).py"),
+        ("hw_v10.py", "hw_v9.py"),
         ("b.py", "a.py"),
-        ("try_v2.py", "hw.py"),
         ("test.py", "spread_draft.py"),
-        ("spread.py", "spread_v2.py"),
-        ("spread.py", "spread_fixed.py"),
         ("hw.py", "final/hw.py"),
+        ("hw.py", "hw_draft_final.py"),
+        ("draft1.py", "draft2.py"),
+        ("hw.py", "Del Vecchio.py"),
     ],
 )
-def test_two_versions_are_held_if_no_sound_rule_decides(hand_in, winner, loser):
-    def work(other):
-        return hand_in({winner: f"{RIGHT}def plot(): return 1", loser: other}).work["spread"]
+def test_any_other_two_versions_are_rivals_and_copies_are_not(hand_in, names):
+    def versions(other):
+        work = hand_in(dict(zip(names, [RIGHT, other], strict=True))).work["spread"]
+        assert not work.held and not any(each.is_earlier for each in work.rivals)
+        return [each.files[".py"].file for each in (work, *work.rivals)]
 
-    assert work(DIVIDES_BY_N).held.startswith(f"{winner} and {loser} answer spread differently")
-    assert not work(f"# In[1]:{RIGHT}def plot(): return 2").held
+    assert sorted(versions(DIVIDES_BY_N)) == sorted(names)
+    assert len(versions(f"# In[1]:\n{RIGHT}\n")) == 1
 
 
 def test_the_fuller_file_wins_and_a_copy_needs_no_note(hand_in):
@@ -183,7 +184,10 @@ def test_the_fuller_file_wins_and_a_copy_needs_no_note(hand_in):
 
 
 def test_an_answer_split_over_two_files_is_held(hand_in):
-    assert "only b.py has variances" in hand_in({"spread.py": CENTRE, "b.py": VARIANCES}).work["spread"].held
+    assert (
+        "spread.py lacks variances, which b.py has"
+        in hand_in({"spread.py": CENTRE, "b.py": VARIANCES}).work["spread"].held
+    )
 
 
 @pytest.mark.parametrize(
@@ -194,7 +198,7 @@ def test_an_answer_split_over_two_files_is_held(hand_in):
     ],
 )
 def test_proofs_and_answers_split_over_two_files_are_held(hand_in, suffix, first, second, part):
-    assert hand_in({f"axes{suffix}": first, f"axes_2nd{suffix}": second}).work["axes"].held.endswith(f"has {part}.")
+    assert f"lacks {part}," in hand_in({f"axes{suffix}": first, f"axes_2nd{suffix}": second}).work["axes"].held
     assert not held(hand_in({f"axes{suffix}": first, f"old/axes{suffix}": first.replace("A", "B")}))
 
 
@@ -295,7 +299,7 @@ def test_a_workspace_holds_no_mark(hand_in, course, zipped):
         | {
             "spread.py": DIVIDES_BY_N,
             ".eigengrade/exercises/spread/spread.py": RIGHT,
-            "submission.zip": zipped({"spread.py": RIGHT}),
+            "submission.zip": zipped({"spread.py": DIVIDES_BY_N, "eigengrade.json": "{}"}),
             "marks/.eigengrade-output/x": "",
             "marks/index.html": "",
             "eigengrade.json": '{"course": "abc", "assignment": "week3"}',

@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from harness import RIGHT, STUB, eigengrade, records, write
+from harness import DIVIDES_BY_N, RIGHT, STUB, eigengrade, records, write
 from workspace.planted import PROOF, UV
 
 HALF_DONE = STUB.replace("def centre(X):\n    raise NotImplementedError", "from my.tools import centre")
@@ -60,6 +61,69 @@ def test_pack_has_no_complaint_about_code_that_check_accepts(workspace, code):
     write(workspace, {"spread.py": code, "tools.py": RIGHT})
     eigengrade("check", cwd=workspace)
     assert "no code yet" not in eigengrade("pack", cwd=workspace).stdout
+
+
+def test_check_and_pack_tell_of_rival_files_and_the_zip_keeps_both(workspace, course, tmp_path):
+    write(workspace, {"spread.py": RIGHT.replace("axis=0)\n", "axis=1)[:, None]\n"), "spread (1).py": RIGHT})
+    checked = " ".join(eigengrade("check", cwd=workspace, code=1).stdout.split())
+    assert "spread.py and spread (1).py could each be the answer, and their results differ" in checked
+    packed = " ".join(eigengrade("pack", cwd=workspace).stdout.split())
+    assert "Warning: spread.py and spread (1).py could each be the answer" in packed and "pack again" in packed
+    write(tmp_path / "class", {"ana.zip": (workspace / "submission.zip").read_bytes()})
+
+    (workspace / "spread.py").rename(workspace / "spread_old.py")
+    assert "could each be" not in eigengrade("check", cwd=workspace).stdout + eigengrade("pack", cwd=workspace).stdout
+    write(tmp_path / "class", {"bob.zip": (workspace / "submission.zip").read_bytes()})
+    assert scores(tmp_path / "class", course, tmp_path / "out")["bob"] == [10, 0, 0]
+    assert [name for name, record in records(tmp_path / "out").items() if record["held"]] == ["ana"]
+
+
+def test_pack_warns_of_too_many_versions(workspace):
+    write(workspace, {f"spread_v{number}.py": f"{RIGHT}version = {number}" for number in range(4)})
+    assert "your mark will be held. More than 3 files" in " ".join(eigengrade("pack", cwd=workspace).stdout.split())
+
+
+@pytest.mark.parametrize("names", [["mine.zip", "mine.zip"], ["monday.zip", "tuesday.zip"]])
+def test_an_earlier_pack_is_not_packed(workspace, names):
+    for name, code in zip(names, [DIVIDES_BY_N, RIGHT], strict=True):
+        write(workspace, {"spread.py": code})
+        assert "could each be" not in eigengrade("pack", "--out", name, cwd=workspace).stdout
+    with zipfile.ZipFile(workspace / names[-1]) as archive:
+        assert sorted(archive.namelist()) == ["eigengrade.json", "spread.py"]
+
+
+def test_a_whole_workspace_is_graded_on_all_that_the_student_put_in_it(workspace, handout, course, tmp_path):
+    def packed(code):
+        eigengrade("pack", cwd=write(workspace, {"spread.py": code}))
+        return (workspace / "submission.zip").read_bytes()
+
+    guide, readme = ((handout / name).read_bytes() for name in ("proofs.md", "README.md"))
+    right, wrong = packed(RIGHT), packed(DIVIDES_BY_N)
+    changes = {
+        "tidy": {"spread.py": RIGHT},
+        "windows": {"spread.py": RIGHT, "proofs.md": guide.replace(b"\n", b"\r\n"), "README.md": b"Ana\n" + readme},
+        "only_the_zip": {"submission.zip": right},
+        "worked_on": {"submission.zip": wrong, "spread.py": RIGHT},
+        "better_zip": {"submission.zip": right, "spread.py": DIVIDES_BY_N},
+        "in_the_guide": {"spread.py": RIGHT, "proofs.md": guide + PROOF.encode()},
+        "prose_in_the_guide": {"spread.py": RIGHT, "proofs.md": guide + b"It follows by induction."},
+        "in_the_readme": {"README.md": readme + RIGHT.encode()},
+        "notes_in_the_guide": {"spread.py": RIGHT, "lemma.proof": PROOF, "proofs.md": guide + b"Remember this."},
+        "without_the_kit": {"spread.py": RIGHT},
+        "older_guide": {"spread.py": RIGHT, "proofs.md": b"Older."},
+        "in_the_kit": {".eigengrade/exercises/spread/spread.py": RIGHT},
+    }
+    changes["older_guide"][".eigengrade/manifest.json"] = json.dumps({"proofs.md": sha256(b"Older.").hexdigest()})
+    for name, files in changes.items():
+        write(shutil.copytree(handout, tmp_path / "class" / name, ignore=shutil.ignore_patterns("engine")), files)
+    shutil.rmtree(tmp_path / "class/without_the_kit/.eigengrade")
+    scores(tmp_path / "class", course, tmp_path / "out")
+    marks = {name: "held" if each["held"] else each["score"] for name, each in records(tmp_path / "out").items()}
+    assert marks == {
+        **dict.fromkeys(["tidy", "windows", "only_the_zip", "worked_on", "without_the_kit", "older_guide"], 10),
+        **dict.fromkeys(["better_zip", "in_the_guide", "prose_in_the_guide", "in_the_readme", "in_the_kit"], "held"),
+        "notes_in_the_guide": 11,
+    }
 
 
 def test_a_restart_on_colab_keeps_the_work(handout, tmp_path):

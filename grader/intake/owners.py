@@ -1,0 +1,62 @@
+"""Which entries of a class's folder are one student's, going by their names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from grader.intake.catalogue import Catalogue
+from grader.intake.entries import Entry
+from grader.intake.files import is_clutter, is_container, look_inside
+from grader.intake.labels import is_for_latecomers, personal_words, without_labels, without_task, without_version
+from grader.intake.students import owner_name
+
+Placed = tuple[Entry, str]  # an entry, and the folder of latecomers that it lies in, if any
+
+
+def by_owner(entries: list[Entry], catalogue: Catalogue) -> dict[str, list[Entry]]:
+    """`ana.zip`, `ana (1).zip`, `Ana_part2.py`, `ana_answers.yaml` and `late/ana/` beside `ana/` are one student's."""
+    named: dict[str, list[Placed]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for entry, folder in sorted(_placed(entries, catalogue), key=_folders_first):
+        name = owner_name(entry) if is_container(entry) else without_task(owner_name(entry), catalogue)
+        first = spellings.setdefault(_spelling(name), name)
+        # Two folders side by side are two students, even if only their case differs.
+        named[name if (is_container(entry) and not folder) or name in named else first].append((entry, folder))
+
+    variants: dict[str, list[str]] = defaultdict(list)
+    for name, own in named.items():
+        core = without_version(name) if is_container(own[0][0]) else without_labels(name)
+        if core != name and personal_words(core, catalogue):
+            variants[spellings.setdefault(_spelling(core), core)].append(name)
+    for core, names in variants.items():
+        # With no `Student` beside them, `Student (1)` and `Student (2)` are numbered people.
+        if core in named or (len(names) > 1 and not all(name.endswith(")") for name in names)):
+            named[core] += [each for name in names for each in named.pop(name)]
+    return {name: [own[0][0]] if len(own) == 1 else list(map(_with_its_folder, own)) for name, own in named.items()}
+
+
+def _placed(entries: list[Entry], catalogue: Catalogue) -> Iterator[Placed]:
+    """The entries, with a folder such as `late/` replaced by the students in it."""
+    for entry in entries:
+        is_late = is_container(entry) and is_for_latecomers(owner_name(entry), catalogue)
+        inside = [each for each in look_inside(entry) if not is_clutter(each)] if is_late else []
+        work = [each for each in inside if is_container(each) or catalogue.name(each.name).suffix not in ("", ".txt")]
+        if work and all(personal_words(each.name, catalogue) for each in work):
+            yield from ((each, entry.name) for each in inside)
+        else:
+            yield entry, ""
+
+
+def _folders_first(placed: Placed) -> tuple[bool, str, str]:
+    entry, folder = placed
+    return not is_container(entry), folder, entry.name
+
+
+def _spelling(name: str) -> str:
+    return re.sub("[ _-]", " ", name.casefold())
+
+
+def _with_its_folder(placed: Placed) -> Entry:
+    """So that messages can tell `late/ana/` from `ana/`."""
+    entry, folder = placed
+    return Entry(folder, children=lambda: [entry]) if folder else entry
