@@ -112,6 +112,11 @@ def test_a_teams_feedback_is_filed_under_the_groups_number(teams):
     }
 
 
+def test_the_teacher_is_told_what_moodle_will_not_take(teams):
+    assert "no feedback file for the default group. Send it feedback/default-group.html." in teams.said
+    assert 'To regrade, tick "Allow updating records that have been modified more recently"' in teams.said
+
+
 def test_a_team_is_found_whatever_moodle_made_of_its_name(teams):
     assert teams.column("moodle-worksheet.csv", "Grade")[1] == teams.marks["Owls"] == "30.00"
     marks = {"R&D": "15.00", "Ion's x > y": "30.00", "Lab_2": "15.00", "C++": "30.00", "C#": "15.00", "🦊": "30.00"}
@@ -161,7 +166,7 @@ def test_a_second_round_repeats_no_comment_and_leaves_the_teachers_alone(tmp_pat
     worksheet += [participant(4, "Di", **late), participant(5, "Ed"), participant(6, "Flo", Grade="12.00")]
     comments = {"Ana": "n < 2 & R&D", "Bo": "-1: see\nline 2, C:\\"}
     overrides = [{"student": name, "exercise": "total", "score": 2, "comment": text} for name, text in comments.items()]
-    teacher.grade(worksheet, overrides)
+    assert "Upload moodle-comments.csv first" in teacher.grade(worksheet, overrides)
     first = teacher.column("moodle-comments.csv", "Feedback comments")
     assert first == {
         1: "<p>n &lt; 2 &amp; R&amp;D</p>",
@@ -177,11 +182,12 @@ def test_a_second_round_repeats_no_comment_and_leaves_the_teachers_alone(tmp_pat
     own = '<p>See <a href="https://example.org">this</a>.</p><p>x &lt; y</p>'
     for row, comment in zip(worksheet, [first[1], first[2], first[3], first[4] + own, own], strict=False):
         row["Feedback comments"] = exported(comment)
-    teacher.grade(worksheet)
+    assert "left as they are" not in teacher.grade(worksheet)
     assert not (teacher.out / "moodle-comments.csv").exists()
 
     for row in worksheet[2:4]:
         row["Status"] += "Extension granted until: Monday, 29 March 2027, 8:00 AM"
-    teacher.grade(worksheet, [*overrides, {"student": "Ed", "exercise": "total", "score": 2, "comment": "Copied"}])
+    overrides.append({"student": "Ed", "exercise": "total", "score": 2, "comment": "Copied"})
+    assert "a late penalty has changed: di-4, ed-5." in teacher.grade(worksheet, overrides)
     assert teacher.column("moodle-comments.csv", "Feedback comments") == {3: ""}
     assert list(teacher.column("moodle-worksheet.csv", "Grade").values())[2:5] == ["30.00", "30.00", "15.00"]

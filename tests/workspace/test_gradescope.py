@@ -130,9 +130,12 @@ def test_hidden_checks_are_redacted(image):
     ("files", "code", "cause"),
     [
         ({"work.zip": b"PK\x03\x04 cut short"}, 0, "work.zip"),
+        ({"spread.ipynb": '{"cells": [{"cell_type": "code", "sou'}, 0, "spread.ipynb"),
+        ({"later.py": "def answer():\n    return 42\n"}, 0, "there is work on later"),
         ({"spread.py": DIVIDES_BY_N, "eigengrade.json": '{"course": "other"}'}, 2, "another course"),
     ],
 )
 def test_doubt_is_not_a_zero(image, files, code, cause):
-    results, _, _ = submit(image, files, code=code)
+    results, printed, _ = submit(image, files, code=code)
+    assert code or cause in printed  # Gradescope shows that to the staff, whatever it makes of the results
     assert cause in results["output"] and "score" not in results and "tests" not in results
