@@ -16,7 +16,7 @@ _PYLAB = (
 _MAYBE_MAGIC = re.compile(
     r"^[ \t]*+(?:[%!?]|pip3? |conda )|=[ \t]*+[%!]|\?[ \t]*+(?:#|$)|get_ipython\(\)", re.MULTILINE
 )
-_TARGET = r"(?P<target>[\w.,*()\[\]'\" ]++=[ \t]*+)?"
+_TARGET = r"""(?P<target>(?:[\w.,*()\[\] ]|'\w*+'|"\w*+")++=[ \t]*+)?"""
 _RUNS_ITS_LINE = re.compile(
     _TARGET + r"%(?:time(?:[ \t]++--no-raise-error)?|prun(?:[ \t]++-(?:[lsTD][ \t]*+\S++|[rq]))*+)[ \t]++(?P<rest>.+)"
 )

@@ -34,6 +34,8 @@ IN_IPYTHON = {
     "main_reversed": ["if '__main__' == __name__:\n    ddof = 1\nelse:\n    ddof = 0", NEEDS_DDOF],
     "main_and": ["ddof = 0\nif __name__ == '__main__' and '__file__' != 1:\n    ddof = 1", NEEDS_DDOF],
     "main_imports": ["if __name__ == '__main__':\n    import numpy as np", NEEDS_NUMPY],
+    "percent_in_a_string": [inside("print('n = %d' % len(X))\nprint(\"a\", 'b = !c', end='?')")],
+    "time_into_a_dict": ["d = {}\nd['ddof'] = %time 1\nddof = d['ddof']", NEEDS_DDOF],
     "help_index": ["a = [1]", inside("a[0]?")],
     "help_in_block": ["if True:\n    a = [1]\n    a[0]??\n    ddof = 1", NEEDS_DDOF],
     "help_wildcard": [inside("np.*mean*?")],
