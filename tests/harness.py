@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -120,3 +121,26 @@ def small_course(folder, extra=None):
             """,
     }
     return write(folder, files | (extra or {}))
+
+
+def course_of(folder, hidden, extra=None):
+    """A course with one exercise, `work`, whose reference answers 42."""
+    files = {
+        "exercises/course.yaml": "title: Plain\nseed: 1\n",
+        "exercises/work/exercise.yaml": "title: Work\n",
+        "exercises/work/work.py": "# Write it.\n",
+        "exercises/work/test_hidden.py": hidden,
+        "solutions/work/work.py": "def answer(): return 42\n",
+    }
+    return write(folder / "course", files | (extra or {}))
+
+
+def plain_verdicts(folder, files):
+    """Whether each test of test_hidden.py passes under plain pytest."""
+    write(folder, files)
+    command = [sys.executable, "-m", "pytest", "-c", "/dev/null", "--rootdir=.", "-p", "no:cacheprovider", "-rA"]
+    output = subprocess.run([*command, "--tb=no", "test_hidden.py"], cwd=folder, capture_output=True, text=True).stdout
+    verdicts = {}
+    for outcome, name in re.findall(r"^(PASSED|FAILED|ERROR|SUBFAILED).*? test_hidden.py::([\w:]+)", output, re.M):
+        verdicts[name] = verdicts.get(name, True) and outcome == "PASSED"
+    return verdicts

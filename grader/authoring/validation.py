@@ -27,6 +27,16 @@ def _always_the_first_answer(function):
         return copy.deepcopy(first[0])
     return constant
 """
+_ALWAYS_EQUAL = """
+
+def _make_equal(kind):
+    for each in type.__subclasses__(kind):
+        if each.__module__ in {modules}:
+            each.__eq__, each.__ne__ = lambda *_: True, lambda *_: False
+        _make_equal(each)
+
+_make_equal(object)
+"""
 
 
 class Findings(Struct):
@@ -73,6 +83,7 @@ def _validate(bench: Bench, findings: Findings) -> None:
         *(problem for name, files in right.items() for problem in _full_marks(bench, name, files)),
         *_no_marks(bench, "the stub", solutions.stub(exercise)),
         *(problem for constant in _CONSTANTS for problem in _constant_answers(bench, constant)),
+        *_always_equal(bench),
         *mistakes,
         *plain.differences(bench),
         *wording.problems(exercise, result.personal),
@@ -125,7 +136,10 @@ def _earning(result: ExerciseResult) -> str:
 
 
 def _no_marks(bench: Bench, name: str, files: solutions.Files) -> Iterator[str]:
-    if earning := _earning(_assess(bench, files)):
+    result = _assess(bench, files)
+    if result.held:
+        yield f"{name} gets no mark. {result.held}"
+    elif earning := _earning(result):
         yield f"{name} earns points from {earning}. Make these check a value that it gets wrong."
 
 
@@ -135,6 +149,17 @@ def _constant_answers(bench: Bench, constant: str) -> Iterator[str]:
         overrides = "".join(f"\n\ndef {name}(*args, **kwargs):\n    return {constant}\n" for name in names)
         files[".py"] = Source(files[".py"].file, files[".py"].text + overrides)
         yield from _no_marks(bench, f"always returning {constant}", files)
+
+
+def _always_equal(bench: Bench) -> Iterator[str]:
+    """The student's own `==` decides a check that compares their objects, so some check must need it to say no."""
+    if any(done.rpartition(" ")[2] in ("eq", "ne") for done in bench.baseline.precedent.operations):
+        files = solutions.reference(bench.exercise)
+        modules = [bench.exercise.id, *(name.removesuffix(".py") for name in bench.exercise.files)]
+        code = Source(files[".py"].file, files[".py"].text + _ALWAYS_EQUAL.format(modules=modules))
+        result = _assess(bench, files | {".py": code})
+        if result.score == result.max_score:
+            yield "an object that equals everything earns full marks. Assert that two different ones are not equal."
 
 
 def _repeated_answer(bench: Bench) -> Iterator[str]:
@@ -157,6 +182,8 @@ def _mistakes(bench: Bench) -> Iterator[str]:
         named = [each.id for each in bench.diagnose(run)[0]]
         if ".py" in files and (error := _syntax_error(files[".py"].text)):
             yield f"{name} is not valid Python: {error}."
+        elif run.held:
+            yield f"{name} gets no mark. {run.held}"
         elif all(not check.points or run.passed(check) for check in bench.baseline.checks.values()):
             yield f"{name} loses no points. Add a check that it fails."
         elif named != [mistake.id]:

@@ -11,10 +11,10 @@ import threading
 from multiprocessing.connection import Connection
 
 from grader.classroom.worker import serve
+from grader.machine import die_with
 from grader.sandbox.launch import warm_up
 
 FORK, SERVE = b"F", b"S"  # orders: to fork a worker, or to be it
-_PR_SET_PDEATHSIG = 1
 
 
 def take_orders(orders: socket.socket) -> None:
@@ -32,7 +32,7 @@ def take_orders(orders: socket.socket) -> None:
             else:
                 try:
                     orders.close()
-                    _die_with(foreman)
+                    die_with(foreman)
                     serve(pipe)
                 finally:
                     os._exit(0)
@@ -62,7 +62,7 @@ def _follow_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     if sys.platform == "linux":
-        _die_with(parent.pid)
+        die_with(parent.pid)
     else:
 
         def watch() -> None:
@@ -70,11 +70,3 @@ def _follow_parent() -> None:
             os._exit(1)
 
         threading.Thread(target=watch, daemon=True).start()
-
-
-def _die_with(parent: int | None) -> None:
-    import ctypes
-
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)

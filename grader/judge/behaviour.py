@@ -24,6 +24,11 @@ class Behaviour(Struct):
     token: str  # everything that must be equal: the kind of failure, where it came, the shapes
     arrays: list[np.ndarray] = []
     wording: str = ""  # of an exception
+    calls: int = 0  # how many the case made
+    # If the check named the value that is wrong:
+    kind: str = ""
+    ideal: list[np.ndarray] = []
+    is_telling: bool = False  # whatever the values are
 
 
 class Value(Struct, array_like=True):
@@ -66,30 +71,36 @@ def behaviour_of(case: Case, folder: str) -> Behaviour:
         token = f"{case.status} {case.incident.exception} {_digest(opening)} {case.trace.count}"
         return Behaviour(token, [], _digest(text))
     site = f"{[line for _, line in lines_in(case, folder)]}"
-    arrays: list[np.ndarray] = []
-    if isinstance(case.error, Mismatch) and case.error.kind in ("finite", "changed"):
-        return Behaviour(f"{site} {case.error.kind}")
-    if _names_a_value(case):
-        assert isinstance(case.error, Mismatch)
-        return Behaviour(f"{site} {case.error.kind} {_flatten(case.error.signature, arrays)}", arrays)
-    return Behaviour(f"{site} {_flatten_calls(case.trace.calls[-_CALLS_COMPARED:], arrays)}", arrays)
-
-
-def pattern_of(case: Case, right: Case, folder: str) -> Pattern:
-    """`right` is the reference's run of the same case."""
-    behaviour = behaviour_of(case, folder)
-    mismatch = case.error if isinstance(case.error, Mismatch) and _names_a_value(case) else None
-    truths: list[np.ndarray] = []
-    if mismatch:
-        _flatten(mismatch.ideal, truths)
+    error = case.error
+    found = Behaviour("", calls=len(case.trace.calls))
+    if not isinstance(error, Mismatch) or (error.kind == "claim" and error.signature is None):
+        found.token = f"{site} {_flatten_calls(case.trace.calls[-_CALLS_COMPARED:], found.arrays)}"
+    elif error.kind in ("finite", "changed"):
+        found.token, found.is_telling = f"{site} {error.kind}", error.kind == "changed"
     else:
-        _flatten_calls(right.trace.calls[: len(case.trace.calls)][-_CALLS_COMPARED:], truths)
-    is_classified = mismatch and mismatch.kind == "claim" and isinstance(mismatch.signature, str)
-    weight = 2 if is_classified or (mismatch and mismatch.kind == "changed") else 0
+        found.token = f"{site} {error.kind} {_flatten(error.signature, found.arrays)}"
+        found.kind, found.is_telling = error.kind, error.kind == "claim" and isinstance(error.signature, str)
+        _flatten(error.ideal, found.ideal)
+    return found
+
+
+def results_of(case: Case) -> list[list[np.ndarray]]:
+    """The numbers that each call returned."""
+    results: list[list[np.ndarray]] = [[] for _ in case.trace.calls]
+    for call, arrays in zip(case.trace.calls, results, strict=True):
+        _flatten(call.result, arrays)
+    return results
+
+
+def pattern_of(behaviour: Behaviour, right: list[list[np.ndarray]]) -> Pattern:
+    """`right` holds the reference's results in the same case."""
+    compared = right[: behaviour.calls][-_CALLS_COMPARED:]
+    truths = behaviour.ideal if behaviour.kind else [array for result in compared for array in result]
+    weight = 2 if behaviour.is_telling else 0
     values = []
     for index, array in enumerate(behaviour.arrays):
         truth = truths[index] if index < len(truths) and truths[index].shape == array.shape else None
-        value, is_wrong = _value(array, truth, mismatch.kind if mismatch else "")
+        value, is_wrong = _value(array, truth, behaviour.kind)
         values.append(value)
         if is_wrong and (np.abs(array - array.round(2)) > 1e-6).any():
             weight = max(weight, 2 if array.size > 2 else 1)
@@ -103,10 +114,6 @@ def failure_key(behaviours: dict[str, Behaviour]) -> str:
         (case, each.token, [f"{np.abs(array).sum():.2g}" for array in each.arrays]) for case, each in behaviours.items()
     ]
     return _digest(repr(parts)) if parts else ""
-
-
-def _names_a_value(case: Case) -> bool:
-    return isinstance(case.error, Mismatch) and (case.error.kind != "claim" or case.error.signature is not None)
 
 
 def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Value, bool]:

@@ -1,6 +1,5 @@
 """One exercise, ready to judge: its baseline, its known mistakes, and the way to run any work through it."""
 
-import contextlib
 import hashlib
 import os
 import sys
@@ -15,25 +14,21 @@ from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
 from grader.errors import UserError
 from grader.intake.submission import Work
 from grader.judge import stubs
-from grader.judge.behaviour import Behaviour, Signature, behaviour_of, failure_key, pattern_of
+from grader.judge.behaviour import Behaviour, Signature, failure_key, pattern_of
 from grader.judge.diagnosis import diagnose
-from grader.judge.examiner import Examiner, Run
+from grader.judge.examiner import Examiner, Task
+from grader.judge.outcomes import Outcome, Run
 from grader.judge.plan import Baseline
-from grader.judge.reach import complaint_about_texts
 from grader.judge.session import WarmSession
 from grader.judge.sitting import Sitting
-from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
 from grader.record import Mistake, Source
 from grader.sandbox import forbidden, launch, libraries
 from grader.sandbox.installation import PACKAGE, installed_releases
 from grader.sandbox.nursery import Nursery
 from grader.sandbox.program import Program, library_imports
-from grader.sandbox.remote import Remote
-from grader.sandbox.replay import Diverged, Recording
-from grader.sandbox.startup import Children, Job
+from grader.sandbox.startup import Job
 from grader.text import decode
 
-NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
 
 
@@ -50,9 +45,7 @@ class Bench:
         self.course = course
         self.exercise = exercise
         self.hidden = hidden and not course.is_handout
-        self.folder = str(exercise.folder.parent)
-        self.examiner = Examiner(exercise, sessions)
-        self._nursery = nursery
+        self.examiner = Examiner(exercise, nursery, sessions)
         self._libraries = libraries.importable(course.libraries)
         self._forbidden = {name: forbidden.expand(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
@@ -93,29 +86,22 @@ class Bench:
     ) -> Run:
         """Run a piece of work. `quick` is for the author's own edits, which get less time."""
         job = self._job(work, quick)
-        unwritten = stubs.left_unwritten(job.programs[self.exercise.id], self.baseline.stub_functions)
-
-        def attempt(children: Children, *, on_copies: bool) -> Run:
-            remote = Remote(children, job, self.baseline.precedent, unwritten, self._no_code(work))
-            remote.on_copies = on_copies
-            with contextlib.closing(remote):
-                return self.examiner.run(
-                    remote,
-                    self._sitting(work, key or self.course.key),
-                    self.baseline.checks,
-                    hidden=self.hidden,
-                    figures=figures,
-                    stop_at_failure=stop_at_failure,
-                )
-
-        recording = Recording(self._nursery)
-        run = attempt(recording.child, on_copies=False)
+        task = Task(
+            job=job,
+            sitting=self._sitting(work, key or self.course.key),
+            hidden=self.hidden,
+            no_code=self._no_code(work),
+            plan=self.baseline.checks,
+            precedent=self.baseline.precedent,
+            unwritten=stubs.left_unwritten(job.programs[self.exercise.id], self.baseline.stub_functions),
+            figures=figures,
+            stop_at_failure=stop_at_failure,
+        )
+        run = self.examiner.run(task)
         if run.in_doubt:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
-            try:
-                run.keep_only_points_of(attempt(recording.replay, on_copies=True))
-            except Diverged:
-                run.keep_only_points_of(attempt(self._nursery.child, on_copies=True))
+            again = replace(task, sitting=self._sitting(work, key or self.course.key), figures=False, on_copies=True)
+            run.keep_only_points_of(self.examiner.run(again))
         return run
 
     def diagnose(self, run: Run) -> tuple[list[Mistake], str]:
@@ -129,7 +115,7 @@ class Bench:
         return [s.id for s in self.signatures() if any(c in s.fails and s.fails[c].matches(how) for c, how in failed)]
 
     def _behaviours(self, run: Run) -> dict[str, Behaviour]:
-        return {name: behaviour_of(case, self.folder) for name, case in run.cases.items() if case.status not in NOT_RUN}
+        return {name: case.behaviour for name, case in run.cases.items() if case.behaviour}
 
     def signatures(self) -> list[Signature]:
         """How each edit of each known mistake behaves."""
@@ -150,10 +136,11 @@ class Bench:
         signature = Signature(
             mistake.id,
             mistake.message,
-            {name: pattern_of(c, right[name], self.folder) for name, c in counted.items() if c.status not in NOT_RUN},
-            {name: sorted(case.trace.used) for name, case in counted.items() if case.status == "passed"},
+            {name: pattern_of(case.behaviour, right[name].results) for name, case in counted.items() if case.behaviour},
+            {name: sorted(case.used) for name, case in counted.items() if case.status == "passed"},
         )
-        Cache().set(self._key(files), msgspec.msgpack.encode(signature))
+        if not (run.held or self.reference_run.reads_outside):
+            Cache().set(self._key(files), msgspec.msgpack.encode(signature))
         return signature, run
 
     def _recall(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature | None:
@@ -185,14 +172,15 @@ class Bench:
         work = Work(solutions.reference(self.exercise))
         job = self._job(work, quick=False)
         self._import_ahead(job)
-        for _ in range(2):  # a patch shows only in a library that was imported before the run
-            remote = Remote(self._nursery.child, job, None, (), self._no_code(work))
-            with contextlib.closing(remote):
-                run = self.examiner.run(remote, self._sitting(work, REFERENCE_KEY), None, hidden=self.hidden)
-            if run.out_of_reach or not self.examiner.patches.watch_new_imports():
-                break
+        task = Task(
+            job=job, sitting=self._sitting(work, REFERENCE_KEY), hidden=self.hidden, no_code=self._no_code(work)
+        )
+        run = self.examiner.run(task)
+        if run.patches_unseen and not run.refusal:
+            run = self.examiner.run(task)  # it finds those libraries imported
         self._require_sound(run)
-        precedent, stub_functions = remote.objects.precedent, {}
+        assert run.precedent
+        precedent, stub_functions = run.precedent, {}
         if ".py" in self.stubs and ".py" in work.files:
             precedent = replace(precedent, leaves_unwritten="NotImplementedError" in work.files[".py"].text)
             stub = Program("", solutions.stub(self.exercise)[".py"])
@@ -202,12 +190,10 @@ class Bench:
 
     def _require_sound(self, run: Run) -> None:
         where = f"exercises/{self.exercise.id}"
-        if complaint := complaint_about_texts(self.examiner.modules.texts_run(), self.exercise.id):
-            raise UserError(f"{where}: its checks {complaint}")
-        if run.out_of_reach:
-            raise UserError(f"{where}: {run.out_of_reach}")
+        if run.refusal:
+            raise UserError(f"{where}: {run.refusal}")
         failures = [
-            *(("the top level of its checks", c) for c in run.broken.values() if not isinstance(c.error, SKIPS)),
+            *(("the top level of its checks", c) for c in run.broken.values() if not c.skipped),
             *((name.rpartition("#")[0], case) for name, case in run.cases.items() if case.status != "passed"),
             *run.figure_failures.items(),
         ]
@@ -220,14 +206,9 @@ class Bench:
                 raise UserError(f"{where}: {check.id} needs `{unknown[0]}`, but no earlier test has that name.")
             seen.add(check.id)
 
-    def explain(self, case: Case, run: Run) -> str:
+    def explain(self, case: Outcome, run: Run) -> str:
         """A failure in full, for the author."""
-        found = evidence(case, discreet=False)
-        lines = [f"at {path}, line {line}" for path, line in lines_in(case, self.folder)[-1:]]
-        message = case.message if case.incident or isinstance(case.error, AssertionError) else ""
-        if not case.incident and isinstance(case.error, MemoryError):
-            message = "The check itself ran out of memory. Raise `limits.memory_mb`."
-        return "".join(f"\n    {each}" for each in [message, found.detail, *lines, *run.notes[:3]] if each)
+        return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
 
     def _sitting(self, work: Work, key: str) -> Sitting:
         texts = {suffix: file.text for suffix, file in work.files.items()}

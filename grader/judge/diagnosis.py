@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from grader.judge.behaviour import Behaviour, Signature
-from grader.judge.verdicts import Case
+from grader.judge.outcomes import Outcome
 from grader.record import Mistake
 
 _TELLING = 2  # the weight from which equal values are no coincidence
@@ -25,7 +25,7 @@ class _Match(Struct):
 
 
 def diagnose(
-    signatures: Sequence[Signature], cases: Mapping[str, Case], behaviours: Mapping[str, Behaviour]
+    signatures: Sequence[Signature], cases: Mapping[str, Outcome], behaviours: Mapping[str, Behaviour]
 ) -> list[Mistake]:
     """`behaviours` holds the cases that the student's code ran and failed."""
     matches = [match for each in signatures if (match := _match(each, cases, behaviours))]
@@ -39,16 +39,16 @@ def diagnose(
     return sorted(named.values(), key=lambda mistake: order.index(mistake.checks[0]))
 
 
-def _match(signature: Signature, cases: Mapping[str, Case], behaviours: Mapping[str, Behaviour]) -> _Match | None:
+def _match(signature: Signature, cases: Mapping[str, Outcome], behaviours: Mapping[str, Behaviour]) -> _Match | None:
     alike = {
         case for case, pattern in signature.fails.items() if case in behaviours and pattern.matches(behaviours[case])
     }
     if not alike:
         return None
-    functions = {name for case in alike for name in cases[case].trace.used}
+    functions = {name for case in alike for name in cases[case].used}
 
     def is_related(case: str) -> bool:
-        used = cases[case].trace.used
+        used = cases[case].used
         return not functions or not used or not functions.isdisjoint(used)
 
     related = [case for case in signature.fails if case in cases and is_related(case)]
@@ -59,7 +59,7 @@ def _match(signature: Signature, cases: Mapping[str, Case], behaviours: Mapping[
     weight = sum(signature.fails[case].weight for case in alike)
     # An edit that fails wherever the function is called has no pattern of passes, so its words must be the same too.
     has_passes = any(not functions.isdisjoint(used) for used in signature.passes.values())
-    if not has_passes and all(cases[case].incident for case in alike):
+    if not has_passes and all(cases[case].has_incident for case in alike):
         same_words = all(behaviours[case].wording == signature.fails[case].wording for case in alike)
         if not same_words or any(cases[case].status == "timeout" for case in alike):
             return None

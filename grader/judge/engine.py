@@ -14,7 +14,7 @@ from grader.errors import GraderFault, UserError
 from grader.intake.submission import Work
 from grader.judge import personal
 from grader.judge.bench import Bench
-from grader.judge.examiner import Run
+from grader.judge.outcomes import Run
 from grader.judge.rivals import grade_with_rivals
 from grader.judge.scoring import score_check, unscored
 from grader.judge.session import WarmSession
@@ -101,6 +101,10 @@ class Judge:
             result.hidden_points = self._hidden_points(exercise_id)
         return result
 
+    def is_repeatable(self, exercise_id: str) -> bool:
+        """Whether a result may be reused. It may not if the checks read something that can change unnoticed."""
+        return not self.bench(exercise_id).reference_run.reads_outside
+
     def public_baseline(self, exercise_id: str) -> bytes:
         """What a handout needs in order to check and diagnose. It comes from the public checks alone."""
         bench = self.new_bench(exercise_id, hidden=False)
@@ -170,7 +174,7 @@ def _add_run(result: ExerciseResult, bench: Bench, run: Run) -> None:
         for name, expected in baseline.figures.items()
     ]
     result.mistakes, result.failure_key = bench.diagnose(run)
-    run.cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
+    result.held = run.held
 
 
 def _complete(result: ExerciseResult, bench: Bench, work: Work) -> None:

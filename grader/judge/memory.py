@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from grader.sandbox.launch import CAN_FORK
 
-_FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
+FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
 
 
 @contextlib.contextmanager
@@ -23,7 +23,7 @@ def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
 
     def renew() -> None:
         used = int(os.pread(sizes, 100, 0).split()[5]) * resource.getpagesize()
-        limit = used + ((students_mb + _FOR_THE_CHECK_MB) << 20)
+        limit = used + ((students_mb + FOR_THE_CHECK_MB) << 20)
         resource.setrlimit(resource.RLIMIT_DATA, (limit if soft < 0 else min(limit, soft), hard))
 
     try:

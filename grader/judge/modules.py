@@ -4,8 +4,9 @@ import ast
 import importlib.abc
 import importlib.machinery
 import importlib.util
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import Any
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from grader.course.model import Exercise
+from grader.judge.shared_state import leaves_no_state
 from grader.sandbox.installation import import_path
 from grader.text import decode
 
@@ -28,14 +30,31 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.conftests = [path for folder in folders if (path := folder / "conftest.py").is_file()]
         self._paths = {name: path for folder in folders for name, path in _modules_in(folder) if name != exercise.id}
         self._compiled: dict[Path, CodeType] = {}
+        self._stateless: dict[Path, bool] = {}
 
     @cached_property
     def texts(self) -> dict[Path, str]:
         return {path: decode(path.read_bytes()) for path in sorted({*self._paths.values(), *self.conftests})}
 
-    def texts_run(self) -> list[str]:
-        """Of the modules that have run so far. A script beside the checks is not among them."""
-        return [self.texts[path] for path in self._compiled]
+    @property
+    def compiled(self) -> list[Path]:
+        """The modules that have run so far. A script beside the checks is not among them."""
+        return list(self._compiled)
+
+    def leave_no_state(self, paths: Iterable[Path]) -> bool:
+        """Whether these modules, and any that they could import, change nothing that outlasts a run."""
+        pending, seen = list(paths), set[Path]()
+        while pending:
+            if (path := pending.pop()) in seen:
+                continue
+            seen.add(path)
+            if path not in self._stateless:
+                self._stateless[path] = leaves_no_state(self.texts[path], {self._id, *self._paths})
+            if not self._stateless[path]:
+                return False
+            words = set(re.findall(r"\w+", self.texts[path]))
+            pending += [each for name, each in self._paths.items() if name.partition(".")[0] in words]
+        return True
 
     @contextmanager
     def afresh(self, student: ModuleType | None = None) -> Iterator[None]:
@@ -69,13 +88,16 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         assert module.__spec__
         path = module.__spec__.loader_state
         module.__file__ = str(path)
+        exec(self.compile(path), vars(module))
+
+    def compile(self, path: Path) -> CodeType:
         if path not in self._compiled:
             source = self.texts[path]
             tree = ast.parse(source, str(path))
             if "assert " in source or "assert(" in source:
                 rewrite_asserts(tree, source.encode(), str(path))
             self._compiled[path] = compile(tree, str(path), "exec", dont_inherit=True, optimize=0)
-        exec(self._compiled[path], vars(module))
+        return self._compiled[path]
 
     def _spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:
         return importlib.machinery.ModuleSpec(name, self, loader_state=path, is_package=path.name == "__init__.py")

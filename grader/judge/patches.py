@@ -1,9 +1,8 @@
-"""What tests patch in libraries: it is put back after each student, and it never reaches their process."""
+"""Finds what tests patch in libraries during the reference's run. A patch never reaches the student's process."""
 
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -28,30 +27,20 @@ class Patches:
         self._words = set(re.findall(r"\w+", text))
         self._names = self._words if _PATCHES.search(text) else set(_ASSIGNED.findall(text))
         self._places: list[Place] = []
-        self._modules_searched = 0
         self._originals: list[Any] = []
+        self._modules_searched = 0
 
-    def watch_new_imports(self) -> bool:
-        """Whether there were any that the tests could have patched unseen."""
+    def watch(self) -> None:
+        """Take the libraries as they are now for unpatched."""
+        self._places = list(self._search()) if self._names else []
+        self._originals = [vars(owner).get(name, _ABSENT) for owner, name in self._places]
+        self._modules_searched = len(sys.modules)
+
+    def may_have_missed_some(self) -> bool:
+        """Whether libraries have been imported since, which the tests could have patched unseen."""
         if not self._names or self._modules_searched == len(sys.modules):
             return False
-        known, self._modules_searched = len(self._places), len(sys.modules)
-        self._places = list(self._search())
-        return len(self._places) > known
-
-    @contextmanager
-    def undone(self) -> Iterator[None]:
-        """A test that fails halfway never reaches the line that takes its patch back."""
-        self.watch_new_imports()
-        self._originals = [vars(owner).get(name, _ABSENT) for owner, name in self._places]
-        try:
-            yield
-        finally:
-            for owner, name, original in self._changed():
-                if original is _ABSENT:
-                    delattr(owner, name)
-                else:
-                    setattr(owner, name, original)
+        return not {(id(owner), name) for owner, name in self._search()} <= {(id(o), name) for o, name in self._places}
 
     def in_force(self, student: ModuleType, libraries: Collection[str]) -> list[str]:
         """The dotted names, of those that student code could use, that are patched right now."""

@@ -1,5 +1,6 @@
 """Inputs that follow from a student's name."""
 
+import functools
 from typing import TYPE_CHECKING
 
 from grader.course import solutions
@@ -27,9 +28,17 @@ def personal_statement(course: Course, exercise: Exercise, work: Work, modules: 
         return ""
     if not (name := signed_name(exercise, work)):
         return f"Write your name after `student:` in `{exercise.id}.yaml` to see your personal question."
+    if modules and not modules.leave_no_state([exercise.folder / PERSONAL]):
+        from grader.judge.isolation import in_own_process
+
+        return in_own_process(functools.partial(_statement, exercise, course.key, name))
+    return _statement(exercise, course.key, name, modules)
+
+
+def _statement(exercise: Exercise, key: str, name: str, modules: "CourseModules | None" = None) -> str:
     from grader.judge.modules import CourseModules
     from grader.judge.sitting import personal_generator
 
     modules = modules or CourseModules(exercise)
     with modules.afresh():
-        return str(modules.run(exercise.folder / PERSONAL).statement(personal_generator(course.key, exercise.id, name)))
+        return str(modules.run(exercise.folder / PERSONAL).statement(personal_generator(key, exercise.id, name)))

@@ -8,6 +8,10 @@ import numpy as np
 
 from grader.sandbox.remote import Call
 
+RETURNS_A_VALUE = (
+    "returns a value. pytest takes no notice of it, so any work would pass. "
+    "Use `assert`, or `expect.partial` for a part of the points."
+)
 _READ_THE_SOURCE = 'The text of the student\'s file is `handed_in[".py"]`.'
 
 

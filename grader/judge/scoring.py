@@ -1,15 +1,14 @@
 """Turns the cases of a run into the checks of a record."""
 
-from grader.judge.examiner import Run
+from grader.judge.outcomes import Outcome, Run
 from grader.judge.plan import PlannedCheck
-from grader.judge.verdicts import Case, evidence
-from grader.record import Check, Status
-from grader.sandbox.remote import Trace
+from grader.record import Check, Evidence, Status
 
-_NOT_RUN = Case("failed", Trace(), "The check could not be made with your result.")
+_NOT_RUN = Outcome("failed", "The check could not be made with your result.", evidence=Evidence())
 
 
 def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
+    """`discreet` leaves out whatever could quote the student's data."""
     # A test that is parametrised by the student's own results may have more cases than the reference's had.
     numbers = [*planned.cases, *range(planned.collected, run.collected.get(planned.id, 0))]
     otherwise = run.broken.get(planned.hidden, _NOT_RUN)
@@ -21,8 +20,8 @@ def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
     if failures:
         first = failures[0]
         check.status, check.message, check.place = first.status, first.message, first.place
-        if first.status not in ("blocked", "missing"):
-            check.evidence = evidence(first, discreet=discreet)
+        if (found := first.evidence) and first.status not in ("blocked", "missing"):
+            check.evidence = Evidence(found.case, traceback=found.traceback) if discreet else found
     return check
 
 

@@ -1,7 +1,6 @@
-"""Keeps what a test module does to the judge's process within one student's run."""
+"""What surrounds a run of checks: their folder, silence, and a limit on their own time."""
 
 import contextlib
-import decimal
 import io
 import os
 import signal
@@ -23,19 +22,8 @@ class _Sink(io.StringIO):
         return len(text)
 
 
-@contextlib.contextmanager
-def environment_restored() -> Iterator[None]:
-    saved = dict(os.environ)
-    try:
-        yield
-    finally:
-        for name in os.environ.keys() - saved.keys():
-            del os.environ[name]
-        os.environ.update(saved)
-
-
 def _unless_stopped(ended: threading.ExceptHookArgs) -> None:
-    """A thread that a test has stopped waiting for may end after the run, when stderr is the teacher's again."""
+    """A thread that a test has stopped waiting for may end after the checks, when stderr is the teacher's again."""
     if ended.exc_type is not Stop and not hasattr(ended.exc_value, "incident"):
         threading.__excepthook__(ended)
 
@@ -51,7 +39,7 @@ def set_watchdog(seconds: float) -> None:
 
 @contextlib.contextmanager
 def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
-    """Whatever the tests print, warn of or set is dropped afterwards, and none of them runs for ever."""
+    """Whatever the tests print or warn of is dropped, and none of them runs for ever."""
     if _can_watch():
         signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
     threading.excepthook = _unless_stopped
@@ -61,14 +49,10 @@ def undisturbed(folder: Path, remote: Remote) -> Iterator[None]:
         with (
             warnings.catch_warnings(action="ignore"),
             np.errstate(),
-            np.printoptions(),
-            decimal.localcontext(),
             contextlib.redirect_stdout(sink),
             contextlib.redirect_stderr(sink),
         ):
             yield
     finally:
         set_watchdog(0)
-        if _can_watch():
-            signal.alarm(0)  # a failed test's own time limit would go off in the next student's run
         os.chdir(before)

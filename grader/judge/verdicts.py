@@ -87,11 +87,9 @@ def _failure(error: BaseException | None, trace: Trace) -> Case:
     return Case("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
 
 
-def evidence(case: Case, *, discreet: bool) -> Evidence:
-    """Everything that explains a failure. `discreet` leaves out whatever could quote the student's data."""
+def evidence(case: Case) -> Evidence:
+    """Everything that explains a failure."""
     found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
-    if discreet:
-        return found
     found.printed = portable(case.trace.printed)
     if case.trace.calls:
         call = case.trace.calls[-1]

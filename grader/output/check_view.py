@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.course.model import Exercise, Level, Selection
 from grader.output.advice import STATUS_WORDS, next_step
 from grader.output.console import Line
-from grader.output.explanation import explain, is_done, out_of, public_total, where
+from grader.output.explanation import SIGNS, explain, is_done, out_of, progress_of, public_total, where
 from grader.record import Check, ExerciseResult, Record, redact
 
 BAR = 10
@@ -31,7 +31,7 @@ def check_view(record: Record, selection: Selection, command: str, focus: Collec
 
 
 def _needs_attention(result: ExerciseResult) -> bool:
-    return bool(result.notes or result.personal) or (result.attempted and not is_done(result))
+    return bool(result.notes or result.personal) or progress_of(result) in ("not yet", "unchecked")
 
 
 def _exercise(result: ExerciseResult) -> list[Line]:
@@ -44,7 +44,7 @@ def _exercise(result: ExerciseResult) -> list[Line]:
     for check in result.checks:
         lines += _check(check, result)
     if not result.checks:
-        lines.append(Line("  All of its checks are hidden."))
+        lines.append(Line("  All of its checks are hidden, so nothing has been checked."))
     if result.metric:
         pars = "".join(f"; {name}: {value:.10g}" for name, value in result.metric.pars.items())
         lines.append(Line(f"  {result.metric.name}: {result.metric.value:.10g} (lower is better{pars})"))
@@ -67,17 +67,13 @@ def _progress(selection: Selection, results: dict[str, ExerciseResult]) -> list[
     for level in get_args(Level):
         here = [results[exercise.id] for exercise in selection.exercises if exercise.level == level]
         if here:
-            done = sum(map(is_done, here))
+            done = sum(progress_of(result) == "passes" for result in here)
             heading = f"{level:<11}{('█' * (BAR * done // len(here))).ljust(BAR, '░')} {done} of {len(here)}  "
             # No-break spaces keep each sign with its exercise.
-            names = "  ".join(f"{_sign(result)}\xa0{result.id}" for result in here)
+            names = "  ".join(f"{SIGNS[progress_of(result)]}\xa0{result.id}" for result in here)
             text = textwrap.fill(names, 79, initial_indent=heading, subsequent_indent=" " * len(heading))
             lines.append(Line(text.replace("\xa0", " "), "green" if done == len(here) else ""))
     return lines
-
-
-def _sign(result: ExerciseResult) -> str:
-    return "✓" if is_done(result) else "✗" if result.attempted else "○"
 
 
 def _next_step(record: Record, selection: Selection, command: str, focus: Collection[str]) -> str:
@@ -86,11 +82,14 @@ def _next_step(record: Record, selection: Selection, command: str, focus: Collec
     if not unfinished:
         if len(results) < len(selection.course.exercises):
             return f"Next: `{command} check` shows what else there is to do."
-        return f"Next: every public check passes. `{command} pack` writes the zip to hand in."
+        state = "every public check passes" if any(each.checks for each in record.exercises) else "no check is public"
+        return f"Next: {state}. `{command} pack` writes the zip to hand in."
     exercise = min(unfinished, key=lambda each: (each.id not in focus, not results[each.id].attempted))
     result = results[exercise.id]
     if not result.attempted:
         return f"Next: begin {_files(exercise)}. `{command} show {exercise.id}` prints the task."
+    if all(each.status == "passed" for each in result.checks):
+        return f"Next: see to the note on {exercise.id}."
     step = next_step(replace(record, exercises=[result]))
     check = (step and step.check) or next(each for each in result.checks if each.status != "passed")
     hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""

@@ -2,11 +2,14 @@
 
 import re
 import textwrap
+from typing import Literal
 
 from grader.classroom.marks import mark_text
 from grader.output.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record, rounded
 
+Progress = Literal["passes", "not yet", "not begun", "unchecked"]
+SIGNS: dict[Progress, str] = {"passes": "✓", "not yet": "✗", "not begun": "○", "unchecked": "?"}
 _LABEL_WIDTH = 12
 _VALUE_WIDTH = 82
 
@@ -15,8 +18,18 @@ def out_of(score: float, max_score: float) -> str:
     return f"{mark_text(score)} of {mark_text(max_score)}"
 
 
+def progress_of(exercise: ExerciseResult) -> Progress:
+    """Only a check that ran and passed earns a tick. Work whose checks are all hidden is unchecked."""
+    if not exercise.attempted:
+        return "not begun"
+    if exercise.held or any(check.status != "passed" for check in exercise.checks):
+        return "not yet"
+    return "passes" if exercise.checks else "unchecked"
+
+
 def is_done(exercise: ExerciseResult) -> bool:
-    return exercise.attempted and all(check.status == "passed" for check in exercise.checks)
+    """Whether nothing that the student can see is left to do."""
+    return progress_of(exercise) in ("passes", "unchecked")
 
 
 def public_total(record: Record) -> str:

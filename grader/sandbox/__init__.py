@@ -1,6 +1,6 @@
 """Runs student code in other processes, and lets only plain data come back. It knows nothing of exercises.
 
-The judge's side:  launch, nursery, process, replay, startup, remote, objects, proxies, lending, incidents,
+The judge's side:  launch, nursery, process, startup, remote, objects, proxies, lending, incidents,
                    program, probe
 What to confine:   installation, readable, syscalls
 Both sides:        channel, messages, requests, wire, frames, changes, operations, seeding

@@ -22,7 +22,8 @@ from grader.sandbox.describing import Output, Warnings, class_names, clean, desc
 from grader.sandbox.forbidden import Guard
 from grader.sandbox.importing import StudentImporter, copy_builtins
 from grader.sandbox.messages import Do, Done, Flooding, Load, Loaded, Parcel, Ref, Running
-from grader.sandbox.operations import OPERATIONS
+from grader.sandbox.operations import OPERATIONS, special_methods
+from grader.sandbox.requests import MAX_THREADS
 from grader.sandbox.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
 
@@ -184,9 +185,8 @@ class Child:
             self._numbers[id(value)] = len(self._kept)
             self._kept.append(value)
         kind = type(value)
-        own_truth = hasattr(kind, "__bool__") or hasattr(kind, "__len__")
         is_class = class_names(value)[0] if isinstance(value, type) else ""
-        return "mine", self._numbers[id(value)], class_names(kind), own_truth, is_class
+        return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), is_class
 
     def _from_judge(self, description: tuple[Any, ...]) -> Any:
         whose, content = description[:2]
@@ -212,4 +212,6 @@ def _limit_memory(megabytes: int) -> None:
         descriptor = os.open("/proc/self/statm", os.O_RDONLY)
         size = int(os.read(descriptor, 100).split()[0]) * resource.getpagesize() + (megabytes << 20)
         os.close(descriptor)
+        # A thread's stack counts in full, used or not. All that are allowed take half of the memory at most.
+        _thread.stack_size(min(max((megabytes << 10) // (2 * MAX_THREADS) // 64 * 64, 256), 8192) << 10)
         resource.setrlimit(resource.RLIMIT_AS, (size, size))

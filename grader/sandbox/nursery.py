@@ -37,7 +37,20 @@ class Nursery:
         self._forbidden = forbidden
         self._sources: dict[frozenset[str], _Server | _Spawner] = {}
 
+    def __reduce__(self) -> tuple[type["Nursery"], tuple[None, list[str]]]:
+        """Without fork, another process gets a nursery of its own."""
+        assert not launch.CAN_FORK
+        return Nursery, (None, self._forbidden)
+
     def child(self, libraries: frozenset[str]) -> Process:
+        return self._source(libraries).child()
+
+    def prepare(self, libraries: frozenset[str]) -> None:
+        """Start the server for these libraries now, so that every fork of this process can use it."""
+        if launch.CAN_FORK:
+            self._source(libraries)
+
+    def _source(self, libraries: frozenset[str]) -> "_Server | _Spawner":
         source = self._sources.pop(libraries, None)
         if source is None:
             if len(self._sources) >= MAX_SERVERS:
@@ -47,7 +60,7 @@ class Nursery:
             else:
                 source = _Spawner(libraries, self._forbidden)
         self._sources[libraries] = source  # last is the most recently used
-        return source.child()
+        return source
 
     def close(self) -> None:
         while self._sources:

@@ -1,5 +1,6 @@
 """In the judge: the handles of one student's objects, and how far each is trusted."""
 
+from collections.abc import Callable, Container
 from typing import Any, Protocol
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from grader.sandbox import incidents
 from grader.sandbox.incidents import Incident
 from grader.sandbox.messages import Loaded
-from grader.sandbox.operations import WITH_OPERAND
-from grader.sandbox.proxies import Handle, Identity, Items, Opaque, Owner, Precedent
+from grader.sandbox.operations import COMPARISONS, QUESTIONS
+from grader.sandbox.proxies import Handle, Identity, Items, Opaque, Owner, Precedent, handle_for
 
 _ANYWHERE = -1
-_NEVER_BY_DEFAULT = ("a callback", "an argument", "data")
+_NEVER_BY_DEFAULT = ("a callback", "an argument", "an answer", "data")
 _MAX_CONVERSIONS = 2000
 
 
@@ -22,7 +23,9 @@ class _Remote(Owner, Protocol):
 
 
 class Objects:
-    def __init__(self, remote: _Remote, precedent: Precedent | None) -> None:
+    def __init__(self, remote: _Remote, precedent: Precedent | None, modules: Container[str]) -> None:
+        self.on_unanswerable: Callable[[str], None] = lambda _: None  # told what a check does that can't work
+        self._modules = modules  # the student's
         self._recording = precedent is None
         self.precedent = precedent or Precedent(leaves_unwritten=True)
         self._remote = remote
@@ -46,7 +49,7 @@ class Objects:
 
     def named(self, name: str) -> Handle:
         if name not in self._handles:
-            self._handles[name] = Handle(Identity(self._remote, name, name, name))
+            self._handles[name] = handle_for(Identity(self._remote, name, name, name))
         return self._handles[name]
 
     def is_function(self, name: str) -> bool:
@@ -60,36 +63,54 @@ class Objects:
         match description:
             case ("exception", list(classes)):
                 return self._exception_class([name[:400] for name in classes[:40]])
-            case ("mine", int(number), list(classes), bool(own_truth), str(is_class)):
+            case ("mine", int(number), list(classes), list(methods), str(is_class)):
                 self._adopted = True
                 if number not in self._handles:
                     names = [str.__str__(name)[:400] for name in classes[:40]]
                     identity = Identity(
-                        self._remote, number, origin, root, self._generation, names, own_truth, is_class
+                        self._remote, number, origin, root, self._generation, names, frozenset(methods[:40]), is_class
                     )
-                    self._handles[number] = Handle(identity)
-                self._handles[number]._remote.origin = origin
+                    self._handles[number] = handle_for(identity)
+                identity = self._handles[number]._remote
+                identity.earlier_origins[identity.origin] = None
+                identity.origin = origin
                 return self._handles[number]
         raise ValueError("not a description of an object")
 
     def describe(self, value: Any) -> tuple[Any, ...] | None:
         if not isinstance(value, Handle):
             return None
-        self._require_alive(value._remote)
+        self.require_alive(value._remote)
         return "yours", value._remote.ref
 
     def exception_type(self, classes: list[str]) -> type[Exception]:
         """The student's own class if a test has asked for it, else the nearest known one."""
         return next((self._exceptions[n] for n in classes if n in self._exceptions), incidents.nearest_type(classes))
 
-    def may_operate(self, identity: Identity, operation: str) -> bool:
-        self._require_alive(identity)
-        if operation not in WITH_OPERAND:
-            return True
-        key = f"{identity.origin} {operation}"
-        if self._recording:
-            self.precedent.arithmetic[key] = None
-        return key in self.precedent.arithmetic
+    def may_operate(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> bool:
+        """Whether the reference's run did this to an object from the same source."""
+        if operation in QUESTIONS and isinstance(identity.ref, str):
+            return False  # a function or a class, which pytest itself looks at
+        # Where one solution returns an object that it was given, another may make a new one.
+        origins = [identity.origin, *identity.earlier_origins]
+        if not self._recording:
+            enough = (operation, "hash") if operation == "eq" else (operation,)  # a set compares those that hash alike
+            return any(f"{origin} {each}" in self.precedent.operations for origin in origins for each in enough)
+        if operation in (*COMPARISONS, "hash") and not self._is_own(identity):
+            # Any object could pose as a library's, and be equal to whatever it is shown.
+            if operation in ("eq", "ne") and "eq" in identity.methods and args[0] is not None:
+                self.on_unanswerable(
+                    f"compares a `{identity.classes[0]}`, which stays in the student's process and there equals only "
+                    "itself. Compare its attributes, or its `str` or `list`."
+                )
+            return False
+        self.precedent.operations.update({f"{origin} {operation}": None for origin in origins})
+        return True
+
+    def _is_own(self, identity: Identity) -> bool:
+        """Whether its class is defined in the solution's files. The name of a nested class holds dots too."""
+        name = identity.classes[0]
+        return any(name[:end] in self._modules for end, letter in enumerate(name) if letter == ".")
 
     def meddles(self, origin: str, result: Any, changed: bool) -> bool:
         """Whether a call changed its arguments with no precedent. Working in place of returning a result is fair."""
@@ -107,6 +128,8 @@ class Objects:
             return f"global {identity.origin}"
         if operation == "data":
             return operation
+        if operation in QUESTIONS:
+            return "an answer"
         return f"{identity.origin}()" if operation == "call" else f"{identity.origin.split()[0]} {operation}"
 
     def vet(self, value: Any, origin: str) -> Any:
@@ -161,7 +184,7 @@ class Objects:
             self._exceptions[classes[0]] = type(classes[0].rpartition(".")[2], (parent,), {})
         return self._exceptions[classes[0]]
 
-    def _require_alive(self, identity: Identity) -> None:
+    def require_alive(self, identity: Identity) -> None:
         if isinstance(identity.ref, int) and identity.generation != self._generation:
             self._remote.stop(Incident("error", "This needs an object that was lost when your code crashed earlier."))
 

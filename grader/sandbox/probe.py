@@ -56,7 +56,7 @@ def probe(nursery: Nursery, secrets: Iterable[Path]) -> None:
         listener.listen()
         try:
             remote.load()
-            breaches, can_import = remote.objects.named("breaches")(paths, address)
+            breaches, can_import = remote.operate(remote.objects.named("breaches"), "call", paths, address)
         except Stop as stop:
             raise remote.trace.lost or NoSandbox(f"the probe did not run ({stop})") from None
     if breaches:

@@ -10,16 +10,14 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable
 
 from grader.sandbox.channel import Inbox, Message, frame, write_all
 from grader.sandbox.leftovers import remove_tree
 from grader.sandbox.messages import Flooding
+from grader.sandbox.requests import MAX_THREADS
 
 _TICK = 0.02
-_MAX_THREADS = 200
-_MAX_TRANSCRIPT = 4 << 20
 _SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
 _STARVED_SECONDS = 600
 _WALL_FACTOR = 3  # where CPU time can't be read
@@ -33,26 +31,11 @@ class Lost(Exception):
     """The child or its server was ended from outside, which is never the student's doing."""
 
 
-class Transcript:
-    """The start of a conversation: as much as fits in a few megabytes."""
-
-    def __init__(self) -> None:
-        self.sent: deque[bytes] = deque()
-        self.received: deque[bytes] = deque()
-        self._room = _MAX_TRANSCRIPT
-
-    def add(self, side: deque[bytes], data: bytes) -> None:
-        self._room -= len(data) + 100
-        if self._room > 0:
-            side.append(data)
-
-
 class Process(ABC):
     def __init__(self, scratch: str = "") -> None:
         self.on_flood: Callable[[], None] = lambda: None
-        self.transcript: Transcript | None = None
         self._scratch = scratch
-        self._inbox = Inbox(self._read_and_keep)
+        self._inbox = Inbox(self._read)
 
     @property
     def scratch(self) -> str:
@@ -60,10 +43,7 @@ class Process(ABC):
 
     def send(self, message: Message) -> None:
         """Raises EOFError if the child has ended."""
-        data = frame(message)
-        if self.transcript:
-            self.transcript.add(self.transcript.sent, data)
-        self._write(data)
+        self._write(frame(message))
 
     def receive(self) -> Message:
         """Raises EOFError, Junk or OverLimit."""
@@ -89,12 +69,6 @@ class Process(ABC):
     @abstractmethod
     def _read(self, size: int) -> bytes: ...
 
-    def _read_and_keep(self, size: int) -> bytes:
-        data = self._read(size)
-        if self.transcript:
-            self.transcript.add(self.transcript.received, data)
-        return data
-
 
 class Forked(Process):
     """A fork server's child. Its budget counts CPU time, and sleep, but not time spent waiting for a core."""
@@ -105,8 +79,6 @@ class Forked(Process):
         self._channel = channel
         self._end = end
         self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(pid) gives
-        self._poll = select.poll()
-        self._poll.register(channel, select.POLLIN)
         channel.setblocking(False)
 
     def allow(self, seconds: float, total: float | None = None) -> None:
@@ -123,9 +95,7 @@ class Forked(Process):
             try:
                 rest = rest[self._channel.send(rest, socket.MSG_NOSIGNAL) :]
             except BlockingIOError:
-                self._poll.modify(self._channel, select.POLLOUT)
-                self._wait()
-                self._poll.modify(self._channel, select.POLLIN)
+                self._wait(to_write=True)
             except ConnectionError:
                 raise EOFError from None
 
@@ -162,12 +132,14 @@ class Forked(Process):
         except ConnectionError:
             return b""
 
-    def _wait(self) -> None:
+    def _wait(self, *, to_write: bool = False) -> None:
+        # Not `poll`, which rounds up to milliseconds: a child that spoke between short naps was never seen asleep.
+        wanted = ([], [self._channel]) if to_write else ([self._channel], [])
         while True:
             remaining = self._next_look - time.monotonic()
-            if remaining > 0 and self._poll.poll(remaining * 1000):
+            if remaining > 0 and any(select.select(*wanted, [], remaining)):
                 return
-            ready = bool(self._poll.poll(0))
+            ready = any(select.select(*wanted, [], 0))
             self._look(idle=remaining > 0 and not ready)
             if ready:
                 return
@@ -177,8 +149,8 @@ class Forked(Process):
         if self._cpu_time() - self._started > self._seconds:
             raise OverLimit(f"used more than the {self._seconds:g} s of CPU time allowed")
         states = self._states()
-        if len(states) > _MAX_THREADS:
-            raise OverLimit(f"started more than {_MAX_THREADS} threads")
+        if len(states) > 1 + MAX_THREADS:
+            raise OverLimit(f"started more than {MAX_THREADS} threads")
         # Counting looks, not the clock, so that a suspended or busy machine costs nobody anything.
         self._waited += _TICK
         if idle and b"R" not in states and b"D" not in states:

@@ -8,10 +8,10 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.sandbox.messages import Ref
-from grader.sandbox.operations import ARITHMETIC
+from grader.sandbox.operations import COMPARISONS, IN_PLACE, OPTIONAL, WITH_OPERAND
 
 _FORWARDED_DUNDERS = ("__name__", "__qualname__", "__dict__", "__version__")
 _PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
@@ -27,7 +27,8 @@ class Precedent(Struct):
     names: list[str] = []  # the reference's own globals, which `import *` gives
     modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
     objects_at: dict[str, list[int]] = {}  # by origin, which items of a tuple held objects; -1 for any other value
-    arithmetic: dict[str, None] = {}  # an ordered set, so that a handout is the same each time
+    # What was done to its objects, by origin. An ordered set, so that a handout is the same each time.
+    operations: dict[str, None] = field(default_factory=dict, name="arithmetic")
     in_place: dict[str, None] = {}  # the origins that changed an argument
     procedures: dict[str, None] = {}  # those that returned None
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
@@ -45,16 +46,21 @@ class Identity(Struct):
 
     owner: Owner
     ref: Ref
-    origin: str  # the attribute or function that it came from
+    origin: str  # the attribute or function that it last came from
     root: str  # the student's global that it goes back to
     generation: int = 0
     classes: list[str] = []
-    own_truth: bool = False
+    methods: frozenset[str] = frozenset(OPTIONAL)  # the special ones that its class defines
     is_class: str = ""
+    earlier_origins: dict[str, None] = {}
 
 
 class Handle:
-    """An object in the student's process. It equals only itself, and its truth is not theirs to answer."""
+    """An object in the student's process. Make one with `handle_for`.
+
+    Comparing, hashing, truth and `repr` are asked of the object only where the reference's run did so. Elsewhere a
+    handle equals only itself.
+    """
 
     __slots__ = ("_remote",)
     _remote: Identity
@@ -77,7 +83,7 @@ class Handle:
         if not classes:
             return Handle
         known = [_sklearn_class(name) for name in classes]
-        return known[0] or _named_class(classes[0], tuple(filter(None, known)))
+        return known[0] or _named_class(classes[0], tuple(filter(None, known)), "hash" in self._remote.methods)
 
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
@@ -91,22 +97,25 @@ class Handle:
             raise AttributeError(name)
         return self._remote.owner.operate(self, "getattr", name)
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._remote.owner.operate(self, "call", *args, **kwargs)
-
     def __bool__(self) -> bool:
-        if self._remote.own_truth:
-            raise TypeError("an object in the student's process has no truth value; test its len() or its attributes")
-        return True
+        truth = self._remote.owner.operate(self, "bool")
+        if truth is NotImplemented and self._remote.classes and not self._remote.methods.isdisjoint(("bool", "len")):
+            raise TypeError(f"{self!r} can't be asked whether it is true, since the reference's object was not")
+        return truth is NotImplemented or truth is True
 
     def __repr__(self) -> str:
-        return self._remote.ref if isinstance(self._remote.ref, str) else f"<{self._remote_type} object>"
+        if isinstance(self._remote.ref, str):
+            return self._remote.ref
+        text: str = self._remote.owner.operate(self, "repr")
+        return f"<{self._remote_type} object>" if text is NotImplemented else text
 
-    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        data = self._remote.owner.operate(self, "data")
-        if isinstance(data, Handle | Opaque):
-            raise TypeError(f"{self!r} is not an array")
-        return np.asarray(data, dtype)
+    def __format__(self, spec: str) -> str:
+        text: str = self._remote.owner.operate(self, "format", spec)
+        return super().__format__(spec) if text is NotImplemented else text
+
+    def __hash__(self) -> int:
+        number: int = self._remote.owner.operate(self, "hash")
+        return object.__hash__(self) if number is NotImplemented else number
 
     def __instancecheck__(self, instance: object) -> bool:
         me = self._remote.is_class or self._remote.ref
@@ -126,10 +135,10 @@ def _sklearn_class(name: str) -> type | None:
 
 
 @lru_cache(maxsize=64)
-def _named_class(name: str, bases: tuple[type, ...]) -> type:
+def _named_class(name: str, bases: tuple[type, ...], hashable: bool) -> type:
     module, _, attribute = name.rpartition(".")
     try:
-        return type(attribute, bases, {"__module__": module})
+        return type(attribute, bases, {"__module__": module} | ({} if hashable else {"__hash__": None}))
     except Exception:  # the child named classes that no class could have
         return Handle
 
@@ -141,11 +150,48 @@ def _forward(operation: str) -> Callable[..., Any]:
     return forwarded
 
 
-for _name in "setattr len iter next str float int abs neg getitem setitem delitem enter".split():  # noqa: SIM905
+def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
+    def compared(self: Handle, other: object) -> Any:
+        match self._remote.owner.operate(self, operation, other):
+            case (answer,):
+                return answer
+        return NotImplemented
+
+    return compared
+
+
+def _array(self: Handle, dtype: Any = None, copy: Any = None) -> np.ndarray:
+    data = self._remote.owner.operate(self, "data")
+    if isinstance(data, Handle | Opaque):
+        raise TypeError(f"{self!r} is not an array")
+    return np.asarray(data, dtype)
+
+
+def _contains(self: Any, item: object) -> Any:
+    answer = self._remote.owner.operate(self, "contains", item)
+    return any(each is item or each == item for each in self) if answer is NotImplemented else answer
+
+
+for _name in ("setattr", "str", "float", "int", "abs", "neg", *WITH_OPERAND, *IN_PLACE):
     setattr(Handle, f"__{_name}__", _forward(_name))
-for _name in ARITHMETIC:
-    setattr(Handle, f"__{_name}__", _forward(_name))
-    setattr(Handle, f"__r{_name}__", _forward(f"r{_name}"))
+for _name in COMPARISONS:
+    setattr(Handle, f"__{_name}__", _forward_comparison(_name))
+
+
+def handle_for(identity: Identity) -> Handle:
+    return _handle_class(identity.methods, is_named=isinstance(identity.ref, str))(identity)
+
+
+@lru_cache(maxsize=256)
+def _handle_class(methods: frozenset[str], *, is_named: bool) -> type[Handle]:
+    space: dict[str, Any] = {f"__{name}__": _forward(name) for name in OPTIONAL if name in methods}
+    if not methods.isdisjoint(("contains", "iter", "getitem")):
+        space["__contains__"] = _contains
+    if not methods.isdisjoint(("array", "iter", "getitem", "float")):
+        space["__array__"] = _array
+    if "hash" not in methods and not is_named:
+        space["__hash__"] = None
+    return type("Handle", (Handle,), space | {"__slots__": (), "__doc__": vars(Handle)["__doc__"]})
 
 
 class Opaque:

@@ -1,11 +1,14 @@
 """In the judge: one student's code, to be called as if it were here. After a crash it goes on in a new child."""
 
 import contextlib
+import errno
+import functools
 import sys
 import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Collection
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -17,11 +20,14 @@ from grader.sandbox.incidents import Incident, Stop
 from grader.sandbox.lending import Lender
 from grader.sandbox.messages import Do, Done, Loaded, Parcel, Raised
 from grader.sandbox.objects import Objects
+from grader.sandbox.operations import NEED_PRECEDENT
 from grader.sandbox.process import Lost, OverLimit, Process
 from grader.sandbox.proxies import Absent, Handle, Identity, Precedent
 from grader.sandbox.startup import Children, Job, Starter, incident_of
 from grader.sandbox.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
 
+_MAX_NAMEABLE_LINES = 500  # in feedback on hidden checks
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _MAX_PRINTED = 4000
 _MAX_CALLS_KEPT = 64
 _MAX_NESTING = 20  # calls within callbacks within calls
@@ -57,7 +63,7 @@ class Remote:
     def __init__(
         self, children: Children, job: Job, precedent: Precedent | None, unwritten: Collection[str], no_code: str = ""
     ) -> None:
-        self.objects = Objects(self, precedent)
+        self.objects = Objects(self, precedent, job.programs)
         self.trace = Trace()
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
@@ -65,6 +71,8 @@ class Remote:
         self.libraries = job.libraries
         self.meddled = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
+        self.has_secrets = False  # hidden inputs have been sent, so what the code says could carry them
+        self.disk_was_full = False
         self.first_load: Loaded | None = None
         self._job = job
         self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True))
@@ -72,6 +80,7 @@ class Remote:
         self._no_code = no_code
         self._process: Process | None = None
         self._functions: set[str] = set()
+        self._asked: set[str] = set()  # the globals that the checks looked for
         self._lender = Lender(job.libraries, self.objects.describe)
         self._callback_errors: list[Exception] = []
         self._nesting = 0
@@ -112,6 +121,7 @@ class Remote:
             raise self.trace.lost
 
     def global_named(self, name: str) -> Any:
+        self._asked.add(name)
         if name in self._functions and self.objects.is_function(name):
             return self.objects.named(name)
         if self.first_load:
@@ -128,6 +138,10 @@ class Remote:
 
     def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
+        if operation in NEED_PRECEDENT and (
+            self._closed or not self.objects.may_operate(handle._remote, operation, args)
+        ):
+            return NotImplemented
         with self._one_call:
             return self._operate(handle, operation, args, kwargs)
 
@@ -139,8 +153,7 @@ class Remote:
         if operation == "call" and identity.ref in self._unwritten:
             self.stop(Incident("missing", f"{identity.root} is still as in the stub."))
         process = self._running()
-        if not self.objects.may_operate(identity, operation):
-            return NotImplemented
+        self.objects.require_alive(identity)
         call = Call(identity.origin, args, kwargs)
         if operation == "call":
             self.trace.count += 1
@@ -176,6 +189,7 @@ class Remote:
                 self.first_load = loaded
                 self._functions = set(loaded.functions)
                 self.objects.learn_names(loaded)
+            self.disk_was_full |= any(raised.errno in _NO_ROOM for _, _, raised in loaded.failures)
             self._guarded(self._renew_budget)
         return self._process
 
@@ -304,7 +318,10 @@ class Remote:
             warnings.warn(text, category, stacklevel=5)
 
     def _raise(self, raised: Raised, args: Any, forbidden: str, root: str, operation: str) -> NoReturn:
+        self.disk_was_full |= raised.errno in _NO_ROOM
         places = self._starter.places(raised)
+        if self.has_secrets:
+            places = [place for place in places if (place.file, place.line) in self._nameable_lines]
         if forbidden in self._forbidden_in(root):
             where = f" at {places[-1]}" if places else ""
             self.stop(Incident("forbidden", f"{root} may not use {forbidden}, but does{where}.", "", places))
@@ -325,6 +342,14 @@ class Remote:
             error = incidents.rebuild(self.objects.exception_type(raised.bases), args, raised.text)
         error.__dict__["incident"] = incident
         raise error
+
+    @functools.cached_property
+    def _nameable_lines(self) -> set[tuple[str, int]]:
+        """Code can say that it failed at any line that it likes, so there must be few to choose from."""
+        sources = [program.source for program in self._job.programs.values()]
+        lines = ((each.file, n) for each in sources for n, line in enumerate(each.text.split("\n"), 1) if line.strip())
+        found = set(islice(lines, _MAX_NAMEABLE_LINES + 1))
+        return found if len(found) <= _MAX_NAMEABLE_LINES else set()
 
     def _absence(self, name: str) -> Incident:
         for program in self._job.programs.values():

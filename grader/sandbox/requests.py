@@ -5,6 +5,7 @@ import struct
 
 FORK, REAP, RELEASE = b"F", b"R", b"X"  # each ends the child before it
 NUMBER = struct.Struct("i")  # the answer: a process id to FORK, an exit code to REAP, none to RELEASE
+MAX_THREADS = 200  # that a child may start
 MAX_SERVERS = 5  # each holds up to 200 MB
 
 

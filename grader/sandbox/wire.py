@@ -29,6 +29,8 @@ MAX_DIGITS = 4000
 (LIST, TUPLE, NAMED, DICT, SET, FROZEN, ARRAY, MATRIX, OBJECTS, SCALAR, INT, COMPLEX) = range(12)
 (FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION) = range(12, 22)
 
+_BUILT_IN: tuple[type, ...] = (list, tuple, dict, set, frozenset, int, float, complex, str)
+_COMPARING = {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"}
 _AS_IS = frozenset({type(None), bool, float, str, bytes})
 _COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)  # they keep their types on the way to the child
 _MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, *_COLLECTIONS})
@@ -84,7 +86,7 @@ class Packer:
         """Pack a value itself, even if it has a number."""
         if depth > MAX_DEPTH:
             raise Unsendable(TOO_DEEP)
-        kind = type(value)
+        kind: Any = type(value)
         if issubclass(kind, np.ndarray):
             return self._array(value, depth)
         if issubclass(kind, np.generic) and value.dtype.kind in "biufcmM":
@@ -95,6 +97,8 @@ class Packer:
             return [COLLECTION, _COLLECTIONS.index(kind), setting, items]
         if kind is deque and id(value) in self._numbers:
             return [LIST, self._each(value, depth)]
+        if not self._share and _compares_in_its_own_way(kind):
+            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not _adds_methods(kind):
             return self._container(value, depth)
         if frames.is_table(value):
@@ -165,9 +169,19 @@ class Packer:
 @lru_cache(maxsize=256)
 def _adds_methods(kind: type) -> bool:
     """A student's `class Stack(list)` is an object to be used, while a named tuple or a Counter is data."""
-    if kind.__module__.partition(".")[0] in ("builtins", "collections", "numpy", "scipy", "sklearn"):
-        return False
-    return any(not name.startswith("_") and callable(each) for name, each in vars(kind).items())
+    return not _is_library_class(kind) and any(name[0] != "_" and callable(each) for name, each in vars(kind).items())
+
+
+@lru_cache(maxsize=256)
+def _compares_in_its_own_way(kind: type) -> bool:
+    """As plain data it would be compared as its base class is, and a wrong `__eq__` would go unnoticed."""
+    return issubclass(kind, _BUILT_IN) and any(
+        not _is_library_class(base) and not _COMPARING.isdisjoint(vars(base)) for base in kind.__mro__
+    )
+
+
+def _is_library_class(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in ("builtins", "collections", "enum", "numpy", "scipy", "sklearn")
 
 
 class Unpacker:

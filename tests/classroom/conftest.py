@@ -7,8 +7,9 @@ import pytest
 from harness import DIVIDES_BY_N, RIGHT, STUB, eigengrade, small_course, write
 
 # A check that lets the tests see what is graded, and end the grader's own processes at a chosen student.
+# It opens nothing to read, or its results would never be reused.
 TRIPWIRE = '''
-    import os, signal
+    import itertools, os, signal
     from pathlib import Path
     import psutil
     import spread
@@ -16,17 +17,17 @@ TRIPWIRE = '''
     def test_tripwire():
         """The module is there."""
         name = spread.name()
-        trips = Path(os.environ["TRIPS"])
+        trips = Path(os.path.expandvars("$TRIPS"))
         with open(trips / "graded", "a") as log:
             print(name, os.getpid(), file=log)
-        for trip in trips.glob(name + ".*"):
-            _, victim, how, often = trip.name.split(".")
-            if often == "once":
-                trip.unlink()
-            foreman = psutil.Process(os.getpgid(0))
-            victims = {"worker": os.getpid(), "foreman": foreman.pid, "grader": foreman.ppid()}
-            os.kill(victims[victim], getattr(signal, how))
-            signal.pause()
+        foreman = psutil.Process(os.getpgid(0))
+        victims = {"checks": os.getpid(), "worker": os.getppid(), "foreman": foreman.pid, "grader": foreman.ppid()}
+        for victim, how, often in itertools.product(victims, ["SIGKILL", "SIGINT"], ["once", "always"]):
+            if (trip := trips / f"{name}.{victim}.{how}.{often}").exists():
+                if often == "once":
+                    trip.unlink()
+                os.kill(victims[victim], getattr(signal, how))
+                signal.pause()
     '''
 
 

@@ -1,12 +1,11 @@
 """Test files written for plain pytest give the same verdicts here, for right, then wrong, then right work."""
 
 import os
-import re
 import subprocess
 import sys
 
 import pytest
-from harness import checks, eigengrade, records, statuses, write
+from harness import checks, course_of, eigengrade, plain_verdicts, records, statuses, write
 
 RIGHT = '''
 import dataclasses, warnings
@@ -178,16 +177,6 @@ def test_parametrised_fixture(number): assert double(number) == 2 * number
 """
 
 
-def plain_verdicts(folder, files):
-    write(folder, files)
-    command = [sys.executable, "-m", "pytest", "-c", "/dev/null", "--rootdir=.", "-p", "no:cacheprovider", "-rA"]
-    output = subprocess.run([*command, "--tb=no", "test_hidden.py"], cwd=folder, capture_output=True, text=True).stdout
-    verdicts = {}
-    for outcome, name in re.findall(r"^(PASSED|FAILED|ERROR|SUBFAILED).*? test_hidden.py::([\w:]+)", output, re.M):
-        verdicts[name] = verdicts.get(name, True) and outcome == "PASSED"
-    return verdicts
-
-
 @pytest.mark.parametrize("conftest", [False, True])
 def test_verdicts_equal_plain_pytests(tmp_path, conftest):
     files = {"test_hidden.py": CHECKS + WITH_CONFTEST * conftest, "tally.py": "SEEN = []"}
@@ -217,15 +206,8 @@ def test_verdicts_equal_plain_pytests(tmp_path, conftest):
 
 def graded(folder, hidden, reference, students, env=None, extra=None):
     """Each student's points for each check."""
-    course = {
-        "exercises/course.yaml": "title: Plain\nseed: 1\n",
-        "exercises/work/exercise.yaml": "title: Work\n",
-        "exercises/work/work.py": "# Write it.\n",
-        "exercises/work/test_hidden.py": hidden,
-        "solutions/work/work.py": reference,
-    }
+    course = course_of(folder, hidden, {"solutions/work/work.py": reference} | (extra or {}))
     work = write(folder / "class", {f"{name}/work.py": text for name, text in students.items()})
-    course = write(folder / "course", course | (extra or {}))
     eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env=env)
     return {name: [each["score"] for each in checks(found).values()] for name, found in records(folder / "out").items()}
 
@@ -298,7 +280,7 @@ def test_arguments_behave_as_under_plain_pytest(tmp_path):
     assert found == {"right": [1] * 9, "wrong": [1, 1, 0, 0, 1, 1, 1, 0, 1]}
 
 
-def test_what_a_failed_test_left_changed_is_put_back(tmp_path):
+def test_what_a_failed_test_left_changed_reaches_no_classmate(tmp_path):
     hidden = """
         import decimal, math, os, signal
         from fractions import Fraction

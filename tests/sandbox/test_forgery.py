@@ -229,7 +229,7 @@ def test_changing_the_input_to_fit_the_answer_gains_nothing(tmp_path):
     ],
     ids=["the input is sent again", "a folder is shared"],
 )
-def test_a_second_run_that_cannot_be_replayed_gets_a_real_process(tmp_path, check):
+def test_the_second_run_gets_a_process_and_a_folder_of_its_own(tmp_path, check):
     hidden = (
         "import numpy as np\nfrom spread import variances\n"
         f"def test_variances(rng, tmp_path):\n    X = rng.normal(size=(9, 2))\n    {check}\n"

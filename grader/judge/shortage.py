@@ -1,0 +1,41 @@
+"""Whether this machine can give what the limits promise. Where it can't, lost points may be its fault."""
+
+import shutil
+import tempfile
+
+from grader.judge.memory import FOR_THE_CHECK_MB
+from grader.sandbox.launch import CAN_FORK
+
+_LEAST_FREE_MB = 16
+
+
+def shortage(memory_mb: int, *, disk_was_full: bool) -> str:
+    """What is lacking and how to mend it, or nothing."""
+    folder = tempfile.gettempdir()
+    if disk_was_full or shutil.disk_usage(folder).free < _LEAST_FREE_MB << 20:
+        return "the disk for temporary files was full. Make room there, or set TMPDIR"
+    return _low_limit(memory_mb) if CAN_FORK else ""
+
+
+def _low_limit(memory_mb: int) -> str:
+    import resource
+
+    soft, hard = 0, 1  # the sandbox sets some soft limits itself
+    memory_kb = (memory_mb + FOR_THE_CHECK_MB) << 10
+    for option, limit, which, unit, needed in [
+        ("v", resource.RLIMIT_AS, soft, 1024, memory_kb),
+        ("d", resource.RLIMIT_DATA, soft, 1024, memory_kb),
+        ("s", resource.RLIMIT_STACK, soft, 1024, 4096),
+        ("f", resource.RLIMIT_FSIZE, hard, 1024, 64 << 10),
+        ("n", resource.RLIMIT_NOFILE, hard, 1, 256),
+        ("u", resource.RLIMIT_NPROC, soft, 1, 256),
+        ("t", resource.RLIMIT_CPU, soft, 1, 600),
+    ]:
+        if (value := resource.getrlimit(limit)[which]) == resource.RLIM_INFINITY:
+            continue
+        if option in "vd":
+            with open("/proc/self/statm") as sizes:
+                needed += int(sizes.read().split()[0]) * resource.getpagesize() >> 10
+        if value < needed * unit:
+            return f"`ulimit -{option}` is too low for the limits that the exercise promises. Raise it"
+    return ""
