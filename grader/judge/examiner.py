@@ -157,9 +157,9 @@ class Examiner:
                 remote.on_call = lambda call: attempt.vet_call(call, patches.in_force(student, remote.libraries))
                 remote.objects.on_unanswerable = attempt.object_to
             self._run_modules(task, attempt, remote, student, patches)
-            # Before the student's files are removed, which may be what has filled the disk.
-            if attempt.lost_points and (lack := shortage(task.job.memory_mb, disk_was_full=remote.disk_was_full)):
-                attempt.run.held = f"Points were lost that may be this machine's fault: {lack}, and run again."
+            if attempt.lost_points:  # asked before the student's files are removed, which may have filled the disk
+                lack = shortage(task.job.memory_mb, disk_was_full=remote.disk_was_full)
+                attempt.run.held = lack or attempt.run.held or remote.doubt()
         run = attempt.finish()
         run.notes += task.sitting.notes
         run.precedent = remote.objects.precedent if task.plan is None else None

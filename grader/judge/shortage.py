@@ -7,17 +7,20 @@ from grader.judge.memory import FOR_THE_CHECK_MB
 from grader.sandbox.launch import CAN_FORK
 
 _LEAST_FREE_MB = 16
+_IN_DOUBT = "The lost points may be this machine's fault"
 
 
 def shortage(memory_mb: int, *, disk_was_full: bool) -> str:
-    """What is lacking and how to mend it, or nothing."""
-    folder = tempfile.gettempdir()
-    if disk_was_full or shutil.disk_usage(folder).free < _LEAST_FREE_MB << 20:
-        return "the disk for temporary files was full. Make room there, or set TMPDIR"
-    return _low_limit(memory_mb) if CAN_FORK else ""
+    """Why a mark with lost points is held, or nothing."""
+    if disk_was_full or shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_MB << 20:
+        return f"{_IN_DOUBT}: the disk for temporary files was full. Make room there or set TMPDIR, and run again."
+    if CAN_FORK and (option := _low_limit(memory_mb)):
+        return f"{_IN_DOUBT}: `ulimit -{option}` is too low for the exercise's limits. Raise it, and run again."
+    return ""
 
 
 def _low_limit(memory_mb: int) -> str:
+    """The letter of a `ulimit` that gives less than the sandbox promises, or nothing."""
     import resource
 
     soft, hard = 0, 1  # the sandbox sets some soft limits itself
@@ -37,5 +40,5 @@ def _low_limit(memory_mb: int) -> str:
             with open("/proc/self/statm") as sizes:
                 needed += int(sizes.read().split()[0]) * resource.getpagesize() >> 10
         if value < needed * unit:
-            return f"`ulimit -{option}` is too low for the limits that the exercise promises. Raise it"
+            return option
     return ""

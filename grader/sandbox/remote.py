@@ -96,6 +96,10 @@ class Remote:
     def notes(self, *, discreet: bool) -> list[str]:
         return self._starter.notes(self.first_load, discreet=discreet)
 
+    def doubt(self) -> str:
+        """Why a failed check may be our doing: it needs something from top-level code that was left out."""
+        return self._starter.doubt(self._asked)
+
     def scratch(self) -> str:
         process = self._running()
         return str(self._guarded(lambda: process.scratch))
