@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grader.classroom.marks import mark_text
 from grader.output.advice import STATUS_WORDS
 from grader.output.console import inert
-from grader.output.explanation import all_notes, explain, is_done, out_of, public_total, where
+from grader.output.explanation import SIGNS, all_notes, explain, out_of, progress_of, public_total, where
 from grader.record import Check, ExerciseResult, Record, redact
 from grader.text import shorten
 
@@ -39,7 +39,7 @@ def summary(record: Record) -> str:
     record = redact(record)
     rows = ["| Exercise | State | Public points | Still hidden |", "|---|---|--:|--:|"]
     for exercise in record.exercises:
-        state = "✓ passes" if is_done(exercise) else "✗ not yet" if exercise.attempted else "○ not begun"
+        state = f"{SIGNS[progress_of(exercise)]} {progress_of(exercise)}"
         points = out_of(exercise.score, exercise.max_score)
         if exercise.held:
             state, points = "no mark yet", ""
