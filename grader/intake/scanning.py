@@ -27,7 +27,7 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _ASSIGNED = re.compile(r"^(\w++)[ \t]*+=(?!=)|^[ \t]++(?:def|class)[ \t]++(\w++)", re.MULTILINE)
-_MAX_PARSED = 50_000  # characters; parsing takes up to 400 bytes for each
+_LONG = 50_000  # characters
 
 
 class Definition(Struct, frozen=True):
@@ -106,9 +106,12 @@ class Scan:
         return set(re.findall(r"(?<![.\w])(\w++)\(", self.code)) - bound - self.assigned
 
 
-@lru_cache(maxsize=128)
+_scan_short, _scan_long = lru_cache(maxsize=128)(Scan), lru_cache(maxsize=4)(Scan)
+
+
 def scan(text: str) -> Scan:
-    return Scan(text)
+    """A scan may take twenty times the memory of its text, so few long ones are kept."""
+    return _scan_long(text) if len(text) > _LONG else _scan_short(text)
 
 
 def mask(text: str) -> str:
@@ -163,8 +166,8 @@ def _definitions(text: str, code: str) -> Iterator[Definition]:
 
 @lru_cache(maxsize=128)
 def _syntax(text: str) -> str | None:
-    if len(text) > _MAX_PARSED:
-        return text
+    if len(text) > _LONG:
+        return text  # parsing takes up to 400 bytes for each character
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)

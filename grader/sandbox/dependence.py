@@ -55,9 +55,9 @@ class Dependence:
     def set_by(self, statement: Key) -> set[str]:
         return self._names[statement].sets
 
-    def needed_by_definitions(self) -> set[Key]:
-        """The statements that set what a definition uses, directly or not."""
-        found = {name for key in self.definitions for name in self._names[key].uses}
+    def needed(self, names: Iterable[str]) -> set[Key]:
+        """The statements that set these names, or what a definition uses, directly or not."""
+        found = {name for key in self.definitions for name in self._names[key].uses}.union(names)
         waiting = list(found)
         while waiting:
             for key in self._setters[waiting.pop()]:

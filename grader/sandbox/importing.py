@@ -60,13 +60,25 @@ class StudentImporter:
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
         vars(module).update(__builtins__=self._builtins, __file__=f"{os.getcwd()}/{name}.py")
+        indexes = [index for index in range(len(self._load.modules.get(name, ()))) if (name, index) not in self._skip]
+        if name in self._load.notebooks:
+            self._run_notebook(module, indexes)
+        else:
+            for index in indexes:
+                self._run(module, index)
+
+    def _run_notebook(self, module: ModuleType, indexes: list[int]) -> None:
+        name, namespace = module.__name__, vars(module)
         too_early: list[int] = []
-        for index in range(len(self._load.modules.get(name, ()))):
-            if (name, index) not in self._skip and self._run(module, index) is NameError:
+        functions: dict[str, Any] = {}
+        for index in indexes:
+            if self._run(module, index) is NameError:
                 too_early.append(index)
-        # A notebook's cells may have been run in any order, so what is still missing gets a second chance.
-        for index in too_early if name in self._load.notebooks else ():
-            if (names := _names_set(self._load.modules[name][index][0])) and names.isdisjoint(vars(module)):
+            functions |= {each: namespace[each] for each in self._load.functions if callable(namespace.get(each))}
+        namespace.update(functions)  # trying one out, as in `mean = mean(X)`, doesn't withdraw it
+        # The cells may have been run in any order, so what is still missing gets a second chance.
+        for index in too_early:
+            if (names := _names_set(self._load.modules[name][index][0])) and names.isdisjoint(namespace):
                 self.failures[:] = [each for each in self.failures if each[:2] != (name, index)]
                 self._run(module, index)
 

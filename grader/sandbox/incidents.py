@@ -111,6 +111,11 @@ def from_exception(raised: Raised, traceback: list[Place]) -> Incident:
     return Incident("error", f"Your code raised {kind}{where}. {advice_on(raised)}".strip(), detail, traceback, kind)
 
 
+def is_refusal(raised: Raised) -> bool:
+    """Whether the code wanted a file, the network or a process, which it may have had where it was written."""
+    return raised.errno in _ADVICE_BY_ERRNO or "builtins.FileNotFoundError" in raised.bases
+
+
 def advice_on(raised: Raised) -> str:
     by_text = (advice for pattern, advice in _ADVICE_BY_TEXT.items() if re.search(pattern, raised.text))
     return _ADVICE_BY_ERRNO.get(raised.errno) or next(by_text, "")

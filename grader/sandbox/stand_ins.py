@@ -10,19 +10,21 @@ SHOWING = {
     *("matplotlib", "mpl_toolkits", "pylab", "matplotlib_inline", "seaborn", "plotly", "bokeh", "altair"),
 }
 # What `from IPython.display import *` and its like bring, as far as students use it.
-_EXPORTED = """
-    display display_html display_latex display_markdown clear_output HTML Image Latex Markdown Math Audio Video
-    tqdm trange interact interactive fixed IntSlider FloatSlider
-    figure subplot subplots plot scatter bar hist imshow quiver axis grid legend title xlabel ylabel xlim ylim show
-"""
+_EXPORTED = {
+    "IPython": "display display_html display_latex display_markdown clear_output HTML Image Latex Markdown Math",
+    "ipywidgets": "interact interactive fixed IntSlider FloatSlider",
+    "tqdm": "tqdm trange tqdm_notebook tnrange",
+    **dict.fromkeys(
+        ("matplotlib", "pylab"),
+        "figure subplot subplots plot scatter bar hist imshow quiver axis grid legend title xlabel ylabel show",
+    ),
+}
 
 
 class Inert:
     """Takes any call, attribute or index, and does nothing."""
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__all__":
-            return _EXPORTED.split()
         if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
         return _WORKING.get(name, self)
@@ -102,6 +104,10 @@ class Unavailable:
     def __call__(self, *_: Any, **__: Any) -> NoReturn:
         raise self.__error.with_traceback(None)
 
+    __bool__ = __float__ = __index__ = __iter__ = __getitem__ = __array__ = __call__
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __call__
+    __lt__ = __le__ = __gt__ = __ge__ = __call__
+
 
 def display(*_: Any, display_id: object = None, **__: Any) -> Inert | None:
     return Inert() if display_id else None
@@ -119,12 +125,19 @@ def _tenumerate(iterable: Iterable[Any], start: int = 0, **_: Any) -> Iterator[t
     return enumerate(iterable, start)
 
 
+def _color_palette(palette: object = None, n_colors: int = 10, **_: Any) -> list[str]:
+    return [f"C{number}" for number in range(n_colors)]  # matplotlib may be given these
+
+
 _WORKING: dict[str, Any] = {
     **dict.fromkeys(("tqdm", "tqdm_notebook"), _Tqdm()),
     **dict.fromkeys(("trange", "tnrange"), _trange),
     "tenumerate": _tenumerate,
+    "color_palette": _color_palette,
 }
 
 
 def stand_in_for(library: str) -> Inert:
-    return _Tqdm() if library == "tqdm" else Inert()
+    module = _Tqdm() if library == "tqdm" else Inert()
+    vars(module)["__all__"] = _EXPORTED.get(library, "").split()
+    return module

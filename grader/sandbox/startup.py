@@ -36,6 +36,7 @@ class Job(Struct):
     libraries: list[str]
     files: Mapping[str, bytes] = {}
     forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
+    functions: list[str] = []  # that the exercise asks for
 
 
 def incident_of(error: Exception, process: Process) -> Incident:
@@ -55,6 +56,7 @@ class Starter:
         self._job = job
         self._given_up: dict[Key, Incident] = {}
         self._reached: dict[str, int] = {}  # in each module, the last statement that has begun
+        self._refused: list[Key] = []  # a notebook's statements that wanted a file, the network or a process
         self.hopeless: Incident | None = None
         self._imports = library_imports(job.programs.values(), job.libraries)
 
@@ -110,15 +112,15 @@ class Starter:
         """Why checks that ask for these globals may fail by our doing, since top-level code was left out; or ""."""
         if self.hopeless and self._given_up:
             return f"The top-level code was given up, from {self._place(*next(iter(self._given_up)))} on."
-        left_out = [(self._place(*key), self._dependence.set_by(key)) for key in self._left_out()]
+        left_out = [(self._place(*key), self._dependence.set_by(key)) for key in self._left_out() + self._refused]
         left_out += [(each.surplus, each.surplus_names) for each in self._job.programs.values() if each.surplus]
         seen: set[str] = set()
         for place, lost in left_out:
             seen |= (affected := self._dependence.affected_by(lost, seen))
             if missed := sorted(affected.intersection(names)):
                 return (
-                    f"{missed[0]} depends on top-level code that was left out for its time or size ({place}), "
-                    "and a check failed. Run the work yourself, or raise the exercise's `limits`."
+                    f"A check failed, and {missed[0]} depends on top-level code that could not be run here ({place}). "
+                    "Run the work yourself, and override the mark."
                 )
         return ""
 
@@ -132,7 +134,7 @@ class Starter:
         if len(left_out) >= _ONLY_NEEDED:
             kept = self._dependence.definitions | self._given_up.keys()
             if len(left_out) < _ONLY_DEFINITIONS:
-                kept |= self._dependence.needed_by_definitions()
+                kept |= self._dependence.needed(self._job.functions)
             for name, program in self._job.programs.items():
                 unfinished = range(self._reached.get(name, -1) + 1, len(program.statements))
                 left_out += [(name, index) for index in unfinished if (name, index) not in kept]
@@ -165,6 +167,13 @@ class Starter:
             else:
                 self._given_up[running] = incident
             return None
+        self._refused = [
+            (module, index)
+            for module, index, raised in message.failures
+            if self._place(module, index)
+            and self._job.programs[module].source.is_notebook
+            and incidents.is_refusal(raised)
+        ]
         return message
 
     def _begin(self, process: Process) -> None:
@@ -180,6 +189,7 @@ class Starter:
             job.memory_mb,
             [name for name, program in job.programs.items() if program.source.is_notebook],
             tried_imports(job.programs.values()),
+            job.functions,
         )
         process.allow(_IMPORT_SECONDS)
         try:

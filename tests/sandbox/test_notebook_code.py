@@ -24,6 +24,7 @@ IN_IPYTHON = {
     "display_imported": ["from IPython.display import Math, display, clear_output", inside("display(Math('x'))")],
     "display_imported_inside": [inside("import IPython.display as d; d.clear_output(wait=True); d.display(X)")],
     "display_dotted": ["import IPython", inside("IPython.display.display(IPython.display.Markdown('# X'))")],
+    "display_star_only": ["axis = 0", "from IPython.display import *", RIGHT.replace("axis=0", "axis=axis")],
     "display_star": ["from IPython.display import *", inside("display(HTML('<b>'), Latex('x'))")],
     "get_ipython": [inside("if get_ipython() is not None: get_ipython().run_line_magic('precision', '3')")],
     "shell_settings": ["shell = get_ipython()\nshell.ast_node_interactivity = 'all'", RIGHT],
@@ -68,6 +69,8 @@ ELSEWHERE = {
     "two_imports_unknown": ["import sympy as sp, numpy as np", NEEDS_NUMPY],
     "removed_name": ["from numpy import mat, mean", NEEDS_NUMPY.replace("np.mean", "mean")],
     "seaborn": ["import seaborn as sns\nsns.set_theme()", inside("sns.heatmap(X, annot=True).set_title('X')")],
+    "palette": ["import seaborn as sns, matplotlib.colors as c", inside("c.to_rgb(sns.color_palette('Set2', 3)[2])")],
+    "colab_folder": ["ddof = int(open('/content/one.txt').read())", NEEDS_DDOF],
     "plotly": [inside("import plotly.express as px\npx.scatter(x=X[:, 0]).show()")],
     "unused_inside": [inside("import sympy\nfrom torch.linalg import eigh")],
     "tried_inside": [inside("try:\n    import cupy\n    return cupy.asarray(X)\nexcept ImportError:\n    pass")],
@@ -109,6 +112,7 @@ WRONG = {
     "shown_not_returned": [RIGHT.replace("return (centre(X) ** 2).sum(axis=0) / (len(X) - 1)", "return display(X)")],
     "stand_in_returned": [RIGHT, "import seaborn\ndef variances(X): return seaborn.variances(X)"],
     "uses_unknown": [RIGHT, "def variances(X):\n    from torch import var\n    return var(X)"],
+    "unknown_constant": [RIGHT, "def variances(X):\n    from settings import DDOF\n    return X.var(0) * DDOF"],
     "pylab_forbidden": ["%pylab inline", RIGHT, "def variances(X): return eigvalsh(diag(X.var(0, ddof=1)))"],
     "main_spoils": ["ddof = 1", NEEDS_DDOF, MAIN.replace("1", "0")],
     "no_second_chance": ["ddof = int(np.ones(1)[0])", "ddof = 0", NEEDS_DDOF],
@@ -148,8 +152,9 @@ def graded(tmp_path_factory):
     books = IN_IPYTHON | ELSEWHERE | WRONG | {"written_main": WRITTEN_MAIN}
     files = {f"{name}/spread.ipynb": notebook(cells) for name, cells in books.items()}
     files |= {f"{name}/spread.py": text.encode() for name, text in SCRIPTS.items()}
-    settings = "title: Spread\nlimits: {seconds: 1}\nforbidden: {variances: [eigensolvers]}"
-    return grade(tmp_path_factory.mktemp("notebooks"), files, {"exercises/spread/exercise.yaml": settings})
+    settings = "title: Spread\nlimits: {seconds: 1}\nforbidden: {variances: [eigensolvers]}\nfiles: [one.txt]"
+    extra = {"exercises/spread/exercise.yaml": settings, "exercises/spread/one.txt": "1"}
+    return grade(tmp_path_factory.mktemp("notebooks"), files, extra)
 
 
 def test_ipython_runs_these_notebooks(tmp_path):
@@ -181,6 +186,7 @@ def test_wrong_work_still_fails(graded, name):
 
 def test_the_cause_is_named(graded):
     assert "course doesn't offer" in checks(graded["uses_unknown"])["test_variances"]["message"]
+    assert "course doesn't offer" in checks(graded["unknown_constant"])["test_variances"]["message"]
     assert statuses(graded["pylab_forbidden"])["test_variances"] == "forbidden"
 
 
