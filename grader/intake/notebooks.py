@@ -61,9 +61,10 @@ def unpack_notebook(path: str, data: bytes) -> Unpacked:
     unpacked = Unpacked(Source(path, ""))
     line = 1
     cells, prose = _cells(data)
-    if sum(len(cell) for cell in cells.values() if not cell.startswith("%%writefile")) > MAX_CODE:
+    plain = [cell for cell in cells.values() if not cell.startswith("%%writefile")]
+    if sum(map(len, plain)) > MAX_CODE:
         raise Unreadable(f"has more than the limit of {MAX_CODE // MB} MB of code")
-    if sum(cell.count("\n") for cell in cells.values() if not cell.startswith("%%writefile")) > _MAX_VALUES:
+    if sum(text.count("\n") for text in plain + prose) > _MAX_VALUES:
         raise Unreadable(_TOO_MANY_LINES)
     for number, cell in cells.items():
         code = _cell_code(cell, partial(Source, path, "", ((number, 1),)), unpacked).rstrip()

@@ -192,3 +192,8 @@ def test_a_damaged_notebook_holds_the_mark(hand_in, content):
     submission = hand_in({"hw.ipynb": content})
     assert submission.notes == ["hw.ipynb is a damaged notebook."]
     assert submission.work["spread"].held
+
+
+def test_a_notebook_with_too_many_cells_or_lines_holds_the_mark(hand_in, notebook):
+    assert "10,000 cells" in hand_in({"spread.ipynb": notebook(*["x"] * 10_000)}).work["spread"].held
+    assert "1,000,000 lines" in hand_in({"spread.ipynb": notebook("\n" * 1_000_001)}).work["spread"].held

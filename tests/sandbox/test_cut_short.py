@@ -33,9 +33,19 @@ FULL_MARKS = {
     "pasted_data": [f"data = list([\n{'[0.5, 1],' * 20_000}\n])\nddof = data[-1][1]", NEEDS_DDOF],
     "long_function": [RIGHT.replace("def centre(X):\n", f"def centre(X):\n    data = [{'1, ' * 20_000}]\n")],
 }
+HELD = {
+    "slow_value": [SLOW_ONE, "ddof = slow_one()", NEEDS_DDOF],
+    "made_from_it": [SLOW_ONE, "one = slow_one()", "ddof = one * 1", NEEDS_DDOF],
+    "stale_value": [SLOW_ONE, "ddof = 0", "ddof = slow_one()", NEEDS_DDOF],
+    "set_by_a_call": ["def set_up():\n    global ddof\n    while id: pass\n    ddof = 1", "set_up()", NEEDS_DDOF],
+    "function_itself": [SLOW_ONE, RIGHT.replace("def variances", "def mine"), "variances = slow_one() and mine"],
+    "file_on_drive": ["import numpy as np\nddof = np.loadtxt('/content/drive/MyDrive/ddof.txt')", NEEDS_DDOF],
+    "too_many": ["x = 0\n" * 10_000, "ddof = 1", NEEDS_DDOF],
+}
 NOT_HELD = {
     "long_and_broken": [RIGHT, f"def variances(X):\n    data = [{'1, ' * 20_000}]\n    return 1 / 0"],
     "wrong_and_slow": [DIVIDES_BY_N, "X = np.eye(2)\nwhile True:\n    X = centre(X)\n    np.sum(X)", *SLOW],
+    "wrong_and_a_file": ["X = open('iris.csv').read()", DIVIDES_BY_N],
     "own_name_error": [NEEDS_DDOF, *SLOW],
     "own_failure": ["ddof = 1 / 0", NEEDS_DDOF],
 }
@@ -49,7 +59,7 @@ def notebook(cells, outputs=()):
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cut")
     course = small_course(folder / "course", {"exercises/spread/exercise.yaml": "title: T\nlimits: {seconds: 0.2}"})
-    files = {f"{name}/spread.ipynb": notebook(cells) for name, cells in (FULL_MARKS | NOT_HELD).items()}
+    files = {f"{name}/spread.ipynb": notebook(cells) for name, cells in (FULL_MARKS | HELD | NOT_HELD).items()}
     eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
     return {name: record["exercises"][0] for name, record in records(folder / "out").items()}
 
@@ -57,6 +67,11 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("name", FULL_MARKS)
 def test_what_the_functions_need_is_kept(graded, name):
     assert (graded[name]["score"], graded[name].get("held", "")) == (4, ""), graded[name]["notes"]
+
+
+@pytest.mark.parametrize("name", HELD)
+def test_a_check_that_misses_what_we_left_out_holds_the_mark(graded, name):
+    assert "variances depends on top-level code that could not be run here" in graded[name]["held"]
 
 
 @pytest.mark.parametrize("name", NOT_HELD)
@@ -74,7 +89,7 @@ LARGE = {
     "open_brackets": lambda: {"spread.py": "[[0.12 0.34\n" * 80_000 + RIGHT},
     "short_statements": lambda: {"spread.py": "1\n" * 490_000 + RIGHT},
     "lists": lambda: {"spread.py": f"x = [{'1,' * 5000}]\n" * 95 + RIGHT},
-    "cells": lambda: {"spread.ipynb": notebook(["\n" * 400 + "x = 1"] * 9000 + [RIGHT])},
+    "cells": lambda: {"spread.ipynb": notebook(["\n" * 100 + "x = 1"] * 9000 + [RIGHT])},
     "outputs": lambda: {"spread.ipynb": notebook([RIGHT], [[]] * 8_000_000)},
 }
 # The largest of the command's processes is the one that reads.
