@@ -35,7 +35,8 @@ class Candidate(Struct, eq=False):
     def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
         if self.document.suffix == ".proof":
-            return written_proofs(self.source.text)
+            others = frozenset().union(*catalogue.proofs.values()) - catalogue.proofs[self.exercise]
+            return written_proofs(self.source.text) - others
         if self.document.suffix == ".yaml":
             return _typed_answers(self.source.text, catalogue.stubs[self.exercise][".yaml"])
         return self.functions
@@ -79,7 +80,11 @@ def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
     """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
     text, name = document.source.text, document.name
     is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
-    for exercise in [name.exercise] if is_named else catalogue.resembling(text, document.suffix):
+    exercises = [name.exercise] if is_named else catalogue.resembling(text, document.suffix)
+    if is_named and document.suffix == ".proof":  # it may have another exercise's proofs as well
+        own = catalogue.proofs[name.exercise]
+        exercises += [each for each in catalogue.resembling(text, ".proof") if own.isdisjoint(catalogue.proofs[each])]
+    for exercise in dict.fromkeys(exercises):
         is_stub = _essence(text) in ("", _essence(catalogue.stubs[exercise][document.suffix]))
         yield Candidate(exercise, document, document.source, int(not is_stub), is_stub=is_stub)
 

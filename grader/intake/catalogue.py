@@ -17,6 +17,8 @@ from grader.text import decode
 NOTEBOOK = ".ipynb"
 _SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}
 _EXTENSIONS = re.compile(r"((?:\.(?:py|ipynb|ya?ml|proof|csv|txt|json|md))*)$")
+# What was added after the extension, as in `answer.py.new` or `answer.py (1)`, unless that makes it another format.
+_RENAMED = re.compile(r"\.(?:py|ipynb|ya?ml|proof|zip)[ ._-](?!.*(?:pdf|html?|png|jpe?g|docx?)$)|\.pyw$", re.IGNORECASE)
 _COPY = re.compile(
     r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]v?\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
 )
@@ -64,6 +66,11 @@ class Catalogue:
         for exercise_id, stubs in self.stubs.items():
             for definition in scan(stubs.get(".py", "")).definitions:
                 self.functions[definition.name][exercise_id] = definition
+        self.proofs = {
+            exercise_id: frozenset(re.findall(r"^proof\s+(\w+)", stubs[".proof"].lower(), re.MULTILINE))
+            for exercise_id, stubs in self.stubs.items()
+            if ".proof" in stubs
+        }
         self.reserved = {*_HOOKS, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
         self.id_words = {word for each in self.stubs for word in (*words(each), squash(each))}
         self._given = {
@@ -96,17 +103,18 @@ class Catalogue:
     def resembling(self, text: str, suffix: str) -> list[str]:
         """The exercises with a stub of this kind, at least half of whose headings are in the text."""
         wanted = {exercise: _headings(stubs[suffix]) for exercise, stubs in self.stubs.items() if suffix in stubs}
-        return [exercise for exercise, own in wanted.items() if own and 2 * len(own & _headings(text)) >= len(own)]
+        return [exercise for exercise, own in wanted.items() if own and 2 * _shared(own, text) >= len(own)]
 
-    def looks_typed(self, text: str) -> bool:
-        """Whether a text seems to hold typed answers, or a proof under the heading of one of the course's."""
-        proofs = (_headings(stubs[".proof"]) for stubs in self.stubs.values() if ".proof" in stubs)
-        return bool(self.resembling(text, ".yaml")) or any(own & _headings(text) for own in proofs)
+    def typed_in(self, text: str) -> tuple[str, ...]:
+        """The exercises for which a text seems to hold typed answers, or at least one proof."""
+        proved = (each for each in self.proofs if _headings(self.stubs[each][".proof"]) & _headings(text))
+        return (*self.resembling(text, ".yaml"), *proved)
 
     def _read_name(self, name: str) -> FileName:
         stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
         known = [_SPELLINGS[each] for each in re.findall(r"\.\w+", extensions) if each in _SPELLINGS]
-        suffix = known[-1] if known else ".txt" if extensions.endswith(".txt") or "." not in name else ""
+        may_be_text = extensions.endswith(".txt") or "." not in name or _RENAMED.search(name)
+        suffix = known[-1] if known else ".txt" if may_be_text else ""
         if (exact := name.removesuffix(suffix)) in self.stubs:
             return FileName(suffix, exact, Closeness.EXACT, 0, squash(exact))
         copy = 0
@@ -124,10 +132,16 @@ class Catalogue:
         return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
 
 
+def _shared(headings: frozenset[str], text: str) -> int:
+    """How many of them a text has. Keys may be typed with `=`, but one or two such lines are as likely to be code."""
+    with_equals = len(headings & _headings(text, ":：="))
+    return with_equals if with_equals > 2 else len(headings & _headings(text))
+
+
 @lru_cache(maxsize=64)
-def _headings(text: str) -> frozenset[str]:
+def _headings(text: str, signs: str = ":：") -> frozenset[str]:
     """The keys of a YAML file, or the lines such as `proof power`."""
-    lines = (re.split("[#:：=]", line, maxsplit=1)[0] for line in text.lower().split("\n"))
+    lines = re.sub(f"[#{signs}].*", "", text.lower()).split("\n")
     return frozenset(filter(None, ("".join(line.split()) for line in lines)))
 
 

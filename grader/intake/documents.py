@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from grader.intake.catalogue import NOTEBOOK, Catalogue, FileName
 from grader.intake.entries import LINK, MB, Entry, Unreadable
-from grader.intake.files import Files, OverLimit
-from grader.intake.furniture import PROOF_GUIDE, edited_stubs, furniture
+from grader.intake.files import CHECKPOINTS, Files, OverLimit
+from grader.intake.furniture import PROOF_GUIDE, edited_stubs, furniture, has_code
 from grader.intake.notebooks import Unpacked, unpack_notebook, unpack_script
 from grader.intake.overwriting import is_untouched
 from grader.intake.pasting import tidy_cell
@@ -26,6 +26,7 @@ MAX_NOTEBOOK = 50 * MB
 MAX_TOTAL_TEXT = 5 * MB
 _TYPED = (".yaml", ".proof")
 _LFS_POINTER = b"version https://git-lfs."
+_ONLY_A_LINK = re.compile(rb"\s*+(?:(?:#[^\n]{0,100})?https?://\S++|[\w./-]{1,300}\.(?:py|ipynb))\s*+")
 _CACHED_BYTES = 300_000
 _NOTEBOOK_START = re.compile(rb'\s*+\{\s*+"(cells|nbformat\w*|metadata)"\s*+:')
 _NOT_TEXT = re.compile(rb"\s*+(\{\\rtf|<!doctype html|<html|%PDF|PK\x03\x04)", re.IGNORECASE)
@@ -68,6 +69,7 @@ class Unused(Struct):
     name: FileName
     problem: str = ""  # why it couldn't be read, if it couldn't
     only_for: tuple[str, ...] = ()  # the exercises that it can have been meant for, if that is known
+    text: str = ""  # of a report in Markdown or TeX, if it seems to have answers in it
 
     @property
     def hides_an_answer(self) -> bool:
@@ -121,6 +123,7 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
         contents.inert += [each for each in found if isinstance(each, Inert)]
         # A `.txt` file is several documents, but one text.
         text_left -= sum({each.cell: len(each.source.text) for each in documents if each.suffix != ".csv"}.values())
+        text_left -= sum(len(each.text) for each in found if isinstance(each, Unused))
         if text_left < 0:
             raise OverLimit(f"The submission has more than the limit of {MAX_TOTAL_TEXT // MB} MB of code and text.")
     return contents
@@ -132,13 +135,20 @@ def _read(
     """What one file holds; nothing if its name rules out an answer."""
     if entry.problem:
         raise Unreadable(entry.problem)
+    if not name.suffix and path.lower().endswith((".md", ".tex")):
+        text = _text(files.read(entry, MAX_TEXT))
+        yield Unused(path, name, text=text if has_code(text, catalogue) or catalogue.typed_in(text) else "")
     if not name.suffix or (name.suffix == ".csv" and ".csv" not in catalogue.stubs.get(name.exercise, {})):
         return
     data = files.read(entry, {".csv": MAX_DATA, NOTEBOOK: MAX_NOTEBOOK}.get(name.suffix, MAX_TEXT))
     if data.startswith(_LFS_POINTER):
         raise Unreadable("is only a pointer to a file in Git LFS")
+    if name.is_an_id and name.suffix != ".csv" and _ONLY_A_LINK.fullmatch(data):
+        raise Unreadable("only says where the work is")
     if name.suffix in (".csv", *_TYPED):
-        yield Document(path, name, name.suffix, Source(path, _text(data)), upload=entry.upload)
+        yield Document(path, name, name.suffix, Source(path, text := _text(data)), upload=entry.upload)
+        if name.suffix in _TYPED and has_code(text, catalogue):
+            yield Unused(f"the code in {path}", FileName(".py"))
         return
     # `check --watch` reads the same workspace again on every save.
     unpack: Callable[[str, bytes, str], Unpacked] = _unpack if len(data) <= _CACHED_BYTES else _unpack.__wrapped__
@@ -154,8 +164,11 @@ def _read(
             yield Document(written_path, written, suffix, source, number, entry.upload)
     if _may_answer_in_prose(unpacked, catalogue):
         yield Unused(f"the text cells of {path}", FileName(""))
-    if name.suffix != ".txt" and catalogue.looks_typed(unpacked.code.text[:MAX_TEXT]):
-        yield Unused(f"the proofs or answers among the code of {path}", FileName(""))
+    code = unpacked.code.text[:MAX_TEXT]
+    if name.exercise in catalogue.proofs and not unpacked.written:  # an export has its stubs' cells as comments
+        code = re.sub(r"(?m)^#+", "", code)
+    if name.suffix != ".txt" and (typed := catalogue.typed_in(code)):
+        yield Unused(f"the proofs or answers among the code of {path}", FileName(""), only_for=typed)
     for kind, text in unpacked.inert:
         for each in scan(tidy_cell(text[:MAX_TEXT])).definitions if "def" in text else ():
             # A task's text may quote a signature or a stub; an answer returns something.
@@ -166,7 +179,7 @@ def _read(
 def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
     """Whether text cells are all that a notebook has, or look like a proof or typed answers."""
     has_code = notebook.code.text or notebook.written
-    return bool(notebook.prose) and (not has_code or catalogue.looks_typed(notebook.prose[:MAX_TEXT]))
+    return bool(notebook.prose) and (not has_code or bool(catalogue.typed_in(notebook.prose[:MAX_TEXT])))
 
 
 def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[Unused]:
@@ -175,7 +188,8 @@ def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[Unused]:
     paths = {path for path, _ in files.found}
     for path in [*files.passed_over, *edited_stubs(files, catalogue)]:
         folder, hidden = posixpath.split(path)
-        plain = hidden.removesuffix(".swp").strip("._#~")
+        folder = folder.removesuffix(CHECKPOINTS).removesuffix("/")
+        plain = hidden.removesuffix(".swp").strip("._#~").replace("-checkpoint.", ".")
         name = catalogue.name(plain)
         if "." in plain and name.is_an_id and name.suffix and posixpath.join(folder, plain) not in paths:
             yield Unused(path, FileName(name.suffix), problem, only_for=(name.exercise,))

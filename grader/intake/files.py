@@ -11,6 +11,7 @@ MAX_FILES = 10_000
 MAX_DEPTH = 30
 MAX_NESTED_ZIPS = 4
 MAX_TOTAL_BYTES = 400 * MB
+CHECKPOINTS = ".ipynb_checkpoints"
 _OUTPUT_MARK = ".eigengrade-output"
 
 # A dot and a space start no hidden file: Moodle writes `. Sukarno` for someone who has only one name.
@@ -66,7 +67,8 @@ class Files:
             if entry.name == HANDOUT_COURSE:
                 self.kits[prefix.removesuffix("/")] = entry
             if is_clutter(entry) or (is_environment and entry.name in _ENVIRONMENT_PARTS):
-                self.passed_over.append(prefix + entry.name)
+                saved = look_inside(entry)[:100] if entry.name == CHECKPOINTS else []
+                self.passed_over += [f"{prefix}{entry.name}/{each.name}" for each in saved] or [prefix + entry.name]
                 continue
             try:
                 self._add_entry(entry, prefix + entry.name, zips)
@@ -84,6 +86,8 @@ class Files:
                 raise Unreadable(f"lies inside {MAX_NESTED_ZIPS} other zips")
             inside = student_zip_entries(self.read(entry, MAX_TOTAL_BYTES))
             self._add(_uploaded_with(entry, inside), f"{path}/", zips + 1)
+            if not inside:
+                self.found.append((path, Entry(entry.name, problem="is empty")))
         elif is_archive(entry):
             raise Unreadable("is not a zip, the only kind of archive that is opened")
         else:
@@ -95,7 +99,7 @@ def opened(entry: Entry) -> list[Entry]:
     if entry.children:
         return entry.children()
     if entry.read and is_zip(entry) and entry.size <= MAX_TOTAL_BYTES:
-        return student_zip_entries(entry.read())
+        return student_zip_entries(entry.read()) or [entry]
     return [entry]
 
 

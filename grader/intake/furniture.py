@@ -59,8 +59,12 @@ def _is_written_in(path: str, entry: Entry, files: Files, catalogue: Catalogue) 
     if name == PROOF_GUIDE:
         is_as_handed_out = handout_digest(data) == _manifest(files, posixpath.dirname(path)).get(entry.name)
         return not is_as_handed_out and "".join(text.split()) not in _guide()
-    has_code = "return" in text and not catalogue.functions.keys().isdisjoint(_WRITTEN_FUNCTION.findall(text))
-    return has_code or catalogue.looks_typed(text)
+    return has_code(text, catalogue) or bool(catalogue.typed_in(text))
+
+
+def has_code(text: str, catalogue: Catalogue) -> bool:
+    """Whether a text seems to have one of the course's functions written out."""
+    return "return" in text and not catalogue.functions.keys().isdisjoint(_WRITTEN_FUNCTION.findall(text))
 
 
 def _manifest(files: Files, folder: str) -> dict[str, str]:

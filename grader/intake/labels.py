@@ -11,7 +11,7 @@ from grader.intake.names import squash, words
 TOO_MANY_VERSIONS = 4  # one student hardly gives an answer so many unrelated names
 
 # English, Italian and Romanian. Any other word may be somebody's name.
-_SUPERSEDED = "old backup backups bak draft drafts previous obsolete outdated ciorna"
+_SUPERSEDED = "old backup backups bak orig draft drafts previous obsolete outdated ciorna"
 _SUPERSEDED_OR_A_NAME = "older vecchio vecchia bozza vechi veche"
 _REVISED = """
     new final latest fixed fix corrected correction updated update revised revision resubmission resubmit resubmitted
@@ -43,10 +43,12 @@ def is_named_older(path: str, other: str, catalogue: Catalogue) -> bool:
         known |= set(_SUPERSEDED_OR_A_NAME.split())
 
     def marks(path: str) -> set[str]:
-        parts = (part for part in path.split("/") if not is_named_revised(part, catalogue))
+        # In a phrase such as `old_bug_removed`, the word may be about something else.
+        parts = (part for part in path.split("/") if len(_own_words(part, other, catalogue)) <= 1)
         return {word for part in parts for word in _labels(part, catalogue)} & known
 
-    return marks(path) > marks(other)
+    is_revised = (_labels(path, catalogue) - _labels(other, catalogue)) & set(_REVISED.split())
+    return marks(path) > marks(other) and not is_revised
 
 
 def is_named_revised(path: str, catalogue: Catalogue) -> bool:
@@ -111,6 +113,10 @@ def without_task(stem: str, catalogue: Catalogue) -> str:
     if name != plain and personal_words(name, catalogue):
         return without_version(name)
     return re.sub(rf"^{task}[ _-]+|[ _-]+{task}$", "", stem, flags=re.IGNORECASE) or stem
+
+
+def _own_words(path: str, other: str, catalogue: Catalogue) -> set[str]:
+    return {word for word in personal_words(path, catalogue) - personal_words(other, catalogue) if word.isalpha()}
 
 
 def _labels(path: str, catalogue: Catalogue) -> set[str]:

@@ -1,10 +1,9 @@
 """Turn a student's texts into work for each exercise, and account for every file that is left over."""
 
 import posixpath
-import re
 from collections import defaultdict
 
-from grader.intake.candidates import Candidate, candidates, written_proofs
+from grader.intake.candidates import Candidate, candidates
 from grader.intake.catalogue import Catalogue, FileName
 from grader.intake.choosing import Choice, choose
 from grader.intake.documents import Contents, Document, Inert, Unused
@@ -13,6 +12,7 @@ from grader.intake.modules import Modules
 from grader.intake.names import listing
 from grader.intake.rivalry import work_with_rivals
 from grader.intake.scanning import scan
+from grader.intake.strays import hold_beside_strays
 from grader.intake.submission import Submission, Work
 
 
@@ -39,11 +39,14 @@ def add_contents(submission: Submission, contents: Contents, catalogue: Catalogu
     for exercise, each in choices.items():
         work[exercise], imported = work_with_rivals(each, modules)
         accounted.update(document.source.file for document in imported)
+        if exercise in answers:
+            in_helpers = [each for each in found[exercise, ".py"] if each.document in imported]
+            work[exercise].held_unless_full = _left_in_a_helper(answers[exercise], in_helpers)
 
     _hold_inert(work, contents.inert, answers, catalogue)
     notes, strays = _leftovers(contents, accounted, catalogue)
     if strays:
-        _hold_missing(work, choices, strays, catalogue)
+        hold_beside_strays(work, choices, strays, catalogue)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes
 
@@ -63,6 +66,18 @@ def _without_helpers(every: list[Candidate], contents: Contents, catalogue: Cata
     imported = modules.imported_by(choose(named, catalogue).shown)
     helpers = {document for document, _ in imported.values()} | {each for _, each in modules.other_copies(imported)}
     return [each for each in every if each.is_named or each.document not in helpers]
+
+
+def _left_in_a_helper(answer: Candidate, helpers: list[Candidate]) -> str:
+    """Says which function the answer only calls as `utils.name`, so that the checks can't find it."""
+    present = answer.functions | {each.name for each in scan(answer.source.text).definitions}
+    for helper in helpers:
+        if names := helper.functions - present:
+            return (
+                f"Only {helper.document.label} has {listing(sorted(names))}. "
+                f"Import it by name in {answer.document.label}, or set an override."
+            )
+    return ""
 
 
 def _hold_inert(work: dict[str, Work], inert: list[Inert], answers: dict[str, Candidate], catalogue: Catalogue) -> None:
@@ -109,34 +124,3 @@ def _shadowed(path: str, catalogue: Catalogue) -> str:
     """The module of Python or of the course that this file is named like, if any."""
     module = posixpath.basename(path.removesuffix("/__init__.py").removesuffix(".py"))
     return module if path.endswith(".py") and catalogue.is_taken(module) else ""
-
-
-def _hold_missing(
-    work: dict[str, Work], choices: dict[str, dict[str, Choice]], strays: list[Unused], catalogue: Catalogue
-) -> None:
-    """A missing answer is in doubt beside a file that was not graded, and so is any beside its unreadable twin."""
-    for exercise, stubs in catalogue.stubs.items():
-        own = choices.get(exercise, {})
-        missing = [suffix for suffix, stub in stubs.items() if suffix not in own or _lacks(own[suffix].shown, stub)]
-        # Where the code is there, another script is not the missing proof.
-        wants_code = ".py" in missing or not own
-        suspects = [
-            each.path
-            for each in strays
-            if exercise in (each.only_for or [exercise]) and (wants_code or each.name.suffix != ".py")
-        ]
-        if twins := [each for each in strays if each.name.exercise == exercise and each.hides_an_answer]:
-            work[exercise].held = f"{twins[0].path} {twins[0].problem}. Get a readable copy, or set an override."
-        elif missing and suspects and not work[exercise].held:
-            # The same sentence for each exercise, so that the whole mark's reason has it once.
-            work[exercise].held = (
-                f"An answer is missing, and {listing(suspects, 3)} could not be graded. "
-                "Look there, then remove it or set an override."
-            )
-
-
-def _lacks(answer: Candidate, stub: str) -> bool:
-    """Whether nothing is filled in, or a theorem has no proof."""
-    if answer.document.suffix != ".proof":
-        return not answer.progress
-    return len(written_proofs(answer.source.text)) < len(re.findall(r"^proof\b", stub, re.MULTILINE))

@@ -26,6 +26,7 @@ class Work(Struct):
     helpers: dict[str, Source] = {}  # the student's own modules that the code imports, by dotted module name
     notes: list[str] = []  # which of two files was graded, and the like
     held: str = ""  # why a zero here would be in doubt
+    held_unless_full: str = ""  # why any lost point would be in doubt
     rivals: list["Work"] = []  # the same work, each with one file replaced by another that could be meant
     rivalry: str = ""  # of a rival: names the replaced file and its own
     is_earlier: bool = False  # of a rival: it seems an earlier state, so it matters only where it does better

@@ -7,8 +7,10 @@ from grader.record import ExerciseResult, rounded
 
 
 def grade_with_rivals(work: Work, grade: Callable[[Work], ExerciseResult]) -> ExerciseResult:
-    """The result of `work`, held if the mark depends on which of its rivals is meant."""
+    """The result of `work`, held if its rivals or a file that was not graded could change the mark."""
     result = grade(work)
+    if result.score < result.max_score:
+        result.held = result.held or work.held_unless_full
     for rival in work.rivals:
         if result.held:
             break

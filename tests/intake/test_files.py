@@ -268,6 +268,20 @@ def test_proofs_and_answers_go_by_name_or_headings(hand_in, name, suffix, text):
     assert not submission.notes
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"axes.proof": PROOF, "photo.jpg": "x"},
+        {"axes.py": "def scale(X): return X\n# proof power\n#   A v = λ v"},
+        {"axes.proof": f"{PROOF}  a = b\ndef scale(X): return X"},
+    ],
+)
+def test_a_part_that_may_be_somewhere_else_is_held(hand_in, files):
+    whole = {"axes.yaml": ANSWERS} | ({} if "def" in files.get("axes.proof", "") else {"axes.py": "def scale(X): 1"})
+    assert "axes" in held(hand_in(whole | files))
+    assert not held(hand_in({"axes.yaml": ANSWERS, "axes.py": "def scale(X): 1", "axes.proof": PROOF}))
+
+
 def test_a_stray_file_is_listed_and_holds_only_what_is_missing(hand_in):
     submission = hand_in({"spread.py": RIGHT, "axes.py": "def scale(X): return X", "scan.pdf": "%PDF"})
     assert submission.notes == ["Not graded, as matching no exercise: scan.pdf."]

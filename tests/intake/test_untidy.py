@@ -140,11 +140,45 @@ def test_a_file_that_did_not_arrive_is_no_zero(grade, zipped):
         "editor": (HELD, {"spread.py~": RIGHT, "README.md": "Hello", "eigengrade.py": "x"}),
         "editor_too": ("0", {"spread.py~": STUB, "spread.py": STUB}),
         "checkpoint": (HELD, {".ipynb_checkpoints/hw-checkpoint.py": RIGHT}),
+        "only_saved": (HELD, {".ipynb_checkpoints/spread-checkpoint.py": RIGHT, "eigengrade.py": "x"}),
+        "address": (HELD, {"spread.py": "https://example.org/ana/hw\n"}),
+        "empty_zip": (HELD, {"hw.zip": zipped({})}),
         "untouched": ("0", {"spread.py": STUB, ".DS_Store": "x"}),
     }
     files = {f"{student}/{path}": data for student, (_, own) in cases.items() for path, data in own.items()}
     marks = grade(files | {".whole.zip.icloud": b"bplist00"})
     assert marks == {student: mark for student, (mark, _) in cases.items()} | {"whole": HELD}
+
+
+def test_lost_points_are_held_beside_what_may_be_a_better_version(grade, notebook, zipped):
+    needs_tools = f"from tools import LOST{WITH_A_CONSTANT}"
+    cut_short = notebook(RIGHT)[:-30]
+    beside_a_slip = {
+        "damaged": (HELD, {"Untitled.ipynb": cut_short}),
+        "suffixed": (HELD, {"spread.py.new": RIGHT}),
+        "downloaded": (HELD, {"hw.zip (1)": zipped({"spread.py": RIGHT})}),
+        "markdown": (HELD, {"notes.md": f"```python{RIGHT}```"}),
+        "word": (HELD, {"spread_corrected.docx": "PK"}),
+        "phrase": (HELD, {"spread_old_bug_removed.py": RIGHT}),
+        "relabelled": (HELD, {"final/spread_draft.py": RIGHT}),
+        "damaged_and_old": ("2", {"old.ipynb": cut_short}),
+        "merged": ("2", {"spread.py.orig": RIGHT}),
+        "quoted": ("2", {"notes.md": f"My code:\n```python{DIVIDES_BY_N}```"}),
+        "printed": ("2", dict.fromkeys(["spread.pdf", "spread.ipynb.html", "spread.png", "spread.docx"], "%PDF")),
+        "tested": ("2", {"test_spread.py": "from spread import *\nassert centre", "data.txt": b"1 " * 600_000}),
+    }
+    cases = {name: (mark, {"spread.py": DIVIDES_BY_N} | files) for name, (mark, files) in beside_a_slip.items()}
+    cases |= {
+        "nothing_lost": ("4", {"spread.py": RIGHT, "Untitled.ipynb": cut_short}),
+        "helper_signed": (HELD, {"spread.py": needs_tools, "AnaPop_tools.py": "LOST = 1"}),
+        "helper_in_icloud": (HELD, {"spread.py": needs_tools, ".tools.py.icloud": "bplist00"}),
+        "helper_mended": (HELD, {"spread.py": needs_tools, "tools.py": "LOST = 0", "fixed/tools.py": "LOST = 1"}),
+        "helper_has_it": (
+            HELD,
+            {"spread.py": f"import my\n{VARIANCES.replace('centre', 'my.centre')}", "my.py": CENTRE},
+        ),
+    }
+    assert_marks(grade, cases)
 
 
 def test_work_on_another_assignment_is_no_zero(grade):
