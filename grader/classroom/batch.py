@@ -27,7 +27,7 @@ _NO_WORK = Work()
 def grade_task(judge: "Judge", task: Task) -> tuple[bytes, bool]:
     """Runs in a worker. Gives the result as JSON, and whether a later run may reuse it."""
     result = judge.grade(*task)
-    return msgspec.json.encode(result), not (result.held or has_fault(result))
+    return msgspec.json.encode(result), not (result.held or has_fault(result)) and judge.is_repeatable(task[0])
 
 
 class Batch:
@@ -37,7 +37,7 @@ class Batch:
         self._digests = digests
         self._journal = journal
         self._submissions = submissions
-        self._unsaved: dict[str, bytes] = {}  # held results, which no later run may see
+        self._unsaved: dict[str, bytes] = {}  # results that no later run may reuse, such as held ones
         self._keys: list[list[str]] = []  # for each student, one for each exercise
         self.tasks: dict[str, Task] = {}  # those with no result yet, by key
         prefixes = {exercise_id: digest([exercise_id, each]) for exercise_id, each in digests.items()}

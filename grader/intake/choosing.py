@@ -28,7 +28,9 @@ def choose(candidates: list[Candidate], catalogue: Catalogue) -> Choice:
     if len(candidates) == 1:
         return Choice(candidates[0], [], [], [])
     candidates = sorted(candidates, key=lambda each: _order(each, catalogue))
-    written = [each for each in candidates if not each.is_blank] or candidates[:1]
+    named = [each.parts(catalogue) for each in candidates[:MAX_COMPARED] if each.is_named and each.progress]
+    written = [each for each in candidates if not (each.is_blank or _is_borrowed(each, named, catalogue))]
+    written = written or candidates[:1]
     compared = written if len(written) <= MAX_COMPARED else []
     reasons: dict[Candidate, str] = {}
     for each in compared:
@@ -70,6 +72,12 @@ def _order(candidate: Candidate, catalogue: Catalogue) -> tuple[object, ...]:
     path = document.source.file
     is_generated = document.is_packed, bool(document.cell)
     return -len(candidate.parts(catalogue)), is_generated, -candidate.closeness, len(path), path
+
+
+def _is_borrowed(candidate: Candidate, named: list[frozenset[str]], catalogue: Catalogue) -> bool:
+    """Whether it lies in another exercise's file, while a file of this exercise's name has all the same parts."""
+    is_anothers = candidate.document.name.is_an_id and not candidate.is_named
+    return is_anothers and any(candidate.parts(catalogue) <= parts for parts in named)
 
 
 def _is_named_old(candidate: Candidate, other: Candidate, catalogue: Catalogue) -> bool:

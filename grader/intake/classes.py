@@ -10,7 +10,7 @@ from grader.errors import UserError
 from grader.intake.catalogue import NOTEBOOK, Catalogue
 from grader.intake.entries import LINK, Entry, Unreadable, zip_entries
 from grader.intake.files import is_archive, is_clutter, is_container, is_generated, is_zip, look_inside, opened
-from grader.intake.labels import TOO_MANY_VERSIONS, could_be_two_people, personal_words
+from grader.intake.labels import TOO_MANY_VERSIONS, could_be_two_people, is_for_latecomers, personal_words
 from grader.intake.names import distinct_ids, listing
 from grader.intake.owners import by_owner
 from grader.intake.platforms import Parcel, split_download
@@ -66,6 +66,7 @@ class _ClassReader:
         if not parcels:
             parcels, rest = _downloads_inside(visible)
         if parcels:
+            parcels, rest = self._with_latecomers(parcels, rest)
             students = [self._fill(parcel) for parcel in parcels]
             if [each.lms for each in students] == ["canvas"]:  # or a class with names such as `pca_2027_1001_ana.py`
                 _held_if_mixed(students[0])
@@ -80,6 +81,12 @@ class _ClassReader:
                 return students + self._named_after_entries([each for each in visible if each is not containers[0]])
         return self._plain(name, visible, depth)
 
+    def _with_latecomers(self, parcels: list[Parcel], rest: list[Entry]) -> tuple[list[Parcel], list[Entry]]:
+        """Add the students of a second download that lies in a folder such as `late/`."""
+        late = [each for each in rest if is_container(each) and is_for_latecomers(owner_name(each), self.catalogue)]
+        found, others = _downloads_inside(late)
+        return _merged(parcels + found) if found else parcels, [each for each in rest if each not in late] + others
+
     def _is_one_student(self, entries: list[Entry], visible: list[Entry]) -> bool:
         """A workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
         if any(entry.name in (ORIGIN_FILE, HANDOUT_COURSE) for entry in entries):
@@ -89,7 +96,8 @@ class _ClassReader:
         return any(name.suffix and name.is_an_id for name in names) or 2 * sum(folders) > len(folders)
 
     def _alone(self, name: str, entries: list[Entry]) -> Submission:
-        return _held_if_mixed(fill(Submission(name, name), entries, self.catalogue))
+        student = fill(Submission(name, name), entries, self.catalogue)
+        return _held_if_mixed(student, self._signed_apart(student))
 
     def _plain(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
         by_entry = _ClassReader(self.catalogue, [])
@@ -167,7 +175,7 @@ class _ClassReader:
 
 def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel], list[Entry]]:
     """Students from downloads that lie in a folder. All must be downloads, or a student could pose as others."""
-    parcels: dict[str, Parcel] = {}
+    parcels: list[Parcel] = []
     downloads = 0
     rest = [entry for entry in entries if not is_container(entry)]
     for container in sorted(filter(is_container, entries), key=lambda entry: entry.name):
@@ -181,15 +189,22 @@ def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[Parcel
             return [], entries
         downloads += 1
         rest += others
-        for parcel in found:
-            # A student is in two downloads if one is the other unpacked, or was made later.
-            if (first := parcels.setdefault(parcel.submission.id, parcel)) is not parcel:
-                first.entries += parcel.entries
-                first.submission.marked_late |= parcel.submission.marked_late
+        parcels += found
+    parcels = _merged(parcels)
     # Folders that all name one Canvas student are a class whose files have a set name, such as `pca_2027_1_hw.py`.
-    if [parcel.submission.lms for parcel in parcels.values()] == ["canvas"] and downloads > 1:
+    if [parcel.submission.lms for parcel in parcels] == ["canvas"] and downloads > 1:
         return [], entries
-    return list(parcels.values()), rest
+    return parcels, rest
+
+
+def _merged(parcels: list[Parcel]) -> list[Parcel]:
+    """A student is in two downloads if one is the other unpacked, or was made later."""
+    by_id: dict[str, Parcel] = {}
+    for parcel in parcels:
+        if (first := by_id.setdefault(parcel.submission.id, parcel)) is not parcel:
+            first.entries += parcel.entries
+            first.submission.marked_late |= parcel.submission.marked_late
+    return list(by_id.values())
 
 
 def _held_if_mixed(submission: Submission, suspects: Sequence[str] = ()) -> Submission:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.intake.catalogue import NOTEBOOK, Catalogue, FileName
+from grader.intake.coding import declared_text
 from grader.intake.entries import LINK, MB, Entry, Unreadable
 from grader.intake.files import CHECKPOINTS, Files, OverLimit
 from grader.intake.furniture import PROOF_GUIDE, edited_stubs, furniture, has_code
@@ -209,7 +210,7 @@ def _unpack(path: str, data: bytes, suffix: str) -> Unpacked:
 
 
 def _text(data: bytes) -> str:
-    text = decode(data)
+    text = declared_text(data) or decode(data)
     if _NOT_TEXT.match(data) or "\0" in text:
         raise Unreadable("is not plain text in UTF-8, UTF-16 or Windows-1252")
     return text

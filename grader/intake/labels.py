@@ -17,7 +17,7 @@ _REVISED = """
     new final latest fixed fix corrected correction updated update revised revision resubmission resubmit resubmitted
     nuovo finale corretto nou corectat
     """
-_LATE = "late resubmissions extension extensions ritardo tardivi intarziati"
+_LATE = "late resubmissions extension extensions extra email emailed ritardo tardivi intarziati"
 _NUMBERED = "part parte partea ex es exercise esercizio exercitiu exercitiul problem problema question task"
 _GENERAL = """
     v version last copy of my the and with main master src build archive code lib utils helpers tools script
@@ -30,10 +30,8 @@ _GENERAL = """
 _NOBODYS = frozenset(f"{_SUPERSEDED} {_REVISED} {_LATE} {_NUMBERED} {_GENERAL}".split())
 _ALSO_NAMES = frozenset({"my", "the", "master", "main", "v"})  # as in Tran Thi My
 _PART = rf"(?:{'|'.join(_NUMBERED.split())})[ _-]?\d\d?"
-_VERSION_MARK = re.compile(
-    rf"^copy of |[ _-]*\(\d+\)$|[ _-]+(?:copy(?: \d+)?|late|v\d\d?|{'|'.join(f'{_SUPERSEDED} {_REVISED}'.split())})$",
-    re.IGNORECASE,
-)
+_VERSION_WORD = "|".join([r"copy(?: \d+)?", r"v\d\d?", "late", *_SUPERSEDED.split(), *_REVISED.split()])
+_VERSION_MARK = re.compile(rf"^copy of |[ _-]*\((?:\d+|late)\)$|[ _-]+(?:{_VERSION_WORD})$", re.IGNORECASE)
 
 
 def is_named_older(path: str, other: str, catalogue: Catalogue) -> bool:
@@ -84,7 +82,9 @@ def strangers(paths: Iterable[str], catalogue: Catalogue) -> list[str]:
 def could_be_two_people(one: str, other: str, owner: str, catalogue: Catalogue) -> bool:
     """Whether two paths in `owner`'s folder each have a name of their own, and neither has the owner's."""
     ours, theirs = ({word for word in personal_words(path, catalogue) if len(word) > 1} for path in (one, other))
-    is_signed = any(squash(owner) in squash(path) for path in (one, other)) or (ours | theirs) & set(words(owner))
+    is_signed = not (ours | theirs).isdisjoint(words(owner)) or (
+        len(owner) > 2 and squash(owner) in squash(one + other)
+    )
     return bool(ours - theirs and theirs - ours) and not is_signed
 
 
@@ -95,13 +95,13 @@ def without_version(stem: str) -> str:
     return stem
 
 
-def without_labels(stem: str) -> str:
-    """The same, and also from `hw3_ana` or `ana_answers`."""
+def without_labels(stem: str, catalogue: Catalogue) -> str:
+    """The same, and also from `hw3_ana`, `ana_answers` or `ana_some_exercise_hw3`."""
     pieces = re.split("([ _-]+)", without_version(stem))
     for end in (-1, 0):
         while len(pieces) > 1 and _unnumbered(pieces[end].casefold()) in _NOBODYS - _ALSO_NAMES:
             pieces = pieces[:-2] if end else pieces[2:]
-    return "".join(pieces)
+    return without_task("".join(pieces), catalogue)
 
 
 def without_task(stem: str, catalogue: Catalogue) -> str:

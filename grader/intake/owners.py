@@ -25,7 +25,7 @@ def by_owner(entries: list[Entry], catalogue: Catalogue) -> dict[str, list[Entry
 
     variants: dict[str, list[str]] = defaultdict(list)
     for name, own in named.items():
-        core = without_version(name) if is_container(own[0][0]) else without_labels(name)
+        core = without_version(name) if own[0][0].children else without_labels(name, catalogue)
         if core != name and personal_words(core, catalogue):
             variants[spellings.setdefault(_spelling(core), core)].append(name)
     for core, names in variants.items():

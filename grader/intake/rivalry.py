@@ -53,7 +53,8 @@ def _distinct_versions(choice: Choice, modules: Modules, imported: set[Document]
     for candidate, helpers in _versions(choice, modules):
         imported.update(document for document, _ in helpers.values())
         texts = tuple((name, meaningful_lines(source.text)) for name, (_, source) in helpers.items())
-        distinct.setdefault((candidate.lines, candidate.source.is_notebook, texts), (candidate, helpers))
+        runs_main = candidate.source.is_notebook and "__main__" in candidate.lines  # as a script's copy would not
+        distinct.setdefault((candidate.lines, runs_main, texts), (candidate, helpers))
         if len(distinct) == MAX_KEPT:
             break
     return list(distinct.values())

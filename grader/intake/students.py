@@ -46,7 +46,7 @@ def named_entry(path: Path) -> Entry:
 
 def owner_name(entry: Entry) -> str:
     """A folder's name, or a file's without its extension."""
-    stem = re.sub(r"\.gz$|(?<=\.py)\.txt$", "", entry.name).rpartition(".")[0]
+    stem = re.sub(r"\.gz$|(?<=\.py)\.\w+$", "", entry.name).rpartition(".")[0]
     return stem if stem and not entry.children and entry.problem != LINK else entry.name
 
 

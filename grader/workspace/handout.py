@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.course.loading import COURSE_FILE, select, shipped
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
+from grader.intake.furniture import PROOF_GUIDE
 from grader.intake.submission import ORIGIN_FILE, Origin
 from grader.output.folder import PRIVATE
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
@@ -21,8 +22,6 @@ from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
-
-PROOF_GUIDE = "proofs.md"
 
 
 def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Changes]:

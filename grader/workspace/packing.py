@@ -1,13 +1,14 @@
 """Write the zip to hand in."""
 
-import ast
 import tempfile
 from pathlib import Path
 
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.intake.scanning import scan
 from grader.intake.students import read_student, read_workspace
 from grader.intake.submission import ORIGIN_FILE, Submission, Work
+from grader.text import decode
 from grader.workspace.place import origin_file
 from grader.workspace.trees import Tree, write_file, zipped
 
@@ -83,24 +84,12 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
     return list(dict.fromkeys(warnings))
 
 
-def _unwritten(stub: Path, code: str) -> list[str]:
-    """The stub's functions that are gone, or still only raise NotImplementedError."""
-    try:
-        wanted, written = _functions(stub.read_bytes()), _functions(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []  # `check` says where
-    return [name for name, is_empty in wanted.items() if is_empty and written.get(name, "*" not in written)]
-
-
-def _functions(code: str | bytes) -> dict[str, bool]:
-    """Each name that the code defines or imports, and whether it is a function without a body."""
-    names = {}
-    for node in ast.parse(code).body:
-        if isinstance(node, ast.FunctionDef):
-            body = node.body[1:] if ast.get_docstring(node) else node.body
-            names[node.name] = len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
-        elif isinstance(node, ast.ImportFrom):
-            names |= {alias.asname or alias.name: False for alias in node.names}
-        elif isinstance(node, ast.Assign):
-            names |= {ast.unparse(target): False for target in node.targets}
-    return names
+def _unwritten(stub: Path, text: str) -> list[str]:
+    """The stub's empty functions that are gone, or still empty."""
+    code = scan(text)
+    written = {each.name for each in code.definitions if not each.is_empty} | code.assigned
+    written |= {name for each in code.imports for name in each.bound}
+    wanted = [each.name for each in scan(decode(stub.read_bytes())).definitions if each.is_empty]
+    if "*" in written:  # it may bring any function that is not defined here
+        written |= set(wanted) - {each.name for each in code.definitions}
+    return [name for name in wanted if name not in written]

@@ -1,6 +1,5 @@
 """Write a handout into a folder that may hold someone's work. Only files that are still as we wrote them change."""
 
-import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from grader.course.model import HANDOUT_COURSE
 from grader.errors import UserError
+from grader.intake.furniture import handout_digest
 from grader.workspace.trees import Tree, write_file
 
 MANIFEST = f"{HANDOUT_COURSE}/manifest.json"
@@ -31,7 +31,7 @@ def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
     changes = Changes()
     for name, content in files.items():
         found = _digest_at(folder / name)
-        if found == _digest(content):
+        if found == handout_digest(content):
             continue
         ours = name.startswith(f"{HANDOUT_COURSE}/") or (name in always and name in manifest)
         if ours or found in (None, manifest.get(name)):
@@ -45,7 +45,7 @@ def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
             changes.removed.append(name)
     # A file that was here before the first handout never becomes ours.
     foreign = set(changes.kept) - manifest.keys()
-    digests = {name: _digest(content) for name, content in sorted(files.items()) if name not in foreign}
+    digests = {name: handout_digest(content) for name, content in sorted(files.items()) if name not in foreign}
     write_file(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(digests)) + b"\n")
     return changes
 
@@ -59,9 +59,5 @@ def _read_manifest(folder: Path) -> dict[str, str]:
 
 def _digest_at(path: Path) -> str | None:
     if path.is_file():
-        return _digest(path.read_bytes())
+        return handout_digest(path.read_bytes())
     return "not a file" if path.exists() or path.is_symlink() else None
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git on Windows changes line ends

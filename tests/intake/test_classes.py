@@ -146,6 +146,7 @@ def test_one_students_several_files_are_neither_split_nor_held(read, paths, stud
         ("ana_spread.py | ana_spread (1).py | ana_spread-2.py | Ana_spread_final.py", "Ana"),
         ("ana.zip/ | ana (1).zip/ | ana_v2/ | Copy of ana.py", "ana"),
         ("ana_hw1.py | ana_hw2.py | lab3 ana solution.py", "ana"),
+        ("ana_spread.zip/ | ana_axes.zip/ | ana (late)/ | hw3_spread_ana.py | ana_spread.py.new", "ana"),
         ("ana_final.py | bob (1).py", "ana_final | bob (1)"),
         ("Student (1).py | Student (2).py", "Student (1) | Student (2)"),
         ("submission.zip/ | submission (1).zip/", "submission | submission (1)"),
@@ -276,6 +277,12 @@ def test_work_that_differs_between_two_downloads_has_a_rival(read, zipped):
     ana, bo = read({"week.zip": download(DIVIDES_BY_N), "week (1).zip": download(RIGHT)})
     assert [each.rivalry for each in ana.work["spread"].rivals] == ["spread.py and another spread.py"]
     assert not bo.work["spread"].rivals
+
+
+def test_a_second_download_in_a_folder_of_latecomers(read):
+    folder = "{}_assignsubmission_file/spread.py".format
+    ana, bo = read({folder("Ana_1"): DIVIDES_BY_N, f"late/{folder('Ana_1')}": RIGHT, f"late/{folder('Bo_2')}": RIGHT})
+    assert (ana.id, len(ana.work["spread"].rivals), bo.id, bo.lms) == ("ana-1", 1, "bo-2", "moodle")
 
 
 def test_work_in_a_folder_of_a_virtual_environment(read):

@@ -80,6 +80,7 @@ def test_two_files_that_could_be_the_answer(grade, tmp_path, notebook, zipped):
         "copies": ("4", {f"spread ({number}).py": f"# {number}{RIGHT}" for number in range(6)}),
         "stub": ("4", {"spread.py": f"import math{STUB}", "spread (1).py": RIGHT}),
         "named": ("2", {"spread.py": DIVIDES_BY_N, "spread_old.py": RIGHT}),
+        "pasted": ("4", {"spread.py": RIGHT, "double.py": DOUBLE + DIVIDES_BY_N}),
         "half_way": ("4", {"spread.py": CENTRE, "spread (1).py": RIGHT}),
         "half_but_better": (HELD, {"spread.py": WRONG_CENTRE, "spread (1).py": CENTRE}),
         "two_modules": ("4", {"hw.py": f"from steps import centre\n{VARIANCES}", "steps.py": CENTRE}),
