@@ -138,7 +138,7 @@ def _shared(headings: frozenset[str], text: str) -> int:
     return with_equals if with_equals > 2 else len(headings & _headings(text))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _headings(text: str, signs: str = ":：") -> frozenset[str]:
     """The keys of a YAML file, or the lines such as `proof power`."""
     lines = re.sub(f"[#{signs}].*", "", text.lower()).split("\n")

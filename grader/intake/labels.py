@@ -18,7 +18,7 @@ _REVISED = """
     nuovo finale corretto nou corectat
     """
 _LATE = "late resubmissions extension extensions extra email emailed ritardo tardivi intarziati"
-_NUMBERED = "part parte partea ex es exercise esercizio exercitiu exercitiul problem problema question task"
+_NUMBERED = "part parte partea ex es exercise esercizio exercitiu exercitiul problem problema question q task"
 _GENERAL = """
     v version last copy of my the and with main master src build archive code lib utils helpers tools script
     scripts notebook notebooks untitled workbook workspace handout starter template scratch test tests tmp temp demo

@@ -9,11 +9,12 @@ from grader.record import ExerciseResult, rounded
 def grade_with_rivals(work: Work, grade: Callable[[Work], ExerciseResult]) -> ExerciseResult:
     """The result of `work`, held if its rivals or a file that was not graded could change the mark."""
     result = grade(work)
-    if result.score < result.max_score:
+    has_lost_points = result.score < result.max_score
+    if has_lost_points:
         result.held = result.held or work.held_unless_full
     for rival in work.rivals:
-        if result.held:
-            break
+        if result.held or (rival.is_earlier and not has_lost_points):
+            continue
         other = grade(rival)
         if other.held:
             result.held = other.held

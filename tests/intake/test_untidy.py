@@ -81,6 +81,7 @@ def test_two_files_that_could_be_the_answer(grade, tmp_path, notebook, zipped):
         "stub": ("4", {"spread.py": f"import math{STUB}", "spread (1).py": RIGHT}),
         "named": ("2", {"spread.py": DIVIDES_BY_N, "spread_old.py": RIGHT}),
         "pasted": ("4", {"spread.py": RIGHT, "double.py": DOUBLE + DIVIDES_BY_N}),
+        "in_parts": (HELD, {"q1.py": CENTRE, "q2.py": VARIANCES}),
         "half_way": ("4", {"spread.py": CENTRE, "spread (1).py": RIGHT}),
         "half_but_better": (HELD, {"spread.py": WRONG_CENTRE, "spread (1).py": CENTRE}),
         "two_modules": ("4", {"hw.py": f"from steps import centre\n{VARIANCES}", "steps.py": CENTRE}),
@@ -92,6 +93,7 @@ def test_two_files_that_could_be_the_answer(grade, tmp_path, notebook, zipped):
     reasons = {student: record["held"] for student, record in records(tmp_path / "out").items()}
     assert reasons["of_three"].startswith("spread.py and spread (2).py could each be the answer")
     assert reasons["helper"].startswith("tools.py and tools (1).py could each be the answer")
+    assert "is split: q1.py lacks variances, which q2.py has" in reasons["in_parts"]
     assert all(name in reasons["of_four"] for name in four)
     assert all(reason.endswith("or set an override.") for reason in reasons.values() if reason)
 
