@@ -1,8 +1,11 @@
-"""Read the answers of a calculation by hand: a number, a vector, a direction or a polynomial."""
+"""Read the answers of a calculation by hand: a number, a vector, a direction or a polynomial.
+
+An answer may show its working, as a chain of equal parts. Those that have a value must agree; names are passed over.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from grader.maths import limits
 from grader.maths.coefficients import Coefficients, added, entries_of, finite
@@ -12,9 +15,11 @@ from grader.maths.reading.markup import blank, plain
 from grader.maths.reading.parser import read_expression
 from grader.maths.reading.tokens import LETTER_OF, read_name
 from grader.maths.terms import SCALAR, Letters, Term
+from grader.maths.working import Step, require_equal
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈|(?<![^\s=])~|\\approx")  # within a formula, `~` is TeX's space
+_ROUGHLY = re.compile(r"[≈~]|\\approx")
 _ARROW = r"(?:=>|->|[⇒⇔⟹⟺→↔])"
 _UP_TO_LAST_ARROW = re.compile(f".*{_ARROW}")
 _THEN_ITS_ROOTS = re.compile(rf"{_ARROW}\s*+(?:[^\W\d]\w*+\s*+=(?:[-−+0-9./\s,;]|\b(?:or|and)\b)++)++$")
@@ -30,7 +35,7 @@ _OPERATOR_WORD = r"sqrt|\\[a-z]*(?:frac|cdot|times)"  # its letters are no varia
 _VARIABLE = re.compile(rf"{_OPERATOR_WORD}|({_LETTER})")
 _LAMBDA_IN_CODE = re.compile(r"(?<![A-Za-z])(?:lamb?|lambd|lamda|lmbda)(?![A-Za-z])")
 _LABEL = re.compile(r"\s*+(?!\\?sqrt|\\[dt]?frac)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
-_ASIDE = re.compile(r"\(\s*[≈~=][^()]*\)$")  # as in `4/3 (≈ 1.3)`
+_ASIDE = re.compile(r"\(\s*[≈~=]([^()]*)\)$")  # as in `4/3 (≈ 1.3)`
 _MORE_DIGITS = re.compile(r"(\.[0-9]+)(?:\.\.\.|…)")
 _TEX_VECTOR = re.compile(r"\\begin\{[pb]?matrix\}([^&]*|(?:(?!\\\\).)*)\\end\{[pb]?matrix\}")
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:T|\^t|\^\{t\})[\s$]*$")
@@ -45,35 +50,26 @@ _ANY_FACTOR = re.compile(  # as in `t (1, -2) for any t ≠ 0`
 def read_number(text: str) -> float:
     """Read `3/4`, `0,75`, `√2` or the end of a chain such as `λ1 = 4 + 1 = 5`."""
     with _reading():
-        term = read_expression(_value(text), {}, vectors=True, decimal_comma=True)
-        if term.shape != SCALAR:
-            raise Unreadable(f"Expected one number, but this is {describe(term.shape)}.")
-        return finite(entries_of(term)[0])[0]
+        return _value(text, _number)[0]
 
 
 def read_vector(text: str) -> list[float]:
     """Read `(1, -2)`, `[1, -2]`, `(0,5; -1)`, `(1, 1)/√2` or the end of a chain such as `v1 = (1, 1)`."""
     with _reading():
-        return finite([entry[0] for entry in _vector(_in_brackets(_value(text)), {})])
+        return _value(text, _entries)
 
 
 def read_direction(text: str) -> list[float]:
     """Read a vector of which any multiple will do, so also `±(1, 1)`, `t (1, -2)`, `(t, -2t)` or `span{(1, 1)}`."""
     with _reading():
-        typed = _SPAN.sub(blank, _value(text, leave_out=_ANY_FACTOR))
-        typed = _in_brackets(_EITHER_SIGN.sub("s ", typed))  # a free factor too, so it must reach every entry
-        factors = {read_name(name) for name in _FREE_FACTOR.findall(plain(typed)[0]) if name.islower()}
-        entries = _vector(typed, _real_letters(factors) if len(factors) == 1 else {})
-        power = max(map(len, entries)) - 1
-        if power > 1 or any(entry[:power] not in ([], [0]) for entry in entries):
-            raise Unreadable("Expected one direction, but this stands for several.")
-        return finite([entry[-1] for entry in entries])
+        return _value(text, _direction, leave_out=_ANY_FACTOR)
 
 
 def read_polynomial(text: str) -> list[float]:
     """Read a polynomial in any one letter, factored or not, and give its coefficients from the highest power down."""
     with _reading():
-        *earlier, last = _chain(_LAMBDA_IN_CODE.sub(lambda word: "λ".rjust(len(word[0])), text), _THEN_ITS_ROOTS)
+        parts, aside = _chain(_LAMBDA_IN_CODE.sub(lambda word: "λ".rjust(len(word[0])), text), _THEN_ITS_ROOTS)
+        *earlier, last = parts
         if earlier and _is_label(last) and set(_variables(last)) - set(_variables(earlier[-1])):
             last = earlier.pop()
         coefficients = _polynomial(last)
@@ -81,13 +77,49 @@ def read_polynomial(text: str) -> list[float]:
             coefficients = _polynomial(earlier[-1])
         elif earlier and len({*_variables(earlier[-1]), *_variables(last)}) == 1:
             coefficients = _as_equation(earlier[-1], coefficients)
+        # A part of lower degree is a name, or the other side of an equation.
+        steps = [step for step in _steps([*parts, aside], _polynomial) if len(step.value) >= max(len(coefficients), 3)]
+        require_equal(steps, roughly=bool(_ROUGHLY.search(text)))
         return finite(coefficients[::-1])
 
 
-def _value(text: str, leave_out: re.Pattern[str] | None = None) -> str:
+def _value(text: str, read: Callable[[str], list[float]], leave_out: re.Pattern[str] | None = None) -> list[float]:
     """The last part of a chain, or the one before it if the name comes last, as in `(1, -2) = v1`."""
-    *earlier, last = _chain(text, leave_out)
-    return earlier[-1] if earlier and _is_label(last) and not _is_label(earlier[-1]) else last
+    parts, aside = _chain(text, leave_out)
+    *earlier, last = parts
+    value = read(earlier[-1] if earlier and _is_label(last) and not _is_label(earlier[-1]) else last)
+    if earlier or aside:
+        steps = _steps([*parts, aside], read)
+        require_equal(steps, roughly=bool(_ROUGHLY.search(text)), any_multiple=read is _direction)
+    return value
+
+
+def _number(typed: str) -> list[float]:
+    term = read_expression(typed, {}, vectors=True, decimal_comma=True)
+    if term.shape != SCALAR:
+        raise Unreadable(f"Expected one number, but this is {describe(term.shape)}.")
+    return finite(entries_of(term)[0])
+
+
+def _entries(typed: str) -> list[float]:
+    return finite([entry[0] for entry in _vector(_in_brackets(typed), {})])
+
+
+def _direction(typed: str) -> list[float]:
+    typed = _in_brackets(_EITHER_SIGN.sub("s ", _SPAN.sub(blank, typed)))  # a free factor, so it must reach every entry
+    factors = {read_name(name) for name in _FREE_FACTOR.findall(plain(typed)[0]) if name.islower()}
+    entries = _vector(typed, _real_letters(factors) if len(factors) == 1 else {})
+    power = max(map(len, entries)) - 1
+    if power > 1 or any(entry[:power] not in ([], [0]) for entry in entries):
+        raise Unreadable("Expected one direction, but this stands for several.")
+    return finite([entry[-1] for entry in entries])
+
+
+def _steps(parts: list[str], read: Callable[[str], list[float]]) -> Iterator[Step]:
+    """The parts that have a value."""
+    for part in parts:
+        with suppress(Unreadable, OverflowError):
+            yield Step(part.strip(), read(part))
 
 
 def _is_label(typed: str) -> bool:
@@ -147,8 +179,11 @@ def _reading() -> Iterator[None]:
         raise TooLarge("A number here is too large.") from None
 
 
-def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> list[str]:
-    """The parts between equals signs after the last arrow, padded so that columns count from the answer's start."""
+def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> tuple[list[str], str]:
+    """The parts between equals signs after the last arrow, and the value in a closing aside.
+
+    The parts are padded so that columns count from the answer's start.
+    """
     if len(typed) > limits.LINE_CHARACTERS:
         raise TooLarge(f"This answer is longer than the limit of {limits.LINE_CHARACTERS} characters.")
     typed = typed.partition("#")[0].strip()
@@ -158,11 +193,11 @@ def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> list[str]:
         raise Unreadable("The answer is empty.")
     if leave_out:
         typed = leave_out.sub("", typed)
-    typed = _ASIDE.sub("", _MORE_DIGITS.sub(r"\1", typed).removesuffix("."))
+    typed, aside, *_ = *_ASIDE.split(_MORE_DIGITS.sub(r"\1", typed).removesuffix(".")), ""
     parts = _EQUALS.split(_UP_TO_LAST_ARROW.sub(blank, typed, count=1))
     if any(map(_HEDGE.search, parts)) or any(map(_SECOND_ANSWER.search, parts[1:-1])):
         raise Unreadable("Expected one answer, but this looks like several.")
-    return [" " * sum(len(before) + 1 for before in parts[:at]) + part for at, part in enumerate(parts)]
+    return [" " * sum(len(before) + 1 for before in parts[:at]) + part for at, part in enumerate(parts)], aside
 
 
 def _variables(typed: str) -> list[str]:

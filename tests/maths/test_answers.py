@@ -51,9 +51,17 @@ ROOT = math.sqrt(2)
         (r"\frac{4}{3} \approx 1.33…", 1.33),
         ("4/3 ~ 1.33", 1.33),
         ("4/3 (~1.33)", 4 / 3),
-        ("2 (= 5)", 2),
+        ("2 (= 4/2)", 2),
         (r"tr(A)/2 = \frac{7}{2}", 3.5),
-        (r"2 + 3 = \dfrac{8}{2}", 4),
+        (r"1 + 3 = \dfrac{8}{2}", 4),
+        ("trace = a + d = 4 + 3 = 7", 7),
+        ("(7 ± 3)/2 = 5", 5),
+        ("2/3 = 0.66", 0.66),
+        ("2/3 = 0,67", 0.67),
+        ("3.06 ≈ 3", 3),
+        ("1/(3 * 0.33^2) = 3", 3),
+        ("1/(0.83^2 + 2*0.08^2) = 1/0.70 = 1.41", 1.41),
+        ("1/3000 = 3.3e-4", 3.3e-4),
         (r"\frac{4}{2} = λ", 2),
     ],
 )
@@ -207,3 +215,46 @@ def test_a_polynomial_may_be_followed_by_its_roots(roots):
 @pytest.mark.parametrize("typed", ["[ 3. -4.]", "(3 -4)", "v = [3.0e+00  -4.0e+00 ]", "[6 -8]/2", "(4 -1, -4)"])
 def test_a_vector_may_be_typed_as_numpy_prints_it(typed):
     assert read_vector(typed) == [3, -4]
+
+
+@pytest.mark.parametrize(
+    ("read", "typed"),
+    [
+        (read_number, "8 = 7"),
+        (read_number, "8 ≈ 7"),
+        (read_number, "7.1 = 7"),
+        (read_number, "7 (= 8)"),
+        (read_number, "8 = tr A = 7"),
+        (read_number, "8 = 7 = tr A"),
+        (read_number, "4*3 + 1*2 = 12 - 2 = 10"),
+        (read_number, "4/3 = 1.35"),
+        (read_number, "100 = 101"),
+        (read_vector, "(9, 1, 1) = (9/11, 1/11, 1/11)"),
+        (read_vector, "(9, 1, 1)/11 = (0.83, 0.08, 0.08)"),
+        (read_direction, "(1, 2) = (1, -2)"),
+        (read_direction, "(1,2) = (1,1)"),
+        (read_direction, "(0, 0) = (1, 1)"),
+        (read_direction, "v = (1, 1, 0) = t (1, 1)"),
+        (read_polynomial, "λ² − 8λ + 10 = λ² − 7λ + 10"),
+        (read_polynomial, "p(λ) = (4 − λ)(3 − λ) + 2 = λ² − 7λ + 10 = 0"),
+        (read_polynomial, "(x + 5)(x + 2) = 0 = x² − 7x + 10"),
+    ],
+)
+def test_a_false_step_in_the_working_is_refused(read, typed):
+    with pytest.raises(Unreadable, match="is not equal to"):
+        read(typed)
+
+
+@pytest.mark.parametrize(
+    ("read", "typed", "value"),
+    [
+        (read_vector, "(9, 1, 1)/11 = (0.82, 0.09, 0.09)", [0.82, 0.09, 0.09]),
+        (read_vector, "(1, 1, 1)/3 = (0,34; 0,33; 0,33)", [0.34, 0.33, 0.33]),
+        (read_direction, "(x, y) = (-2, 4) = (1, -2)", [1, -2]),
+        (read_direction, "(1, -2)/√5 = (0.45, -0.89)", [0.45, -0.89]),
+        (read_direction, "(t, -2t) = t (1, -2)", [1, -2]),
+        (read_direction, "(3, 1) = (1, 0.33)", [1, 0.33]),
+    ],
+)
+def test_working_may_round_and_may_rescale_a_direction(read, typed, value):
+    assert read(typed) == value
