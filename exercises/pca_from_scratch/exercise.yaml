@@ -61,3 +61,4 @@ forbidden:
     - sklearn.decomposition.KernelPCA
     - sklearn.decomposition.TruncatedSVD
   pca_by_svd: [eigensolvers]
+  pca_by_covariance: [svd_unless_symmetric]

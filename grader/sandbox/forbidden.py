@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+
 from grader.sandbox.libraries import import_quietly
 
 
@@ -32,6 +34,9 @@ GROUPS = {
         "scipy.sparse.linalg.svds",
     ],
 }
+# The SVD of a covariance matrix is one more way to diagonalise it. The SVD of the data is another method.
+_UNLESS_SYMMETRIC = " on a matrix that is not symmetric"
+GROUPS["svd_unless_symmetric"] = [name + _UNLESS_SYMMETRIC for name in GROUPS["svd"]]
 
 
 class ForbiddenCall(BaseException):
@@ -57,17 +62,35 @@ class _Guarded:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # `norm(v, 2)` and `pinv` use the SVD inside their own module; that is not the student's doing.
         # Libraries use `sum` and `sorted` everywhere, so a built-in counts only in the student's own code.
-        if self._name in Guard.armed:
+        if Guard.armed and (rule := self._rule_against([*args, *kwargs.values()])):
             caller = sys._getframe(1)
             if caller.f_globals is not self._home and ("." in self._name or caller.f_builtins is not vars(builtins)):
-                _trip(self._name)
+                _trip(rule)
         return self._function(*args, **kwargs)
+
+    def _rule_against(self, arguments: list[Any]) -> str:
+        """The armed name that forbids a call with these arguments, or an empty text."""
+        if self._name in Guard.armed:
+            return self._name
+        rule = self._name + _UNLESS_SYMMETRIC
+        return rule if rule in Guard.armed and not any(map(_is_symmetric, arguments)) else ""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._function, name)
 
     def __reduce__(self) -> str:
         return self._name.rpartition(".")[2]
+
+
+def _is_symmetric(argument: Any) -> bool:
+    """Whether this is a square matrix that equals its transpose, but for rounding in single precision."""
+    try:
+        matrix = np.asarray(argument, dtype=complex)
+    except (TypeError, ValueError):
+        return False
+    if matrix.ndim != 2 or len(matrix) != len(matrix.T):
+        return False
+    return not np.linalg.norm(matrix - matrix.T) > 1e-5 * np.linalg.norm(matrix)  # NaN is left to the solver
 
 
 def expand(names: Iterable[str]) -> list[str]:
@@ -77,7 +100,7 @@ def expand(names: Iterable[str]) -> list[str]:
 def install(names: Iterable[str]) -> None:
     """Guard the dotted names, in the libraries that are imported, under every alias that they have."""
     stand_ins: dict[int, _Guarded] = {}
-    for name in names:
+    for name in dict.fromkeys(each.removesuffix(_UNLESS_SYMMETRIC) for each in names):
         module, _, attribute = name.rpartition(".")
         if (library := name.partition(".")[0]) in sys.modules or library in sys.stdlib_module_names:
             import_quietly([module])
