@@ -49,3 +49,14 @@ def unsorted_cloud(rng, spectrum, samples, offset=3.0):
         if 0 < np.argmax(np.linalg.eig(np.cov(X.T))[0].real) < len(spectrum) - 1:
             return X, axes
     raise ValueError(f"eig keeps the spectrum {spectrum} in order; bring its two largest entries closer")
+
+
+def demanding_clouds(rng):
+    """Yield (X, axes, spectrum) on which added epsilons, absolute thresholds, rounding and fixed sizes show."""
+    for spectrum, samples, offset in [
+        ([5e-14, 2e-14, 1e-14], 8, 3e-7),  # very small units
+        ([1e4, 10, 1e-3], 4, 3),  # very unequal variances, and the fewest samples
+        (np.arange(12, 0, -1), 250, 100),  # many samples and features, far from the origin
+    ]:
+        spectrum = rng.uniform(1, 2) * np.array(spectrum)
+        yield *cloud(rng, spectrum, samples, offset), spectrum

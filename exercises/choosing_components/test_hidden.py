@@ -1,15 +1,21 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from choosing_components import k_by_cross_validation, k_by_scree, k_by_variance, scree_line, spectrum
 from choosing_components_inputs import measurements
+from comparisons import leaving_arguments
+from datasets import demanding_clouds
 
 from grader import expect
 
 
 def test_spectrum_of_integers(rng):
-    """The spectrum is right for integer data whose features differ in size, and of which one is constant."""
+    """The spectrum is right for integer data with a constant feature, and for data in any units."""
     X = rng.integers(0, 10, (12, 5)) * [2, 1, 9, 4, 0] + 50
     expect.close(spectrum(X), np.linalg.eigvalsh(np.cov(X.T))[::-1], "The spectrum")
+    for X, _, eigenvalues in demanding_clouds(rng):
+        expect.close(spectrum(X), eigenvalues, "The spectrum", atol=1e-14 * eigenvalues[0])
 
 
 def test_variance_rule_at_any_threshold(rng):
@@ -22,6 +28,9 @@ def test_variance_rule_at_any_threshold(rng):
     counts, thresholds = zip(*cases, strict=True)
     found = [expect.number(k_by_variance(eigenvalues.copy(), float(each)), "k") for each in thresholds]
     expect.close(found, counts, "k for several thresholds")
+    tiny = np.array([60006, 29991, 9998, 5, 0]) * 1e-19
+    found = [expect.number(k_by_variance(tiny.copy(), each), "k") for each in (0.60004, 0.9, 0.99999)]
+    expect.close(found, [1, 3, 4], "k for several thresholds")
 
 
 def scree(rng, heights, tail):
@@ -40,6 +49,9 @@ def test_scree_line_of_any_tail(rng):
         with expect.unchanged(eigenvalues, "The eigenvalues"):
             found = scree_line(eigenvalues, tail)
         expect.close(found, line, "The line")
+    eigenvalues, line = scree(rng, [30], 14)
+    expect.close(scree_line(1e-14 * eigenvalues, 14), 1e-14 * line, "The line", atol=0)
+    expect.close(scree_line(np.array([20, 9, 3, 1, 0]), 3), np.array([35, 26, 17, 8, -1]) / 6, "The line")
 
 
 def test_scree_rule_on_any_spectrum(rng):
@@ -49,25 +61,46 @@ def test_scree_rule_on_any_spectrum(rng):
     spectra = [([-0.3, -0.2], 4), ([*cliff, -0.3, 0.3, 0.2], 5), ([60, *cliff], 6)]
     found = [expect.number(k_by_scree(scree(rng, heights, tail)[0], tail), "k") for heights, tail in spectra]
     expect.close(found, [0, k, k + 1], "k for several spectra")
+    spectra = [([9, 2, 0.002, -0.002], 2, 1), ([9, 2, -0.3], 12, 1e-14), ([9], 5, 1)]
+    found = [
+        leaving_arguments(k_by_scree, unit * scree(rng, heights, tail)[0], tail) for heights, tail, unit in spectra
+    ]
+    found.append(k_by_scree(np.array([20, 9, 3, 1, 0]), 2))
+    expect.close([expect.number(k, "k") for k in found], [3, 2, 1, 3], "k for several spectra")
 
 
-def block_error(X, y, k, held_out):
+def block_errors(X, y, held_out):
+    """The mean squared error on the held-out rows, for every k from 1 to d."""
     known = X[~held_out]
     Z = (X - known.mean(axis=0)) / known.std(axis=0)
-    axes = np.linalg.svd(Z[~held_out], full_matrices=False)[2][:k]
-    design = np.column_stack([np.ones(len(X)), Z @ axes.T])
-    weights = np.linalg.lstsq(design[~held_out], y[~held_out])[0]
-    return np.mean((design[held_out] @ weights - y[held_out]) ** 2)
+    U, s, Vt = np.linalg.svd(Z[~held_out], full_matrices=False)
+    # The scores are uncorrelated, so each component adds its own term to the prediction.
+    predicted = y[~held_out].mean() + np.cumsum(Z[held_out] @ Vt.T * (y[~held_out] @ U / s), axis=1)
+    return np.mean((predicted - y[held_out, None]) ** 2, axis=0)
+
+
+def narrowest_win(errors):
+    """Return (worse, better): two values of k, of which the larger is better by as little as there is."""
+    pairs = combinations(range(1, len(errors) + 1), 2)
+    ratios = {(fewer, more): errors[fewer - 1] / errors[more - 1] for fewer, more in pairs}
+    return min(ratios, key=lambda pair: ratios[pair] if ratios[pair] > 1.0001 else np.inf)
+
+
+def expect_choice(X, y, folds, candidates_for):
+    """`candidates_for` picks the candidates, given the error of every k."""
+    blocks = np.arange(len(X)) * folds // len(X)
+    errors = np.mean([block_errors(X, y, blocks == block) for block in range(folds)], axis=0)
+    candidates = list(candidates_for(errors))
+    with expect.unchanged(X, "X"), expect.unchanged(y, "y"), expect.unchanged(candidates, "The candidates"):
+        k, found = expect.parts(k_by_cross_validation(X, y, candidates, folds), "k", "errors")
+    expect.close(found, [errors[each - 1] for each in candidates], "The errors", atol=0)
+    expect.integer(k, min(candidates, key=lambda each: errors[each - 1]), "k")
 
 
 @pytest.mark.points(2)
 def test_cross_validation_on_new_data(rng):
     """Cross-validation fits every step to the training blocks alone, on any data."""
     X, y = measurements(rng, samples=32, features=11)
-    blocks = np.arange(32) // 8
-    errors = {k: np.mean([block_error(X, y, k, blocks == block) for block in range(4)]) for k in (4, 9)}
-    candidates = sorted(errors, key=errors.get, reverse=True)
-    with expect.unchanged(X, "X"), expect.unchanged(y, "y"):
-        k, found = expect.parts(k_by_cross_validation(X, y, list(candidates), 4), "k", "errors")
-    expect.close(found, [errors[each] for each in candidates], "The errors")
-    expect.integer(k, candidates[-1], "k")
+    expect_choice(X, y, 4, lambda errors: sorted((4, 9), key=lambda k: -errors[k - 1]))
+    X, y = measurements(rng, samples=40, features=8)
+    expect_choice((100 * X).astype(int), 1e-6 * y, 2, lambda errors: narrowest_win(errors)[::-1])

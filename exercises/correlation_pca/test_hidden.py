@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import expect_rows
 from correlation_pca import correlation_matrix, principal_scores, sorted_eigenpairs, standardise
 from correlation_pca_checks import expect_eigenpairs, signed_like, unsorted_symmetric
 from datasets import cloud
@@ -17,6 +18,20 @@ def table(rng, samples, features, constant=0):
     X = cloud(rng, np.linspace(6, 0.5, features), samples)[0]
     X = X / X.std(axis=0) * rng.permutation(np.geomspace(0.05, 300, features))
     return np.insert(X, rng.integers(0, features, constant), rng.integers(0, 9, constant), axis=1)
+
+
+def awkward(rng):
+    """Features that barely vary, even far from 0 or in one sample alone, among constant ones that rounding blurs."""
+    slight = table(rng, 12, 3)
+    slight = slight / slight.std(axis=0, ddof=1) * 0.0011 + [0, 1e5, -3]
+    return np.column_stack([np.full(12, 0.1), slight, np.eye(12)[7], np.full(12, 0.7)])
+
+
+def expect_pattern(found, expected, what):
+    """The entries are right but for one common factor, since a wrong divisor has checks of its own."""
+    found = expect.array(found, expected.shape, what)
+    factor = (found * expected).sum() / (expected**2).sum()
+    expect.close(found, np.clip(factor, 0.9, 1.1) * expected, what, atol=2e-4)
 
 
 def scores_of(draw, k):
@@ -61,6 +76,8 @@ def test_standardise_constant_features(rng):
         Z = expect.array(standardise(X), X.shape, "The standardised data")
         expect.close(Z[:, ~varies], expected[:, ~varies], "The standardised constant features", atol=1e-4)
         expect.same_directions(Z[:, varies].T, expected[:, varies].T, "The other features", sine=1e-3)
+    X = awkward(rng)
+    expect_pattern(standardise(X.copy()), standardised(X), "The standardised data")
 
 
 def test_correlation_matrix(rng):
@@ -82,6 +99,8 @@ def test_correlation_of_constant_features(rng):
         R = expect.array(correlation_matrix(X), expected.shape, "The correlation matrix")
         expect.close([R[~varies], R.T[~varies]], [expected[~varies]] * 2, "A constant feature's entries", atol=1e-4)
         expect.same_direction(R.ravel(), expected.ravel(), "The pattern of the other correlations", sine=1e-3)
+    X = awkward(rng)
+    expect_pattern(correlation_matrix(X.copy()), np.cov(standardised(X).T), "The correlation matrix")
 
 
 @pytest.mark.points(1.5)
@@ -96,6 +115,14 @@ def test_sorted_eigenpairs(rng):
         with expect.unchanged(R, "R"):
             result = sorted_eigenpairs(R)
         expect_eigenpairs(result, values, vectors)
+    values = [3, 1.004, 1, 0.3, 5e-4]
+    R, vectors = unsorted_symmetric(rng, values)
+    found_values, found_vectors = expect.parts(sorted_eigenpairs(R), "values", "vectors")
+    expect.close(found_values, values, "The eigenvalues", atol=1e-4)
+    expect_rows(found_vectors, vectors, "The eigenvectors", atol=1e-4)
+    found_values, found_vectors = expect.parts(sorted_eigenpairs(np.diag([1, 0, 1, 2])), "values", "vectors")
+    expect.close(found_values, [2, 1, 1, 0], "The eigenvalues", atol=1e-4)
+    expect_rows(expect.array(found_vectors, (4, 4))[[0, 3]], np.eye(4)[[3, 1]], "The eigenvectors", atol=1e-4)
 
 
 def test_score_directions(rng):
@@ -115,6 +142,12 @@ def test_score_sizes(rng):
     for shape, k in [((10, 5), 2), ((12, 4), 1)]:
         X, expected = scores_of(lambda shape=shape: table(rng, *shape), k)
         expect.close(signed_like(principal_scores(X, k), expected), expected, "The scores", atol=1e-3)
+    for draw, k in [(lambda: awkward(rng), 3), (lambda: images(rng, 6)[:, 280:290], 2)]:
+        X, expected = scores_of(draw, k)
+        scores = signed_like(principal_scores(X, k), expected)
+        expect.close(scores, expected, "The scores", atol=1e-3)  # room for steps that are each rounded to four decimals
+        rounded = np.abs(scores - scores.round(3)).max() < 1e-9
+        expect.that(not rounded, "The scores need four decimals.", observed="rounded")
 
 
 def test_many_features(rng):

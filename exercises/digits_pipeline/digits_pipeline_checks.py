@@ -1,7 +1,6 @@
 """What the public and the hidden checks share."""
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from grader import expect
 
@@ -36,13 +35,3 @@ def expect_counts(components_for_variance, X, counts):
     """`counts` maps each threshold to its number of components."""
     found = [expect.number(components_for_variance(X.copy(), threshold), "The count") for threshold in counts]
     expect.close(found, list(counts.values()), "The numbers of components", rtol=0, atol=0)
-
-
-def steps_of(pipeline):
-    """The estimators of a pipeline, without the steps that are switched off."""
-    expect.instance(pipeline, Pipeline, "The result")
-    return [step for _, step in pipeline.steps if step is not None and not isinstance(step, str)]
-
-
-def is_fitted(step):
-    return hasattr(step, "n_features_in_")

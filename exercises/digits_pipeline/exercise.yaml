@@ -32,7 +32,8 @@ statement: |
 
   - Samples are the rows of `X`, a NumPy array that may hold integers. Leave it unchanged. A column either repeats one
     whole number, or has a standard deviation above 0.001.
-  - The checks use other data as well as the digits. Counts must be exact, and accuracies right to 0.005.
+  - The checks use other data as well as the digits. Counts must be exact, though none depends on an exact tie with the
+    threshold. Accuracies must be right to 0.005.
 
   ### Try it
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 from digits_pipeline import build_pipeline, compare_accuracy, components_for_variance
-from digits_pipeline_checks import expect_accuracies, expect_counts, is_fitted, steps_of, two_factors
+from digits_pipeline_checks import expect_accuracies, expect_counts, two_factors
+from pipelines import expect_steps
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
@@ -10,27 +11,6 @@ from sklearn.preprocessing import StandardScaler
 from grader import expect, figures
 
 DIGITS = load_digits().data
-# Settings that change the model, but not its predictions on the checks' data. scikit-learn 1.10 has `alpha`
-# in place of `C`, so whatever the installed version starts with is right too.
-DEFAULTS = {PCA: {"whiten": False}, LogisticRegression: {"C": 1, "alpha": 1, "class_weight": None}}
-
-
-def expect_steps(steps, kinds):
-    order = ", ".join(kind.__name__ for kind in kinds)
-    expect.that(len(steps) == len(kinds), f"The steps must be {order}.", observed=len(steps))
-    for number, (step, kind) in enumerate(zip(steps, kinds, strict=True), start=1):
-        expect.instance(step, kind, f"Step {number}")
-    expect.that(not any(map(is_fitted, steps)), "The pipeline must not be fitted yet.", observed="fitted")
-    for step, kind in zip(steps, kinds, strict=True):
-        expect_defaults(step, kind)
-
-
-def expect_defaults(step, kind):
-    fresh = kind()
-    for name, default in DEFAULTS.get(kind, {}).items():
-        if hasattr(fresh, name):
-            kept = getattr(step, name) in (default, getattr(fresh, name))
-            expect.that(kept, f"Leave `{name}` of {kind.__name__} at its default.", observed=name)
 
 
 def test_digits_count():
@@ -40,10 +20,10 @@ def test_digits_count():
 
 def test_steps():
     """The pipeline is a scaler, a PCA and a classifier; for None it has no PCA."""
-    steps = steps_of(build_pipeline(7))
-    expect_steps(steps, [StandardScaler, PCA, LogisticRegression])
-    expect.that(steps[1].n_components == 7, "The PCA must keep n_components components.", observed="other count")
-    expect_steps(steps_of(build_pipeline(None)), [StandardScaler, LogisticRegression])
+    expect_steps(build_pipeline(7), [StandardScaler(), PCA(7), LogisticRegression()])
+    expect_steps(build_pipeline(None), [StandardScaler(), LogisticRegression()])
+    for count in (1, 40):
+        expect_steps(build_pipeline(count), [StandardScaler(), PCA(count), LogisticRegression()])
 
 
 @pytest.mark.points(2)

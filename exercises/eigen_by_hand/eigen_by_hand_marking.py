@@ -26,9 +26,11 @@ def equal(first, second, tolerance=EXACT):
 def parallel(u, v):
     if len(u) != 2 or len(v) != 2 or not any(u) or not any(v):
         return False
-    if all(entry % 1 == 0 for entry in (*u, *v)):  # nothing was rounded
-        return u[0] * v[1] == u[1] * v[0]
-    return abs(math.sin(math.atan2(*u) - math.atan2(*v))) <= ROUNDED
+    # An entry that isn't whole may be off by less than its second decimal.
+    partners = zip((*u, *v), (v[1], v[0], u[1], u[0]), strict=True)
+    slack = 0.99 * ROUNDED * sum(abs(partner) for entry, partner in partners if entry % 1)
+    within_rounding = abs(u[0] * v[1] - u[1] * v[0]) <= slack
+    return within_rounding and abs(math.sin(math.atan2(*u) - math.atan2(*v))) <= ROUNDED
 
 
 def real_roots(polynomial):

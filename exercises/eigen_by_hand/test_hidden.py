@@ -36,6 +36,18 @@ def test_verify_order(rng):
         "an eigenvalue that is a little off": (values + np.array([0, 0, 0, 0.1]), vectors),
     }
     expect_verdicts(verify, A, right, wrong)
+    A = similar(rng, np.diag([0.4, 99, -7, 0.199, 3]))
+    values, vectors = as_numpy_gives(A)
+    ranks = np.argsort(values)
+    values, vectors = values[ranks], vectors[ranks]
+    wrong = {
+        "a large eigenvalue that is a little low": (values - np.array([0, 0, 0, 0, 0.1001]), vectors),
+        "a first eigenvalue that is a little low": (values - np.array([0.1001, 0, 0, 0, 0]), vectors),
+        "the swapped eigenvectors of two close eigenvalues": (values, vectors[[0, 2, 1, 3, 4]]),
+        "an eigenvector that leans to that of a close eigenvalue": (values, turned(vectors, 2, 5.001)),
+        "the largest eigenvalue's vector a little off": (values, turned(vectors, 4, 5.001)),
+    }
+    expect_verdicts(verify, A, {"close and large eigenvalues": (values[::-1], vectors[::-1])}, wrong)
 
 
 def test_verify_multiples(rng):
@@ -55,6 +67,13 @@ def test_verify_multiples(rng):
     right = {"a solution with zeros in it": ([2.0, 0.0], [[1.0, 2.0], [0.0, 1.0]])}
     wrong = {"an eigenvector with the sign of one entry changed": ([2.0, 0.0], [[1.0, -2.0], [0.0, 1.0]])}
     expect_verdicts(verify, np.array([[2.0, 0.0], [4.0, 0.0]]), right, wrong)
+    lengths = [[-1.001e-4], [0.999e4], [1.001e-4]]
+    right = {"very short and very long eigenvectors": (values, vectors * lengths)}
+    wrong = {"a very short eigenvector that is a little off": (values, turned(vectors, 2, 5.001) * lengths)}
+    expect_verdicts(verify, A, right, wrong)
+    right = {"rounding errors in place of zeros": ([1e-13, 2.0], [[-1e-13, 1.0], [1.0, 2.0]])}
+    wrong = {"a wrong eigenvector for the eigenvalue 0": ([0.0, 2.0], [[0.1, 1.0], [1.0, 2.0]])}
+    expect_verdicts(verify, np.array([[2, 0], [4, 0]]), right, wrong)
 
 
 def test_verify_incomplete(rng):
@@ -66,6 +85,15 @@ def test_verify_incomplete(rng):
         "one pair given twice": (values[[0, 1, 1]], vectors[[0, 1, 1]]),
         # Code that accepts this too has some other fault than the two above.
         "a middle eigenvector that is far off": (values, turned(vectors, 1, 45)),
+    }
+    expect_verdicts(verify, A, {}, wrong)
+    wrong = {
+        "a zero vector first": (values, vectors * [[0], [1], [1]]),
+        "a zero vector last": (values, vectors * [[1], [1], [0]]),
+        "one pair given twice, in two forms": (
+            values[[0, 1, 0]] + [0, 0, 1e-13],
+            vectors[[0, 1, 0]] * [[1], [1], [-2]],
+        ),
     }
     expect_verdicts(verify, A, {}, wrong)
 
@@ -84,3 +112,5 @@ def test_verify_arguments():
             verify(*claim)
     right = {"a solution in integers": (values, vectors)}
     expect_verdicts(verify, A, right, {"the eigenvectors of the transpose": (values, [[4, 3], [1, -1]])})
+    A = np.array([[1, 2], [3, 4]])
+    expect_verdicts(verify, A, {}, {"eigenvalues rounded to integers": ([0, 5], as_numpy_gives(A)[1])})

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import leaving_arguments
 from image_compression import energy, error, low_rank, storage
 from image_compression_checks import expect_picture
 
@@ -26,6 +27,14 @@ def with_first_layers(draw, rng, shape, k):
             return image, U[:, :k] * s[:k] @ Vt[:k]
 
 
+def faint(rng):
+    """Yield (image, k): so dark that the fourth decimal of an error counts, and some with fewer than k layers."""
+    for shape, k in [((6, 9), 1), ((9, 5), 2), ((7, 7), 4), ((24, 30), 21)]:
+        yield rng.random(shape), k
+    for rows in range(4, 8):
+        yield np.outer(np.arange(1, rows + 1), [0.1, 0.3, 0.7, 0.2]), 1 + rows % 3
+
+
 def squares(image):
     return np.linalg.svd(image, compute_uv=False) ** 2
 
@@ -47,6 +56,8 @@ def test_wide(rng):
     for shape, k in [((10, 17), 6), ((5, 8), 5)]:
         image, expected = with_first_layers(grey, rng, shape, k)
         expect_picture(low_rank(image, k), expected)
+    for image in (grey(rng, (1, 6)), grey(rng, (24, 30)), np.pad(np.full((2, 3), 0.7), (1, 2))):
+        expect_picture(low_rank(image.copy(), len(image)), image)
 
 
 def test_eight_bits(rng):
@@ -66,6 +77,8 @@ def test_error(rng):
         expected = np.sqrt(squares(image)[k:].sum())
         # By way of the squares, an error of zero comes out near 1e-8 of the image's norm.
         expect.close(error(image, k), expected, "The error", rtol=1e-5, atol=1e-3)
+    for image, k in faint(rng):
+        expect.close(leaving_arguments(error, image, k), np.sqrt(squares(image)[k:].sum()), "The error", atol=1e-4)
 
 
 @pytest.mark.points(0.5)
@@ -83,6 +96,9 @@ def test_energy(rng):
         image = black_and_white(rng, shape).astype(float)
         expected = squares(image)[:k].sum() / (image**2).sum()
         expect.close(energy(image, k), expected, "The energy", atol=1e-4)
+    for image, k in [(1e-5 * rng.random((5, 4)), 1), (rng.random((24, 30)), 12), (np.pad(np.ones((2, 2)), 1), 3)]:
+        expected = squares(image)[:k].sum() / (image**2).sum()
+        expect.close(leaving_arguments(energy, image, k), expected, "The energy", atol=1e-4)
 
 
 @pytest.mark.points(0.5)

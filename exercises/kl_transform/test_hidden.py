@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import leaving_arguments
 from kl_transform import covariance_kernel, denoise, eigenimages, forward, inverse
 from kl_transform_inputs import expect_eigenimages, kernel_of, mixtures, stack
 
@@ -11,11 +12,14 @@ def some_variances(rng, count):
 
 
 def test_kernel_of_bytes(rng):
-    """The kernel is right for 8-bit images with a pixel that never changes."""
+    """The kernel is right for 8-bit images with a pixel that never changes, and for faint and bright ones."""
     images = rng.integers(0, 256, (8, 3, 5), dtype=np.uint8)
     images[:, 0, 0] = 0
     expected = np.cov(images.reshape(8, 15).T).reshape(3, 5, 3, 5)
     expect.close(covariance_kernel(images), expected, "The kernel", atol=1e-6)
+    for images in (rng.normal(3e-7, 1e-7, (2, 1, 3)), rng.normal(1000, 1, (120, 2, 2))):
+        expected = np.cov(images.reshape(len(images), -1).T).reshape(images.shape[1:] * 2)
+        expect.close(covariance_kernel(images), expected, "The kernel", atol=1e-8 * expected.max())
 
 
 def test_eigenimages_of_any_kernel(rng):
@@ -24,6 +28,11 @@ def test_eigenimages_of_any_kernel(rng):
     _, patterns = stack(rng, variances, 9, 3, 2)
     for count in (6, 1):
         expect_eigenimages(eigenimages(kernel_of(variances, patterns), count), patterns[:count], variances[:count])
+    variances = 1e-14 * some_variances(rng, 12)
+    _, patterns = stack(rng, variances, 13, 4, 4)
+    basis, found = expect.parts(eigenimages(kernel_of(variances, patterns), 12), "basis", "variances")
+    expect.close(found, variances, "The variances", atol=0)
+    expect_eigenimages((basis, found), patterns[:12], variances)
 
 
 @pytest.mark.points(0.5)
@@ -41,6 +50,9 @@ def test_forward_on_bytes(rng):
     images, mean = rng.integers(0, 256, (7, 5, 3), dtype=np.uint8), rng.uniform(50, 200, (5, 3))
     expected = (images - mean).reshape(7, 15) @ patterns[:4].reshape(4, 15).T
     expect.close(forward(images, patterns[:4], mean), expected, "The coefficients")
+    mean, coefficients = rng.uniform(0, 1e-7, (5, 3)), rng.normal(0, 1e-7, (1, 2))
+    found = leaving_arguments(forward, mean + mixtures(coefficients, patterns), patterns[:2], mean)
+    expect.close(found, coefficients, "The coefficients", atol=1e-18)
 
 
 @pytest.mark.points(0.5)
@@ -51,6 +63,9 @@ def test_inverse_of_any_coefficients(rng):
     with expect.unchanged(mean, "The mean"):
         images = inverse(coefficients, patterns[:4], mean)
     expect.close(images, mean + mixtures(coefficients, patterns), "The images")
+    mean, coefficients = rng.uniform(0, 1e-7, (5, 3)), rng.normal(0, 1e-7, (1, 2))
+    images = leaving_arguments(inverse, coefficients, patterns[:2], mean)
+    expect.close(images, mean + mixtures(coefficients, patterns), "The images", atol=1e-18)
 
 
 def test_uncorrelated_coefficients(rng):
@@ -77,3 +92,11 @@ def test_denoise_bytes(rng):
     with expect.unchanged(noisy, "The noisy images"), expect.unchanged(examples, "The examples"):
         denoised = denoise(noisy, examples, 3)
     expect.close(denoised, expected.reshape(noisy.shape), "The denoised images", atol=1e-5)
+    examples, patterns = stack(rng, [4, 1], 3, 3, 3)
+    clean = examples.mean(axis=0) + mixtures(rng.normal(1, 3, (1, 2)), patterns)
+    denoised = leaving_arguments(denoise, 1e-7 * (clean + patterns[5]), 1e-7 * examples, 2)
+    expect.close(denoised, 1e-7 * clean, "The denoised images", atol=1e-15)
+    # The examples vary along one line, on which the points nearest to these images lie outside 0…255.
+    examples = np.array([[[0, 100]], [[50, 200]]], dtype=np.uint8)
+    denoised = denoise(np.array([[[255, 255]], [[0, 0]]], dtype=np.uint8), examples, 1)
+    expect.close(denoised, [[[113, 326]], [[-40, 20]]], "The denoised images")

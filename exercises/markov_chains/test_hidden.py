@@ -99,15 +99,20 @@ def test_evolve(rng):
         with expect.unchanged(P, "P"), expect.unchanged(state, "The starting state"):
             result = evolve(P, state, steps)
         expect.close(result, expected, "The state", atol=TOLERANCE)
+    # It moves too little for a test of convergence to notice, and far in the end.
+    P, state = np.eye(3) + 5e-6 * (np.eye(3)[[2, 0, 1]] - np.eye(3)), np.array([0.7, 0.0, 0.3])
+    expect.close(evolve(P, state, 400), np.linalg.matrix_power(P, 400) @ state, "The state", atol=TOLERANCE)
 
 
 @pytest.mark.points(0.5)
 def test_evolve_integers(rng):
-    """The starting state may be an array of integers."""
+    """The starting state and P may be arrays of integers."""
     for n in (4, 3):
         P, state = slow_chain(rng, n), rng.permutation([1] + [0] * (n - 1))
         expected = np.linalg.matrix_power(P, 5) @ state
         expect.close(evolve(P, state, 5), expected, "The state", atol=TOLERANCE)
+    cycle, state = np.eye(3, dtype=int)[[2, 0, 1]], np.array([0.5, 0.125, 0.375])
+    expect.close(evolve(cycle, state, 122), [0.125, 0.375, 0.5], "The state", atol=TOLERANCE)
 
 
 def test_steady_state(rng):
@@ -122,6 +127,9 @@ def test_steady_state(rng):
             result = steady_state(P)
         expect.close(result, expected, "The steady state", atol=TOLERANCE)
     expect.close(steady_state(one_way_chain(rng)), [1, 0, 0, 0], "The steady state", atol=TOLERANCE)
+    expect.close(
+        steady_state(np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])), [0, 1, 0], "The steady state", atol=TOLERANCE
+    )
 
 
 def test_slow_chains(rng):
@@ -133,12 +141,15 @@ def test_slow_chains(rng):
         back = rng.integers(2, 9)
         P = np.array([[128 - moves + back, back], [moves - back, 128 - back]]) / 128
         expect.close(steady_state(P), [back / moves, 1 - back / moves], "The steady state", atol=TOLERANCE)
+    # The other eigenvalue is 0.9, so this takes nearly all of the 100 steps that the statement promises.
+    P = np.array([[0.90005, 0.00005], [0.09995, 0.99995]])
+    expect.close(steady_state(P), [0.0005, 0.9995], "The steady state", atol=TOLERANCE)
 
 
 def test_swinging_chains(rng):
-    """Steady states of chains that swing between two halves.
+    """Steady states of chains that swing between two halves, or go round in a circle.
 
-    Such a chain has the eigenvalue −1 as well as 1.
+    Such a chain has other eigenvalues of modulus 1, such as −1.
     """
     for wanted in (minus_one_looks_largest, rounding_never_settles):
         P = draw_until(lambda: swinging_chain(rng), wanted)
@@ -148,6 +159,7 @@ def test_swinging_chains(rng):
         # Where it swings depends on the start, so a known mistake is recognised without that.
         expect.that(not swings, "The result must stay the same after one step, not just after two.", observed="swings")
         expect.close(result, expected, "The steady state", atol=TOLERANCE)
+    expect.close(steady_state(np.eye(3)[[2, 0, 1]]), np.full(3, 1 / 3), "The steady state", atol=TOLERANCE)
 
 
 def test_pagerank(rng):
@@ -157,6 +169,10 @@ def test_pagerank(rng):
         links[0, 0] = pages > 10  # in the larger web, a page links to itself
         expected = ranks(links, damping)
         expect.close(pagerank(links, damping), expected, "The ranks", atol=TOLERANCE)
+    # Two pages pass the surfer back and forth, which settles slowest. One page links to itself alone.
+    links = np.zeros((30, 30))
+    links[0, 1:-1] = links[1, 0] = links[-1, -1] = 1
+    expect.close(pagerank(links.copy(), 0.85), ranks(links, 0.85), "The ranks", atol=TOLERANCE)
 
 
 def test_pages_without_links(rng):
@@ -170,6 +186,7 @@ def test_pages_without_links(rng):
         with expect.unchanged(links, "The matrix of links"):
             result = pagerank(links, 0.85)
         expect.close(result, expected, "The ranks", atol=TOLERANCE)
+    expect.close(pagerank(np.zeros((2, 2)), 0.5), [0.5, 0.5], "The ranks", atol=TOLERANCE)
 
 
 @pytest.mark.points(0.5)
@@ -179,3 +196,5 @@ def test_integer_links(rng):
         links = web(rng, pages)
         expected = ranks(links, 0.85)
         expect.close(pagerank(links, 0.85), expected, "The ranks", atol=TOLERANCE)
+    links = web(rng, 5, dead_ends=2)
+    expect.close(pagerank(links.copy(), 0.6), ranks(links, 0.6), "The ranks", atol=TOLERANCE)

@@ -28,7 +28,8 @@ statement: |
      invertible, and $A^0 = I$. Ready-made powers, such as `np.linalg.matrix_power`, are forbidden here.
   2. `spectrum_of_power(A, k)` returns all $n$ eigenvalues of $A^k$ for $k \ge 1$, in any order, with repeats. Here `A` may
      also be a triangular matrix that is not diagonalisable.
-  3. `trace_and_determinant(values)` returns `(trace, determinant)` of a real matrix with this spectrum.
+  3. `trace_and_determinant(values)` returns `(trace, determinant)` of a real matrix with this spectrum. Both are
+     below $10^{18}$ in size.
   4. `is_invertible(values)` returns whether a matrix with this spectrum is invertible. A computed zero is rarely exactly
      0, so count an eigenvalue as zero if its modulus is at most $10^{-10}$ times the largest modulus.
 
@@ -37,7 +38,7 @@ statement: |
   - `A` is a real NumPy array, and `values` a real or complex one. Either may hold integers. Leave them unchanged.
   - Results must be right to $10^{-6}$ of their largest entry, however small that is. A real result may keep an
     imaginary part that is only rounding error.
-  - Powers and products grow fast. NumPy's integers wrap around beyond $9 \cdot 10^{18}$ without a warning; floats don't.
+  - Powers grow fast. NumPy's integers wrap around beyond $9 \cdot 10^{18}$ without a warning; floats don't.
 hints:
   - >-
     The first theorem is an induction on k. In the step, write A^(k+1) v as A (A^k v), so that the induction hypothesis can
@@ -53,7 +54,7 @@ hints:
     sum and a product, and a comparison of np.abs(values).min() with np.abs(values).max().
 limits: {seconds: 1}
 forbidden:
-  matrix_power: [numpy.linalg.matrix_power, scipy.linalg.fractional_matrix_power]
+  matrix_power: [numpy.linalg.matrix_power, scipy.linalg.fractional_matrix_power, scipy.sparse.linalg.matrix_power]
 facts:
   determinant:
     let: {A: matrix}

@@ -18,8 +18,8 @@ def expect_spectrum(result, expected):
 
 def expect_invariants(result, trace, determinant):
     found_trace, found_determinant = expect.parts(result, "trace", "determinant")
-    expect.close(found_trace, trace, "The trace", rtol=TOLERANCE)
-    expect.close(found_determinant, determinant, "The determinant", rtol=TOLERANCE)
+    expect.close(found_trace, trace, "The trace", rtol=TOLERANCE, atol=0)
+    expect.close(found_determinant, determinant, "The determinant", rtol=TOLERANCE, atol=0 if determinant else 1e-9)
 
 
 def expect_verdicts(is_invertible, invertible, singular):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import leaving_arguments
 from datasets import similar, symmetric
 from matrix_powers import is_invertible, matrix_power, spectrum_of_power, trace_and_determinant
 from matrix_powers_checks import expect_invariants, expect_power, expect_spectrum, expect_verdicts
@@ -39,6 +40,7 @@ def test_power(rng, make):
     A, _ = make(rng)
     for k in (5, 12, 1, 0):
         expect_power(matrix_power(A.copy(), k), np.linalg.matrix_power(A, k))
+    expect_power(matrix_power(A / 100, 7), np.linalg.matrix_power(A / 100, 7))
 
 
 @pytest.mark.points(0.25)
@@ -48,6 +50,8 @@ def test_power_of_integers():
     A = np.array([[1, 2], [3, 0]])
     for k in (5, 60):
         expect_power(matrix_power(A.copy(), k), np.linalg.matrix_power(1.0 * A, k))
+    turn = np.array([[0, -1], [1, 1]])  # its sixth power is I
+    expect_power(matrix_power(turn.copy(), 301), turn)
 
 
 @pytest.mark.points(0.75)
@@ -57,6 +61,13 @@ def test_spectrum(rng, make):
     A, values = make(rng)
     for k in (3, 4):
         expect_spectrum(spectrum_of_power(A.copy(), k), values**k)
+    if make is real_spectrum:
+        expect_spectrum(spectrum_of_power(A / 100, 7), (values / 100) ** 7)
+        A, values = repeated_and_zero(rng)
+        expect_spectrum(spectrum_of_power(A, 1), values)
+    if make is complex_spectrum:
+        expect_spectrum(spectrum_of_power(A / 100, 3), (values / 100) ** 3)
+        expect_spectrum(spectrum_of_power(np.array([[1, -2], [2, 1]]), 3), [-11 - 2j, -11 + 2j])
 
 
 @pytest.mark.points(0.25)
@@ -66,6 +77,9 @@ def test_invariants(rng):
         A, values = make(rng)
         expect_invariants(trace_and_determinant(values), np.trace(A), np.linalg.det(A))
     expect_invariants(trace_and_determinant(np.array([3, 3, 0, -2])), 4, 0)
+    for values in (rng.integers(10**3, 10**4, 4) * [1, -1, 1, 2], rng.uniform(1, 2, 3) * [3e-11, -1e-11, 2e-11]):
+        trace, determinant = np.sum(1.0 * values), np.prod(1.0 * values)
+        expect_invariants(leaving_arguments(trace_and_determinant, values), trace, determinant)
 
 
 @pytest.mark.points(0.5)
@@ -86,6 +100,16 @@ def test_invertible(rng):
         "the zero matrix": [0.0, 0.0],
     }
     expect_verdicts(is_invertible, invertible, singular)
+    invertible = {"one eigenvalue": [-3], "large integers": [2**32, 2**32], "imaginary eigenvalues alone": [2j, -2j]}
+    singular = {
+        "an eigenvalue exactly at the limit": [1e-10, 1.0],
+        "a small eigenvalue beside huge imaginary ones": [1e12j, -1e12j, size],
+        "an eigenvalue just below the limit, beside several large ones": [2, 1, 1, 1, 1.9e-10],
+    }
+    invertible["an eigenvalue just above the limit, beside several large ones"] = [2, 2, 2, 2, 2.1e-10]
+    expect_verdicts(is_invertible, invertible, singular)
+    for values in ([2.0, -3.0, 1.0], [1 + 2j, 1 - 2j, -1]):
+        leaving_arguments(is_invertible, np.array(values))
 
 
 @pytest.mark.points(0.25)

@@ -23,10 +23,11 @@ def hartley(rows):
     return waves.real - waves.imag
 
 
-def large_matrix(rng, n, signs):
+def large_matrix(rng, n, signs, moduli=None):
     """A matrix whose leading eigenvalues have these signs. The rest fill the interval that the statement allows."""
     k = len(signs)
-    moduli = rng.uniform(8, 60) * np.cumprod([1, *rng.uniform(0.55, 0.6, k - 1)])
+    if moduli is None:
+        moduli = rng.uniform(8, 60) * np.cumprod([1, *rng.uniform(0.55, 0.6, k - 1)])
     spectrum = np.concatenate([moduli * signs, moduli[-1] * rng.uniform(-0.6, 0.6, n - k)])
     # Two rounds of mixing, so that an eigenvector is dense and has no pattern that could be guessed.
     inner, outer = rng.choice([-1.0, 1.0], (2, n))

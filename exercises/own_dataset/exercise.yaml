@@ -41,7 +41,7 @@ statement: |
   its column's mean. Then `StandardScaler()` gives each column mean 0 and variance 1, and leaves a constant one at 0.
 
   - `components_needed(X)` prepares all of `X`, and returns the smallest $k$ for which the $k$ largest eigenvalues of the
-    covariance matrix make up at least 90% of the sum of all of them.
+    covariance matrix make up at least 90% of the sum of all of them. At an exact tie, either count is right.
   - `build_model(k)` returns an unfitted scikit-learn `Pipeline` of `SimpleImputer()`, `StandardScaler()`, `PCA(k)` and
     `RidgeClassifier()`, under any step names and with their default settings, apart from solvers and `random_state`.
     If `k` is `None`, leave the PCA step out: `PCA(None)` would keep it, with all components. The

@@ -3,6 +3,7 @@ import pytest
 from own_dataset import build_model, compare_models, components_needed
 from own_dataset_inputs import survey, two_sites
 from own_dataset_table import read_table
+from scipy.optimize import brentq
 
 from grader import expect
 
@@ -22,11 +23,30 @@ def prepared(X, train):
     return centred * varies / np.where(varies, spread, 1)
 
 
-def right_counts(X):
-    """The least and the greatest right k. They differ only if a running total is 90% to within rounding."""
+def running_shares(X):
     Z = prepared(X, slice(None))
     variances = np.linalg.eigvalsh(Z.T @ Z)[::-1]
-    return np.searchsorted(np.cumsum(variances) / variances.sum(), [0.9 - TIE, 0.9 + TIE]) + 1
+    return np.cumsum(variances) / variances.sum()
+
+
+def right_counts(X):
+    """The least and the greatest right k. They differ only if a running total is 90% to within rounding."""
+    return np.searchsorted(running_shares(X), [0.9 - TIE, 0.9 + TIE]) + 1
+
+
+def close_calls(rng):
+    """Two tables whose first component holds just over and just under 90%, so that any other preparation shows."""
+    cause, noise = rng.exponential(size=(60, 1)), rng.normal(size=(60, 6))
+    noise[np.argsort(np.abs(cause[:, 0] - cause.mean()))[:12], np.arange(12) % 3] = np.nan
+    units = np.array([1, 300, 0.01, 0.002, 40, 1])
+
+    def table(level):
+        return (cause / cause.std() + level * noise + 8) * units
+
+    def excess(level, share):
+        return running_shares(table(level))[0] - share
+
+    return [table(brentq(excess, 0, 2, args=(share,), xtol=1e-6)) for share in (0.90003, 0.89997)]
 
 
 def class_scores(X, y, k, train, test):
@@ -57,11 +77,15 @@ def expect_between(found, lowest, highest, what):
     expect.close(found, np.clip(found, lowest, highest), what, atol=1e-4)
 
 
-def expect_comparison(X, y, k, splits):
-    bounds = np.mean([[right_accuracies(X, y, each, *split) for each in (None, k)] for split in splits], axis=0)
+def accuracy_bounds(X, y, k, splits):
+    """For each split, the least and the greatest right accuracy of the full model and of the reduced one."""
+    return np.array([[right_accuracies(X, y, each, *split) for each in (None, k)] for split in splits])
+
+
+def expect_comparison(X, y, k, splits, bounds):
     with expect.unchanged(X, "X"), expect.unchanged(y, "y"):
         result = compare_models(X, y, k, splits)
-    expect_between(expect.parts(result, "full", "reduced"), *bounds.T, "The accuracies")
+    expect_between(expect.parts(result, "full", "reduced"), *bounds.mean(axis=0).T, "The accuracies")
 
 
 def test_components_on_hidden_data(rng):
@@ -69,6 +93,8 @@ def test_components_on_hidden_data(rng):
     tables = [survey(rng, samples, features)[0] for samples, features in ((150, 30), (70, 90))]
     found = [expect.number(components_needed(X.copy()), "k") for X in tables]
     expect_between(found, *np.transpose([right_counts(X) for X in tables]), "k for two data sets")
+    found = [expect.number(components_needed(X), "k") for X in close_calls(rng)]
+    expect.close(found, [1, 2], "k for two data sets close to 90%")
 
 
 def test_model_on_hidden_data(rng):
@@ -84,9 +110,15 @@ def test_model_on_hidden_data(rng):
 @pytest.mark.points(2)
 def test_comparison_on_hidden_data(rng):
     """Both accuracies are means over the splits, with nothing learnt from the test rows."""
-    X, y, [there, (train, test)] = two_sites(rng, 50, 311, features=20)
-    splits = [there, (train[:40], test)]  # a split needn't use every row
-    expect_comparison(X, y, int(rng.integers(3, 6)), splits)
+    while True:
+        X, y, [there, (train, test)] = two_sites(rng, 50, 311, features=20)
+        splits = [there, (train[:40], test), (train[40:90], train[100:137])]  # a split needn't use every row
+        k = int(rng.integers(3, 6))
+        bounds = accuracy_bounds(X, y, k, splits)
+        means = bounds.mean(axis=0)
+        if all(np.abs(means - slip).min(axis=1).max() > 2e-4 for slip in (means.round(3), np.median(bounds, axis=0))):
+            break  # neither three decimals nor the median is right by chance
+    expect_comparison(X, y, k, splits, bounds)
 
 
 @pytest.mark.needs("test_file", "test_components_on_hidden_data")
@@ -108,5 +140,5 @@ def test_comparison_on_your_file(handed_in, rng):
     X, y = X[rows], y[rows]
     fold = np.arange(len(y)) % 3
     splits = [(np.flatnonzero(fold != each), np.flatnonzero(fold == each)) for each in range(3)]
-    k = min(right_counts(X)[0], len(y) // 2)
-    expect_comparison(X, y, int(k), splits)
+    k = int(min(right_counts(X)[0], len(y) // 2))
+    expect_comparison(X, y, k, splits, accuracy_bounds(X, y, k, splits))

@@ -2,7 +2,12 @@ import numpy as np
 from own_dataset import build_model, compare_models, components_needed
 from own_dataset_inputs import survey, two_sites
 from own_dataset_table import read_table
+from pipelines import expect_steps
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 
 from grader import expect
 
@@ -30,6 +35,9 @@ def test_model():
         expect.instance(model, Pipeline, "The model")
         model.fit(X[1:], y[1:])
         expect.close(model.decision_function(X[:1]), [expected], "The scores of a new row's classes", atol=1e-4)
+    # A PCA that keeps every component changes no score, so only the steps show it.
+    for k, reduction in ((None, []), (4, [PCA(4)]), (1, [PCA(1)]), (40, [PCA(40)])):
+        expect_steps(build_model(k), [SimpleImputer(), StandardScaler(), *reduction, RidgeClassifier()])
 
 
 def test_comparison():

@@ -1,7 +1,8 @@
 import numpy as np
 import pca_from_scratch as student
 import pytest
-from datasets import cloud, orthonormal_rows, unsorted_cloud
+from comparisons import expect_rows, leaving_arguments
+from datasets import cloud, demanding_clouds, orthonormal_rows, unsorted_cloud
 from pca_from_scratch_checks import ROADS, expect_pca, expect_variances
 from sklearn.decomposition import PCA
 
@@ -10,6 +11,14 @@ from grader import expect
 
 def spectrum(rng, count):
     return np.cumsum(rng.uniform(1, 3, count))[::-1]
+
+
+def expect_same_variances(road, X, other, k):
+    """Two forms of the same data get the same variances. A divisor that is always wrong has cost its points already."""
+    _, variances = expect.parts(getattr(student, road)(other, k), "components", "variances")
+    expected = expect.array(variances, (k,), f"The variances from {road}")
+    _, found = expect.parts(leaving_arguments(getattr(student, road), X, k), "components", "variances")
+    expect.close(found, expected, f"The variances from {road}", atol=2e-4)
 
 
 @pytest.mark.points(2)
@@ -27,6 +36,10 @@ def test_like_scikit_learn(rng, road):
         with expect.unchanged(X, f"The X given to {road}"):
             result = getattr(student, road)(X, k)
         expect_pca(result, fitted.components_, fitted.explained_variance_, road)
+    far = *cloud(rng, [9, 4, 1], 6, offset=5e4), [9, 4, 1]  # too far from the origin for single precision
+    for X, axes, variances in [*demanding_clouds(rng), far]:
+        components = expect_variances(getattr(student, road)(X, len(axes)), variances, road)
+        expect_rows(components, axes, f"The components from {road}", atol=1e-4)
     if road == "pca_by_svd":
         X, _ = cloud(rng, [1e16, 2, 1], 10)
         _, found = expect.parts(student.pca_by_svd(X, 3), "components", "variances")
@@ -47,6 +60,7 @@ def test_more_features_than_samples(rng, road):
         stray = expect.array(components, (k, features), what) @ axes[samples - 1 :].T
         expect.that(np.abs(stray).max() < 0.01, f"{what} lean where the samples don't vary.", observed=False)
         expect_pca(result, axes[:k], variances[:k], road, any_divisor=True)
+    expect_same_variances(road, X, X @ axes[:k].T, k)
 
 
 @pytest.mark.parametrize("road", ROADS)
@@ -66,12 +80,15 @@ def test_equal_variances(rng, road):
 
 @pytest.mark.parametrize("road", ROADS)
 def test_integer_data(rng, road):
-    """Both roads work on integers."""
+    """Both roads work on integers, and with a constant feature."""
     for variances, k in [([900, 400, 100, 25], 2), ([800, 300, 50], 3)]:
         X = cloud(rng, variances, 13, offset=50)[0].round().astype(int)
         fitted = PCA(k, svd_solver="full").fit(X)
         result = getattr(student, road)(X, k)
         expect_pca(result, fitted.components_, fitted.explained_variance_, road, any_divisor=True)
+    expect_same_variances(road, X, X.astype(float), k)
+    result, axes = getattr(student, road)(np.insert(X, 1, 7, axis=1), k), np.insert(fitted.components_, 1, 0, axis=1)
+    expect_pca(result, axes, fitted.explained_variance_, road, any_divisor=True)
 
 
 @pytest.mark.points(1.5)
@@ -86,6 +103,11 @@ def test_project(rng):
         with expect.unchanged(X, "The X given to project"), expect.unchanged(components, "The components"):
             scores = student.project(X, components)
         expect.close(scores, expected, "The scores", atol=1e-4)
+    for X in (rng.normal(1e5, 3, (4, 4)), rng.normal(10, 3, (1, 5)), rng.normal(0.002, 0.002, (3, 6))):
+        components = orthonormal_rows(rng, 2, X.shape[1])
+        expect.close(
+            student.project(X.copy(), components), (X - X.mean(axis=0)) @ components.T, "The scores", atol=1e-4
+        )
 
 
 def test_reconstruct(rng):
@@ -96,6 +118,8 @@ def test_reconstruct(rng):
     for scores, features in [(rng.normal(0, 3, (8, 2)), 5), (rng.integers(-9, 9, (6, 4)), 4)]:
         components, mean = orthonormal_rows(rng, scores.shape[1], features), rng.normal(10, 3, features)
         expected = scores @ components + mean
-        with expect.unchanged(scores, "The scores"), expect.unchanged(mean, "The mean"):
-            points = student.reconstruct(scores, components, mean)
+        points = leaving_arguments(student.reconstruct, scores, components, mean)
         expect.close(points, expected, "The reconstructed points", atol=1e-4)
+    scores, components, mean = rng.normal(0, 3, (1, 2)), orthonormal_rows(rng, 2, 3), rng.integers(-9, 9, 3)
+    expected = scores @ components + mean
+    expect.close(student.reconstruct(scores, components, mean), expected, "The reconstructed points", atol=1e-4)

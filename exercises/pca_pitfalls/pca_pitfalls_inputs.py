@@ -59,7 +59,7 @@ def expect_svd(result, X, singular_values):
     """The factors have the thin shapes, are orthonormal, and multiply to X."""
     U, s, Vt = expect.parts(result, "U", "s", "Vt")
     U, Vt = expect.array(U, X.shape, "U"), expect.array(Vt, (X.shape[1],) * 2, "Vt")
-    expect.close(s, singular_values, "The singular values")
+    expect.close(s, singular_values, "The singular values", atol=1e-7 * singular_values[0])
     expect.orthonormal(U.T, "The columns of U")
     expect.orthonormal(Vt, "Vt")
     expect.close((U * singular_values) @ Vt, X, "The product of the factors", atol=1e-5)
@@ -68,7 +68,7 @@ def expect_svd(result, X, singular_values):
 def expect_circle(result, n, radius):
     """The points may start anywhere and come in any order."""
     points = expect.array(result, (n, 2), "The circle") @ [1, 1j]
-    expect.close(np.abs(points), np.full(n, radius), "The distances from the origin")
+    expect.close(np.abs(points), np.full(n, radius), "The distances from the origin", atol=0)
     angles = np.sort(np.angle(points))
     gaps = np.sort(np.diff(angles, append=angles[0] + 2 * np.pi))
     expect.close(gaps, np.full(n, 2 * np.pi / n), "The angles between neighbours")

@@ -33,6 +33,9 @@ def test_iteration_sizes(rng):
         values = falling(rng, size)
         A, vectors = symmetric(rng, values)
         expect_eigenpair(power_iteration(A), values[0], vectors[0])
+    A, vectors = symmetric(rng, 9000 * 0.25 ** np.arange(30))
+    expect_eigenpair(power_iteration(A), 9000, vectors[0])
+    expect_eigenpair(power_iteration(np.array([[1.00049]])), 1.00049, [1])
 
 
 @pytest.mark.needs("test_iteration_sizes")
@@ -63,6 +66,9 @@ def test_any_start(rng):
             is_other = abs(other @ vector) > (1 - SINE**2) * np.linalg.norm(vector)
             expect.that(not is_other, "This is an eigenvector, but not the leading one.", observed=str(other))
         expect_eigenpair(result, values[0], vectors[0])
+    # The leading eigenvector is orthogonal to (1, 2, 3, …), and to the longest column of the matrix.
+    vectors = np.array([[0, 1, -1, -1, 1, 0], [2, 0, 0, 0, 0, 0], [0, 1, 1, 1, 1, 0]]) / 2
+    expect_eigenpair(power_iteration((vectors.T * [4096, 2432, 1024]) @ vectors), 4096, vectors[0])
 
 
 @pytest.mark.points(0.5)
@@ -84,6 +90,23 @@ def test_close_eigenvalues(rng):
     expect.that(misses <= 1, "The eigenpair is not accurate enough.", observed="inaccurate")
 
 
+def expect_hardest_data(rng):
+    """`power_pca` needn't call `power_iteration`, so its own start and its own number of steps are tried too."""
+    arms = HALVES * [[64], [32], [16], [8]]
+    expect_components(power_pca(np.vstack([arms, -arms, np.zeros(4)]), 3), HALVES[:3])
+    spectrum = 1.00049 / 0.6 ** np.arange(5, -1, -1)
+    askew = inexact = 0
+    for _ in range(4):
+        X, axes = cloud(rng, spectrum, samples=9)
+        components, variances = expect.parts(power_pca(X, 6), "components", "variances")
+        components = expect.array(components, (6, 6), "The components")
+        askew += ((components * axes).sum(axis=1) ** 2 < (1 - SINE**2) * (components**2).sum(axis=1)).any()
+        inexact += not np.allclose(expect.array(variances, (6,), "The variances"), spectrum, rtol=RELATIVE_ERROR)
+    # A right method can draw an unlucky start, and here it draws six for each cloud.
+    expect.that(askew <= 1, "With close variances, the components are not accurate enough.", observed="inaccurate")
+    expect.that(inexact <= 1, "Close variances are not accurate enough.", observed=variances)
+
+
 @pytest.mark.points(1.5)
 @pytest.mark.parametrize(
     ("samples", "spectrum", "counts"),
@@ -98,6 +121,8 @@ def test_pca_shapes(rng, samples, spectrum, counts):
         result = power_pca(X.copy(), k)
         expect_variances(result, spectrum[:k])
         expect_components(result, axes[:k])
+    if max(counts) == len(spectrum):
+        expect_hardest_data(rng)
 
 
 @pytest.mark.points(0.5)
@@ -145,6 +170,13 @@ def test_comparison(rng):
         result = compare_with_eigh(X, components, variances)
     expect_comparison(result, error, sine)
     expect_comparison(compare_with_eigh(X, -tilted(axes, [sine / 2]), spectrum[:1] * 1.5), 0.5, sine / 2)
+    X = rng.integers(0, 10, (4, 6)) + np.eye(4, 6, dtype=int) * [90, 60, 30, 0, 0, 0]
+    _, strengths, axes = np.linalg.svd(X - X.mean(axis=0))
+    variances = strengths[:3] ** 2 / 3
+    expect_comparison(
+        compare_with_eigh(X, tilted(axes, [0, 0, 2.345e-4]), variances * [1, 1 - 3.45e-5, 1]), 3.45e-5, 2.345e-4
+    )
+    expect_comparison(compare_with_eigh(X, axes[:2], variances[[1, 0]]), variances[0] / variances[1] - 1, 0)
 
 
 @pytest.mark.points(0.5)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from comparisons import expect_rows
 from datasets import symmetric
 from spectral_theorem import spectral_decomposition
-from spectral_theorem_checks import expect_eigenpairs, expect_orthogonal_choice
+from spectral_theorem_checks import expect_eigenpairs, expect_eigenvalues, expect_orthogonal_choice
 
 from grader import expect
 
@@ -32,6 +33,9 @@ def test_positive_eigenvalues(rng):
         with expect.unchanged(A, "A"):
             result = spectral_decomposition(A)
         expect_eigenpairs(result, values, vectors)
+    for values in (spectrum(rng, 10, 0), [5e-5, 3e-5, 1e-5], [9e3, 2.003, 2, 4e-4]):
+        A, vectors = symmetric(rng, values)
+        expect_rows(expect_eigenvalues(spectral_decomposition(A), values).T, vectors, "The columns of Q", atol=1e-4)
 
 
 @pytest.mark.points(0.5)
@@ -53,6 +57,11 @@ def test_repeated_eigenvalues(rng):
         values = np.repeat(spectrum(rng, len(repeats), 0), repeats)
         A = skew_under_eig(rng, values)
         expect_orthogonal_choice(spectral_decomposition(A.copy()), A, values)
+    values = np.array([0, 0, -2, -2]) * rng.uniform(1, 2)
+    A = skew_under_eig(rng, values)
+    expect_orthogonal_choice(spectral_decomposition(A.copy()), A, values)
+    Q = expect_eigenvalues(spectral_decomposition(np.zeros((2, 2))), [0, 0])
+    expect.orthonormal(Q, "Q", atol=1e-3)
 
 
 @pytest.mark.points(0.5)

@@ -16,10 +16,11 @@ def expect_svd(result, A, values):
     """The result is an SVD of A, whose singular values above zero are `values`. It may go on with zeros."""
     U, s, Vt = expect.parts(result, "U", "s", "Vt")
     s = expect.array(s, (None,), "The singular values")
-    expect.that((np.diff(s) < 1e-4).all(), "The singular values must descend.", observed="unsorted")
+    negligible = max(1e-4, 1e-6 * values[0])
+    expect.that((np.diff(s) < negligible).all(), "The singular values must descend.", observed="unsorted")
     expected = np.zeros(min(A.shape) if len(s) == min(A.shape) else len(values))
     expected[: len(values)] = values
-    expect.close(s, expected, "The singular values", atol=1e-4)
+    expect.close(s, expected, "The singular values", atol=negligible)
     U, Vt = expect.array(U, (len(A), len(s)), "U"), expect.array(Vt, (len(s), A.shape[1]), "Vt")
     lengths = np.linalg.norm(U, axis=0).round(6)  # without the noise, equal mistakes give equal lengths
     expect.close(lengths, np.ones(len(s)), "The lengths of the columns of U", atol=1e-3)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import expect_rows, leaving_arguments
 from svd_from_eigen import condition_number, rank, thin_svd
 from svd_from_eigen_checks import expect_infinite, expect_svd, with_singular_values
 
@@ -23,6 +24,10 @@ def test_full_rank(rng):
         with expect.unchanged(A, "A"):
             result = thin_svd(A)
         expect_svd(result, A, values)
+    U, _, Vt = np.linalg.svd(cases[0], full_matrices=False)
+    found = expect.parts(thin_svd(cases[0]), "U", "s", "Vt")
+    expect_rows(expect.array(found[0], U.shape, "U").T, U.T, "The columns of U", atol=1e-4)
+    expect_rows(found[2], Vt, "The rows of Vt", atol=1e-4)
 
 
 @pytest.mark.points(0.5)
@@ -36,11 +41,17 @@ def test_wide(rng):
 
 @pytest.mark.points(0.5)
 def test_deficient_rank(rng):
-    """SVDs of matrices whose rank is below min(m, n)."""
+    """SVDs of matrices whose rank is below min(m, n), at any scale."""
     for shape, count in [((16, 14), 5), ((7, 10), 4), ((5, 5), 1)]:
         values = spectrum(rng, count)
         A = with_singular_values(rng, shape, values)
         expect_svd(thin_svd(A.copy()), A, values)
+    for scale in (2.0**-39, 2.0**39):
+        values = scale * np.array([1.5, 0.7])
+        A = with_singular_values(rng, (5, 4), values)
+        expect_svd(thin_svd(A.copy()), A, values)
+    A = with_singular_values(rng, (6, 5), [10, 5, 3e-5, 7e-6])
+    expect_svd(thin_svd(A.copy()), A, [10, 5, 3e-5])
 
 
 @pytest.mark.points(0.25)
@@ -65,18 +76,22 @@ def test_repeated_singular_values(rng):
 def test_rank_threshold(rng):
     """The rank counts the singular values above a millionth of the largest."""
     for shape, values, expected in [((6, 5), [1, 0.5, 1e-4, 1.4e-6, 7e-7], 4), ((3, 7), [1, 7e-7], 1)]:
-        expect.integer(rank(with_singular_values(rng, shape, values)), expected, "The rank")
+        expect.integer(leaving_arguments(rank, with_singular_values(rng, shape, values)), expected, "The rank")
 
 
 @pytest.mark.points(0.25)
 def test_rank_at_any_scale(rng):
-    """The rank doesn't depend on the units, and a matrix of zeros has rank 0."""
+    """Results don't depend on the units, even for integers, and a matrix of zeros has rank 0."""
     for shape, count, scale in [((5, 4), 4, 2.0**-40), ((7, 9), 2, 2.0**20)]:  # powers of 2 change no rounding
         A = with_singular_values(rng, shape, spectrum(rng, count))
         before, after = (expect.number(rank(factor * A), "The rank") for factor in (1, scale))
         expect.that(before == after, "Multiplying a matrix by a number must not change its rank.", observed="scale")
         expect.integer(after, count, "The rank")
     expect.integer(rank(np.zeros((3, 2))), 0, "The rank of a matrix of zeros")
+    A = np.array([[2, 1], [2, -1], [1, 0]]) * 10**10  # orthogonal columns, whose squares are too large for integers
+    expect.integer(rank(A.copy()), 2, "The rank")
+    expect.close(condition_number(A.copy()), 3 / 2**0.5, "The condition number", atol=1e-4)
+    expect_svd(thin_svd(A.copy()), A, [3e10, 2**0.5 * 1e10])
 
 
 @pytest.mark.points(0.25)
@@ -86,6 +101,9 @@ def test_condition_number(rng):
         values = spectrum(rng, min(shape))
         result = condition_number(with_singular_values(rng, shape, values))
         expect.close(result, values[0] / values[-1], "The condition number", atol=1e-4)
+    for shape, scale in [((4, 2), 2.0**-39), ((2, 3), 2.0**36)]:
+        result = leaving_arguments(condition_number, with_singular_values(rng, shape, [2.7185 * scale, scale]))
+        expect.close(result, 2.7185, "The condition number", atol=1e-4)
 
 
 @pytest.mark.points(0.25)
@@ -95,3 +113,7 @@ def test_infinite_condition_number(rng):
         expect_infinite(condition_number(with_singular_values(rng, shape, [*spectrum(rng, 2), 7e-7])))
     result = condition_number(with_singular_values(rng, (4, 2), [1, 1e-4]))
     expect.close(result, 1e4, "The condition number", rtol=1e-4)
+    result = condition_number(with_singular_values(rng, (4, 2), [1, 1.25e-6]))
+    expect.close(result, 8e5, "The condition number", rtol=1e-2)  # squaring has cost all but a few digits
+    expect_infinite(condition_number(np.zeros((3, 2))))
+    expect_infinite(condition_number(with_singular_values(rng, (4, 3), [2.0**39, 2.0**38])))

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader import expect
 from grader.maths.answers import read_number, read_vector
-from grader.maths.errors import TooLarge, Unreadable
+from grader.maths.errors import Unreadable
 
 CLOUDS = ("elongated", "spherical", "clusters")
 # One letter, perhaps with its sentence or a reason after it, in which no other letter is offered.
@@ -19,9 +19,11 @@ LIGHT_TAILS = 2.55  # a kurtosis: normal numbers have 3, and uniform ones 1.8
 def drawn(make, n, d, *arguments):
     """Return a cloud from `make`, once its shape and its use of the seed are right."""
     X = expect.array(make(n, *arguments, 11), (n, d), "The cloud")
-    first, again, other = (expect.array(make(6, *arguments, seed), (6, d), "The cloud") for seed in (1, 1, 2))
+    first, again, other = (expect.array(make(6, *arguments, seed), (6, d), "The cloud") for seed in (0, 0, 2))
     expect.that(np.array_equal(first, again), "The same seed must give the same cloud.", observed="unseeded")
     expect.that(not np.array_equal(first, other), "Another seed must give another cloud.", observed="one seed")
+    shared = (first == other).all(axis=1).any()
+    expect.that(not shared, "Another seed must change every point.", observed="partly one seed")
     return X
 
 
@@ -50,6 +52,10 @@ def expect_standard_normal(Z, what):
     near = (np.abs(Z) < 1).mean(axis=0)
     normal = np.abs(near - WITHIN_ONE_DEVIATION).max() < margin / 2
     expect.that(normal, f"{what} has the right spread, but is not normally distributed.", observed="not normal")
+    # Independent numbers stray: their mean is never exactly 0, nor their spread 1, and a few lie far out.
+    adjusted = off_centre < 1e-12 or any(np.abs(Z.std(axis=0, ddof=lost) - 1).max() < 1e-12 for lost in (0, 1))
+    cut_off = Z.size > 15_000 and np.abs(Z).max() < 3.05
+    expect.that(not adjusted and not cut_off, f"{what} was adjusted after it was drawn.", observed="adjusted")
 
 
 def expect_spherical(spherical_cloud, n, d):
@@ -80,6 +86,19 @@ def expect_clusters(two_clusters, n, direction, distance):
     expect.that(distinct > 0.75 * n, "One cluster is a copy of the other.", observed="copies")
 
 
+def expect_close_clusters(two_clusters, n, direction, distance):
+    """Clusters that overlap can't be told apart, but they still add to the variance along the direction."""
+    Z = in_frame(expect.array(two_clusters(n, direction.copy(), distance, 11), (n, len(direction))), direction)
+    expected = 1 + (distance / 2) ** 2
+    right = abs(np.mean(Z[:, 0] ** 2) / expected - 1) < SIGMAS * np.sqrt(2 / n)
+    expect.that(right, "Clusters that overlap are not at the right distance.", observed="overlapping")
+
+
+def read_ratios(text):
+    """Per cent becomes a decimal, so that `82%` counts as rounded."""
+    return read_vector(text.replace("%", "*0.01"))
+
+
 def typed(answers, cloud, key):
     """Read one answer: a list of three ratios, a dimension or a letter."""
     text = answers.get(cloud, key)
@@ -89,8 +108,7 @@ def typed(answers, cloud, key):
         expect.that(bool(chosen), f"Under `{cloud}`, `meaning` must be one letter from A to E.")
         return chosen[1].upper()
     try:
-        text = text.replace("%", "/100")
-        value = read_vector(text) if key == "ratios" else read_number(text)
-    except (Unreadable, TooLarge) as error:
+        value = read_ratios(text) if key == "ratios" else read_number(text)
+    except Unreadable as error:
         expect.that(False, f"Under `{cloud}`, `{key}` can't be read. {error}", observed="unreadable")
     return expect.array(value, (3,) if key == "ratios" else (), f"`{key}` under `{cloud}`")

@@ -41,6 +41,10 @@
   message: Your pipeline runs PCA before the scaler. Standardise first, so that the components don't depend on the units.
   edits:
     - {replace: "StandardScaler(), *reduction", with: "*reduction, StandardScaler()"}
+- id: keeps_pca_for_none
+  message: For None your pipeline still has a PCA. `PCA(None)` keeps every component, but is not left out. Add the step only if k is not None.
+  edits:
+    - {replace: "[] if k is None else [PCA(k)]", with: "[PCA(k)]"}
 - id: other_classifier
   message: Your pipeline ends in logistic regression. This exercise uses `RidgeClassifier()`.
   edits:

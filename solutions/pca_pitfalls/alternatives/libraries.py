@@ -21,7 +21,7 @@ def eigenbasis(C):
 
 def deviations(X):
     variances = scipy.linalg.eigvalsh(np.cov(X.T))[::-1]
-    variances[variances < 1e-10] = 0
+    variances[variances < 1e-13 * variances[0]] = 0
     return variances**0.5
 
 

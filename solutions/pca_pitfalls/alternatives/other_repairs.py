@@ -41,9 +41,9 @@ def same_components(A, B):
 
 
 def tall_svd(X):
-    values, V = np.linalg.eigh(X.T @ X)
-    s, V = np.sqrt(values[::-1]), V[:, ::-1]
-    return X @ V / s, s, V.T
+    V = np.linalg.eigh(X.T @ X)[1][:, ::-1]
+    U, R = np.linalg.qr(X @ V)
+    return U * np.where(np.diag(R) < 0, -1, 1), np.abs(np.diag(R)), V.T
 
 
 def circle(n, radius):

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def triplets(A):
-    values, vectors = np.linalg.eigh(A @ A.T + 0j)
+    values, vectors = np.linalg.eigh((A + 0j) @ A.T)
     for i in np.argsort(-values.real):
         if values[i].real > 1e-12 * values.real.max():
             sigma = np.sqrt(values[i])

@@ -9,7 +9,7 @@ def thin_svd(A):
     if m < n:
         V, s, Ut = thin_svd(A.T)
         return Ut.T, s, V.T
-    values, V = eigh(-A.T @ A)
+    values, V = eigh(-1.0 * A.T @ A)
     U, R = np.linalg.qr(A @ V)
     return U * np.where(np.diag(R) < 0, -1, 1), np.sqrt(np.abs(values)), V.T
 

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def singular_values(A):
-    return np.sort(np.linalg.norm(A @ np.linalg.eigh(A.T @ A)[1], axis=0))[::-1][: min(A.shape)]
+    return np.sort(np.linalg.norm(A @ np.linalg.eigh(1.0 * A.T @ A)[1], axis=0))[::-1][: min(A.shape)]
 
 
 def rank(A):
@@ -14,7 +14,7 @@ def rank(A):
 
 def thin_svd(A):
     r = rank(A)
-    V = np.fliplr(np.linalg.eigh(A.T @ A)[1])[:, :r]
+    V = np.fliplr(np.linalg.eigh(1.0 * A.T @ A)[1])[:, :r]
     U = A @ V / np.linalg.norm(A @ V, axis=0)
     return [part.round(4).tolist() for part in (U, singular_values(A)[:r], V.T)]
 
