@@ -101,12 +101,23 @@ SCRIPTS = {
     "colab_main": COLAB + MAIN + NEEDS_DDOF,
     "colab_pylab": f"{COLAB}{MAGIC}# %pylab inline\n{NEEDS_NUMPY}",
     "colab_tex": f'{COLAB}"""Let $\\xi$ be\n\n"""\n{RIGHT}\n"""# The end\n\n$\\underline x$, or "x""""\n',
-    "jupyter_main": f"# In[1]:\n{MAIN}{NEEDS_DDOF}",
+    "jupyter_main": f"# In[ ]: \n{MAIN}{NEEDS_DDOF}",
     "jupyter_pylab": f"# In[1]:\nget_ipython().run_line_magic('pylab', 'inline')\n{NEEDS_NUMPY}",
     "jupyter_time": inside("X = get_ipython().run_line_magic('time', 'X + len(\\'\\')')"),
     "pasted_display": inside("display(X)"),
     "script_main": f"ddof = 1\n{NEEDS_DDOF}{MAIN.replace('1', '0')}",
     "two_imports_script": f"import seaborn as sns, numpy as np\n{NEEDS_NUMPY}",
+}
+ENCODED = {
+    name: f"{head}\n{word} = ddof = 1\n{NEEDS_DDOF}".encode(encoding)
+    for name, head, word, encoding in [
+        ("cp1250", "# -*- coding: cp1250 -*-", "błąd", "cp1250"),
+        ("second_line", "# Вася\r\n# coding=koi8-r", "степень", "koi8-r"),
+        ("shift_jis", "# vim: set fileencoding=shift_jis :", "表", "shift_jis"),
+        ("saved_as_utf8_since", "# coding: cp1250", "błąd", "utf-8"),
+        ("saved_by_windows_since", "# coding: utf-8", "größe", "cp1252"),
+        ("unknown_coding", "# coding: windows", "größe", "cp1252"),
+    ]
 }
 WRONG = {
     "shown_not_returned": [RIGHT.replace("return (centre(X) ** 2).sum(axis=0) / (len(X) - 1)", "return display(X)")],
@@ -152,6 +163,7 @@ def graded(tmp_path_factory):
     books = IN_IPYTHON | ELSEWHERE | WRONG | {"written_main": WRITTEN_MAIN}
     files = {f"{name}/spread.ipynb": notebook(cells) for name, cells in books.items()}
     files |= {f"{name}/spread.py": text.encode() for name, text in SCRIPTS.items()}
+    files |= {f"{name}/spread.py": data for name, data in ENCODED.items()}
     settings = "title: Spread\nlimits: {seconds: 1}\nforbidden: {variances: [eigensolvers]}\nfiles: [one.txt]"
     extra = {"exercises/spread/exercise.yaml": settings, "exercises/spread/one.txt": "1"}
     return grade(tmp_path_factory.mktemp("notebooks"), files, extra)
@@ -169,7 +181,7 @@ def test_ipython_runs_these_notebooks(tmp_path):
     assert done.returncode == 0, done.stdout[-1000:] + done.stderr
 
 
-@pytest.mark.parametrize("name", [*IN_IPYTHON, *ELSEWHERE, *SCRIPTS, "written_main"])
+@pytest.mark.parametrize("name", [*IN_IPYTHON, *ELSEWHERE, *SCRIPTS, *ENCODED, "written_main"])
 def test_it_gets_full_marks(graded, name):
     assert (graded[name]["score"], graded[name].get("held", "")) == (4, ""), graded[name]["exercises"]
 
