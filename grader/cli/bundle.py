@@ -62,9 +62,10 @@ def _classroom50(args: argparse.Namespace) -> int:
     from grader.workspace.trees import write_tree
 
     selection = options.selection(args, options.open_course(args, handouts=False))
-    if (args.out / "autograder.py").exists() and not (args.out / "checks.zip").exists():
-        raise UserError(f"{args.out} already has an autograder.py of another kind. Move it away first.")
-    write_tree(args.out, classroom50_bundle(selection))
+    bundle, script = classroom50_bundle(selection), args.out / "autograder.py"
+    if script.exists() and script.read_bytes().split() != bundle[script.name].split():
+        raise UserError(f"{script} was edited, or is of another kind or version. Move it away first.")
+    write_tree(args.out, bundle)
     print(f"Wrote {args.out}. Classroom 50 publishes that folder, so it has the public checks only.")
     return 0
 

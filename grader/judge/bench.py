@@ -86,6 +86,7 @@ class Bench:
     ) -> Run:
         """Run a piece of work. `quick` is for the author's own edits, which get less time."""
         job = self._job(work, quick)
+        job.functions = list(self.baseline.stub_functions)
         task = Task(
             job=job,
             sitting=self._sitting(work, key or self.course.key),

@@ -24,6 +24,7 @@ FULL_MARKS = {
     "finished": ["from numpy.random import default_rng\nrng = default_rng(0)", NEEDS_RNG, *SLOW],
     "finished_function": [RIGHT, "kept = centre\ndel centre\ncentre = (lambda f: f)(kept)", *SLOW],
     "needed_later": [*SLOW, NEEDS_RNG, "seed = int('0')\nrng = np.random.default_rng(seed)", *SLOW],
+    "function_made_later": [*SLOW, RIGHT.replace("def variances", "def mine"), "variances = (lambda f: f)(mine)"],
     "changed_later": [*SLOW, "settings = {}\nsettings.update(ddof=1)", RIGHT.replace("- 1)", "- settings['ddof'])")],
     "tried_import": [*SLOW, "try:\n    import numpy as np\nexcept ImportError: pass", RIGHT.partition("np\n")[2]],
     "slow_main": [NEEDS_DDOF, "if __name__ == '__main__':\n    ddof = int('1')\n" + "    while True: pass\n" * 4],

@@ -91,6 +91,8 @@ ELSEWHERE = {
     "nested_quotes": [
         inside("""d = {"a": 1.5}\nassert f"{{{d["a"]:.{2}f} {"\\n".join("ab")!r}" == "{1.50 'a\\\\nb'" """)
     ],
+    "result_takes_the_name": [RIGHT, "variances = variances(np.eye(2))\nprint(variances)"],
+    "main_takes_the_name": [RIGHT, "if __name__ == '__main__':\n    centre = centre(np.eye(2))\n    del variances"],
     "any_order": ["ddof = int(np.ones(1)[0])", NEEDS_DDOF],
     "main_fails_midway": [NEEDS_DDOF, "if __name__ == '__main__':\n    input()\n    while True: pass\n    ddof = 1"],
 }

@@ -61,3 +61,13 @@ def test_a_students_own_workflow_shows_no_score_for_a_held_mark(workspace, tmp_p
     checked(workspace, code=1, env={"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")})
     summary = (tmp_path / "summary").read_text("utf-8")
     assert summary.startswith("### No mark yet") and "| `spread` | no mark yet |  |" in summary
+
+
+def test_an_edited_autograder_is_not_overwritten(course, tmp_path):
+    command = ["bundle", "classroom50", "--course", course, "--assignment", "week1", "--out", tmp_path]
+    eigengrade(*command)
+    eigengrade(*command)
+    script = tmp_path / "autograder.py"
+    script.write_text(edited := script.read_text() + "print('mine')\n")
+    assert "Move it away first" in eigengrade(*command, code=2).stderr
+    assert script.read_text() == edited
