@@ -36,9 +36,10 @@ def thresholds_for(X, counts):
 def three_classes(rng):
     """Return (X, y): unequal classes that overlap, on which other settings, folds or scores give other accuracies.
 
-    The samples are fixed, since none of them may lie so near a boundary that solvers disagree about it.
+    The samples are fixed: none lies so near a boundary that solvers disagree about it, and fitting before the split,
+    which has a check of its own, changes nothing.
     """
-    fixed = np.random.RandomState(151)
+    fixed = np.random.RandomState(482)
     y = fixed.permutation(np.repeat([2, 5, 7], [19, 13, 8]))
     X = fixed.normal(size=(40, 7)) @ fixed.normal(size=(7, 7)) + fixed.normal(0, 1.2, (8, 7))[y]
     return rng.permutation(X * np.geomspace(1, 100, 7), axis=1) + rng.uniform(-3, 3, 7), y
@@ -119,4 +120,4 @@ def test_held_out_fold_not_refitted(rng):
         result = compare_accuracy(X, y, 1, 2)
     expect_accuracies(result, full=0.5, reduced=0.5)
     X, y = three_classes(rng)
-    expect_accuracies(leaving_arguments(compare_accuracy, X, y, 3, 3), full=0.8974, reduced=0.8242)
+    expect_accuracies(leaving_arguments(compare_accuracy, X, y, 3, 3), full=0.6722, reduced=0.5989)
