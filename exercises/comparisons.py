@@ -20,3 +20,8 @@ def expect_rows(found, expected, what, atol):
     """Each row is the expected one or its negative, entry by entry. An angle would hide a lost decimal."""
     rows = expect.array(found, np.shape(expected), what)
     expect.close(rows * np.where((rows * expected).sum(axis=1, keepdims=True) < 0, -1, 1), expected, what, atol=atol)
+
+
+def expect_axes(found, count, what):
+    """An array that is right but for its shape keeps all its axes, also where one of them has length 1."""
+    expect.that(np.ndim(found) >= count, f"{what}: an axis of length 1 is missing from the shape.", observed="squeezed")

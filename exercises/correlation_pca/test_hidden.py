@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from comparisons import expect_rows
+from comparisons import expect_axes, expect_rows
 from correlation_pca import correlation_matrix, principal_scores, sorted_eigenpairs, standardise
 from correlation_pca_checks import expect_eigenpairs, signed_like, unsorted_symmetric
 from datasets import cloud
@@ -22,9 +22,9 @@ def table(rng, samples, features, constant=0):
 
 def awkward(rng):
     """Features that barely vary, even far from 0 or in one sample alone, among constant ones that rounding blurs."""
-    slight = table(rng, 12, 3)
+    slight = table(rng, 30, 3)
     slight = slight / slight.std(axis=0, ddof=1) * 0.0011 + [0, 1e5, -3]
-    return np.column_stack([np.full(12, 0.1), slight, np.eye(12)[7], np.full(12, 0.7)])
+    return np.column_stack([np.full(30, 0.1), slight, np.eye(30)[7], np.full(30, 0.7)])
 
 
 def expect_pattern(found, expected, what):
@@ -141,7 +141,9 @@ def test_score_sizes(rng):
     """The scores have the right size: their variances are the eigenvalues."""
     for shape, k in [((10, 5), 2), ((12, 4), 1)]:
         X, expected = scores_of(lambda shape=shape: table(rng, *shape), k)
-        expect.close(signed_like(principal_scores(X, k), expected), expected, "The scores", atol=1e-3)
+        scores = principal_scores(X, k)
+        expect.close(signed_like(scores, expected), expected, "The scores", atol=1e-3)
+        expect_axes(scores, 2, "The scores")
     for draw, k in [(lambda: awkward(rng), 3), (lambda: images(rng, 6)[:, 280:290], 2)]:
         X, expected = scores_of(draw, k)
         scores = signed_like(principal_scores(X, k), expected)

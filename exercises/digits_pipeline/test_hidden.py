@@ -62,6 +62,8 @@ def test_count_awkward_data(rng):
     X = np.round(100 * mixed_units(rng, samples=12, features=20)).astype(int)
     X[:, [3, 11]] = [0, 7]
     expect_counts(components_for_variance, X, thresholds_for(X, [int(rng.integers(3, 6)), 8]))
+    X = rng.integers(0, 17, (80, 70))
+    expect_counts(components_for_variance, X, thresholds_for(X, [66]))
 
 
 @pytest.mark.points(0.5)

@@ -43,6 +43,7 @@ def test_verify_order(rng):
     wrong = {
         "a large eigenvalue that is a little low": (values - np.array([0, 0, 0, 0, 0.1001]), vectors),
         "a first eigenvalue that is a little low": (values - np.array([0.1001, 0, 0, 0, 0]), vectors),
+        "a small eigenvalue with the wrong sign": (values * [1, -1, 1, 1, 1], vectors),
         "the swapped eigenvectors of two close eigenvalues": (values, vectors[[0, 2, 1, 3, 4]]),
         "an eigenvector that leans to that of a close eigenvalue": (values, turned(vectors, 2, 5.001)),
         "the largest eigenvalue's vector a little off": (values, turned(vectors, 4, 5.001)),
@@ -68,7 +69,10 @@ def test_verify_multiples(rng):
     wrong = {"an eigenvector with the sign of one entry changed": ([2.0, 0.0], [[1.0, -2.0], [0.0, 1.0]])}
     expect_verdicts(verify, np.array([[2.0, 0.0], [4.0, 0.0]]), right, wrong)
     lengths = [[-1.001e-4], [0.999e4], [1.001e-4]]
-    right = {"very short and very long eigenvectors": (values, vectors * lengths)}
+    right = {
+        "very short and very long eigenvectors": (values, vectors * lengths),
+        "larger rounding errors": (values + 5e-13, vectors + 2e-13),
+    }
     wrong = {"a very short eigenvector that is a little off": (values, turned(vectors, 2, 5.001) * lengths)}
     expect_verdicts(verify, A, right, wrong)
     right = {"rounding errors in place of zeros": ([1e-13, 2.0], [[-1e-13, 1.0], [1.0, 2.0]])}

@@ -56,7 +56,12 @@ def test_wide(rng):
     for shape, k in [((10, 17), 6), ((5, 8), 5)]:
         image, expected = with_first_layers(grey, rng, shape, k)
         expect_picture(low_rank(image, k), expected)
-    for image in (grey(rng, (1, 6)), grey(rng, (24, 30)), np.pad(np.full((2, 3), 0.7), (1, 2))):
+    for image in (
+        grey(rng, (1, 6)),
+        rng.uniform(250, 250.3, (4, 5)),
+        grey(rng, (24, 30)),
+        np.pad(np.full((2, 3), 0.7), (1, 2)),
+    ):
         expect_picture(low_rank(image.copy(), len(image)), image)
 
 

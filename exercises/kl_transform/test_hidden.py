@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from comparisons import leaving_arguments
+from comparisons import expect_axes, leaving_arguments
 from kl_transform import covariance_kernel, denoise, eigenimages, forward, inverse
 from kl_transform_inputs import expect_eigenimages, kernel_of, mixtures, stack
 
@@ -27,7 +27,9 @@ def test_eigenimages_of_any_kernel(rng):
     variances = some_variances(rng, 6)
     _, patterns = stack(rng, variances, 9, 3, 2)
     for count in (6, 1):
-        expect_eigenimages(eigenimages(kernel_of(variances, patterns), count), patterns[:count], variances[:count])
+        result = eigenimages(kernel_of(variances, patterns), count)
+        expect_eigenimages(result, patterns[:count], variances[:count])
+    expect_axes(expect.parts(result, "basis", "variances")[0], 3, "The eigenimages")
     variances = 1e-14 * some_variances(rng, 12)
     _, patterns = stack(rng, variances, 13, 4, 4)
     basis, found = expect.parts(eigenimages(kernel_of(variances, patterns), 12), "basis", "variances")

@@ -144,6 +144,8 @@ def test_slow_chains(rng):
     # The other eigenvalue is 0.9, so this takes nearly all of the 100 steps that the statement promises.
     P = np.array([[0.90005, 0.00005], [0.09995, 0.99995]])
     expect.close(steady_state(P), [0.0005, 0.9995], "The steady state", atol=TOLERANCE)
+    P = 0.999 * np.eye(3) + 0.001 * np.eye(3)[[2, 0, 1]]  # all its eigenvalues are close to 1
+    expect.close(steady_state(P), np.full(3, 1 / 3), "The steady state", atol=TOLERANCE)
 
 
 def test_swinging_chains(rng):

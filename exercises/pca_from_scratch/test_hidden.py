@@ -1,7 +1,7 @@
 import numpy as np
 import pca_from_scratch as student
 import pytest
-from comparisons import expect_rows, leaving_arguments
+from comparisons import expect_axes, expect_rows, leaving_arguments
 from datasets import cloud, demanding_clouds, orthonormal_rows, unsorted_cloud
 from pca_from_scratch_checks import ROADS, expect_pca, expect_variances
 from sklearn.decomposition import PCA
@@ -36,6 +36,7 @@ def test_like_scikit_learn(rng, road):
         with expect.unchanged(X, f"The X given to {road}"):
             result = getattr(student, road)(X, k)
         expect_pca(result, fitted.components_, fitted.explained_variance_, road)
+    expect_axes(expect.parts(result, "components", "variances")[0], 2, f"The components from {road}")
     far = *cloud(rng, [9, 4, 1], 6, offset=5e4), [9, 4, 1]  # too far from the origin for single precision
     for X, axes, variances in [*demanding_clouds(rng), far]:
         components = expect_variances(getattr(student, road)(X, len(axes)), variances, road)
@@ -103,11 +104,15 @@ def test_project(rng):
         with expect.unchanged(X, "The X given to project"), expect.unchanged(components, "The components"):
             scores = student.project(X, components)
         expect.close(scores, expected, "The scores", atol=1e-4)
-    for X in (rng.normal(1e5, 3, (4, 4)), rng.normal(10, 3, (1, 5)), rng.normal(0.002, 0.002, (3, 6))):
-        components = orthonormal_rows(rng, 2, X.shape[1])
-        expect.close(
-            student.project(X.copy(), components), (X - X.mean(axis=0)) @ components.T, "The scores", atol=1e-4
-        )
+    for X, k in [
+        (rng.normal(1e5, 3, (4, 4)), 2),
+        (rng.normal(10, 3, (1, 5)), 2),
+        (rng.normal(0.002, 0.002, (3, 6)), 1),
+    ]:
+        components = orthonormal_rows(rng, k, X.shape[1])
+        scores = student.project(X.copy(), components)
+        expect.close(scores, (X - X.mean(axis=0)) @ components.T, "The scores", atol=1e-4)
+        expect_axes(scores, 2, "The scores")
 
 
 def test_reconstruct(rng):

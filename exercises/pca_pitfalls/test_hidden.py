@@ -2,7 +2,7 @@ import numpy as np
 import pca_pitfalls as repaired
 import pca_pitfalls_inputs as given
 import pytest
-from comparisons import expect_rows, leaving_arguments
+from comparisons import expect_axes, expect_rows, leaving_arguments
 from datasets import cloud, demanding_clouds, orthonormal_rows, symmetric
 from yes_or_no import expect_answers
 
@@ -29,6 +29,7 @@ def expect_coordinates(found, expected, what):
     """To a millionth of the largest, whatever the units."""
     size = np.abs(expected).max()
     expect_rows(expect.array(found, expected.shape, what).T / size, expected.T / size, what, atol=1e-6)
+    expect_axes(found, 2, what)
 
 
 def test_first_component_of_integers(rng):

@@ -56,5 +56,5 @@ hints:
     length of u - (u @ v) * v. That is safer than sqrt(1 - cos**2), where rounding can make cos exceed 1.
 limits: {seconds: 2}
 forbidden:
-  power_iteration: [eigensolvers, svd, scipy.linalg.orth]
-  power_pca: [eigensolvers, svd, scipy.linalg.orth]
+  power_iteration: [eigensolvers, svd]
+  power_pca: [eigensolvers, svd]

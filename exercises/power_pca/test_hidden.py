@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparisons import expect_axes
 from datasets import cloud, symmetric
 from power_pca import compare_with_eigh, power_iteration, power_pca
 from power_pca_checks import (
@@ -121,6 +122,8 @@ def test_pca_shapes(rng, samples, spectrum, counts):
         result = power_pca(X.copy(), k)
         expect_variances(result, spectrum[:k])
         expect_components(result, axes[:k])
+        if k == 1:
+            expect_axes(expect.parts(result, "components", "variances")[0], 2, "The components")
     if max(counts) == len(spectrum):
         expect_hardest_data(rng)
 

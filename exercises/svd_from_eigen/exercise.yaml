@@ -61,7 +61,7 @@ hints:
     `s > 1e-6 * s[0]`. With the kept eigenvectors as the columns of V, U is `A @ V / s`.
 limits: {seconds: 1}
 forbidden:
-  "*": [svd, scipy.linalg.orth, numpy.linalg.matrix_rank, numpy.linalg.cond]
+  "*": [svd, numpy.linalg.matrix_rank, numpy.linalg.cond]
 theorems:
   length:
     title: A stretches a unit eigenvector of AᵀA to squared length λ

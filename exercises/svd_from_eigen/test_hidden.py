@@ -77,6 +77,8 @@ def test_rank_threshold(rng):
     """The rank counts the singular values above a millionth of the largest."""
     for shape, values, expected in [((6, 5), [1, 0.5, 1e-4, 1.4e-6, 7e-7], 4), ((3, 7), [1, 7e-7], 1)]:
         expect.integer(leaving_arguments(rank, with_singular_values(rng, shape, values)), expected, "The rank")
+    for values in ([1, 1, 1, 1, 1.4e-6], [2e-12, 1e-17]):
+        expect.integer(rank(with_singular_values(rng, (5, 5), values)), len(values), "The rank")
 
 
 @pytest.mark.points(0.25)

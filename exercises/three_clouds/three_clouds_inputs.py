@@ -12,6 +12,7 @@ CLOUDS = ("elongated", "spherical", "clusters")
 # One letter, perhaps with its sentence or a reason after it, in which no other letter is offered.
 LETTER = re.compile(r"[(\[ ]*([A-Ea-e])(?:[)\]. ]*| *[-–—:.,()\]](?!.*\b(?:[B-E]|or [Aa])\b) *\w+ \w\w.*)", re.DOTALL)
 SIGMAS = 7
+MANY = 15_000  # numbers, enough to judge their tails
 WITHIN_ONE_DEVIATION = 0.6827
 LIGHT_TAILS = 2.55  # a kurtosis: normal numbers have 3, and uniform ones 1.8
 
@@ -51,10 +52,11 @@ def expect_standard_normal(Z, what):
     expect.that(independent, f"{what} is drawn out in a direction in which it shouldn't be.", observed="tilted")
     near = (np.abs(Z) < 1).mean(axis=0)
     normal = np.abs(near - WITHIN_ONE_DEVIATION).max() < margin / 2
+    normal &= Z.size < MANY or abs(np.mean(Z**4) / np.mean(Z**2) ** 2 - 3) < 0.4
     expect.that(normal, f"{what} has the right spread, but is not normally distributed.", observed="not normal")
     # Independent numbers stray: their mean is never exactly 0, nor their spread 1, and a few lie far out.
     adjusted = off_centre < 1e-12 or any(np.abs(Z.std(axis=0, ddof=lost) - 1).max() < 1e-12 for lost in (0, 1))
-    cut_off = Z.size > 15_000 and np.abs(Z).max() < 3.05
+    cut_off = Z.size >= MANY and np.abs(Z).max() < 3.05
     expect.that(not adjusted and not cut_off, f"{what} was adjusted after it was drawn.", observed="adjusted")
 
 

@@ -16,6 +16,8 @@ def directions(rng):
         yield slanted(rng, *cloud(rng, spectrum, samples), spectrum, length)
     for demanding, length in zip(demanding_clouds(rng), (1e7, 1e-7, 1.000005), strict=True):
         yield slanted(rng, *demanding, length)
+    X, axes = cloud(rng, [1e4, 0.03], samples=5)
+    yield X, -axes[0], 1e4, 0.03
 
 
 def slanted(rng, X, axes, spectrum, length):
