@@ -1,7 +1,5 @@
 """Comparisons that the checks of several exercises share."""
 
-from contextlib import ExitStack
-
 import numpy as np
 
 from grader import expect
@@ -9,11 +7,12 @@ from grader import expect
 
 def leaving_arguments(function, *arguments):
     """Call the student's function, and fail if it changes one of the arrays that it is given."""
-    with ExitStack() as stack:
-        for number, argument in enumerate(arguments, start=1):
-            if isinstance(argument, np.ndarray):
-                stack.enter_context(expect.unchanged(argument, f"Argument {number}"))
-        return function(*arguments)
+    copies = {place: each.copy() for place, each in enumerate(arguments) if isinstance(each, np.ndarray)}
+    result = function(*arguments)
+    for place, copy in copies.items():
+        message = f"Argument {place + 1}: changed by the call. Work on a copy."
+        expect.that(np.array_equal(arguments[place], copy), message, observed=arguments[place])
+    return result
 
 
 def expect_rows(found, expected, what, atol):

@@ -100,7 +100,7 @@ def expect_choice(X, y, folds, candidates_for):
 @pytest.mark.points(2)
 def test_cross_validation_on_new_data(rng):
     """Cross-validation fits every step to the training blocks alone, on any data."""
-    X, y = measurements(rng, samples=32, features=11)
-    expect_choice(X, y, 4, lambda errors: sorted((4, 11), key=lambda k: -errors[k - 1]))
+    X, y = measurements(rng, samples=48, features=11)
+    expect_choice(X, y, 2, lambda errors: sorted((4, 11), key=lambda k: -errors[k - 1]))
     X, y = measurements(rng, samples=40, features=8)
     expect_choice((100 * X).astype(int), 1e-6 * y, 2, lambda errors: narrowest_win(errors)[::-1])

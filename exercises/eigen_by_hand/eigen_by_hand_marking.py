@@ -6,7 +6,6 @@ earn most of the marks.
 """
 
 import math
-from contextlib import suppress
 
 import numpy as np
 
@@ -122,9 +121,10 @@ class Section:
 
     def optional(self, key, default=()):
         """Another answer, if there is a readable one."""
-        with suppress(Unreadable):
+        try:
             return READERS.get(key, read_number)(self.answers.get(self.name, key))
-        return default
+        except Unreadable:
+            return default
 
     def implied_polynomial(self):
         return [1, -self.optional("trace", math.nan), self.optional("determinant", math.nan)]

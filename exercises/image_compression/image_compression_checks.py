@@ -7,7 +7,7 @@ from grader import expect
 
 def disc_and_stripes():
     """A 64 × 64 image from 0 to 1: a ramp, a disc, stripes and a little noise."""
-    y, x = np.mgrid[:64, :64]
+    y, x = np.indices((64, 64))
     disc, stripes = np.hypot(x - 32, y - 32) < 14, np.sin(x / 3) > 0.5
     return 0.5 * x / 64 + 0.3 * disc + 0.2 * stripes + np.random.default_rng(3).normal(0, 0.02, (64, 64))
 

@@ -1,7 +1,7 @@
 """Large symmetric matrices that exist only as products, and the counter between them and the student."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +11,8 @@ BUDGET = 240  # products for each eigenpair
 ACCURATE, CLOSE = 1e-4, 0.1  # relative errors of an eigenvalue
 
 
-class Matrix(NamedTuple):
+@dataclass
+class Matrix:
     times: Callable  # multiplies each row of its argument by the matrix
     values: np.ndarray  # the wanted eigenvalues
     vectors: np.ndarray  # and their eigenvectors, as rows

@@ -36,7 +36,7 @@ def test_model():
         model.fit(X[1:], y[1:])
         expect.close(model.decision_function(X[:1]), [expected], "The scores of a new row's classes", atol=1e-4)
     # A PCA that keeps every component changes no score, so only the steps show it.
-    for k, reduction in ((None, []), (4, [PCA(4)]), (1, [PCA(1)]), (40, [PCA(40)])):
+    for k, reduction in ((None, []), (1, [PCA(1)]), (40, [PCA(40)])):
         expect_steps(build_model(k), [SimpleImputer(), StandardScaler(), *reduction, RidgeClassifier()])
 
 

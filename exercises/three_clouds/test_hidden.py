@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 import numpy as np
 import pytest
 from datasets import demanding_clouds
@@ -10,12 +8,11 @@ from three_clouds_inputs import (
     expect_clusters,
     expect_elongated,
     expect_spherical,
-    read_ratios,
     typed,
+    typed_ratios,
 )
 
 from grader import expect
-from grader.maths.errors import Unreadable
 
 VARIANCES = {"elongated": [9, 1, 1], "spherical": [1, 1, 1], "clusters": [10, 1, 1]}
 MEANINGS = {"elongated": "E", "spherical": "A", "clusters": "C"}
@@ -84,10 +81,9 @@ def test_predicted_dimension(answers, name):
     """Your effective dimension is right for each cloud."""
     found, exact = typed(answers, name, "dimension"), true_ratios(name)
     # It may come from ratios with two decimals: rounded, or as the student gave them if those are right.
-    right = [exact, exact.round(2)]
-    with suppress(Unreadable):
-        own = np.array(read_ratios(answers.get(name, "ratios")))
-        right += [own] if own.shape == exact.shape and np.allclose(own, exact, atol=0.01) else []
+    right, own = [exact, exact.round(2)], typed_ratios(answers, name)
+    if len(own) == 3 and np.allclose(own, exact, atol=0.01):
+        right.append(np.array(own))
     expected = min((1 / np.sum(ratios**2) for ratios in right), key=lambda dimension: abs(dimension - found))
     expect.close(found, expected, f"The dimension under `{name}`", atol=0.01)
 

@@ -40,22 +40,24 @@ def roughly(ratio):
 
 def expect_standard_normal(Z, what):
     """The rows look like independent draws from the standard normal distribution."""
+    Z = np.asfortranarray(Z)  # far quicker to sum down its columns
     margin = SIGMAS / np.sqrt(len(Z))
     off_centre = np.abs(Z.mean(axis=0)).max()
     expect.that(off_centre < margin, f"{what} is not centred where it should be.", observed=roughly(Z.std()))
     spreads = Z.std(axis=0)
     right = np.abs(spreads - 1).max() < margin / np.sqrt(2)
     # Light tails tell a uniform cloud from a normal one that is merely too narrow.
-    tails = "light" if np.mean(Z**4) < LIGHT_TAILS * np.mean(Z**2) ** 2 else "usual"
+    kurtosis = np.mean(np.square(Z * Z)) / np.mean(Z * Z) ** 2
+    tails = "light" if kurtosis < LIGHT_TAILS else "usual"
     expect.that(right, f"{what} has the wrong spread in some direction.", observed=f"{roughly(spreads)} {tails}")
     independent = np.abs(np.corrcoef(Z.T) - np.eye(Z.shape[1])).max() < margin
     expect.that(independent, f"{what} is drawn out in a direction in which it shouldn't be.", observed="tilted")
     near = (np.abs(Z) < 1).mean(axis=0)
     normal = np.abs(near - WITHIN_ONE_DEVIATION).max() < margin / 2
-    normal &= Z.size < MANY or abs(np.mean(Z**4) / np.mean(Z**2) ** 2 - 3) < 0.4
+    normal &= Z.size < MANY or abs(kurtosis - 3) < 0.4
     expect.that(normal, f"{what} has the right spread, but is not normally distributed.", observed="not normal")
     # Independent numbers stray: their mean is never exactly 0, nor their spread 1, and a few lie far out.
-    adjusted = off_centre < 1e-12 or any(np.abs(Z.std(axis=0, ddof=lost) - 1).max() < 1e-12 for lost in (0, 1))
+    adjusted = off_centre < 1e-12 or any(np.abs(spreads**2 - (1 - lost / len(Z))).max() < 1e-12 for lost in (0, 1))
     cut_off = Z.size >= MANY and np.abs(Z).max() < 3.05
     expect.that(not adjusted and not cut_off, f"{what} was adjusted after it was drawn.", observed="adjusted")
 
@@ -84,7 +86,7 @@ def expect_clusters(two_clusters, n, direction, distance):
     Z[:, 0] -= sides * distance / 2
     for side in (1, -1):
         expect_standard_normal(Z[sides == side], "A cluster")
-    distinct = len(np.unique(np.abs(Z).round(6), axis=0))  # mirror images count as copies
+    distinct = len(np.unique(np.abs(Z).round(6).sum(axis=1)))  # mirror images count as copies
     expect.that(distinct > 0.75 * n, "One cluster is a copy of the other.", observed="copies")
 
 
@@ -99,6 +101,14 @@ def expect_close_clusters(two_clusters, n, direction, distance):
 def read_ratios(text):
     """Per cent becomes a decimal, so that `82%` counts as rounded."""
     return read_vector(text.replace("%", "*0.01"))
+
+
+def typed_ratios(answers, cloud):
+    """The ratios under a cloud, or none if they can't be read."""
+    try:
+        return read_ratios(answers.get(cloud, "ratios"))
+    except Unreadable:
+        return []
 
 
 def typed(answers, cloud, key):
