@@ -79,28 +79,29 @@ def block_errors(X, y, held_out):
     return np.mean((predicted - y[held_out, None]) ** 2, axis=0)
 
 
-def narrowest_win(errors):
-    """Return (worse, better): two values of k, of which the larger is better by as little as there is."""
-    pairs = combinations(range(1, len(errors) + 1), 2)
-    ratios = {(fewer, more): errors[fewer - 1] / errors[more - 1] for fewer, more in pairs}
-    return min(ratios, key=lambda pair: ratios[pair] if ratios[pair] > 1.0001 else np.inf)
+def errors_of(X, y):
+    """The cross-validated error of every k, on two blocks."""
+    first = np.arange(len(X)) < len(X) / 2
+    return (block_errors(X, y, first) + block_errors(X, y, ~first)) / 2
 
 
-def expect_choice(X, y, folds, candidates_for):
-    """`candidates_for` picks the candidates, given the error of every k."""
-    blocks = np.arange(len(X)) * folds // len(X)
-    errors = np.mean([block_errors(X, y, blocks == block) for block in range(folds)], axis=0)
-    candidates = list(candidates_for(errors))
-    with expect.unchanged(X, "X"), expect.unchanged(y, "y"), expect.unchanged(candidates, "The candidates"):
-        k, found = expect.parts(k_by_cross_validation(X, y, candidates, folds), "k", "errors")
-    expect.close(found, [errors[each - 1] for each in candidates], "The errors", atol=0)
-    expect.integer(k, min(candidates, key=lambda each: errors[each - 1]), "k")
+def narrow_win(rng):
+    """Return (X, y, candidates): integer data with tiny errors, on which the larger of two k is just the better."""
+    while True:
+        X, y = measurements(rng, samples=40, features=8)
+        X, y = (100 * X).astype(int), 1e-6 * y
+        errors = errors_of(X, y)
+        for fewer, more in combinations(range(1, 9), 2):
+            if 1.0001 < errors[fewer - 1] / errors[more - 1] < 1.005:
+                return X, y, [more, fewer]
 
 
 @pytest.mark.points(2)
 def test_cross_validation_on_new_data(rng):
     """Cross-validation fits every step to the training blocks alone, on any data."""
-    X, y = measurements(rng, samples=48, features=11)
-    expect_choice(X, y, 2, lambda errors: sorted((4, 11), key=lambda k: -errors[k - 1]))
-    X, y = measurements(rng, samples=40, features=8)
-    expect_choice((100 * X).astype(int), 1e-6 * y, 2, lambda errors: narrowest_win(errors)[::-1])
+    for X, y, candidates in [(*measurements(rng, samples=48, features=11), [4, 11]), narrow_win(rng)]:
+        errors = errors_of(X, y)[np.subtract(candidates, 1)]
+        with expect.unchanged(X, "X"), expect.unchanged(y, "y"), expect.unchanged(candidates, "The candidates"):
+            k, found = expect.parts(k_by_cross_validation(X, y, candidates, 2), "k", "errors")
+        expect.close(found, errors, "The errors", atol=0)
+        expect.integer(k, candidates[errors.argmin()], "k")

@@ -105,9 +105,9 @@ def test_project(rng):
             scores = student.project(X, components)
         expect.close(scores, expected, "The scores", atol=1e-4)
     for X, k in [
-        (rng.normal(1e5, 3, (4, 4)), 2),
+        (rng.normal(1e5, 3, (4, 4)), 1),
         (rng.normal(10, 3, (1, 5)), 2),
-        (rng.normal(0.002, 0.002, (3, 6)), 1),
+        (rng.normal(0.002, 0.002, (3, 6)), 4),
     ]:
         components = orthonormal_rows(rng, k, X.shape[1])
         scores = student.project(X.copy(), components)

@@ -132,7 +132,7 @@ wrong:
     absolute margin above the line: ["scree_line(eigenvalues, tail)\n    k", "1e-6 + scree_line(eigenvalues, tail)\n    k"]
     rounds the errors: ["np.argmin(errors)], errors", "np.argmin(errors)], np.round(errors, 8)"]
     never all components: ["PCA(k)", "PCA(min(k, X.shape[1] - 1))"]
-    prefers fewer components: ["candidates[np.argmin(errors)]", "min(k for k, e in zip(candidates, errors) if e < 1.1 * min(errors))"]
+    prefers fewer components: ["candidates[np.argmin(errors)]", "min(k for k, e in zip(candidates, errors) if e < 1.01 * min(errors))"]
     sorts the candidates in place: ["    return candidates[np.argmin(errors)],", "    best = candidates[np.argmin(errors)]\n    candidates.sort()\n    return best,"]
   kl_transform.py:
     rounds the kernel: ["/ (len(images) - 1)", "/ (len(images) - 1) // 1e-10 * 1e-10"]
