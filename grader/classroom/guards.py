@@ -138,7 +138,8 @@ def _described(selection: Selection) -> str:
 def _untouched(course: Course, submissions: list[Submission], touched: list[str]) -> str:
     if not touched:
         example = next(iter(course.exercises))
-        held = [part.held for each in submissions for part in [each, *each.work.values()] if part.held]
+        held = [each.held for each in submissions if each.held]
+        held += [work.held for each in submissions for work in each.work.values() if work.held]
         return (
             f"Nobody has handed in any exercise of {course.title}, in files such as {example}.py. {''.join(held[:1])}"
             "\nCheck PATH and --course. To grade it all the same, add --all, --assignment NAME or --exercise ID."
