@@ -31,7 +31,7 @@ _NOBODYS = frozenset(f"{_SUPERSEDED} {_REVISED} {_LATE} {_NUMBERED} {_GENERAL}".
 _ALSO_NAMES = frozenset({"my", "the", "master", "main", "v"})  # as in Tran Thi My
 _PART = rf"(?:{'|'.join(_NUMBERED.split())})[ _-]?\d\d?"
 _VERSION_WORD = "|".join([r"copy(?: \d+)?", r"v\d\d?", "late", *_SUPERSEDED.split(), *_REVISED.split()])
-_VERSION_MARK = re.compile(rf"^copy of |[ _-]*\((?:\d+|late)\)$|[ _-]+(?:{_VERSION_WORD})$", re.IGNORECASE)
+_VERSION_MARK = re.compile(rf"^copy of |[ _-]*\((?:\d\d?|late)\)$|[ _-]+(?:{_VERSION_WORD})$", re.IGNORECASE)
 
 
 def is_named_older(path: str, other: str, catalogue: Catalogue) -> bool:

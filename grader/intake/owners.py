@@ -8,8 +8,10 @@ from grader.intake.catalogue import Catalogue
 from grader.intake.entries import Entry
 from grader.intake.files import is_clutter, is_container, look_inside
 from grader.intake.labels import is_for_latecomers, personal_words, without_labels, without_task, without_version
+from grader.intake.names import squash, words
 from grader.intake.students import owner_name
 
+_REMARK = re.compile(r"\s*[(\[].*[)\]]$|\s+[-–—]\s.*|(?<=[^\W\d]) [2-9]$")  # the last is how macOS names a copy
 Placed = tuple[Entry, str]  # an entry, and the folder of latecomers that it lies in, if any
 
 
@@ -32,7 +34,23 @@ def by_owner(entries: list[Entry], catalogue: Catalogue) -> dict[str, list[Entry
         # With no `Student` beside them, `Student (1)` and `Student (2)` are numbered people.
         if core in named or (len(names) > 1 and not all(name.endswith(")") for name in names)):
             named[core] += [each for name in names for each in named.pop(name)]
+    by_letters = {squash(name): name for name in named}
+    for name in sorted(named, key=len, reverse=True):
+        shorter = (each for each in _without_a_remark(name, catalogue) if each != name)
+        bare = (squash(each) for each in shorter if personal_words(each, catalogue))
+        if (owner := next((by_letters[each] for each in bare if each in by_letters), name)) != name and owner in named:
+            named[owner] += named.pop(name)
     return {name: [own[0][0]] if len(own) == 1 else list(map(_with_its_folder, own)) for name, own in named.items()}
+
+
+def _without_a_remark(name: str, catalogue: Catalogue) -> Iterator[str]:
+    """The names to which this one could have added a remark. A further name, number or address may be another's."""
+    yield without_task(name, catalogue)
+    if (found := _REMARK.search(name)) and not re.search(r"\d{3}|@", found[0]):
+        yield name[: found.start()]
+    plain = re.fullmatch(r"(.*?\w)(?:[ _-]+[a-z]{2,})+", name)
+    if plain and len(words(plain[1])) > 1 and plain[1].istitle():  # `Ana Pop resend`
+        yield plain[1]
 
 
 def _placed(entries: list[Entry], catalogue: Catalogue) -> Iterator[Placed]:

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from harness import DIVIDES_BY_N, RIGHT, STUB, eigengrade, records, small_course, write
+from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, STUB, eigengrade, records, small_course, statuses, write
 
 HELD = ""
 CENTRE, VARIANCES = RIGHT.split("\n\n\ndef variances")
@@ -228,3 +228,35 @@ def test_students_are_neither_merged_nor_split(grade):
         "Fay": "4",
         **dict.fromkeys(["cy", "ana", "monday", "tuesday"], HELD),
     }
+
+
+def test_an_entry_that_adds_a_remark_to_a_name_is_that_students(grade):
+    files = {
+        "Pablo García/spread.py": DIVIDES_BY_N,
+        "Pablo Garcia (corrected)/spread.py": RIGHT,
+        "Hannah Müller/double.py": DOUBLE,
+        "Hannah Müller - forgot this one/spread.py": RIGHT,
+        "Stefan Pop/double.py": DOUBLE,
+        "Stefan Pop resend/spread.py": RIGHT,
+        "ana/double.py": DOUBLE,
+        "ana 2/spread.py": RIGHT,
+        "bo/double.py": DOUBLE,
+        "bo_spread/spread.py": RIGHT,
+    }
+    namesakes = ["Maria Garcia", "Maria Garcia Lopez", "Wei Li", "Wei Li (20417)", "Group 1", "Group 2", "ana_maria"]
+    files |= {f"{name}/spread.py": DIVIDES_BY_N for name in namesakes}
+    joined = {"Pablo García": HELD, "Hannah Müller": "5", "Stefan Pop": "5", "ana": "5", "bo": "5"}
+    assert grade(files, "--exercise", "spread", "--exercise", "double") == joined | dict.fromkeys(namesakes, "2")
+
+
+def test_titles_between_the_proofs_of_one_file_cost_nothing(tmp_path):
+    names = ["matrix_powers", "variance_reconstruction"]
+    first, second = ((REPOSITORY / "solutions" / name / f"{name}.proof").read_text("utf-8") for name in names)
+    titles = ["Exercise 3", "=== variance_reconstruction.proof ===", "-----------\nProblem 3: most variance"]
+    files = {f"s{number}/proofs.txt": f"{first}\n{title}\n{second}" for number, title in enumerate(titles)}
+    options = [f"--exercise={name}" for name in names]
+    eigengrade("grade", write(tmp_path / "class", files), "--out", tmp_path / "out", *options, cwd=REPOSITORY)
+    found = [statuses(record) for record in records(tmp_path / "out").values()]
+    assert [{status for name, status in each.items() if name.startswith("proof_")} for each in found] == [
+        {"passed"}
+    ] * 3

@@ -23,6 +23,10 @@ _LEAD_IN = (
     r"|(?:we\s+)?have|we\s+(?:know|get|obtain|see|conclude))(?:[\s:,]+|$)|∴)*+"
 )
 _HEADER = _pattern(rf"(?:proof(?:\s+(?:of|for))?|theorem)[\s:]++(?!by\s)[`\"“]?({_NAME}(?:[ -]\w+)*)[`\"”]?\s*[:.]?")
+_TITLE = _pattern(  # between the proofs of a file that holds several exercises: `Exercise 3`, a file's name or a rule
+    r"[\s=*_-]*+(?:(?:exerci[sțt]\w+|esercizio|problema?|question|part|task)[ .]*\d[^=≠<>≤≥]*+|[\w-]+\.proof:?)"
+    r"[\s=*_-]*+|\s*+[=*_-]{4,}"
+)
 _KEYWORDS = {
     "induction": _pattern(
         r"(?:(?:proof|we\s+(?:prove|show|proceed|argue|use)(?:\s+this|\s+it)?)\s+)?(?:by\s+)?"
@@ -127,7 +131,7 @@ def read_scripts(text: str) -> list[Script]:
             scripts[-1].entries.append(Entry(number, line[: limits.LINE_CHARACTERS] + "…", "line", formula=line))
         elif heading := _HEADER.fullmatch(line.strip()):
             scripts.append(Script(re.sub("[ -]", "_", heading[1]), number))
-        else:
+        elif not _TITLE.fullmatch(line):
             for entry in _entries(number, line):
                 _append(scripts[-1].entries, entry)
     return scripts
