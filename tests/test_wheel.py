@@ -25,5 +25,5 @@ def test_the_wheel_grades_the_sample_class(tmp_path):
     assert str(site / "grader/builtin") in done.stdout
     with open(out / "grades.csv", encoding="utf-8-sig") as table:
         scores = sorted(float(row["score"]) for row in csv.DictReader(table))
-    assert scores == [0, 1, 9.75, 17.25, 36.75, 40, 44, 47, 50]
+    assert scores == [0, 1, 9.75, 17.25, 36.75, 40, 43.5, 47, 50]
     assert "PermissionError" in str([exercise["notes"] for exercise in records(out)["spy"]["exercises"]])

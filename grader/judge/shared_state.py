@@ -14,7 +14,7 @@ _LIBRARIES = {
     *("numpy", "numpy.linalg", "numpy.random", "numpy.testing", "numpy.fft", "math", "cmath", "random", "fractions"),
     *("collections", "collections.abc", "itertools", "functools", "dataclasses", "copy", "re", "textwrap", "string"),
 }
-_PYTEST = {"mark", "param", "approx", "raises", "warns", "fail", "skip"}
+_PYTEST = {"mark", "param", "fixture", "approx", "raises", "warns", "fail", "skip"}
 # The global generators are seeded anew for each student, so only these have a lasting effect or reach further.
 _SETS_OR_REACHES = re.compile(r"_.*|set.*|reg.*|wraps|update_wrapper|total_ordering|test|suppress_warnings|run.*")
 _BUILTINS = {"setattr", "delattr", "vars", "globals", "eval", "exec", "open", "breakpoint"}

@@ -30,7 +30,7 @@ def every_kind_of_work(folder):
             "stub": solutions.stub(exercise),
         }
         texts = {kind: {file.file: file.text for file in files.values()} for kind, files in kinds.items()}
-        texts["cut_off"] = {name: text[: text.rindex("\n", 0, -1)] + "\n= (" for name, text in texts["right"].items()}
+        texts["unreadable_end"] = {name: text.rstrip() + " = (" for name, text in texts["right"].items()}
         for kind, body in MISBEHAVIOUR.items():
             texts[kind] = {name: DEFINITION.sub(rf"\g<0>    {body}\n", text) for name, text in texts["right"].items()}
         for kind, files in texts.items():
