@@ -5,8 +5,8 @@ from harness import DIVIDES_BY_N, small_course
 from msgspec.structs import replace
 
 from grader import figures
-from grader.classroom.marks import totalled
 from grader.course.loading import load_course, select
+from grader.marks import totalled
 from grader.record import (
     Check,
     Evidence,

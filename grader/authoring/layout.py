@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
-from grader.sandbox.forbidden import GROUPS
+from grader.sandbox import GROUPS
 from grader.workspace.public import parse, public_paths
 
 EQUIVALENT_FILE = "equivalent.yaml"

@@ -14,10 +14,10 @@ from grader.course import solutions
 from grader.course.model import REFERENCE_KEY, Text
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
-from grader.intake.submission import Work
-from grader.judge.bench import Bench
 from grader.judge.engine import Judge
+from grader.judge.exercise_grader import ExerciseGrader
 from grader.record import Source
+from grader.submissions.submission import Work
 from grader.workspace.public import parse
 
 _OPERATORS: dict[type, list[type]] = {
@@ -53,25 +53,25 @@ class Equivalent(Struct, forbid_unknown_fields=True):
 
 def mutate_exercise(judge: Judge, exercise_id: str) -> Findings:
     try:
-        return judge.patiently(lambda: _mutate(judge.new_bench(exercise_id)))
+        return judge.retry_if_sandbox_died(lambda: _mutate(judge.new_exercise_grader(exercise_id)))
     except UserError as error:
         return Findings(exercise_id, [str(error)])
 
 
-def _mutate(bench: Bench) -> Findings:
-    files = solutions.reference(bench.exercise)
+def _mutate(grading: ExerciseGrader) -> Findings:
+    files = solutions.reference(grading.exercise)
     if ".py" not in files:
-        return Findings(bench.exercise.id)
-    path = bench.exercise.solution_folder / EQUIVALENT_FILE
+        return Findings(grading.exercise.id)
+    path = grading.exercise.solution_folder / EQUIVALENT_FILE
     excused = {each.mutant for each in read_yaml(path, list[Equivalent])} if path.is_file() else set()
-    made = dict(mutants(parse(bench.exercise.reference()[".py"])))
+    made = dict(mutants(parse(grading.exercise.reference()[".py"])))
     survivors = []
     for name, text in made.items():
         work = Work(files | {".py": Source(files[".py"].file, text)})
-        run = bench.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
-        if all(map(run.passed, bench.baseline.checks.values())):
+        run = grading.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
+        if all(map(run.passed, grading.baseline.checks.values())):
             survivors.append(name)
-    findings = Findings(bench.exercise.id)
+    findings = Findings(grading.exercise.id)
     findings.summary = f"{len(made) - len(survivors)} of {len(made)} mutants caught"
     if equivalent := len(excused.intersection(survivors)):
         findings.summary += f", {equivalent} equivalent"
@@ -79,7 +79,7 @@ def _mutate(bench: Bench) -> Findings:
         entries = "".join(
             f"\n    - mutant: {json.dumps(name, ensure_ascii=False)}\n      reason:" for name in unexplained
         )
-        advice = f"Add a check for each, or list it with a reason in solutions/{bench.exercise.id}/{EQUIVALENT_FILE}:"
+        advice = f"Add a check for each, or list it with a reason in solutions/{grading.exercise.id}/{EQUIVALENT_FILE}:"
         findings.problems.append(f"no check catches {len(unexplained)} mutants. {advice}{entries}")
     findings.advice = [f"{EQUIVALENT_FILE} lists what is no survivor: {name}" for name in excused.difference(survivors)]
     return findings

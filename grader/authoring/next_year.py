@@ -7,7 +7,7 @@ import yaml
 from msgspec import Struct
 
 
-class _Entry(Struct):
+class _Setting(Struct):
     """A `key: value` of the file."""
 
     path: tuple[str, ...]  # the keys from the top down to this one
@@ -21,7 +21,7 @@ def next_years_settings(text: str, seed: str, key: str) -> str:
     text = text if text.endswith("\n") else f"{text}\n"
     events = yaml.parse(text, yaml.BaseLoader)
     top = next(event for event in events if isinstance(event, yaml.MappingStartEvent))
-    entries: list[_Entry] = []
+    entries: list[_Setting] = []
     _read_value(top, events, (), entries)
     has_key = any(entry.path == ("key",) for entry in entries)
     for entry in sorted(entries, key=lambda entry: -entry.start):
@@ -43,7 +43,7 @@ def next_years_settings(text: str, seed: str, key: str) -> str:
     return text
 
 
-def _read_value(first: yaml.Event, events: Iterator[yaml.Event], path: tuple[str, ...], entries: list[_Entry]) -> int:
+def _read_value(first: yaml.Event, events: Iterator[yaml.Event], path: tuple[str, ...], entries: list[_Setting]) -> int:
     """Add the entries of the value that begins with `first`, and return where its text ends."""
     end = _place(first.end_mark)
     if not isinstance(first, yaml.CollectionStartEvent):
@@ -54,7 +54,7 @@ def _read_value(first: yaml.Event, events: Iterator[yaml.Event], path: tuple[str
             continue
         inner = (*path, getattr(event, "value", ""))
         end = _read_value(next(events), events, inner, entries)
-        entries.append(_Entry(inner, _place(event.start_mark), end, bool(first.flow_style)))
+        entries.append(_Setting(inner, _place(event.start_mark), end, bool(first.flow_style)))
     return _place(event.end_mark) if first.flow_style else end
 
 

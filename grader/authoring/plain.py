@@ -18,21 +18,20 @@ import pytest
 
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
-from grader.judge.fixtures import SITTING
-from grader.judge.session import check_name
-from grader.judge.sitting import Sitting
-from grader.sandbox.installation import PACKAGE
-from grader.sandbox.seeding import fix_randomness
+from grader.judge.checks.context import CheckContext
+from grader.judge.checks.fixtures import CONTEXT
+from grader.judge.runners.session import check_name
+from grader.sandbox import PACKAGE, fix_randomness
 
 if TYPE_CHECKING:
-    from grader.judge.bench import Bench
+    from grader.judge.exercise_grader import ExerciseGrader
 
 _SETTINGS = "EIGENGRADE_PLAIN_RUN"
 _CASE = pytest.StashKey[str]()
 
 
-def differences(bench: "Bench") -> Iterator[str]:
-    exercise = bench.exercise
+def differences(grading: "ExerciseGrader") -> Iterator[str]:
+    exercise = grading.exercise
     tests = [name for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (exercise.folder / name).is_file()]
     if not tests:
         return
@@ -49,10 +48,10 @@ def differences(bench: "Bench") -> Iterator[str]:
         (folder / "__init__.py").unlink(missing_ok=True)
         settings = Path(root, "settings.json")
         texts = {suffix: source.text for suffix, source in files.items()}
-        settings.write_text(json.dumps([exercise.id, bench.course.seed, REFERENCE_KEY, texts, bench.blank_answers]))
+        settings.write_text(json.dumps([exercise.id, grading.course.seed, REFERENCE_KEY, texts, grading.blank_answers]))
         output = _run_pytest(folder, tests, settings)
         verdicts = json.loads(path.read_text()) if (path := settings.with_name("verdicts.json")).exists() else {}
-    ours = {f"{check.id}#{number}" for check in bench.baseline.checks.values() for number in check.cases}
+    ours = {f"{check.id}#{number}" for check in grading.baseline.checks.values() for number in check.cases}
     passed = {case for case, outcome in verdicts.items() if outcome == "passed"}
     if differing := sorted(ours ^ passed):
         yield (
@@ -64,7 +63,15 @@ def differences(bench: "Bench") -> Iterator[str]:
 def _run_pytest(folder: Path, tests: list[str], settings: Path) -> str:
     path = os.pathsep.join(map(str, [folder, folder.parent, PACKAGE.parent, *sys.path]))
     options = ["-c", os.devnull, f"--rootdir={folder.parent}", f"--confcutdir={folder.parent}", "-qq", "--tb=line"]
-    plugins = ["--disable-plugin-autoload", "-p", "no:cacheprovider", "-p", "grader.judge.fixtures", "-p", __name__]
+    plugins = [
+        "--disable-plugin-autoload",
+        "-p",
+        "no:cacheprovider",
+        "-p",
+        "grader.judge.checks.fixtures",
+        "-p",
+        __name__,
+    ]
     done = subprocess.run(
         [sys.executable, "-P", "-m", "pytest", *options, *plugins, *tests],
         cwd=folder,
@@ -79,7 +86,7 @@ def _run_pytest(folder: Path, tests: list[str], settings: Path) -> str:
 
 def pytest_configure(config: pytest.Config) -> None:
     settings = Path(os.environ[_SETTINGS])
-    config.stash[SITTING] = Sitting(*json.loads(settings.read_text()))
+    config.stash[CONTEXT] = CheckContext(*json.loads(settings.read_text()))
     config.pluginmanager.register(_PlainRun(settings.with_name("verdicts.json")))
 
 
@@ -91,9 +98,9 @@ class _PlainRun:
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
-            sitting = collector.config.stash[SITTING]
-            sitting.hidden = collector.path.name == HIDDEN_CHECKS
-            fix_randomness(sitting.seed_for("import"))
+            context = collector.config.stash[CONTEXT]
+            context.hidden = collector.path.name == HIDDEN_CHECKS
+            fix_randomness(context.seed_for("import"))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         public = {check_name(item) for item in session.items if item.path.name == PUBLIC_CHECKS}
@@ -106,9 +113,9 @@ class _PlainRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        sitting = item.config.stash[SITTING]
-        self._case = sitting.case = item.stash[_CASE]
-        sitting.hidden = item.path.name == HIDDEN_CHECKS
+        context = item.config.stash[CONTEXT]
+        self._case = context.case = item.stash[_CASE]
+        context.hidden = item.path.name == HIDDEN_CHECKS
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         is_part = isinstance(report, pytest.SubtestReport)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.course import solutions
 from grader.course.model import Exercise
-from grader.output import markup
+from grader.output.html import markup
 from grader.text import shorten
 
 # What double quotes in YAML make of \alpha, \beta, \ell, \frac, \rho, \vec, \Lambda, \Pi, \top and \nabla.

@@ -77,9 +77,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    from grader.cli.parser import Parser  # only after `start`, which may begin again
+    from grader.cli.parser import CommandParser
 
-    parser = Parser(prog="eigengrade", description="Autograded exercises on eigenvalues and PCA.")
+    parser = CommandParser(prog="eigengrade", description="Autograded exercises on eigenvalues and PCA.")
     parser.add_argument("--version", action="version", version=f"eigengrade {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

@@ -44,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
 def _gradescope(args: argparse.Namespace) -> int:
     selection = options.selection(args, options.open_course(args, handouts=False))
     if args.layout:
-        from grader.workspace.hosted import run_on_gradescope
+        from grader.integrations.gradescope import run_on_gradescope
 
         return run_on_gradescope(selection, args.layout, args.hidden_checks)
-    from grader.workspace.bundles import gradescope_bundle
+    from grader.integrations.bundles import gradescope_bundle
     from grader.workspace.trees import write_file
 
     if args.out.suffix.lower() != ".zip":
@@ -58,7 +58,7 @@ def _gradescope(args: argparse.Namespace) -> int:
 
 
 def _classroom50(args: argparse.Namespace) -> int:
-    from grader.workspace.bundles import classroom50_bundle
+    from grader.integrations.bundles import classroom50_bundle
     from grader.workspace.trees import write_tree
 
     selection = options.selection(args, options.open_course(args, handouts=False))
@@ -71,7 +71,7 @@ def _classroom50(args: argparse.Namespace) -> int:
 
 
 def _github(args: argparse.Namespace) -> int:
-    from grader.workspace.collecting import REPOSITORIES, WORKFLOW, write_grading_workflow
+    from grader.integrations.github import REPOSITORIES, WORKFLOW, write_grading_workflow
 
     course = options.open_course(args, handouts=False)
     if course.root == shipped("builtin"):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from grader.cli import options
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.intake.submission import ORIGIN_FILE
-from grader.output.check_view import check_view
-from grader.output.console import Line, print_lines
+from grader.output.terminal.check_view import check_view
+from grader.output.terminal.console import Line, print_lines
 from grader.record import Record, redact, to_json
+from grader.submissions.submission import ORIGIN_FILE
 from grader.workspace.place import STATEMENTS, command, handed_out, work_folder
 from grader.workspace.trees import write_file
 
@@ -47,11 +47,11 @@ def ending(suffix: str) -> Callable[[str], Path]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from grader.sandbox.launch import warm_up
+    from grader.sandbox import warm_up
 
     warm_up()
     from grader.judge.engine import Judge
-    from grader.output import github
+    from grader.output.export import github
     from grader.workspace.checking import Checker, exit_code
 
     course = options.open_course(args)
@@ -94,18 +94,18 @@ def _watch(args: argparse.Namespace, checker: "Checker", selection: Selection, f
 
 def _write_files(args: argparse.Namespace, record: Record, selection: Selection) -> None:
     if args.report:
-        from grader.output.pages import Pages
+        from grader.output.html.pages import Pages
 
         write_file(args.report, Pages(selection).student(record, teacher=False).encode())
     if args.junit:
-        from grader.output.junit import junit_xml
+        from grader.output.export.junit import junit_xml
 
         write_file(args.junit, junit_xml(record))
     if args.json:
         write_file(args.json, to_json(redact(record)))
     if args.classroom50 and not record.held:
-        from grader.output.classroom50 import classroom50_result
-        from grader.output.github import summary
+        from grader.output.export.classroom50 import classroom50_result
+        from grader.output.export.github import summary
 
         write_file(Path("result.json"), classroom50_result(record, os.environ))
         write_file(Path("release-body.md"), summary(record).encode())

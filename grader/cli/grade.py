@@ -32,10 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     surely_busy = not args.cluster and not args.out.exists()
     if surely_busy:
-        from grader.sandbox.launch import warm_up
+        from grader.sandbox import warm_up
 
         warm_up()
-    from grader.classroom.pool import Pool
+    from grader.workers.pool import Pool
 
     with Pool(None, args.jobs) as pool:
         if surely_busy:

@@ -6,17 +6,17 @@ import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from grader.classroom.journal import Journal
-from grader.classroom.memory import Memory, read_memory
-from grader.classroom.pool import Executor, Pool
-from grader.classroom.worker import JudgeSettings
+from grader.batch.last_run import LastRun, read_last_run
+from grader.batch.output_folder import OutputFolder
+from grader.batch.result_cache import ResultCache
 from grader.cli import options
 from grader.course.model import Course, Selection
 from grader.errors import UserError
-from grader.output.folder import OutputFolder
+from grader.workers.pool import Executor, Pool
+from grader.workers.worker import JudgeSettings
 
 if TYPE_CHECKING:
-    from grader.classroom.plan import Request
+    from grader.batch.plan import Request
 
 
 def grade(args: argparse.Namespace, pool: Pool) -> int:
@@ -36,17 +36,17 @@ def grade(args: argparse.Namespace, pool: Pool) -> int:
 
 
 def _grade(args: argparse.Namespace, selection: Selection, pool: Pool) -> int:
-    with OutputFolder(args.out) as folder, Journal(folder.private / "results.log") as journal:
+    with OutputFolder(args.out) as folder, ResultCache(folder.private / "results.log") as result_cache:
         for path in filter(None, (args.roster, args.overrides)):
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
-        memory = read_memory(folder.private)
+        memory = read_last_run(folder.private)
         with closing(_executor(args, selection.course, memory, pool)) as executor:
-            if executor is pool and not journal:
+            if executor is pool and not result_cache:
                 pool.prepare()  # there is work for certain, so its imports may run beside ours
-            from grader.output.running import grade_class
+            from grader.batch.run import grade_class
 
-            return grade_class(_request(args, selection), memory, folder, journal, executor)
+            return grade_class(_request(args, selection), memory, folder, result_cache, executor)
 
 
 def _check_places(args: argparse.Namespace, course: Course) -> None:
@@ -63,7 +63,7 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
             raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
 
 
-def _executor(args: argparse.Namespace, course: Course, memory: Memory, pool: Pool) -> Executor:
+def _executor(args: argparse.Namespace, course: Course, memory: LastRun, pool: Pool) -> Executor:
     remembered = [place for each in memory.files.values() for place in each.places(args.out)]
     places = [args.path, args.out, args.roster, args.overrides, *remembered]
     settings = JudgeSettings(
@@ -72,7 +72,7 @@ def _executor(args: argparse.Namespace, course: Course, memory: Memory, pool: Po
         secrets=[place.resolve() for place in places if place and place.exists()],
     )
     if args.cluster:
-        from grader.classroom.cluster import Cluster
+        from grader.workers.dask import Cluster
 
         return Cluster(args.cluster, settings)
     pool.configure(settings)
@@ -80,7 +80,7 @@ def _executor(args: argparse.Namespace, course: Course, memory: Memory, pool: Po
 
 
 def _request(args: argparse.Namespace, selection: Selection) -> "Request":
-    from grader.classroom.plan import Request
+    from grader.batch.plan import Request
 
     return Request(
         path=args.path,

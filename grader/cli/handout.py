@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.cli import options
 from grader.course.model import HANDOUT_COURSE, PERSONAL, PUBLIC_CHECKS, Selection
-from grader.output.console import Line, print_lines
+from grader.output.terminal.console import Line, print_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from grader.sandbox.launch import warm_up
+    from grader.sandbox import warm_up
 
     warm_up()
     from grader.workspace.handout import write_handout

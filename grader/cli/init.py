@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.authoring.scaffolding import is_built_in, not_copied, start_course
 from grader.cli import options
 from grader.errors import UserError
-from grader.intake.names import listing
-from grader.workspace.collecting import write_grading_workflow
+from grader.integrations.github import write_grading_workflow
+from grader.submissions.names import listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from grader.cli import options
-from grader.output.console import Line, print_lines
+from grader.output.terminal.console import Line, print_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from grader.cli import options
-from grader.intake.students import ARCHIVE
-from grader.output.console import Line, print_lines
+from grader.output.terminal.console import Line, print_lines
+from grader.submissions.students import ARCHIVE
 from grader.workspace.packing import pack
 from grader.workspace.place import handed_out, work_folder
 

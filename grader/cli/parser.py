@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Parser(argparse.ArgumentParser):
+class CommandParser(argparse.ArgumentParser):
     """Refuses two values for an option that takes one, where argparse would drop the first. So do its subparsers."""
 
     def __init__(self, **settings: Any) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from grader.cli import options
-from grader.output.statement_view import print_markdown
+from grader.output.terminal.statement_view import print_markdown
 from grader.workspace.place import handed_out
 from grader.workspace.statements import personal_inputs, statement
 

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from grader.classroom.pool import Pool
-from grader.classroom.worker import JudgeSettings, Lost
 from grader.cli import options
 from grader.errors import GraderFault
+from grader.workers.pool import Pool
+from grader.workers.worker import JudgeSettings, WorkerDied
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Findings
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     unsound = 0
     with Pool(JudgeSettings(course, sandbox="if possible"), args.jobs) as pool:
         for index, findings in pool.map(_call, jobs):
-            if isinstance(findings, Lost):
+            if isinstance(findings, WorkerDied):
                 raise GraderFault(findings.reason)
             parts = found[findings.exercise]
             parts[index] = findings

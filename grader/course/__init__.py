@@ -1,0 +1,1 @@
+"""A course's YAML files as typed objects."""

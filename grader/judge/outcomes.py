@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from grader.judge.behaviour import Behaviour, behaviour_of, results_of
-from grader.judge.plan import PlannedCheck
-from grader.judge.verdicts import SKIPS, Case, evidence, lines_in
+from grader.judge.baseline import PlannedCheck
+from grader.judge.diagnosis.behaviour import Behaviour, behaviour_of, results_of
+from grader.judge.verdicts import SKIPS, FinishedCase, evidence, lines_in
 from grader.record import Evidence, Figure, Metric, Place, Status
-from grader.sandbox.proxies import Precedent
+from grader.sandbox import ReferenceProfile
 
 _NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
 
 
-class Outcome(Struct):
+class CaseResult(Struct):
     """How one test case ended."""
 
     status: Status
@@ -34,18 +34,18 @@ class Run(Struct):
     """What happened. A case is named by its check's id and its number: `test_shapes#0`."""
 
     checks: dict[str, PlannedCheck]
-    cases: dict[str, Outcome] = {}
-    broken: dict[bool, Outcome] = {}  # a test module that failed at its top level, by whether it is the hidden one
+    cases: dict[str, CaseResult] = {}
+    broken: dict[bool, CaseResult] = {}  # a test module that failed at its top level, by whether it is the hidden one
     collected: dict[str, int] = {}
     figures: dict[str, Figure] = {}
-    figure_failures: dict[str, Outcome] = {}
+    figure_failures: dict[str, CaseResult] = {}
     notes: list[str] = []
     metric: Metric | None = None
     flooded: bool = False
     in_doubt: bool = False  # a case earned points after the code had changed an argument that it should only read
     held: str = ""  # why its points can't be trusted
     # The rest is set only in the reference's run.
-    precedent: Precedent | None = None
+    profile: ReferenceProfile | None = None
     refusal: str = ""  # what a check does that would not mean here what it seems to
     reads_outside: bool = False  # the checks use something that no digest covers
     patches_unseen: bool = False  # a library was imported too late for a patch of it to show
@@ -64,13 +64,13 @@ class Run(Struct):
                 self.metric = other.metric
 
 
-def all_passed(check: PlannedCheck, cases: Mapping[str, Case | Outcome]) -> bool:
+def all_passed(check: PlannedCheck, cases: Mapping[str, FinishedCase | CaseResult]) -> bool:
     return all((case := cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
 
 
-def outcome_of(case: Case, folder: str, *, is_reference: bool) -> Outcome:
+def outcome_of(case: FinishedCase, folder: str, *, is_reference: bool) -> CaseResult:
     """Call it once the student's process has ended, since looking at a result must not run their code."""
-    outcome = Outcome(case.status, case.message, case.share, case.place, case.trace.used, case.incident is not None)
+    outcome = CaseResult(case.status, case.message, case.share, case.place, case.trace.used, case.incident is not None)
     if is_reference:
         outcome.results = results_of(case)
     if case.status != "passed":
@@ -82,7 +82,7 @@ def outcome_of(case: Case, folder: str, *, is_reference: bool) -> Outcome:
     return outcome
 
 
-def _explanation(case: Case, found: Evidence, folder: str) -> list[str]:
+def _explanation(case: FinishedCase, found: Evidence, folder: str) -> list[str]:
     message = case.message if case.incident or isinstance(case.error, AssertionError) else ""
     if not case.incident and isinstance(case.error, MemoryError):
         message = "The check itself ran out of memory. Raise `limits.memory_mb`."

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from grader.course import solutions
 from grader.course.model import PERSONAL, Course, Exercise
-from grader.intake.submission import Work
+from grader.submissions.submission import Work
 from grader.text import name_key
 
 if TYPE_CHECKING:
-    from grader.judge.modules import CourseModules
+    from grader.judge.runners.modules import CourseModules
 
 
 def signed_name(exercise: Exercise, work: Work) -> str:
     """The name from which this work's personal inputs are drawn, if it has any."""
     if ".yaml" not in work.files or not (exercise.folder / PERSONAL).is_file():
         return ""
-    from grader.judge.answers import read_answers
+    from grader.judge.checks.answers import read_answers
 
     name = read_answers(work.files[".yaml"].text, solutions.blank_answers(exercise)).student
     return name if name_key(name) else ""
@@ -29,15 +29,15 @@ def personal_statement(course: Course, exercise: Exercise, work: Work, modules: 
     if not (name := signed_name(exercise, work)):
         return f"Write your name after `student:` in `{exercise.id}.yaml` to see your personal question."
     if modules and not modules.leave_no_state([exercise.folder / PERSONAL]):
-        from grader.judge.isolation import in_own_process
+        from grader.judge.runners.isolation import in_own_process
 
         return in_own_process(functools.partial(_statement, exercise, course.key, name))
     return _statement(exercise, course.key, name, modules)
 
 
 def _statement(exercise: Exercise, key: str, name: str, modules: "CourseModules | None" = None) -> str:
-    from grader.judge.modules import CourseModules
-    from grader.judge.sitting import personal_generator
+    from grader.judge.checks.context import personal_generator
+    from grader.judge.runners.modules import CourseModules
 
     modules = modules or CourseModules(exercise)
     with modules.afresh():

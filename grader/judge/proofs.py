@@ -11,8 +11,8 @@ from grader.maths import limits
 from grader.maths.errors import Unreadable
 from grader.maths.printing import tex
 from grader.maths.proof import statements
-from grader.maths.proof.checker import Outcome, check
-from grader.maths.proof.script import Entry, Script, read_scripts
+from grader.maths.proof.checker import ProofResult, check
+from grader.maths.proof.script import Script, ScriptLine, read_scripts
 from grader.maths.proof.theorems import Theorem, compile_theorem
 from grader.maths.reasoning.logic import tidy
 from grader.maths.spec import FactSpec, TheoremSpec
@@ -56,7 +56,7 @@ def _grade(result: Check, proof: Proof, theorem: Theorem, script: Script, source
         result.place, result.message = source.place(outcome.fault.number), _message(outcome)
 
 
-def _message(outcome: Outcome) -> str:
+def _message(outcome: ProofResult) -> str:
     assert outcome.fault is not None
     line = outcome.fault
     return f"Line {line.number}, {line.verdict}: {line.message} {outcome.values}".rstrip()
@@ -114,14 +114,17 @@ def theorem_faults(theorems: Theorems, facts: Facts) -> list[str]:
 
 
 def _faults(theorem: Theorem, spec: TheoremSpec | None) -> Iterator[str]:
-    from grader.maths.numeric import counterexample  # it needs NumPy, which checking a right proof doesn't
+    from grader.maths.numeric import counterexample
 
     givens, goal = [tidy(given) for given in theorem.givens.values()], tidy(theorem.goal)
     if not counterexample.has_instance(givens, goal):
         yield "no values were found that satisfy the givens. Do they contradict each other?"
     elif found := counterexample.find(givens, goal):
         yield f"it is false. {found.sentence()}".rstrip()
-    elif spec and check(theorem, Script(theorem.name, 0, [Entry(1, "", "line", formula=spec.show)]), False).share == 1:
+    elif (
+        spec
+        and check(theorem, Script(theorem.name, 0, [ScriptLine(1, "", "line", formula=spec.show)]), False).share == 1
+    ):
         yield "the goal passes as a one-line proof. Ask for more, or allow fewer facts with `uses`."
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from grader.intake.submission import KEEP_ONE, Work
 from grader.record import ExerciseResult, rounded
+from grader.submissions.submission import KEEP_ONE, Work
 
 
 def grade_with_rivals(work: Work, grade: Callable[[Work], ExerciseResult]) -> ExerciseResult:

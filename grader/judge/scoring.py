@@ -1,10 +1,10 @@
 """Turns the cases of a run into the checks of a record."""
 
-from grader.judge.outcomes import Outcome, Run
-from grader.judge.plan import PlannedCheck
+from grader.judge.baseline import PlannedCheck
+from grader.judge.outcomes import CaseResult, Run
 from grader.record import Check, Evidence, Status
 
-_NOT_RUN = Outcome("failed", "The check could not be made with your result.", evidence=Evidence())
+_NOT_RUN = CaseResult("failed", "The check could not be made with your result.", evidence=Evidence())
 
 
 def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:

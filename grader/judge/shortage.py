@@ -3,8 +3,8 @@
 import shutil
 import tempfile
 
-from grader.judge.memory import FOR_THE_CHECK_MB
-from grader.sandbox.launch import CAN_FORK
+from grader.judge.runners.memory_limit import FOR_THE_CHECK_MB
+from grader.sandbox import CAN_FORK
 
 _LEAST_FREE_MB = 16
 _IN_DOUBT = "The lost points may be this machine's fault"

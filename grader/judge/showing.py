@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.remote import Call
+from grader.sandbox import Call
 from grader.text import shorten
 
 _ROWS, _COLUMNS, _ITEMS, _DEPTH = 6, 8, 10, 4

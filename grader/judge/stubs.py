@@ -3,7 +3,7 @@
 import ast
 import hashlib
 
-from grader.sandbox.program import Program
+from grader.sandbox import Program
 
 
 def to_be_written(stub: Program, reference: Program) -> dict[str, str]:

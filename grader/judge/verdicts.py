@@ -7,14 +7,11 @@ import unittest
 import pytest
 from msgspec import Struct
 
-from grader.judge.memory import forget_variables
-from grader.judge.mismatch import Mismatch, NotAnswered, PartialCredit
+from grader.judge.checks.mismatch import Mismatch, NotAnswered, PartialCredit
+from grader.judge.runners.memory_limit import forget_variables
 from grader.judge.showing import show, show_call
 from grader.record import Evidence, Place, Status
-from grader.sandbox.describing import MAX_PRINTED, clean
-from grader.sandbox.incidents import Incident, Stop, portable
-from grader.sandbox.process import Lost
-from grader.sandbox.remote import Trace
+from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Stop, Trace, clean, portable
 from grader.text import shorten
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
@@ -22,7 +19,7 @@ FLOODED = f"Your code printed more than {MAX_PRINTED >> 10} kB in one go; the re
 _MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EIO)
 
 
-class Case(Struct):
+class FinishedCase(Struct):
     status: Status
     trace: Trace
     message: str = ""
@@ -40,16 +37,16 @@ class Case(Struct):
         return Place(last.file, last.line, "", last.cell, last.cell_line)
 
 
-def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0) -> Case:
+def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0) -> FinishedCase:
     """Only a case in which nothing at all went wrong passes."""
     if trace.lost:
         raise trace.lost
     if not errors and not trace.stop:
-        return Case("passed", trace, share=1)
+        return FinishedCase("passed", trace, share=1)
     failures = [error for error in errors if not isinstance(error, SKIPS)]
     skips = len(errors) - len(failures)
     if not failures and not trace.stop and skips <= allowed_skips:
-        return Case("passed", trace, share=1, skips=skips)
+        return FinishedCase("passed", trace, share=1, skips=skips)
     error = next((each for each in failures if not isinstance(each, PartialCredit)), errors[0] if errors else None)
     for each in errors:
         forget_variables(each)
@@ -60,16 +57,16 @@ def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0
     return case
 
 
-def _failure(error: BaseException | None, trace: Trace) -> Case:
+def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
     incident = trace.stop or (error.incident if isinstance(error, Stop) else getattr(error, "incident", None))
     if not incident and not isinstance(error, Mismatch):
         incident = trace.absent
     if incident:
-        return Case(incident.status, trace, incident.summary, 0, error, incident)
+        return FinishedCase(incident.status, trace, incident.summary, 0, error, incident)
     if isinstance(error, OSError) and error.errno in _MACHINE_TROUBLE:
-        raise Lost(f"a check could not run: {error.strerror}")
+        raise SandboxDied(f"a check could not run: {error.strerror}")
     if isinstance(error, NotAnswered):
-        return Case("missing", trace, error.summary, 0, error)
+        return FinishedCase("missing", trace, error.summary, 0, error)
     if isinstance(error, Mismatch):
         message = error.summary
     elif isinstance(error, MemoryError):
@@ -84,10 +81,10 @@ def _failure(error: BaseException | None, trace: Trace) -> Case:
         message = "The check could not use your result. Is it of the type and shape that the statement asks for?"
     if trace.stray:
         message += " Your code returned an object of its own, where plain data such as numbers or arrays was due."
-    return Case("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
+    return FinishedCase("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
 
 
-def evidence(case: Case) -> Evidence:
+def evidence(case: FinishedCase) -> Evidence:
     """Everything that explains a failure."""
     found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
     found.printed = portable(case.trace.printed)
@@ -106,7 +103,7 @@ def evidence(case: Case) -> Evidence:
     return found
 
 
-def lines_in(case: Case, folder: str) -> list[tuple[str, int]]:
+def lines_in(case: FinishedCase, folder: str) -> list[tuple[str, int]]:
     """The lines of the course's own files through which a failure was raised."""
     frames = traceback.walk_tb(case.error.__traceback__ if case.error else None)
     return [(frame.f_code.co_filename, line) for frame, line in frames if frame.f_code.co_filename.startswith(folder)]

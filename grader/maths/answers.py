@@ -15,7 +15,7 @@ from grader.maths.reading.markup import blank, plain
 from grader.maths.reading.parser import read_expression
 from grader.maths.reading.tokens import LETTER_OF, read_name
 from grader.maths.terms import SCALAR, Letters, Term
-from grader.maths.working import Step, require_equal
+from grader.maths.working import Link, require_equal
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈|(?<![^\s=])~|\\approx")  # within a formula, `~` is TeX's space
@@ -115,11 +115,11 @@ def _direction(typed: str) -> list[float]:
     return finite([entry[-1] for entry in entries])
 
 
-def _steps(parts: list[str], read: Callable[[str], list[float]]) -> Iterator[Step]:
+def _steps(parts: list[str], read: Callable[[str], list[float]]) -> Iterator[Link]:
     """The parts that have a value."""
     for part in parts:
         with suppress(Unreadable, OverflowError):
-            yield Step(part.strip(), read(part))
+            yield Link(part.strip(), read(part))
 
 
 def _is_label(typed: str) -> bool:

@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 
-class Work:
+class Budget:
     """The work left for one proof and for its current line, and the results that it has already paid for."""
 
     def __init__(self) -> None:
@@ -52,13 +52,13 @@ class SearchWork:
             self.left -= units
 
 
-_work: ContextVar[Work] = ContextVar("work")
+_work: ContextVar[Budget] = ContextVar("work")
 
 
 @contextmanager
 def fresh_work() -> Iterator[None]:
     """Start counting afresh. Nothing is remembered from before, so no verdict depends on an earlier proof."""
-    token = _work.set(Work())
+    token = _work.set(Budget())
     try:
         yield
     finally:

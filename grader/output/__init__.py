@@ -1,0 +1,1 @@
+"""Views of a record: a record goes in, and bytes come out."""

@@ -18,7 +18,7 @@ STATUS_WORDS = {
 NOT_A_CAUSE = ("passed", "blocked", "fault")
 
 
-class Step(Struct, frozen=True):
+class NextStep(Struct, frozen=True):
     """One thing to do. `diagnosis` is empty unless a known mistake was recognised."""
 
     exercise: ExerciseResult
@@ -26,14 +26,14 @@ class Step(Struct, frozen=True):
     diagnosis: str = ""
 
 
-def next_step(record: Record) -> Step | None:
+def next_step(record: Record) -> NextStep | None:
     """A diagnosed mistake if there is one, else the first check that failed, else the first that is not done."""
     unfinished = [each for each in record.exercises if each.score < each.max_score and not each.held]
     for exercise in unfinished:
         for mistake in exercise.mistakes:
             explained = (check for check in exercise.checks if check.id in mistake.checks)
-            return Step(exercise, next(explained, None), mistake.message)
-    steps = [Step(each, check) for each in unfinished for check in each.checks if check.status not in NOT_A_CAUSE]
+            return NextStep(exercise, next(explained, None), mistake.message)
+    steps = [NextStep(each, check) for each in unfinished for check in each.checks if check.status not in NOT_A_CAUSE]
     return min(steps, key=_urgency, default=None)
 
 
@@ -46,5 +46,5 @@ def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
     return marks
 
 
-def _urgency(step: Step) -> tuple[bool, bool]:
+def _urgency(step: NextStep) -> tuple[bool, bool]:
     return not step.exercise.attempted, step.check is not None and step.check.status == "missing"

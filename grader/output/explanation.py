@@ -4,8 +4,8 @@ import re
 import textwrap
 from typing import Literal
 
-from grader.classroom.marks import mark_text
-from grader.output.console import inert
+from grader.marks import mark_text
+from grader.output.terminal.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record, rounded
 
 Progress = Literal["passes", "not yet", "not begun", "unchecked"]
@@ -122,7 +122,7 @@ def _proof_lines(proof: Proof) -> list[str]:
 def _counterexample(values: dict[str, str], sides: list[str]) -> list[str]:
     if not values and not sides:
         return []
-    from grader.output.tex_text import tex_as_text
+    from grader.output.terminal.tex_text import tex_as_text
 
     lines = ["Try " + ", ".join(f"{tex_as_text(name)} = {tex_as_text(value)}" for name, value in values.items())]
     if sides:

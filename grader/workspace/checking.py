@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.classroom.marks import finished, has_fault, make_record
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.intake.students import read_workspace
-from grader.intake.submission import Work
+from grader.marks import finished, has_fault, make_record
 from grader.output.explanation import is_done
 from grader.record import ExerciseResult, Record
+from grader.submissions.students import read_workspace
+from grader.submissions.submission import Work
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -37,7 +37,7 @@ class Checker:
         changed = [each for each, work in works.items() if each not in self._graded or self._graded[each][0] != work]
         if not self._graded:
             for exercise_id, work in works.items():
-                self._judge.bench(exercise_id).import_ahead(work)
+                self._judge.exercise_grader(exercise_id).import_ahead(work)
         for exercise_id in changed:
             self._graded[exercise_id] = works[exercise_id], self._grade(exercise_id, works[exercise_id])
         results = [result for _, result in self._graded.values()]

@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from grader.batch.output_folder import PRIVATE
 from grader.course.loading import COURSE_FILE, select, shipped
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
-from grader.intake.furniture import PROOF_GUIDE
-from grader.intake.submission import ORIGIN_FILE, Origin
-from grader.output.folder import PRIVATE
+from grader.submissions.matching.handout_files import PROOF_GUIDE
+from grader.submissions.submission import ORIGIN_FILE, Origin
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import STATEMENTS, origin_file
 from grader.workspace.public import course_yaml, public_course
@@ -26,7 +26,7 @@ from grader.workspace.workbook import workbook
 
 def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Changes]:
     """Write a new workspace, or bring an old one up to date. Returns the exercises that it now has."""
-    from grader.output.pages import Pages
+    from grader.output.html.pages import Pages
 
     _refuse_wrong_place(selection.course, folder)
     selection = _as_before(selection, folder)

@@ -12,7 +12,7 @@ import grader
 from grader.course.loading import shipped
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
-from grader.sandbox.libraries import top_module
+from grader.sandbox import top_module
 from grader.workspace.trees import Tree, read_tree, template, under
 
 LAUNCHER = "eigengrade.py"

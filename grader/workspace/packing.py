@@ -5,9 +5,9 @@ from pathlib import Path
 
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.intake.scanning import scan
-from grader.intake.students import read_student, read_workspace
-from grader.intake.submission import ORIGIN_FILE, Submission, Work
+from grader.formats.python_source import scan
+from grader.submissions.students import read_student, read_workspace
+from grader.submissions.submission import ORIGIN_FILE, Submission, Work
 from grader.text import decode
 from grader.workspace.place import origin_file
 from grader.workspace.trees import Tree, write_file, zipped

@@ -9,7 +9,7 @@ import msgspec
 from grader.course.loading import select
 from grader.course.model import Course, Selection
 from grader.errors import UserError
-from grader.intake.submission import Origin
+from grader.submissions.submission import Origin
 
 STATEMENTS = "statements.html"
 

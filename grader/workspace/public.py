@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from grader.classroom.pool import Pool
-from grader.classroom.worker import JudgeSettings, Lost
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
 from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
 from grader.machine import usable_cores
-from grader.output.terminal import progress
+from grader.output.terminal.class_view import progress
 from grader.text import decode
+from grader.workers.pool import Pool
+from grader.workers.worker import JudgeSettings, WorkerDied
 from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, under
 
@@ -38,7 +38,7 @@ def public_course(selection: Selection) -> Tree:
         pool.start(len(ids))  # before the progress bar's thread, which would rule out forking
         with progress(len(ids)) as advance:
             for index, baseline in pool.map(_baseline, ids):
-                if isinstance(baseline, Lost):
+                if isinstance(baseline, WorkerDied):
                     raise GraderFault(f"the checks of {ids[index]} can't be run ({baseline.reason}).")
                 files[f"exercises/{ids[index]}/{BASELINE}"] = baseline
                 advance()

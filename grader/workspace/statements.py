@@ -17,9 +17,9 @@ def personal_inputs(course: Course, exercise: Exercise) -> str:
     """The inputs that follow from the name in the student's answers, if the exercise has any."""
     if not (exercise.folder / PERSONAL).is_file():
         return ""
-    from grader.intake.students import read_workspace
-    from grader.intake.submission import Work
     from grader.judge.personal import personal_statement
+    from grader.submissions.students import read_workspace
+    from grader.submissions.submission import Work
 
     folder = workspace_folder(course)
     work = read_workspace(folder, course).work.get(exercise.id) if folder else None

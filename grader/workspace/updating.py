@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.course.model import HANDOUT_COURSE
 from grader.errors import UserError
-from grader.intake.furniture import handout_digest
+from grader.submissions.matching.handout_files import handout_digest
 from grader.workspace.trees import Tree, write_file
 
 MANIFEST = f"{HANDOUT_COURSE}/manifest.json"

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, records, small_course, write
 
-from grader.classroom.lateness import Deadlines
-from grader.classroom.marks import make_record
-from grader.classroom.memory import Memory
-from grader.classroom.overrides import Overrides
-from grader.classroom.people import People
+from grader.batch.last_run import LastRun
+from grader.batch.lateness import Deadlines
+from grader.batch.overrides import Overrides
 from grader.course.loading import load_course, select
 from grader.errors import UserError
-from grader.intake.submission import Submission, Work
+from grader.marks import make_record
 from grader.record import ExerciseResult
+from grader.submissions.roster.student_index import StudentIndex
+from grader.submissions.submission import Submission, Work
 
 HEADER = "student,exercise,score,comment\n"
 CLASS = [
@@ -38,7 +38,7 @@ def three_quarters(selection, submission):
 def overridden(folder, text):
     selection = week3(folder, "")
     path = write(folder, {"marks.csv": text}) / "marks.csv"
-    overrides = Overrides(path, selection, People(CLASS), Memory(), lambda student: None)
+    overrides = Overrides(path, selection, StudentIndex(CLASS), LastRun(), lambda student: None)
     return [overrides.apply(three_quarters(selection, each)).score for each in CLASS]
 
 
@@ -178,7 +178,7 @@ TENTH = DUE + ", late: {percent_per_day: 10}"
 def test_the_late_policy(tmp_path, rules, handed_in, score):
     selection = week3(tmp_path, rules)
     ana = Submission("ana", "Ana", {"spread": Work()}, email="ana@example.org", handed_in=handed_in)
-    record = Deadlines(selection, People([ana])).apply(three_quarters(selection, ana), ana)
+    record = Deadlines(selection, StudentIndex([ana])).apply(three_quarters(selection, ana), ana)
     assert record.score == score
     assert record.flags == ([] if handed_in else ["The time of handing in is unknown. Nothing was taken off."])
 

@@ -11,10 +11,10 @@ import psutil
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, records, small_course, statuses
 
-from grader.classroom.digests import exercise_digests
-from grader.classroom.journal import Journal
+from grader.batch.output_folder import OutputFolder
+from grader.batch.result_cache import ResultCache
 from grader.course.loading import load_course, select
-from grader.output.folder import OutputFolder
+from grader.digests import exercise_digests
 
 COMMAND = ["grade", "class", "--course", "course", "--out", "out"]
 
@@ -176,13 +176,13 @@ def test_a_run_killed_while_it_commits_cannot_leave_feedback_open(desk):
 
 def test_a_torn_or_damaged_result_is_passed_over(tmp_path):
     path = tmp_path / "journal"
-    with Journal(path) as journal:
+    with ResultCache(path) as journal:
         for key in "abc":
             journal.add(key, b'{"score": 1}')
     path.write_bytes(path.read_bytes().replace(b": 1", b": 9", 1)[:-3])
-    with Journal(path) as journal:
+    with ResultCache(path) as journal:
         journal.add("d", b"{}")
-    with Journal(path) as journal:
+    with ResultCache(path) as journal:
         assert {key: journal[key] for key in "abcd" if key in journal} == {"b": b'{"score": 1}', "d": b"{}"}
         journal.close_keeping({"d"})
     assert len(path.read_bytes().splitlines()) == 1

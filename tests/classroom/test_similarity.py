@@ -10,8 +10,8 @@ from generated_code import STUB, disguised, honest
 from harness import REPOSITORY, small_course
 from sample_records import check, record, result
 
-from grader.classroom.fingerprints import fingerprints
-from grader.classroom.similarity import similar_pairs
+from grader.analysis.fingerprints import fingerprints
+from grader.analysis.similarity import similar_pairs
 from grader.course.loading import load_course, select
 from grader.record import Source
 

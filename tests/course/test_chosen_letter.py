@@ -5,8 +5,8 @@ import runpy
 import pytest
 from harness import REPOSITORY
 
-from grader.judge.answers import read_answers
-from grader.judge.mismatch import Mismatch
+from grader.judge.checks.answers import read_answers
+from grader.judge.checks.mismatch import Mismatch
 
 typed = runpy.run_path(str(REPOSITORY / "exercises/three_clouds/three_clouds_inputs.py"))["typed"]
 

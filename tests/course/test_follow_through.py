@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from harness import REPOSITORY
 
-from grader.judge.answers import read_answers
-from grader.judge.mismatch import Mismatch
-from grader.judge.sitting import personal_generator
+from grader.judge.checks.answers import read_answers
+from grader.judge.checks.context import personal_generator
+from grader.judge.checks.mismatch import Mismatch
 
 FOLDER = REPOSITORY / "exercises" / "eigen_by_hand"
 Section = runpy.run_path(str(FOLDER / "eigen_by_hand_marking.py"))["Section"]

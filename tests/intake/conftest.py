@@ -9,7 +9,7 @@ import pytest
 from harness import small_course, write
 
 from grader.course.loading import load_course
-from grader.intake.students import read_student
+from grader.submissions.students import read_student
 
 
 def _stub(*signatures):

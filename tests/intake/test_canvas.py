@@ -6,7 +6,7 @@ import io
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, eigengrade, records, small_course, write
 
-from grader.intake.classes import read_class
+from grader.submissions.classes import read_class
 
 DOWNLOAD = {
     "popana_41_9001_spread.py": RIGHT,

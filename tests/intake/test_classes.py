@@ -8,7 +8,7 @@ import pytest
 from harness import DIVIDES_BY_N, RIGHT, STUB, write
 
 from grader.errors import UserError
-from grader.intake.classes import read_class
+from grader.submissions.classes import read_class
 
 
 def code(submissions):

@@ -11,9 +11,9 @@ import pytest
 from harness import RIGHT, STUB, write
 
 from grader.errors import UserError
-from grader.intake import entries
-from grader.intake.classes import read_class
-from grader.intake.students import read_student
+from grader.submissions.classes import read_class
+from grader.submissions.sources import entries
+from grader.submissions.students import read_student
 
 SECRET = f"# canary-5813\n{RIGHT}"
 
@@ -81,7 +81,7 @@ def test_limits_on_a_whole_submission(hand_in, zipped, monkeypatch):
     assert "5 MB of code" in hand_in({"a.zip": zipped({f"{n}.py": "#" * 900_000 for n in range(6)})}).held
     many = zipped(dict.fromkeys(map(str, range(101)), ""))
     assert "10,000 files" in hand_in({"a.zip": zipped({f"{n}.zip": many for n in range(100)})}).held
-    monkeypatch.setattr("grader.intake.files.MAX_TOTAL_BYTES", 2 * entries.MB)
+    monkeypatch.setattr("grader.submissions.sources.files.MAX_TOTAL_BYTES", 2 * entries.MB)
     assert "unpacks to more" in hand_in({"a.zip": zipped({f"{n}.py": "#" * 900_000 for n in range(3)})}).held
     monkeypatch.setattr(entries, "MAX_ZIP_INDEX", 1000)
     assert "too many files" in hand_in({"a.zip": many}).held

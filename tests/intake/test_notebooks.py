@@ -8,7 +8,7 @@ import textwrap
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, STUB
 
-from grader.intake.magics import without_magics
+from grader.formats.magics import without_magics
 
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 

@@ -7,12 +7,12 @@ from datetime import datetime
 import pytest
 
 from grader.errors import UserError
-from grader.intake.dates import worksheet_time
-from grader.intake.roster import match_roster, read_roster
-from grader.intake.submission import Submission
-from grader.intake.table import parse_number
-from grader.output.gradebook import as_text, gradebook_uploads
+from grader.formats.dates import worksheet_time
+from grader.formats.table import parse_number
+from grader.output.export.gradebook import as_text, gradebook_uploads
 from grader.record import Override, Record
+from grader.submissions.roster.reading import match_roster, read_roster
+from grader.submissions.submission import Submission
 
 MOODLE = """Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade),Feedback comments
 Participant 1,Ana Pop,Owls,,30.00,-,Seen

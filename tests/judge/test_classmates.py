@@ -8,8 +8,8 @@ import pytest
 from harness import REPOSITORY, course_of, eigengrade, records, write
 
 from grader.course.loading import load_course
-from grader.judge.modules import CourseModules
-from grader.judge.shared_state import leaves_no_state
+from grader.judge.runners.modules import CourseModules
+from grader.judge.runners.shared_state import leaves_no_state
 
 STUDENTS = {f"s{n}/work.py": f"def answer():\n    return {n}\n" for n in (41, 42, 43)}
 # name: (imports, what holds before, a change, the line that takes it back)

@@ -6,8 +6,8 @@ from types import ModuleType
 
 import pytest
 
-from grader.judge.direct import direct_items
-from grader.judge.session import WarmSession
+from grader.judge.runners.direct import direct_items
+from grader.judge.runners.session import WarmSession
 
 PATH = Path("/course/test_hidden.py")
 PLAIN = """

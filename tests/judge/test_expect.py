@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grader import expect
-from grader.judge.mismatch import Mismatch
+from grader.judge.checks.mismatch import Mismatch
 
 TURN = np.array([[0.6, 0.8, 0], [-0.8, 0.6, 0]])
 

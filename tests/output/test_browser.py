@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection
 
-from grader.output.pages import Pages
+from grader.output.html.pages import Pages
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)

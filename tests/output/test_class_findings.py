@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from sample_records import check, record, result
 
-from grader.classroom import statistics
-from grader.classroom.ranking import pseudonym
-from grader.output.terminal import class_summary, progress
+from grader.analysis import statistics
+from grader.analysis.ranking import pseudonym
+from grader.output.terminal.class_view import class_summary, progress
 from grader.record import Mistake, Override, Proof, ProofLine
 
 

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from grader import figures
-from grader.judge.mismatch import Mismatch
-from grader.output import charts
+from grader.judge.checks.mismatch import Mismatch
+from grader.output.html import charts
 
 
 def coordinates(mark):

@@ -12,12 +12,12 @@ from harness import DIVIDES_BY_N, REPOSITORY, eigengrade, small_course, write
 from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection
 
-from grader.classroom.ranking import has_leaderboard
+from grader.analysis.ranking import has_leaderboard
 from grader.course.loading import load_course, select
-from grader.output.listing import code_listing
-from grader.output.markup import formula, markdown
-from grader.output.pages import Pages
-from grader.output.statement_view import markdown_as_text
+from grader.output.html.listing import code_listing
+from grader.output.html.markup import formula, markdown
+from grader.output.html.pages import Pages
+from grader.output.terminal.statement_view import markdown_as_text
 from grader.record import Lateness, Metric, Override, Record, Source
 
 TYPED = "\"'></title></style></script><script>x()</script><img src=x onerror=x()>`<u>`{{7*7}}"

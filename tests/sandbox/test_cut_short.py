@@ -12,7 +12,7 @@ import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, small_course, write
 
 from grader.record import Source
-from grader.sandbox.program import Program
+from grader.sandbox.compiling.program import Program
 
 SLOW = ["total = 0\nwhile True:\n    total += 1"] * 3
 NEEDS_DDOF = RIGHT.replace("- 1)", "- ddof)")

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from grader.sandbox import wire
-from grader.sandbox.channel import Inbox, Junk, frame
-from grader.sandbox.messages import Done, Parcel
+from grader.sandbox.protocol import wire
+from grader.sandbox.protocol.channel import Inbox, Junk, frame
+from grader.sandbox.protocol.messages import Done, Packed
 
 Pair = collections.namedtuple("Pair", "value vector")
 VALUES = [
@@ -70,7 +70,7 @@ def test_a_view_cannot_reach_outside_its_argument():
     argument = np.arange(4.0)
 
     def view(offset, shape, strides):
-        return unpacked(Parcel(msgspec.Raw(msgspec.msgpack.encode([wire.VIEW, 0, offset, shape, strides]))), [argument])
+        return unpacked(Packed(msgspec.Raw(msgspec.msgpack.encode([wire.VIEW, 0, offset, shape, strides]))), [argument])
 
     assert view(24, [4], [-8]).tolist() == [3, 2, 1, 0]
     for outside in [(8, [4], [8]), (0, [2], [-8]), (0, [2**40], [0]), (-8, [1], [8])]:
@@ -88,7 +88,7 @@ def test_damaged_messages_are_junk_or_data():
             data[chance.randrange(len(data))] = chance.choice([chance.randrange(256), chance.randrange(22), 0x91])
         try:
             message = Inbox(io.BytesIO(data).read).receive()
-            unpacked(getattr(message, "parcel", Parcel()), [np.eye(2), [1]])
+            unpacked(getattr(message, "parcel", Packed()), [np.eye(2), [1]])
             outcomes["data"] += 1
         except (Junk, EOFError):
             outcomes["junk"] += 1
@@ -107,7 +107,7 @@ def test_random_trees_are_junk_or_data():
     refused = 0
     for _ in range(20_000):
         try:
-            unpacked(Parcel(msgspec.Raw(msgspec.msgpack.encode(tree(3))), [bytes(16), b""]), [np.eye(2), [1]])
+            unpacked(Packed(msgspec.Raw(msgspec.msgpack.encode(tree(3))), [bytes(16), b""]), [np.eye(2), [1]])
         except Junk:
             refused += 1
     assert 1000 < refused < 19_000

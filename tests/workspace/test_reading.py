@@ -6,8 +6,8 @@ import sys
 import pytest
 from harness import eigengrade
 
-from grader.output.console import legible
-from grader.output.tex_text import tex_as_text
+from grader.output.terminal.console import legible
+from grader.output.terminal.tex_text import tex_as_text
 
 
 def test_list_names_the_exercises_in_order_and_imports_nothing_heavy(handout):

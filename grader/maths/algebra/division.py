@@ -15,16 +15,7 @@ from grader.maths.algebra.monomials import (
     spell,
     spell_monomial,
 )
-from grader.maths.algebra.poly import (
-    add,
-    as_exponent,
-    multiply,
-    power,
-    scale,
-    settled,
-    single,
-    subtract,
-)
+from grader.maths.algebra.poly import add, as_exponent, multiply, power, scale, settled, single, subtract
 from grader.maths.terms import SCALAR
 
 _QUOTIENT_TERMS = 24

@@ -6,18 +6,7 @@ from functools import reduce
 from grader.maths.algebra import functions
 from grader.maths.algebra.division import is_zero
 from grader.maths.algebra.monomials import Poly, atom, binder, free_in, spell, transposed
-from grader.maths.algebra.poly import (
-    ONE,
-    add,
-    as_exponent,
-    constant,
-    multiply,
-    power,
-    scale,
-    single,
-    subtract,
-    summed,
-)
+from grader.maths.algebra.poly import ONE, add, as_exponent, constant, multiply, power, scale, single, subtract, summed
 from grader.maths.limits import remembered
 from grader.maths.terms import SCALAR, Term, bare, number, size, subterms
 

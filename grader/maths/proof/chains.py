@@ -9,7 +9,7 @@ from grader.maths.printing import sign_tex, tex
 from grader.maths.proof.ledger import joined_sign, key
 from grader.maths.proof.reasons import Refusal, refusal, standing, undefined_message
 from grader.maths.proof.scopes import Scope
-from grader.maths.proof.script import Entry
+from grader.maths.proof.script import ScriptLine
 from grader.maths.reading import shapes
 from grader.maths.reading.parser import Parser
 from grader.maths.reasoning.knowledge import undefined
@@ -55,7 +55,7 @@ class Chains:
         self.reasons: list[str] = []
         self.reasons_used = False
 
-    def check(self, entry: Entry, line: ProofLine, scope: Scope, arrow_follows: bool) -> None:
+    def check(self, entry: ScriptLine, line: ProofLine, scope: Scope, arrow_follows: bool) -> None:
         """Check a line. `arrow_follows` says whether the next one starts with an arrow."""
         previous = None if entry.continues else self.finish(scope)
         moves = self._read_at_best_size(entry, line, scope)
@@ -85,7 +85,7 @@ class Chains:
                 scope.unfounded += [] if chain.doubtful else [(chain.opening, chain.first)]
         return chain
 
-    def _read_at_best_size(self, entry: Entry, line: ProofLine, scope: Scope) -> list[Move]:
+    def _read_at_best_size(self, entry: ScriptLine, line: ProofLine, scope: Scope) -> list[Move]:
         """In `tr(I)`, the identity has whichever size makes the line's equations right."""
         letters = scope.sides_of_goal() | scope.letters if "HS" in entry.formula else scope.letters
         parser = Parser(entry.formula, letters)

@@ -12,7 +12,7 @@ from grader.maths.proof.chains import Chain, Chains
 from grader.maths.proof.ledger import key
 from grader.maths.proof.reasons import standing, undefined_message
 from grader.maths.proof.scopes import Scope
-from grader.maths.proof.script import Entry, Script
+from grader.maths.proof.script import Script, ScriptLine
 from grader.maths.proof.structure import Structure
 from grader.maths.proof.theorems import Theorem
 from grader.maths.proof.verdicts import Verdicts
@@ -29,7 +29,7 @@ MOST_WITH_A_FAULT = 0.75  # of the points, for a proof that reaches its goal bes
 
 
 @dataclass
-class Outcome:
+class ProofResult:
     """A checked proof."""
 
     lines: list[ProofLine]
@@ -39,7 +39,7 @@ class Outcome:
     values: str  # its counterexample, as plain text
 
 
-def check(theorem: Theorem, script: Script, counterexamples: bool = True) -> Outcome:
+def check(theorem: Theorem, script: Script, counterexamples: bool = True) -> ProofResult:
     """Check a proof. Without `counterexamples`, a false step is called unjustified."""
     with limits.fresh_work():
         return _Checker(theorem, script, counterexamples).run()
@@ -57,7 +57,7 @@ class _Checker:
     def scope(self) -> Scope:
         return self.structure.scope
 
-    def run(self) -> Outcome:
+    def run(self) -> ProofResult:
         for at, entry in enumerate(self.entries[: limits.PROOF_LINES + 1]):
             self.line = self.verdicts.add(entry)
             with self._reporting():
@@ -65,7 +65,7 @@ class _Checker:
                     raise TooLarge(f"A proof may have at most {limits.PROOF_LINES} lines.")
                 self._check(entry, self.entries[at + 1] if at + 1 < len(self.entries) else None)
             self.structure.last_line = self.line
-        outcome = Outcome(self.verdicts.lines, 0, [], None, "")
+        outcome = ProofResult(self.verdicts.lines, 0, [], None, "")
         limits.final_allowance()
         with self._reporting():
             self.chains.finish(self.scope)
@@ -84,7 +84,7 @@ class _Checker:
             self.verdicts.mark(self.line, "ill-typed" if isinstance(error, IllTyped) else "unreadable", str(error))
             self.chains.chain, self.chains.broken = None, True
 
-    def _check(self, entry: Entry, following: Entry | None) -> None:
+    def _check(self, entry: ScriptLine, following: ScriptLine | None) -> None:
         if entry.keyword not in ("line", "then"):
             self._end_chain()
         match entry.keyword:
@@ -109,7 +109,7 @@ class _Checker:
         self.chains.finish(self.scope)
         self.chains.broken = False
 
-    def _formula(self, entry: Entry, following: Entry | None) -> None:
+    def _formula(self, entry: ScriptLine, following: ScriptLine | None) -> None:
         if entry.formula.strip().casefold() == "contradiction":
             entry = self._contradiction(entry)
         self.chains.check(entry, self.line, self.scope, bool(following and following.starts_with_arrow))
@@ -124,7 +124,7 @@ class _Checker:
     def _go_on_from(self, result: Term) -> None:
         self.chains.chain = Chain(result, doubtful=not self.scope.standing(result))
 
-    def _contradiction(self, entry: Entry) -> Entry:
+    def _contradiction(self, entry: ScriptLine) -> ScriptLine:
         """Read `contradiction` as following from the latest result that it does follow from."""
         self.chains.finish(self.scope)
         results = [*([self.scope.assumption] if self.scope.assumption else []), *self.scope.conclusions]
@@ -134,7 +134,7 @@ class _Checker:
         self._go_on_from(next(absurd, results[-1]))
         return replace(entry, keyword="line", formula="=> contradiction")
 
-    def _have(self, entry: Entry, following: Entry | None) -> None:
+    def _have(self, entry: ScriptLine, following: ScriptLine | None) -> None:
         if self.scope.kind == "have":
             self.structure.close(self.scope)
         self.structure.scopes.append(self.scope.lemma(entry.name, self.line))
@@ -151,7 +151,7 @@ class _Checker:
             self.structure.name_lemma()
         self.line.tex = self.line.tex and _labelled(entry, self.line.tex)
 
-    def _then(self, entry: Entry, following: Entry | None) -> None:
+    def _then(self, entry: ScriptLine, following: ScriptLine | None) -> None:
         lemma = next((scope for scope in self.structure.outwards() if scope.kind == "have"), None)
         if lemma and (not entry.formula or (lemma is self.scope and lemma.goal is None)):
             self._end_chain()
@@ -168,7 +168,7 @@ class _Checker:
             self.verdicts.mark(self.line, "unjustified", undefined_message(part))
         self.scope.doubtful = was_doubtful or bool(undefined(claim, self.scope.knowledge()[0]))
 
-    def _assume(self, entry: Entry) -> None:
+    def _assume(self, entry: ScriptLine) -> None:
         typed = read_statement(entry.formula, self.scope.letters)
         claim, self.line.tex = tidy(typed), _labelled(entry, tex(typed))
         self.structure.close_before(entry.keyword, claim)
@@ -196,7 +196,7 @@ class _Checker:
                 return
         raise Unreadable("`forward` and `backward` are for a goal with `<=>`.")
 
-    def _induction_part(self, entry: Entry) -> None:
+    def _induction_part(self, entry: ScriptLine) -> None:
         owner = next((scope for scope in self.structure.outwards() if scope.induction), None)
         if owner:
             self.structure.close_down_to(owner)
@@ -205,7 +205,7 @@ class _Checker:
         part = induction.open_part(owner, entry.keyword, entry.name, self.line)
         self.structure.scopes.append(part)
 
-    def _define(self, entry: Entry) -> None:
+    def _define(self, entry: ScriptLine) -> None:
         name = read_name(entry.name)
         if name in self.scope.letters:
             raise Unreadable(f"`{name}` is in use already. Choose a new letter.")
@@ -216,6 +216,6 @@ class _Checker:
         self.line.tex = rf"\text{{let}}\; {tex(letter)} = {tex(value)}"
 
 
-def _labelled(entry: Entry, formula: str) -> str:
+def _labelled(entry: ScriptLine, formula: str) -> str:
     name = f" {entry.name.replace('_', ' ')}:" if entry.name else ""
     return rf"\text{{{entry.keyword}{name}}}\; {formula}"

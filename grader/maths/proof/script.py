@@ -83,7 +83,7 @@ _STARTS_WITH_RELATION = re.compile(r"[\s&$]*(?:[=≠≤≥>⩽⩾]|!=|<=|<\s|\\[
 
 
 @dataclass
-class Entry:
+class ScriptLine:
     """A line that is neither blank nor a comment."""
 
     number: int
@@ -117,7 +117,7 @@ class Script:
 
     name: str
     number: int
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ScriptLine] = field(default_factory=list)
 
 
 def read_scripts(text: str) -> list[Script]:
@@ -128,7 +128,7 @@ def read_scripts(text: str) -> list[Script]:
         if not line.isascii():
             line = "".join(character for character in line if unicodedata.category(character) != "Cf").rstrip()
         if len(line) > limits.LINE_CHARACTERS:  # refused when it is checked
-            scripts[-1].entries.append(Entry(number, line[: limits.LINE_CHARACTERS] + "…", "line", formula=line))
+            scripts[-1].entries.append(ScriptLine(number, line[: limits.LINE_CHARACTERS] + "…", "line", formula=line))
         elif heading := _HEADER.fullmatch(line.strip()):
             scripts.append(Script(re.sub("[ -]", "_", heading[1]), number))
         elif not _TITLE.fullmatch(line):
@@ -137,7 +137,7 @@ def read_scripts(text: str) -> list[Script]:
     return scripts
 
 
-def _entries(number: int, typed: str) -> Iterator[Entry]:
+def _entries(number: int, typed: str) -> Iterator[ScriptLine]:
     """Split `base: A v = λ v` into a heading and a line, and `a = b, so c = d` into two lines."""
     line = _LINE_NUMBER.sub(blank, without_layout(typed).rstrip())
     heading, colon, _ = line.rpartition(":")
@@ -156,7 +156,7 @@ def _is_heading(text: str) -> bool:
     return any(_KEYWORDS[keyword].fullmatch(text.strip(" \t.")) for keyword in ("base", "step", "forward", "backward"))
 
 
-def _entry(number: int, line: str, typed: str) -> Entry | None:
+def _entry(number: int, line: str, typed: str) -> ScriptLine | None:
     unmarked = _END_MARK.sub("", line).rstrip() or line
     start, end = len(line) - len(line.lstrip()), len(unmarked.rstrip(".,;").rstrip())
     reason = ""
@@ -172,11 +172,11 @@ def _entry(number: int, line: str, typed: str) -> Entry | None:
             formula = " " * match.start("formula") + found["formula"] if (found.get("formula") or "").strip() else ""
             if keyword == "comment" or (keyword == "line" and not formula and not reason):
                 return None
-            return Entry(number, typed.strip(), keyword, found.get("name") or "", formula, reason)
+            return ScriptLine(number, typed.strip(), keyword, found.get("name") or "", formula, reason)
     return None
 
 
-def _append(entries: list[Entry], entry: Entry) -> None:
+def _append(entries: list[ScriptLine], entry: ScriptLine) -> None:
     above = entries[-1] if entries else None
     if above and above.keyword == "base" and not above.name and (start := _START.fullmatch(entry.text)):
         above.name = start[1]
@@ -194,7 +194,7 @@ def _append(entries: list[Entry], entry: Entry) -> None:
     entries.append(entry)
 
 
-def _is_wrapped(above: Entry, entry: Entry) -> bool:
+def _is_wrapped(above: ScriptLine, entry: ScriptLine) -> bool:
     """Whether one formula runs over both lines. A minus could as well begin a new one."""
     if not above.formula or above.reason or len(above.formula) > limits.LINE_CHARACTERS:
         return False

@@ -3,7 +3,7 @@
 from grader.maths import limits
 from grader.maths.proof.reasons import Refusal
 from grader.maths.proof.scopes import Scope
-from grader.maths.proof.script import Entry
+from grader.maths.proof.script import ScriptLine
 from grader.maths.reasoning.logic import implications
 from grader.maths.reasoning.steps import Step
 from grader.maths.terms import Term, free_indices
@@ -19,7 +19,7 @@ class Verdicts:
         self.searches = limits.SEARCHES if counterexamples else 0
         self.search_work = limits.SearchWork(limits.SEARCH_WORK)
 
-    def add(self, entry: Entry) -> ProofLine:
+    def add(self, entry: ScriptLine) -> ProofLine:
         """Start on a line."""
         self.lines.append(ProofLine(entry.number, entry.text, reason=entry.reason))
         return self.lines[-1]
@@ -37,7 +37,7 @@ class Verdicts:
             self.mark(line, "unjustified", preface + str(refusal))
             return
         self.searches -= 1
-        from grader.maths.numeric.counterexample import find  # it needs NumPy, which a right proof never does
+        from grader.maths.numeric.counterexample import find
 
         for premises, claim, message in _ways_to_fail(refusal.step):
             if found := find([*scope.hypotheses, *premises], claim, self.search_work):

@@ -1,0 +1,1 @@
+"""What a class's records show: statistics, similar work and rankings."""

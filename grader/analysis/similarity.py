@@ -1,0 +1,149 @@
+"""Pairs of submissions that are unusually alike. A lead for the teacher; it never changes a mark.
+
+The strength of a match is roughly the logarithm of the odds against chance. Each shared fingerprint adds to it, the
+more the fewer students have it, and nothing if it is in the stub or most have it. Each difference takes some away.
+A submission is compared only with the few that share its rarest fingerprints, so the time grows with the class, and
+not with the number of pairs.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.analysis.fingerprints import Fingerprints, fingerprints, is_python
+from grader.course.model import Exercise
+from grader.record import Record, Source
+from grader.text import decode
+
+LEAST_FINGERPRINTS = 8  # two to a statement: a few lines can be the same by chance
+LEAST_STRENGTH = 12
+STRENGTH_PER_LOG_SIZE = 3  # a larger class has more coincidences
+CHANGE_COST = 4  # of a fingerprint that was replaced by another
+ADDITION_COST = 0.25  # of one that was only added, as by padding
+FEW = 4  # what this many students share always counts
+VERBATIM_FINGERPRINTS = 20  # a whole reference of this size is a lead, however many have it
+PROBES = 10  # the rarest fingerprints, through which partners are sought
+HOLDERS_PER_PROBE = 40
+PARTNERS = 3
+
+
+class Solution(Struct, frozen=True):
+    """One side of a match. The reference has no student."""
+
+    student: Record | None
+    source: Source
+    prints: Fingerprints
+
+
+class Match(Struct, frozen=True):
+    """Two solutions of one exercise."""
+
+    exercise: str
+    first: Solution
+    second: Solution
+    share: float  # of the shorter one, beyond the stub, that the other has too
+    strength: float
+
+    def marks(self, side: Solution) -> dict[int, str]:
+        """The lines of one side that the other has too."""
+        spans = (side.prints[each] for each in self.first.prints.keys() & self.second.prints.keys())
+        return {line: "" for first, last in spans for line in range(first, last + 1)}
+
+
+def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[Match]]:
+    """For each pair of students, or student and reference, their matches. The strongest come first."""
+    pairs: defaultdict[tuple[str, ...], list[Match]] = defaultdict(list)
+    for exercise in exercises:
+        for match in _matches(records, exercise):
+            pairs[tuple(side.student.id for side in (match.first, match.second) if side.student)].append(match)
+    ordered = [sorted(matches, key=lambda match: -match.strength) for matches in pairs.values()]
+    return sorted(ordered, key=lambda matches: -sum(match.strength for match in matches))
+
+
+def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[Match]:
+    stub = fingerprints(_text(exercise.stubs().get(".py")))
+
+    def solution(student: Record | None, source: Source) -> Solution:
+        prints = fingerprints(source.text)
+        for given in stub:
+            prints.pop(given, None)
+        return Solution(student, source, prints)
+
+    solutions = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
+    if not solutions:
+        return
+    reference = solution(None, Source(f"{exercise.id}.py", _text(exercise.reference().get(".py"))))
+    yield from _Comparison(exercise.id, [*solutions, reference]).matches()
+
+
+class _Comparison:
+    """One exercise's submissions, indexed by fingerprint. The last of them is the reference."""
+
+    def __init__(self, exercise_id: str, solutions: list[Solution]) -> None:
+        self.exercise_id = exercise_id
+        self.solutions = solutions
+        self.holders: defaultdict[int, list[int]] = defaultdict(list)
+        for index, solution in enumerate(solutions):
+            for each in solution.prints:
+                self.holders[each].append(index)
+        common = max(FEW, len(solutions) / 2)
+        # A small class says little about how rare a thing is, so it is taken to have a few more members.
+        self.weights = {
+            each: math.log((len(solutions) + FEW) / len(holders))
+            for each, holders in self.holders.items()
+            if 1 < len(holders) <= common
+        }
+        self.telling = [frozenset(solution.prints.keys() & self.weights.keys()) for solution in solutions]
+
+    def matches(self) -> Iterator[Match]:
+        least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.solutions)))
+        for first, second in self._candidates():
+            one, other = self.solutions[first], self.solutions[second]
+            shared = len(one.prints.keys() & other.prints.keys())
+            shorter, longer = sorted((len(one.prints), len(other.prints)))
+            cost = CHANGE_COST * (shorter - shared) + ADDITION_COST * (longer - shorter)
+            strength = self._evidence(first, second) - cost
+            verbatim = other.student is None and VERBATIM_FINGERPRINTS <= shared == len(other.prints)
+            if strength >= least or verbatim:
+                yield Match(self.exercise_id, one, other, shared / shorter, strength)
+
+    def _candidates(self) -> list[tuple[int, int]]:
+        reference = len(self.solutions) - 1
+        pairs = set()
+        first_of_kind: dict[frozenset[int], int] = {}
+        for index, prints in enumerate(self.telling[:reference]):
+            pairs.add((index, reference))
+            if len(prints) >= LEAST_FINGERPRINTS:
+                # In a large class even the rarest fingerprint may have too many holders, so twins are looked up.
+                others = {first_of_kind.setdefault(prints, index), *self._partners(index)} - {index}
+                pairs.update((min(index, other), max(index, other)) for other in others)
+        return sorted(pairs)
+
+    def _partners(self, index: int) -> list[int]:
+        probes = sorted((self.holders[each] for each in self.solutions[index].prints if each in self.weights), key=len)
+        votes = Counter(chain.from_iterable(holders[:HOLDERS_PER_PROBE] for holders in probes[:PROBES]))
+        del votes[index]
+        return sorted(votes, key=votes.__getitem__, reverse=True)[:PARTNERS]
+
+    def _evidence(self, first: int, second: int) -> float:
+        shared = self.telling[first] & self.telling[second]
+        # fsum, because the order of a set differs from run to run and must not change the result.
+        return math.fsum(map(self.weights.__getitem__, shared)) if len(shared) >= LEAST_FINGERPRINTS else 0
+
+
+def _code(record: Record, exercise_id: str) -> Source | None:
+    """All of a student's Python for an exercise, as one text."""
+    sources = [
+        source for each in record.exercises if each.id == exercise_id for source in each.sources if is_python(source)
+    ]
+    if len(sources) > 1:
+        return Source(sources[0].file, "\n".join(f"# {source.file}\n{source.text}" for source in sources))
+    return sources[0] if sources else None
+
+
+def _text(path: Path | None) -> str:
+    return decode(path.read_bytes()) if path else ""

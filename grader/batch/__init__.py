@@ -1,0 +1,1 @@
+"""One run of `grade`, from its plan to the output folder."""

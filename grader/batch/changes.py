@@ -1,0 +1,117 @@
+"""Whose marks have moved since the last finished run, and why."""
+
+from msgspec import Struct
+
+from grader.digests import Digests
+from grader.marks import mark_text
+from grader.record import ExerciseResult, Record
+
+_CAUSES = {
+    "checks": "the checks changed",
+    "reference": "the reference changed",
+    "seed": "the seed changed",
+    "versions": "software versions changed",
+    "sandbox": "the sandbox was switched on or off",
+}
+
+
+class Part(Struct, array_like=True):
+    """A mark in one exercise, or the whole of one."""
+
+    score: float | None  # None while it is held
+    max_score: float
+    override: float | None
+    work: str = ""
+
+    def __str__(self) -> str:
+        if self.score is None:
+            return "held"
+        return f"{mark_text(self.score, exact=True)}/{mark_text(self.max_score, exact=True)}"
+
+
+class Mark(Struct, array_like=True):
+    """As much of a record as explains a later move."""
+
+    name: str
+    whole: Part
+    penalty: float
+    exercises: dict[str, Part]
+
+
+class Marks(Struct):
+    """The marks of one run, by student, and what its exercises' digests were."""
+
+    students: dict[str, Mark] = {}
+    digests: dict[str, Digests] = {}
+
+
+def marks_of(records: list[Record], digests: dict[str, Digests]) -> Marks:
+    return Marks({record.id: _mark(record) for record in records}, digests)
+
+
+def moves(before: Marks, after: Marks) -> list[str]:
+    """A sentence for each mark that is new, gone or different. A first run has none."""
+    if not before.students:
+        return []
+    causes = {
+        exercise: [_CAUSES[name] for name, value in digests.items() if before.digests[exercise].get(name) != value]
+        for exercise, digests in after.digests.items()
+        if exercise in before.digests
+    }
+    sentences = []
+    for student, new in after.students.items():
+        old = before.students.get(student)
+        if old is None:
+            sentences.append(f"{_label(student, new)}: new, {new.whole}.")
+        elif old != new and (reasons := _reasons(old, new, causes)):
+            sentences.append(f"{_label(student, new)}: {old.whole} → {new.whole} ({'; '.join(reasons)}).")
+    gone = {student: old for student, old in before.students.items() if student not in after.students}
+    return sentences + [f"{_label(student, old)}: removed, was {old.whole}." for student, old in gone.items()]
+
+
+def _mark(record: Record) -> Mark:
+    exercises = {each.id: _part(each, each.work_digest) for each in record.exercises}
+    return Mark(record.name, _part(record), record.lateness.penalty if record.lateness else 0, exercises)
+
+
+def _part(graded: Record | ExerciseResult, work: str = "") -> Part:
+    override = graded.override.score if graded.override else None
+    return Part(None if graded.held else graded.score, graded.max_score, override, work)
+
+
+def _label(student: str, mark: Mark) -> str:
+    return student if mark.name == student else f"{mark.name} ({student})"
+
+
+def _reasons(old: Mark, new: Mark, causes: dict[str, list[str]]) -> list[str]:
+    if old.whole.override is not None or new.whole.override is not None:
+        if old.whole.override != new.whole.override:
+            return [_override_reason(old.whole, new.whole)]
+        if str(old.whole) == str(new.whole):
+            return []
+    reasons = [f"{name}: removed" for name in old.exercises if name not in new.exercises]
+    for name, part in new.exercises.items():
+        if name not in old.exercises:
+            reasons.append(f"{name}: added")
+        elif str(old.exercises[name]) != str(part):
+            reasons.append(f"{name}: {_reason(old.exercises[name], part, causes[name])}")
+    if old.penalty != new.penalty:
+        before, after = (mark_text(each.penalty, exact=True) for each in (old, new))
+        reasons.append(f"the late penalty went from {before} to {after}")
+    if not reasons and (old.whole.score is None) != (new.whole.score is None):
+        reasons.append(_reason(old.whole, new.whole, []))
+    return reasons
+
+
+def _reason(old: Part, new: Part, causes: list[str]) -> str:
+    if old.override != new.override:
+        return _override_reason(old, new)
+    if found := ["the work changed"] * (old.work != new.work) + causes:
+        return ", ".join(found)
+    if old.max_score != new.max_score:
+        return "the assignment's points changed"
+    return "now held" if new.score is None else "no longer held" if old.score is None else "graded again"
+
+
+def _override_reason(old: Part, new: Part) -> str:
+    return f"an override was {'added' if old.override is None else 'removed' if new.override is None else 'changed'}"

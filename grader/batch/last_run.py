@@ -1,0 +1,84 @@
+"""What an output folder remembers of its last finished run."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw, Struct, field
+
+from grader.batch.changes import Marks
+from grader.errors import UserError
+from grader.submissions.submission import Submission
+
+LAST_RUN_FILE = "last-run.json"
+
+
+class TeachersFile(Struct):
+    """A roster or overrides: where the file was, and a copy in case it is gone."""
+
+    path: str
+    text: str
+    from_output: str  # the same path, from the output folder
+
+    def places(self, out: Path) -> list[Path]:
+        """Where it is now: it may have been moved or copied together with the output folder."""
+        both = dict.fromkeys([(out.resolve() / self.from_output).resolve(), Path(self.path)])
+        return [path for path in both if path.is_file()]
+
+
+class ChecksMark(Struct, frozen=True):
+    """What the checks gave, before any override or late penalty."""
+
+    score: float
+    max_score: float
+
+
+class LastRun(Struct):
+    """Empty for a new folder."""
+
+    course_key: str = ""
+    course_root: str = ""
+    assignment: str = ""
+    exercises: list[str] = []
+    path: str = ""  # of the class
+    submissions: dict[str, Raw] = {}  # decoded only if a later run lacks the student
+    files: dict[str, TeachersFile] = {}  # by option: roster, overrides
+    overridden_work: dict[str, str] = {}  # by row of the overrides: a digest of the work that it was set for
+    overridden_marks: dict[str, ChecksMark] = {}  # likewise: the mark that it took the place of
+    marks: Marks = field(default_factory=Marks)
+    moved: list[str] = []  # by the last run that moved any
+
+    def submission(self, student: str) -> Submission:
+        return msgspec.json.decode(self.submissions[student], type=Submission)
+
+
+def teachers_files(given: dict[str, Path | None], memory: LastRun, out: Path) -> dict[str, TeachersFile]:
+    """Each file that an option names, else the remembered one: as it is now or, if it is gone, as it was."""
+    files = dict(memory.files)
+    for option, named in given.items():
+        if places := [named] if named else files[option].places(out) if option in files else []:
+            from grader.formats.table import read_text
+
+            text, *others = map(read_text, places)
+            if others and others != [text]:
+                raise UserError(f"{out} was moved or copied. Give --{option} again: {places[0]} or {places[1]}.")
+            path, start = places[0].resolve(), out.resolve()
+            from_output = os.path.relpath(path, start) if path.drive == start.drive else str(path)
+            files[option] = TeachersFile(str(path), text, from_output)
+    return files
+
+
+def read_last_run(folder: Path) -> LastRun:
+    path = folder / LAST_RUN_FILE
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=LastRun)
+    except FileNotFoundError:
+        return LastRun()
+    except msgspec.DecodeError:
+        raise UserError(
+            f"{path} is damaged. Delete it and grade again, giving --overrides and --roster if you used them."
+        ) from None
+
+
+def stored(submissions: list[Submission]) -> dict[str, Raw]:
+    return {each.id: Raw(msgspec.json.encode(each)) for each in submissions}

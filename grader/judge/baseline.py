@@ -1,0 +1,44 @@
+"""What an exercise's checks are and what they are worth, as the reference's run showed."""
+
+import inspect
+
+from msgspec import Struct, field
+
+from grader.errors import UserError
+from grader.judge.diagnosis.behaviour import Signature
+from grader.judge.runners.items import Item
+from grader.record import Figure
+from grader.sandbox import ReferenceProfile
+
+
+class PlannedCheck(Struct):
+    id: str
+    title: str
+    description: str
+    hidden: bool
+    points: float
+    needs: list[str]
+    cases: list[int] = []  # the numbers of the cases that count
+    collected: int = 0  # how many there were, with those that count for nobody
+    skipped_subtests: dict[int, int] = {}
+
+
+class Baseline(Struct):
+    checks: dict[str, PlannedCheck]
+    profile: ReferenceProfile = field(name="precedent")
+    stub_functions: dict[str, str]  # name to shape, for the functions that the student must write
+    figures: dict[str, Figure] = {}
+    hidden_points: float = 0
+    signatures: list[Signature] | None = None  # recorded when the first student fails, or shipped in a handout
+
+
+def plan_check(check_id: str, item: Item, hidden: bool) -> PlannedCheck:
+    docstring = inspect.cleandoc(item.function.__doc__ or "")
+    title, _, description = docstring.partition("\n")
+    title = title or check_id.rpartition("::")[2].removeprefix("test").replace("_", " ").strip().capitalize()
+    mark = next((each for each in item.marks if each.name == "points"), None)
+    points = (mark.args[0] if len(mark.args) == 1 else None) if mark else 1
+    if not isinstance(points, int | float) or not 0 <= points < 1e6:
+        raise UserError(f"{item.path}, {check_id}: write its points as `@pytest.mark.points(2)`.")
+    needs = [str(name) for mark in item.marks if mark.name == "needs" for name in mark.args]
+    return PlannedCheck(check_id, title or check_id, description.strip(), hidden, float(points), needs)

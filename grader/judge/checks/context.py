@@ -1,0 +1,38 @@
+"""What the checks' fixtures know about the work in front of them, and what they report back."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from grader.record import Metric
+from grader.text import name_key
+
+PUBLIC_SEED = "public"
+
+
+class CheckContext(Struct):
+    exercise: str
+    seed: str
+    key: str
+    texts: dict[str, str]  # the files handed in, by suffix
+    blank_answers: str = ""  # the YAML stub, which shows how the answers are laid out
+    case: str = ""  # the check's id and the number of its case
+    hidden: bool = False
+    notes: list[str] = []
+    metric: Metric | None = None
+    scratch: Callable[[], str | Path] | None = None  # a folder that student code can use
+
+    def seed_for(self, label: str) -> int:
+        return derive(self.seed if self.hidden else PUBLIC_SEED, self.exercise, label)
+
+
+def derive(*parts: str) -> int:
+    """A seed from which none of its parts can be recovered."""
+    return int.from_bytes(hashlib.sha256("\0".join(parts).encode()).digest()[:16])
+
+
+def personal_generator(key: str, exercise: str, name: str) -> np.random.Generator:
+    return np.random.default_rng(derive(key, exercise, name_key(name)))

@@ -1,0 +1,1 @@
+"""Name the known mistake that a piece of work behaves like."""

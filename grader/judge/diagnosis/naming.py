@@ -1,0 +1,84 @@
+"""Names the known mistakes that a student's code behaves like. A wrong name is worse than none."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from grader.judge.diagnosis.behaviour import Behaviour, Signature
+from grader.judge.outcomes import CaseResult
+from grader.record import Mistake
+
+_TELLING = 2  # the weight from which equal values are no coincidence
+_MATCHES_PER_DOUBT = 2  # some wrong values are arbitrary, such as a direction in a null space
+
+
+class _Match(Struct):
+    signature: Signature
+    cases: frozenset[str]  # failed in just the same way
+    differing: frozenset[str]  # failed by both, but not alike
+    extra: frozenset[str]  # cases of the same functions that only the student fails
+    telling: bool
+
+    @property
+    def perfect(self) -> bool:
+        return not self.differing and not self.extra
+
+
+def diagnose(
+    signatures: Sequence[Signature], cases: Mapping[str, CaseResult], behaviours: Mapping[str, Behaviour]
+) -> list[Mistake]:
+    """`behaviours` holds the cases that the student's code ran and failed."""
+    matches = [match for each in signatures if (match := _match(each, cases, behaviours))]
+    credible = [match for match in matches if _is_credible(match, matches)]
+    named: dict[str, Mistake] = {}
+    for match in sorted(credible, key=lambda each: -len(each.cases)):
+        if not any(_rivals(other, match) for other in credible):
+            checks = dict.fromkeys(case.rpartition("#")[0] for case in cases if case in match.cases)
+            named.setdefault(match.signature.id, Mistake(match.signature.id, match.signature.message, tuple(checks)))
+    order = list(dict.fromkeys(case.rpartition("#")[0] for case in cases))
+    return sorted(named.values(), key=lambda mistake: order.index(mistake.checks[0]))
+
+
+def _match(signature: Signature, cases: Mapping[str, CaseResult], behaviours: Mapping[str, Behaviour]) -> _Match | None:
+    alike = {
+        case for case, pattern in signature.fails.items() if case in behaviours and pattern.matches(behaviours[case])
+    }
+    if not alike:
+        return None
+    functions = {name for case in alike for name in cases[case].used}
+
+    def is_related(case: str) -> bool:
+        used = cases[case].used
+        return not functions or not used or not functions.isdisjoint(used)
+
+    related = [case for case in signature.fails if case in cases and is_related(case)]
+    if any(cases[case].status == "passed" for case in related):
+        return None
+    differing = frozenset(case for case in related if case in behaviours and case not in alike)
+    extra = frozenset(case for case in signature.passes if case in behaviours and is_related(case))
+    weight = sum(signature.fails[case].weight for case in alike)
+    # An edit that fails wherever the function is called has no pattern of passes, so its words must be the same too.
+    has_passes = any(not functions.isdisjoint(used) for used in signature.passes.values())
+    if not has_passes and all(cases[case].has_incident for case in alike):
+        same_words = all(behaviours[case].wording == signature.fails[case].wording for case in alike)
+        if not same_words or any(cases[case].status == "timeout" for case in alike):
+            return None
+    return _Match(signature, frozenset(alike), differing, extra, weight >= _TELLING)
+
+
+def _is_credible(match: _Match, matches: list[_Match]) -> bool:
+    others = [other for other in matches if other.telling and other.signature.id != match.signature.id]
+    if match.telling:
+        # Another value where the edit fails speaks against it, unless a second slip of the student's is at work there.
+        second_slips = [other for other in others if other.cases.isdisjoint(match.cases)]
+        against = [case for case in match.differing if not any(case in each.signature.fails for each in second_slips)]
+        return len(match.cases) > _MATCHES_PER_DOUBT * len(against)
+    # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
+    return all(any(case in other.cases for other in others) for case in match.differing | match.extra)
+
+
+def _rivals(other: _Match, match: _Match) -> bool:
+    """Whether another mistake explains the same evidence at least as well."""
+    if other.signature.id == match.signature.id or not other.cases >= match.cases:
+        return False
+    return other.cases > match.cases or other.perfect or not match.perfect

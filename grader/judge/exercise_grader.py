@@ -1,0 +1,251 @@
+"""One exercise, ready to judge: its baseline, its known mistakes, and the way to run any work through it."""
+
+import hashlib
+import os
+import sys
+from functools import cache, cached_property
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.cache import Cache
+from grader.course import solutions
+from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
+from grader.errors import UserError
+from grader.judge import stubs
+from grader.judge.baseline import Baseline
+from grader.judge.checks.context import CheckContext
+from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
+from grader.judge.diagnosis.naming import diagnose
+from grader.judge.outcomes import CaseResult, Run
+from grader.judge.runners.session import WarmSession
+from grader.judge.runners.suite import RunRequest, Suite
+from grader.record import Mistake, Source
+from grader.sandbox import (
+    PACKAGE,
+    ForkServerClient,
+    Job,
+    Program,
+    expand_forbidden,
+    importable_modules,
+    installed_releases,
+    libraries_to_preload,
+    library_imports,
+    prefetch,
+)
+from grader.submissions.submission import Work
+from grader.text import decode
+
+_EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
+
+
+class ExerciseGrader:
+    def __init__(
+        self,
+        course: Course,
+        exercise: Exercise,
+        forkservers: ForkServerClient,
+        sessions: dict[frozenset[str], WarmSession],
+        *,
+        hidden: bool,
+    ) -> None:
+        self.course = course
+        self.exercise = exercise
+        self.hidden = hidden and not course.is_handout
+        self.suite = Suite(exercise, forkservers, sessions)
+        self._libraries = importable_modules(course.libraries)
+        self._forbidden = {name: expand_forbidden(calls) for name, calls in exercise.forbidden.items()}
+        self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
+        self.stubs = exercise.stubs()
+        self.blank_answers = solutions.blank_answers(exercise)
+        self._provided = {
+            name[:-3]: Source(name, decode(data)) for name, data in self._data.items() if name.endswith(".py")
+        }
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        if self.course.is_handout:
+            try:
+                return msgspec.msgpack.decode((self.exercise.folder / BASELINE).read_bytes(), type=Baseline)
+            except (OSError, msgspec.DecodeError):
+                raise UserError(
+                    f"{self.exercise.folder} is damaged, or from another version of Eigengrade. "
+                    "Run `python eigengrade.py check`, or get a fresh copy of the handout."
+                ) from None
+        return self._reference[0]
+
+    @property
+    def reference_run(self) -> Run:
+        return self._reference[1]
+
+    def import_ahead(self, work: Work) -> None:
+        """scikit-learn takes most of a second to import, for the work and for the checks. Let both go on at once."""
+        self._import_ahead(self._job(work, quick=False))
+
+    def run(
+        self,
+        work: Work,
+        *,
+        key: str | None = None,
+        quick: bool = False,
+        figures: bool = True,
+        stop_at_failure: bool = False,
+    ) -> Run:
+        """Run a piece of work. `quick` is for the author's own edits, which get less time."""
+        job = self._job(work, quick)
+        job.functions = list(self.baseline.stub_functions)
+        task = RunRequest(
+            job=job,
+            context=self._context(work, key or self.course.key),
+            hidden=self.hidden,
+            no_code=self._no_code(work),
+            plan=self.baseline.checks,
+            profile=self.baseline.profile,
+            unwritten=stubs.left_unwritten(job.programs[self.exercise.id], self.baseline.stub_functions),
+            figures=figures,
+            stop_at_failure=stop_at_failure,
+        )
+        run = self.suite.run(task)
+        if run.in_doubt:
+            # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
+            again = replace(task, context=self._context(work, key or self.course.key), figures=False, on_copies=True)
+            run.keep_only_points_of(self.suite.run(again))
+        return run
+
+    def diagnose(self, run: Run) -> tuple[list[Mistake], str]:
+        """The known mistakes that a run shows, and a key that runs which fail alike share."""
+        failed = self._behaviours(run)
+        return (diagnose(self.signatures(), run.cases, failed), failure_key(failed)) if failed else ([], "")
+
+    def lookalikes(self, run: Run) -> list[str]:
+        """The known mistakes that fail some case just as this run does."""
+        failed = self._behaviours(run).items()
+        return [s.id for s in self.signatures() if any(c in s.fails and s.fails[c].matches(how) for c, how in failed)]
+
+    def _behaviours(self, run: Run) -> dict[str, Behaviour]:
+        return {name: case.behaviour for name, case in run.cases.items() if case.behaviour}
+
+    def signatures(self) -> list[Signature]:
+        """How each edit of each known mistake behaves."""
+        if self.baseline.signatures is None:
+            edits = [(each, files) for each, variants in solutions.mistakes(self.exercise) for files in variants]
+            # Workers that start at different places share the work through the cache.
+            start = os.getpid() * 7919 % len(edits) if edits else 0
+            order = [*range(start, len(edits)), *range(start)]
+            found = {index: self._recall(*edits[index]) or self.record(*edits[index])[0] for index in order}
+            self.baseline.signatures = [found[index] for index in range(len(edits))]
+        return self.baseline.signatures
+
+    def record(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
+        """Run one edit, and remember how it behaves."""
+        run = self.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False)
+        right = self.reference_run.cases
+        counted = {name: case for name, case in run.cases.items() if name in right}
+        signature = Signature(
+            mistake.id,
+            mistake.message,
+            {name: pattern_of(case.behaviour, right[name].results) for name, case in counted.items() if case.behaviour},
+            {name: sorted(case.used) for name, case in counted.items() if case.status == "passed"},
+        )
+        if not (run.held or self.reference_run.reads_outside):
+            Cache().set(self._key(files), msgspec.msgpack.encode(signature))
+        return signature, run
+
+    def _recall(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature | None:
+        if stored := Cache().get(self._key(files)):
+            return replace(msgspec.msgpack.decode(stored, type=Signature), id=mistake.id, message=mistake.message)
+        return None
+
+    def _key(self, files: solutions.Files) -> str:
+        return self._fingerprint + "".join(source.text for source in files.values())
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """Of all else that an edit's behaviour depends on. It holds no file's time, so a copied image can use it."""
+        others = {"course.yaml", *self.course.exercises} - {self.exercise.id}
+        places = [path for path in self.exercise.folder.parent.iterdir() if path.name not in others]
+        found = [path for place in places for path in [place, *place.rglob("*")]]
+        files = sorted(path for path in found if path.is_file() and path.suffix != ".pyc")
+        parts = (
+            _installation_digest(),
+            self.course.seed if self.hidden else "",
+            self._libraries,
+            solutions.reference(self.exercise),
+            [*self.suite.modules.texts.values(), *(path.read_bytes() for path in files)],
+        )
+        return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+
+    @cached_property
+    def _reference(self) -> tuple[Baseline, Run]:
+        work = Work(solutions.reference(self.exercise))
+        job = self._job(work, quick=False)
+        self._import_ahead(job)
+        task = RunRequest(
+            job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self._no_code(work)
+        )
+        run = self.suite.run(task)
+        if run.patches_unseen and not run.refusal:
+            run = self.suite.run(task)  # it finds those libraries imported
+        self._require_sound(run)
+        assert run.profile
+        profile, stub_functions = run.profile, {}
+        if ".py" in self.stubs and ".py" in work.files:
+            profile = replace(profile, leaves_unwritten="NotImplementedError" in work.files[".py"].text)
+            stub = Program("", solutions.stub(self.exercise)[".py"])
+            stub_functions = stubs.to_be_written(stub, job.programs[self.exercise.id])
+        checks = {name: check for name, check in run.checks.items() if check.cases}
+        return Baseline(checks, profile, stub_functions, run.figures), run
+
+    def _require_sound(self, run: Run) -> None:
+        where = f"exercises/{self.exercise.id}"
+        if run.refusal:
+            raise UserError(f"{where}: {run.refusal}")
+        failures = [
+            *(("the top level of its checks", c) for c in run.broken.values() if not c.skipped),
+            *((name.rpartition("#")[0], case) for name, case in run.cases.items() if case.status != "passed"),
+            *run.figure_failures.items(),
+        ]
+        if failures:
+            name, case = failures[0]
+            raise UserError(f"{where}: the reference solution fails {name}.{self.explain(case, run)}")
+        seen: set[str] = set()
+        for check in run.checks.values():
+            if unknown := [name for name in check.needs if name not in seen]:
+                raise UserError(f"{where}: {check.id} needs `{unknown[0]}`, but no earlier test has that name.")
+            seen.add(check.id)
+
+    def explain(self, case: CaseResult, run: Run) -> str:
+        """A failure in full, for the author."""
+        return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
+
+    def _context(self, work: Work, key: str) -> CheckContext:
+        texts = {suffix: file.text for suffix, file in work.files.items()}
+        return CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
+
+    def _job(self, work: Work, quick: bool) -> Job:
+        main = {self.exercise.id: work.files.get(".py") or Source("", "")}
+        programs = {
+            name: Program(name, source) for name, source in (main | work.helpers | self._provided | main).items()
+        }
+        files = dict(self._data)
+        if ".csv" in work.files:
+            files[f"{self.exercise.id}.csv"] = work.files[".csv"].text.encode()
+        limits = self.exercise.limits
+        seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
+        return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+
+    def _import_ahead(self, job: Job) -> None:
+        if needed := libraries_to_preload(library_imports(job.programs.values(), job.libraries)):
+            prefetch(needed)
+            self.suite.import_ahead(self._libraries, hidden=self.hidden)
+
+    def _no_code(self, work: Work) -> str:
+        return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."
+
+
+@cache
+def _installation_digest() -> bytes:
+    """Of Python, the libraries' versions and the code that runs checks. It is the same for every exercise."""
+    engine = sorted(path for part in ("judge", "sandbox") for path in (PACKAGE / part).rglob("*.py"))
+    parts = sys.version, installed_releases(), [path.read_bytes() for path in engine]
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()

@@ -1,0 +1,1 @@
+"""Run test modules on one piece of work, directly or through pytest."""

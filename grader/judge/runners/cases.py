@@ -1,0 +1,200 @@
+"""Runs collected test cases one after another on one piece of work, and keeps the verdict on each."""
+
+import contextlib
+import functools
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pytest
+
+from grader.course.model import Exercise
+from grader.judge.baseline import PlannedCheck, plan_check
+from grader.judge.checks.context import CheckContext
+from grader.judge.outcomes import CaseResult, Run, all_passed, outcome_of
+from grader.judge.refusals.unsupported import RETURNS_A_VALUE, complaint_about_call
+from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
+from grader.judge.runners.process_state import set_watchdog
+from grader.judge.runners.randomness import Seeds
+from grader.judge.verdicts import SKIPS, FinishedCase, judge_case
+from grader.record import Figure, Panel
+from grader.sandbox import Call, Remote, Trace, fix_randomness
+
+
+class CaseRunner:
+    """Without a plan, this is the reference's run, and makes one."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        remote: Remote,
+        context: CheckContext,
+        plan: dict[str, PlannedCheck] | None,
+        figures: bool,
+        stop_at_failure: bool,
+    ) -> None:
+        self.run = Run({} if plan is None else plan)
+        self.seeds = Seeds()
+        self.stopped = False
+        self.renew_memory: Callable[[], None] = lambda: None
+        self._cases: dict[str, FinishedCase] = {}
+        self._broken: dict[bool, FinishedCase] = {}
+        self._figure_failures: dict[str, FinishedCase] = {}
+        self._folder = str(exercise.folder.parent)
+        self._planning = plan is None
+        self._patience = 10 + 5 * exercise.limits.seconds
+        self._remote = remote
+        self._context = context
+        self._figures = figures
+        self._stop_at_failure = stop_at_failure
+        remote.next_seed = self.seeds.take
+        context.scratch = remote.scratch
+
+    @contextlib.contextmanager
+    def at_top_level(self) -> Iterator[None]:
+        """A test module may call the student's code while it is imported; if that fails, all its checks do."""
+        fix_randomness(self._context.seed_for("import"))
+        trace = self._begin("import")
+        self._remote.importing = True
+        try:
+            yield
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            if not self._remote.importing:
+                raise
+            self._broken[self._context.hidden] = judge_case([error], trace)
+            self.stopped = self._stop_at_failure
+        finally:
+            self._remote.importing = False
+
+    def vet_call(self, call: Call, patched: list[str]) -> None:
+        if complaint := complaint_about_call(call, patched):
+            self.object_to(complaint)
+
+    def object_to(self, complaint: str) -> None:
+        """The running test does something that can't be graded. Seen only on a student's work, it holds that mark."""
+        said = f"{self._context.case.rpartition('#')[0] or 'a test module'} {complaint}"
+        if self._planning:
+            self.run.refusal = self.run.refusal or said
+        else:
+            self.run.held = self.run.held or f"The course needs mending: {said}"
+
+    @property
+    def lost_points(self) -> bool:
+        return bool(self._broken) or any(case.status != "passed" for case in self._cases.values())
+
+    def finish(self) -> Run:
+        """The run as plain data. The student's process must have ended."""
+        self.run.cases = self._outcomes(self._cases)
+        self.run.broken = self._outcomes(self._broken)
+        self.run.figure_failures = self._outcomes(self._figure_failures) if self._planning else {}
+        return self.run
+
+    def _outcomes(self, cases: dict[Any, FinishedCase]) -> dict[Any, CaseResult]:
+        found = {name: outcome_of(case, self._folder, is_reference=self._planning) for name, case in cases.items()}
+        cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
+        return found
+
+    def run_items(self, runner: Runner, items: list[Item]) -> None:
+        if stop := self._remote.trace.stop:
+            self._remote.stop(stop)
+        self._remote.importing = False
+        figures = [item for item in items if item.name.startswith(FIGURE_PREFIX)]
+        tests = [item for item in items if not item.name.startswith(FIGURE_PREFIX)]
+        queue = tests + (figures if self._figures and not self._context.hidden else [])
+        earlier = set(self.run.collected)
+        counts: Counter[str] = Counter()
+        for position, item in enumerate(queue, 1):
+            following = queue[position] if position < len(queue) else None
+            if position > len(tests):
+                self._draw(runner, item, following)
+                continue
+            check_id = f"hidden::{item.name}" if item.name in earlier else item.name
+            self._run_case(runner, check_id, counts[check_id], item, following)
+            counts[check_id] += 1
+            if self.stopped:
+                break
+        self.run.collected.update(counts)
+
+    def _run_case(self, runner: Runner, check_id: str, number: int, item: Item, following: Item | None) -> None:
+        if self._planning and check_id not in self.run.checks:
+            self.run.checks[check_id] = plan_check(check_id, item, self._context.hidden)
+        check = self.run.checks.get(check_id)
+        name = f"{check_id}#{number}"
+        if not check or (not self._planning and number < check.collected and number not in check.cases):
+            return self._pass_over(runner, following)
+        needed = [self.run.checks[each] for each in check.needs if each in self.run.checks]
+        if failed := next((each for each in needed if not all_passed(each, self._cases)), None):
+            self._cases[name] = FinishedCase("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
+            return self._pass_over(runner, following)
+        self._context.metric = None
+        trace = self._begin(name)
+        if not inspect.iscoroutinefunction(item.function):
+            item.function = self._minding_its_result(item.function)
+        errors = runner.run(item, following)
+        if self._planning:
+            case = self._plan_case(check, number, item, errors, trace)
+        else:
+            case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
+        self._cases[name] = case
+        self.run.flooded |= trace.flooded and not check.hidden
+        self.run.in_doubt |= self._remote.mutated_input and case.share > 0
+        if case.status == "passed":
+            self.run.metric = self._context.metric or self.run.metric
+        else:
+            case.label = item.label()
+            self.stopped = self._stop_at_failure
+        return None
+
+    def _minding_its_result(self, test: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(test)
+        def run(*args: Any, **kwargs: Any) -> Any:
+            if (result := test(*args, **kwargs)) is not None:
+                self.object_to(RETURNS_A_VALUE)
+            return result
+
+        return run
+
+    def _plan_case(
+        self, check: PlannedCheck, number: int, item: Item, errors: list[BaseException], trace: Trace
+    ) -> FinishedCase:
+        check.collected = number + 1
+        case = judge_case(errors, trace, allowed_skips=len(errors))
+        in_subtest = [each for each in errors if each.__dict__.get("in_subtest")]
+        expected_to_fail = case.status != "passed" and any(mark.name == "xfail" for mark in item.marks)
+        if expected_to_fail or any(isinstance(each, SKIPS) and each not in in_subtest for each in errors):
+            return FinishedCase("passed", trace)  # it counts for nobody
+        check.cases.append(number)
+        if case.skips:
+            check.skipped_subtests[number] = case.skips
+        return case
+
+    def _draw(self, runner: Runner, item: Item, following: Item | None) -> None:
+        if any(case.status == "timeout" for case in [*self._cases.values(), *self._figure_failures.values()]):
+            return self._pass_over(runner, following)  # a picture is not worth waiting for again
+        panels: list[Panel] = []
+        draw, name = item.function, f"{item.name} {item.label()}".strip()
+        item.function = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
+        trace = self._begin(name)
+        case = judge_case(runner.run(item, following), trace)
+        if case.status == "passed":
+            title = (draw.__doc__ or name.removeprefix(FIGURE_PREFIX)).strip().partition("\n")[0]
+            self.run.figures[name] = Figure(title, panels, [])
+        else:
+            self._figure_failures[name] = case
+        return None
+
+    def _pass_over(self, runner: Runner, following: Item | None) -> None:
+        trace = self._remote.begin_case()  # a fixture's teardown may call the student's code
+        runner.pass_over(following)
+        if trace.lost:
+            raise trace.lost
+
+    def _begin(self, name: str) -> Trace:
+        self._context.case = name
+        self.seeds.begin(name)
+        set_watchdog(self._patience)
+        self.renew_memory()
+        return self._remote.begin_case()

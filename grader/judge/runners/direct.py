@@ -1,0 +1,115 @@
+"""Runs a test module of plain functions without a pytest session, which would cost more than the checks do.
+
+It takes only what pytest would treat in just the same way: functions with the marks `points`, `needs` and
+`parametrize`, and our own fixtures. Anything else in the module leaves all of it to pytest.
+"""
+
+import functools
+import inspect
+import itertools
+import unittest
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import pytest
+from _pytest.fixtures import FixtureFunctionDefinition
+from _pytest.mark import ParameterSet
+from _pytest.python import IdMaker
+
+from grader.judge.checks.context import CheckContext
+from grader.judge.checks.fixtures import PROVIDERS
+from grader.judge.runners.items import FIGURE_PREFIX, Item
+
+_TEST_PREFIXES = ("test", FIGURE_PREFIX)
+_PYTEST_PREFIXES = ("pytest_", "pytestmark", "setup_", "teardown_", "setUp", "tearDown", "Test", "__test__")
+_UNUSUAL_CODE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+class _NeedsPytest(Exception):
+    pass
+
+
+class DirectRunner:
+    def __init__(self, context: CheckContext) -> None:
+        self._context = context
+
+    def run(self, item: Item, following: Item | None) -> list[BaseException]:
+        parameters, fixtures = item.node
+        try:
+            item.function(**parameters, **{name: PROVIDERS[name](self._context) for name in fixtures})
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            return [error]
+        return []
+
+    def pass_over(self, following: Item | None) -> None:
+        """Our own fixtures have nothing to tear down."""
+
+
+def direct_items(path: Path, module: ModuleType) -> list[Item] | None:
+    """The module's cases in pytest's order, or None if it needs pytest."""
+    items: list[Item] = []
+    try:
+        for name, value in vars(module).items():
+            if name.startswith(_PYTEST_PREFIXES) or _matters_to_pytest(value):
+                raise _NeedsPytest
+            if name.startswith(_TEST_PREFIXES) and callable(value):
+                items += _cases(path, name, value)
+    except _NeedsPytest:
+        return None
+    return items
+
+
+def _matters_to_pytest(value: object) -> bool:
+    if type(value) is FunctionType:
+        return "__test__" in value.__dict__
+    if issubclass(type(value), type):
+        return issubclass(value, unittest.TestCase) or hasattr(value, "__test__")  # type: ignore[arg-type]
+    return type(value) is FixtureFunctionDefinition
+
+
+def _cases(path: Path, name: str, function: Any) -> Iterator[Item]:
+    if type(function) is not FunctionType or function.__dict__.keys() - {"pytestmark"}:
+        raise _NeedsPytest
+    code = function.__code__
+    if code.co_flags & _UNUSUAL_CODE or code.co_posonlyargcount or code.co_kwonlyargcount or function.__defaults__:
+        raise _NeedsPytest
+    marks = function.__dict__.get("pytestmark", [])
+    axes = [_Axis(mark) for mark in marks if mark.name not in ("points", "needs")]
+    given = [each for axis in axes for each in axis.names]
+    fixtures = [each for each in code.co_varnames[: code.co_argcount] if each not in given]
+    if len(given) + len(fixtures) != code.co_argcount or not all(each in PROVIDERS for each in fixtures):
+        raise _NeedsPytest
+    for indices in itertools.product(*(range(len(axis.rows)) for axis in axes)):
+        values = [value for axis, index in zip(axes, indices, strict=True) for value in axis.rows[index].values]
+        label = functools.partial(_label, axes, indices)
+        yield Item(name, path, function, marks, label, (dict(zip(given, values, strict=True)), fixtures))
+
+
+class _Axis:
+    """One `parametrize` mark."""
+
+    def __init__(self, mark: pytest.Mark) -> None:
+        if mark.name != "parametrize" or len(mark.args) != 2 or mark.kwargs.keys() - {"ids"}:
+            raise _NeedsPytest
+        self.ids = mark.kwargs.get("ids")
+        values = mark.args[1]
+        if not isinstance(values, list | tuple | range | dict) or not isinstance(self.ids, list | tuple | None):
+            raise _NeedsPytest
+        self.names, as_tuple = ParameterSet._parse_parametrize_args(*mark.args)
+        self.rows = ParameterSet._parse_parametrize_parameters(values, as_tuple)
+        if not self.rows or (self.ids is not None and len(self.ids) != len(self.rows)):
+            raise _NeedsPytest
+        if any(
+            row.marks or not isinstance(row.values, tuple | list) or len(row.values) != len(self.names)
+            for row in self.rows
+        ):
+            raise _NeedsPytest
+
+
+def _label(axes: Sequence[_Axis], indices: Sequence[int]) -> str:
+    makers = [IdMaker(axis.names, axis.rows, None, axis.ids, None, None) for axis in axes]
+    return "-".join(str(maker.make_unique_parameterset_ids()[at]) for maker, at in zip(makers, indices, strict=True))

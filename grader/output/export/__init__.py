@@ -1,0 +1,1 @@
+"""Records as files for other programs: spreadsheets, learning platforms and CI."""

@@ -1,0 +1,40 @@
+"""A student's result as Gradescope's `results.json`."""
+
+import json
+from typing import Any
+
+from grader.output.explanation import all_notes, explain
+from grader.output.terminal.console import inert
+from grader.record import Check, ExerciseResult, Record, redact
+
+# Gradescope's default for the top level renders HTML.
+_PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+
+
+def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
+    """`hidden_visibility` says when students see the outcome of hidden checks, and with it their total."""
+    record = redact(record)
+    notes = all_notes(record)
+    if record.held:
+        return without_a_mark("\n".join(dict.fromkeys([record.held, *notes])))
+    tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]
+    results = {"score": record.score, "output": inert("\n".join(notes)), "tests": tests, **_PLAIN}
+    if metrics := {f"{each.id}: {each.metric.name}": each.metric.value for each in record.exercises if each.metric}:
+        results["leaderboard"] = [{"name": name, "value": value, "order": "asc"} for name, value in metrics.items()]
+    return json.dumps(results, indent=1).encode()
+
+
+def without_a_mark(reason: str) -> bytes:
+    """Results with no score, which Gradescope treats as a failure of the autograder and not as a mark."""
+    return json.dumps({"output": inert(f"This submission has no mark yet. {reason}"), **_PLAIN}, indent=1).encode()
+
+
+def _test(check: Check, exercise: ExerciseResult, hidden_visibility: str) -> dict[str, Any]:
+    return {
+        "name": inert(f"{exercise.id}: {check.title}"),
+        "score": check.score,
+        "max_score": check.max_score,
+        "status": "passed" if check.status == "passed" else "failed",
+        "output": "" if check.status == "passed" else explain(check, exercise),
+        "visibility": hidden_visibility if check.hidden else "visible",
+    }

@@ -1,0 +1,32 @@
+"""A student's result as JUnit XML, in the parts that GitLab reads."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from grader.output.advice import STATUS_WORDS
+from grader.output.explanation import explain, where
+from grader.output.terminal.console import inert
+from grader.record import Check, ExerciseResult, Record, redact
+
+
+def junit_xml(record: Record) -> bytes:
+    """One suite for each exercise. An exercise that wasn't begun is skipped, as it is for `check`'s exit code."""
+    suites = Element("testsuites", name=inert(record.course))
+    for exercise in redact(record).exercises:
+        suite = SubElement(suites, "testsuite", name=exercise.id, tests=str(len(exercise.checks)))
+        suite.extend(_case(check, exercise) for check in exercise.checks)
+        for counter, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+            suite.set(counter, str(len(suite.findall(f"testcase/{tag}"))))
+    indent(suites)
+    return bytes(tostring(suites, encoding="utf-8", xml_declaration=True))
+
+
+def _case(check: Check, exercise: ExerciseResult) -> Element:
+    # GitLab keeps only the first of two cases with one name, and titles may repeat.
+    case = Element("testcase", classname=exercise.id, name=inert(f"{check.id}: {check.title}"))
+    if place := where(check, exercise):
+        case.set("file", inert(place.file))
+    if check.status != "passed":
+        tag = "error" if check.status == "fault" else "failure" if exercise.attempted else "skipped"
+        outcome = SubElement(case, tag, type=check.status, message=STATUS_WORDS[check.status])
+        outcome.text = explain(check, exercise)
+    return case

@@ -1,0 +1,51 @@
+"""A student's file as numbered lines, lightly coloured, with some of them marked."""
+
+import html
+import keyword
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from grader.analysis.fingerprints import COMMENT, STRING, is_python
+from grader.output.html.markup import sentence
+from grader.record import Source
+
+MOST_LINES = 5_000
+MOST_CHARACTERS = 200_000
+# A real lexer would take longer than all the rest of the page.
+TOKEN = re.compile(rf"({COMMENT}|{STRING}|\b(?:{'|'.join(keyword.kwlist)})\b)")
+STYLES = {"#": "i", '"': "q", "'": "q"}  # by first character; keywords are "b"
+
+
+def code_listing(source: Source, marks: Mapping[int, str]) -> Markup:
+    """The file as a list. `marks` maps a line's number to what is said under it, which may be nothing."""
+    lines = _lines(source.text, is_python(source))
+    items = [f"<li>{line}</li>" for line in lines]
+    for number, remark in marks.items():
+        if 0 < number <= len(lines):
+            said = f"<em>{sentence(remark)}</em>" if remark else ""
+            items[number - 1] = f'<li class="marked">{lines[number - 1]}{said}</li>'
+    for cell, first in source.cells:
+        if 0 < first <= len(lines):
+            items[first - 1] = f'<li class="cell">Cell {cell}</li>{items[first - 1]}'
+    if len(source.text) > MOST_CHARACTERS or source.text.count("\n") > MOST_LINES:
+        items.append('<li class="cell">The rest of the file is too long to show.</li>')
+    return Markup(f'<ol class="code">{"".join(items)}</ol>')
+
+
+@lru_cache(maxsize=64)
+def _lines(text: str, python: bool) -> list[str]:
+    escaped = html.escape(text[:MOST_CHARACTERS].removesuffix("\n"), quote=False)
+    if python:
+        parts = TOKEN.split(escaped)
+        parts[1::2] = map(_coloured, parts[1::2])
+        escaped = "".join(parts)
+    return escaped.split("\n")[:MOST_LINES]
+
+
+@lru_cache(maxsize=512)
+def _coloured(token: str) -> str:
+    tag = STYLES.get(token[0], "b")
+    return "\n".join(f"<{tag}>{line}</{tag}>" for line in token.split("\n"))

@@ -1,0 +1,92 @@
+"""The HTML pages. Each is one file that needs no network."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from markupsafe import Markup
+
+from grader.analysis import ranking, similarity, statistics
+from grader.cache import Cache, code_stamp
+from grader.course.model import Exercise, Selection
+from grader.output.advice import next_step
+from grader.output.html import markup
+from grader.output.html.templates import render
+from grader.record import ExerciseResult, Record, redact
+
+PACKAGE = Path(__file__).resolve().parents[2]
+
+
+class Pages:
+    """Renders records of one selection of exercises."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._statements = {exercise.id: _statement(exercise) for exercise in selection.exercises}
+        self._course = selection.course.title
+        assignment = selection.course.assignments.get(selection.assignment)
+        self._assignment = (assignment and assignment.title) or selection.assignment
+
+    def student(self, record: Record, *, teacher: bool, reveal: bool = False) -> str:
+        """One student's result. Unless it is for the teacher or `reveal` is set, hidden checks stay hidden."""
+        shown = record if teacher or reveal else redact(record)
+        return self._render(
+            "student.html", record=shown, teacher=teacher, step=next_step(shown), statements=self._statements
+        )
+
+    def classroom(self, records: Sequence[Record], *, absent: Sequence[str] = (), moved: Sequence[str] = ()) -> str:
+        """The class report. `absent` names who handed in nothing; `moved` says whose marks changed, and why."""
+        return self._render(
+            "classroom.html",
+            records=records,
+            names=Counter(record.name for record in records),
+            rows=[(record, self._columns(record)) for record in records],
+            exercises=self._selection.exercises,
+            summary=statistics.summarise(records),
+            averages=statistics.exercise_averages(records),
+            hardest=statistics.hardest_checks(records),
+            mistakes=statistics.commonest_mistakes(records),
+            groups=statistics.failing_alike(records),
+            concerns=statistics.concerns(records),
+            pairs=similarity.similar_pairs(records, self._selection.exercises),
+            absent=absent,
+            moved=moved,
+            has_leaderboard=ranking.has_leaderboard(records),
+        )
+
+    def leaderboard(self, records: Sequence[Record]) -> str:
+        """The challenges' rankings under pseudonyms."""
+        return self._render("leaderboard.html", boards=ranking.boards(records, self._selection.course.seed))
+
+    def statements(self) -> str:
+        """Every statement, for a handout."""
+        return self._render("statements.html", exercises=self._selection.exercises, statements=self._statements)
+
+    def _columns(self, record: Record) -> list[ExerciseResult | None]:
+        """A student's result in each column of the grid."""
+        results = {result.id: result for result in record.exercises}
+        return [results.get(exercise.id) for exercise in self._selection.exercises]
+
+    def _render(self, template: str, **values: object) -> str:
+        return render(template, course=self._course, assignment=self._assignment, **values)
+
+
+def _statement(exercise: Exercise) -> Markup:
+    """Typeset a statement with its theorems, or fetch it from an earlier run."""
+    makers = [Path(markup.__file__)]
+    if exercise.theorems:
+        makers += [PACKAGE / "judge/proofs.py", *sorted(PACKAGE.glob("maths/*.py"))]
+    content = msgspec.json.encode([exercise.id, exercise.statement, exercise.theorems, exercise.facts])
+    key = f"{code_stamp(makers)} {hashlib.sha256(content).hexdigest()}"
+    if known := Cache().get(key):
+        return Markup(known.decode())
+    text = exercise.statement
+    if exercise.theorems:
+        from grader.judge.proofs import theorems_markdown
+
+        text += "\n\n" + theorems_markdown(exercise.theorems, exercise.facts)
+    typeset = markup.markdown(text, links=True) if text else Markup()
+    Cache().set(key, typeset.encode())
+    return typeset

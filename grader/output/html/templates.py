@@ -1,0 +1,95 @@
+"""The jinja2 environment for `reports/`, with the filters that its templates use."""
+
+import base64
+import hashlib
+from functools import cache, lru_cache
+from urllib.parse import quote
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from grader import __version__
+from grader.cache import Cache, code_stamp
+from grader.course.loading import shipped
+from grader.marks import mark_text
+from grader.output import advice
+from grader.output.html import charts, markup
+from grader.output.html.listing import code_listing
+from grader.record import Panel
+
+
+def render(name: str, **values: object) -> str:
+    """Fill in one template of `reports/`."""
+    return _environment().get_template(name).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    # Compiled code depends on jinja2 and on the options below, as well as on the template.
+    stamp = code_stamp([jinja2.__file__, __file__])
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(shipped("reports")),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=jinja2.MemcachedBytecodeCache(Cache(), prefix=stamp),
+    )
+    environment.filters.update(
+        asset=_asset,
+        script_hash=_script_hash,
+        sentence=markup.sentence,
+        formula=markup.formula,
+        markdown=markup.markdown,
+        listing=code_listing,
+        failing_lines=advice.failing_lines,
+        status_word=advice.STATUS_WORDS.__getitem__,
+        points=mark_text,
+        percent=_percent,
+        measure="{:,.10g}".format,
+        page=_page,
+        picture=_picture,
+    )
+    environment.globals = {"version": __version__}
+    return environment
+
+
+@cache
+def _read_asset(name: str) -> Markup:
+    return Markup((shipped("reports") / name).read_text(encoding="utf-8"))
+
+
+@jinja2.pass_context
+def _asset(_context: object, name: str) -> Markup:
+    """A style sheet or script. Taking the context stops jinja2 from compiling today's text into the template."""
+    return _read_asset(name)
+
+
+def _script_hash(script: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def _percent(part: float, whole: float = 1) -> int:
+    """Only all of it is 100, and only none of it is 0."""
+    if part <= 0 or whole <= 0:
+        return 0
+    return 100 if part >= whole else min(max(round(100 * part / whole), 1), 99)
+
+
+def _page(student_id: str) -> str:
+    return quote(student_id, safe="") + ".html"
+
+
+def _picture(panel: Panel, like: Panel | None = None) -> Markup:
+    return _drawn(msgspec.msgpack.encode((panel, like)))
+
+
+@lru_cache(maxsize=256)
+def _drawn(encoded: bytes) -> Markup:
+    """The expected pictures are the same for everyone, and so are those of most right answers."""
+    panel, like = msgspec.msgpack.decode(encoded, type=tuple[Panel, Panel | None])
+    if panel.png:
+        return Markup(render("chart.html", panel=panel, png=base64.b64encode(panel.png).decode()))
+    return Markup(render("chart.html", panel=panel, png="", drawing=charts.draw(panel, like)))

@@ -1,0 +1,1 @@
+"""Records and statements as text for a terminal."""

@@ -1,0 +1,207 @@
+"""In the judge: a student's source as separately compiled top-level statements. Nothing here runs it."""
+
+import __future__
+
+import ast
+import copy
+import keyword
+import marshal
+import re
+import warnings
+from collections.abc import Container, Iterable, Iterator
+
+from msgspec import Struct
+
+from grader.formats.python_source import Scan, mask
+from grader.record import Place, Source
+from grader.sandbox.compiling.splitting import UNPARSABLE, Broken, Parsed, Splitter, Surplus, Unparsed, explain
+from grader.sandbox.guest.importing import code_filename
+
+_DEFINES = re.compile(r"^(?:async[ \t]++)?(?:def|class)[ \t]++(\w++)", re.MULTILINE)
+_BINDS = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)
+_MAIN_GUARD = re.compile(r"""\Aif __name__ ?== ?(["'])__main__\1""")
+_MAX_NAMES = 1000  # in the outline of a statement that is not parsed
+
+
+class Statement(Struct):
+    code: bytes  # marshalled: a code object, or the (text, line, flags) of one that the child must compile
+    line: int
+    risky: bool  # it could hang or crash
+
+
+class SyntaxFault(Struct):
+    place: Place
+    message: str
+    names: list[str]  # what the lost lines would have defined
+
+
+class Program:
+    """One module. A syntax error costs only the top-level statement that holds it."""
+
+    def __init__(self, name: str, source: Source) -> None:
+        self.name = name
+        self.source = source
+        self.statements: list[Statement] = []
+        self.nodes: list[ast.stmt] = []  # one for each statement; only an outline, if it was not parsed
+        self.faults: list[SyntaxFault] = []
+        self.surplus: Place | None = None  # the first statement that is left out, since there are too many
+        self.surplus_names: set[str] = set()  # what those would have set
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * source.is_notebook
+        splitter = Splitter(len(source.text))
+        with warnings.catch_warnings(action="ignore"):
+            for first_line, text in self._cells():
+                self._add_cell(splitter, text, first_line)
+
+    def _cells(self) -> list[tuple[int, str]]:
+        if not self.source.cells:
+            return [(1, self.source.text)]
+        lines = self.source.text.split("\n")
+        starts = sorted({1, *(first for _, first in self.source.cells)})
+        ends = [*starts[1:], len(lines) + 1]
+        return [(first, "\n".join(lines[first - 1 : end - 1])) for first, end in zip(starts, ends, strict=True)]
+
+    def _add_cell(self, splitter: Splitter, text: str, first_line: int) -> None:
+        has_output = self.source.is_notebook and bool(self.source.cells) and not text.rstrip().endswith(";")
+        pieces, surplus = [], set()
+        for piece in splitter.pieces(text, first_line):
+            if isinstance(piece, Surplus):
+                self.surplus = self.surplus or self.source.place(piece.line)
+                surplus.add(piece.text)
+            else:
+                pieces.append(piece)
+        if surplus:
+            self.surplus_names |= _bound_names("\n".join(surplus))
+        for piece in pieces:
+            if isinstance(piece, Parsed):
+                for node in piece.nodes:
+                    for part in self._parts(node):
+                        self._compile(part, has_output and piece is pieces[-1] and part is piece.nodes[-1])
+            elif isinstance(piece, Broken):
+                self._fault(piece.message, piece.line, piece.text)
+            else:
+                self._add_unparsed(piece)
+
+    def _parts(self, node: ast.stmt) -> Iterator[ast.stmt]:
+        """A statement as those that run, and fail, one by one."""
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            for alias in node.names:
+                part = copy.copy(node)
+                part.names = [alias]
+                yield part
+        elif self.source.is_notebook and isinstance(node, ast.If):
+            node.test = _as_main(node.test)
+            if _is_main_guard(node.test):
+                for each in node.body:
+                    yield from self._parts(each)
+            else:
+                yield node
+        else:
+            yield node
+
+    def _compile(self, node: ast.stmt, is_output: bool) -> None:
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+            self._flags |= __future__.annotations.compiler_flag * (node.names[0].name == "annotations")
+            return
+        tree: ast.Module | ast.Expression = ast.Module([node], [])
+        mode = "exec"
+        if is_output and isinstance(node, ast.Expr):
+            tree, mode = ast.Expression(node.value), "eval"  # its value becomes `_`
+        try:
+            code = compile(tree, code_filename(self.name), mode, self._flags, dont_inherit=True, optimize=0)
+            self.statements.append(Statement(marshal.dumps(code), node.lineno, _is_risky(node)))
+            self.nodes.append(node)
+        except UNPARSABLE as error:
+            line = getattr(error, "lineno", None) or node.lineno
+            self._fault(explain(error), line, f"def {getattr(node, 'name', '')}")
+
+    def _add_unparsed(self, piece: Unparsed) -> None:
+        text = _MAIN_GUARD.sub("if True", piece.text) if self.source.is_notebook else piece.text
+        self.statements.append(Statement(marshal.dumps((text, piece.line, self._flags)), piece.line, True))
+        self.nodes.append(ast.increment_lineno(_outline(text), piece.line - 1))
+
+    def _fault(self, message: str, line: int, text: str) -> None:
+        self.faults.append(SyntaxFault(self.source.place(line), message, _DEFINES.findall(text)))
+
+
+def library_imports(programs: Iterable[Program], libraries: Container[str]) -> list[str]:
+    """Every module of these libraries that an import statement may mean, at any depth."""
+    found = {name for program in programs for name, _ in _imports(program.nodes)}
+    return sorted(name for name in found if name.partition(".")[0] in libraries)
+
+
+def tried_imports(programs: Iterable[Program]) -> list[str]:
+    """The top-level modules that are imported under a `try`, so that the code expects to do without them."""
+    return sorted({name.partition(".")[0] for each in programs for name, is_tried in _imports(each.nodes) if is_tried})
+
+
+def _as_main(test: ast.expr) -> ast.expr:
+    """A condition in which `__name__` has the value that it has in a notebook."""
+    match test:
+        case ast.Name("__name__"):
+            return ast.copy_location(ast.Constant("__main__"), test)
+        case ast.Compare():
+            test.left, *test.comparators = map(_as_main, [test.left, *test.comparators])
+        case ast.BoolOp():
+            test.values = list(map(_as_main, test.values))
+    return test
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(ast.Constant("__main__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False
+
+
+def _bound_names(text: str) -> set[str]:
+    """The names that a text seems to set or change, without parsing it."""
+    found = (match[1] or match[2] for match in _BINDS.finditer(mask(text)))
+    return {name for names in found for name in names.replace(",", " ").split()}
+
+
+def _outline(text: str) -> ast.stmt:
+    """A short statement that seems to use, set and import the same names."""
+
+    def listed(names: Iterable[str]) -> str:
+        return ", ".join(sorted(name for name in names if _is_name(name))[:_MAX_NAMES])
+
+    code = Scan(text)
+    used = {found[0] for found in re.finditer(r"(?<![.\w])[^\W\d]\w*+", code.code)}
+    imports = code.imports[:_MAX_NAMES]
+    bound = _bound_names(text).union(*(each.bound for each in imports))
+    modules = [each.module for each in imports if all(map(_is_name, each.module.split(".")))]
+    lines = [f"[{listed(bound)}] = [{listed(used)}]", *(f"import {module}" for module in modules)]
+    return ast.parse(f"if True: {'; '.join(lines)}").body[0]
+
+
+def _is_name(word: str) -> bool:
+    return word.isidentifier() and not keyword.iskeyword(word) and word != "__debug__"
+
+
+def _is_constant(node: ast.expr | None) -> bool:
+    return node is None or isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
+
+
+def _is_risky(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        return bool(node.decorator_list) or not all(map(_is_constant, [*node.args.defaults, *node.args.kw_defaults]))
+    if isinstance(node, ast.Import):
+        return any(alias.name != "numpy" for alias in node.names)
+    return not (isinstance(node, ast.Expr) and _is_constant(node.value))
+
+
+def _imports(nodes: list[ast.stmt]) -> Iterator[tuple[str, bool]]:
+    """Each module, and whether it is imported under a `try`."""
+    pending: list[tuple[ast.AST, bool]] = [(node, False) for node in nodes]
+    while pending:
+        node, is_tried = pending.pop()
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, is_tried) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            if node.module and not node.level:
+                yield node.module, is_tried
+                yield from ((f"{node.module}.{each.name}", is_tried) for each in node.names if each.name.islower())
+        elif hasattr(node, "body") or isinstance(node, ast.Match):
+            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+                tries = is_tried or (field == "body" and isinstance(node, ast.Try))
+                pending += [(each, tries) for each in getattr(node, field, ())]

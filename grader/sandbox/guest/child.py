@@ -1,0 +1,218 @@
+"""The process in which student code runs: loads it, then does what the judge asks, one call at a time."""
+
+import _thread
+import builtins
+import contextlib
+import functools
+import gc
+import os
+import site
+import sys
+import tempfile
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from grader.sandbox.guest import forbidden
+from grader.sandbox.guest.callbacks import JudgeObject, stand_in, unpickle
+from grader.sandbox.guest.describing import Output, Warnings, class_names, clean, describe, is_own
+from grader.sandbox.guest.forbidden import Guard
+from grader.sandbox.guest.importing import StudentImporter, copy_builtins
+from grader.sandbox.protocol import libraries, mutations
+from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
+from grader.sandbox.protocol.messages import Do, Done, Flooding, Load, Loaded, Packed, Ref, Running
+from grader.sandbox.protocol.operations import OPERATIONS, special_methods
+from grader.sandbox.protocol.requests import MAX_THREADS
+from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
+from grader.sandbox.protocol.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
+
+_exit = os._exit
+_output, _errors = Output("stdout"), Output("stderr")
+_AS_IT_IS = contextlib.nullcontext()
+
+
+def prepare(scratch: str) -> None:
+    """What every child needs, done once before forking."""
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+    site.setquit()
+    copy_builtins()
+    fix_unseeded_generators()
+    fix_empty_arrays()
+    gc.freeze()  # a collection in a child would copy every page that it looks at
+    gc.enable()
+    sys.dont_write_bytecode = True
+    sys.argv = [""]
+    sys.path.pop()  # the way to our own package, which the launcher put last
+
+
+def serve(reading: int, writing: int) -> NoReturn:
+    os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
+    _output.install()
+    _errors.install()
+    child = Child(functools.partial(os.read, reading), writing)
+    try:
+        child.run()
+    finally:
+        _exit(1)
+
+
+def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoReturn:
+    """Where there is no fork: be the child, on standard input and output."""
+    reading, writing = os.dup(0), os.dup(1)
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, 0)
+    os.dup2(null, 1)
+    libraries.preload(library_names)
+    forbidden.install(forbidden_names)
+    prepare(os.getcwd())
+    serve(reading, writing)
+
+
+class Child:
+    def __init__(self, read: Callable[[int], bytes], writing: int) -> None:
+        self._inbox = Inbox(read, limit=1 << 32)
+        self._writing = writing
+        self._kept: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._borrowed: dict[int, JudgeObject] = {}
+        self._warnings = Warnings()
+        self._one_callback = _thread.RLock()
+        self._one_message = _thread.RLock()
+        _output.on_flood = _errors.on_flood = lambda: self._send(Flooding())
+
+    def run(self) -> None:
+        load = self._inbox.receive()
+        assert isinstance(load, Load)
+        self._load(load)
+        while isinstance(request := self._inbox.receive(), Do):
+            self._send(self._do(request))
+
+    def ask(self, operation: str, target: int, *args: Any, **kwargs: Any) -> Any:
+        """Operate on an object that stayed with the judge."""
+        packer = Packer(self._keep)
+        parcel = packer.parcel(packer.pack((args, kwargs)))
+        with self._one_callback:
+            self._send(Do(operation, target, parcel))
+            while isinstance(answer := self._inbox.receive(), Do):
+                self._send(self._do(answer))
+        assert isinstance(answer, Done)
+        if answer.raised:
+            error = getattr(builtins, answer.raised.bases[0])(answer.raised.text)
+            error._callback_token = answer.raised.token
+            raise error
+        return Unpacker(answer.parcel, self._from_judge, trusted=True).value()
+
+    def _send(self, message: Message) -> None:
+        with self._one_message:
+            write_all(self._writing, frame(message))
+
+    def _load(self, load: Load) -> None:
+        libraries.import_quietly(name for name in load.imports if name not in sys.modules)
+        for name, content in load.files.items():
+            with open(name, "wb") as file:
+                file.write(content)
+        if load.memory_mb is not None:
+            _limit_memory(load.memory_mb)
+        fix_randomness(0)
+        broken = (name for name in load.imports if name.partition(".")[0] not in sys.modules)
+        self._send(Running(next(broken, "").partition(".")[0], -1))
+        self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))
+        self._warnings.start()
+        self._module = self._importer.load_main()
+        _output.take()
+        _errors.take()
+        names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
+        modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
+        self._send(
+            Loaded(
+                [name for name, value in names.items() if callable(value) and not _is_exception(value)][:5000],
+                [name for name, value in names.items() if name not in modules and is_own(value, load.modules)][:5000],
+                dict(list(modules.items())[:500]),
+                self._importer.failures,
+            )
+        )
+
+    def _do(self, request: Do) -> Done:
+        unpacker = Unpacker(request.parcel, self._from_judge, trusted=True)
+        args, kwargs = unpacker.value()
+        before = [mutations.snapshot(each) for each in unpacker.shared]
+        if request.seed is not None:
+            fix_randomness(request.seed)
+        self._warnings.start()
+        _output.install()
+        _errors.install()
+        outer, Guard.armed, Guard.hit = Guard.armed, frozenset(request.forbidden), None
+        done = Done(Packed())
+        try:
+            with np.errstate(**request.errstate) if request.errstate else _AS_IT_IS:  # type: ignore[arg-type]
+                result = OPERATIONS[request.operation](self._find(request.target), *args, **kwargs)
+        except BaseException as error:
+            done.raised = describe(error, self._importer.files)
+            result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))
+        Guard.armed = outer
+        if Guard.hit:
+            done.forbidden, done.raised = Guard.hit[0], describe(Guard.hit[1], self._importer.files)
+        try:
+            done.parcel = self._pack_result(result, unpacker.shared, before)
+        except Unsendable as refusal:
+            done.refusal = str(refusal)
+        except MemoryError:
+            done.refusal = TOO_BIG
+        done.printed, done.logged = _output.take(), _errors.take()
+        done.warnings = self._warnings.seen
+        return done
+
+    def _pack_result(self, result: Any, arguments: list[Any], before: list[Any]) -> Packed:
+        packer = Packer(self._keep, arguments)
+        changed = [
+            [TUPLE, [number, packer.content(value)]]
+            for number, value in enumerate(arguments)
+            if mutations.has_changed(value, before[number])
+        ]
+        return packer.parcel([TUPLE, [packer.pack(result), [LIST, changed]]])
+
+    def _find(self, target: Ref) -> Any:
+        return getattr(self._module, target) if isinstance(target, str) else self._kept[target]
+
+    def _keep(self, value: Any) -> tuple[Any, ...]:
+        """Describe an object that stays here."""
+        if isinstance(value, JudgeObject):
+            return "yours", value._number
+        if _is_exception(value):
+            return "exception", class_names(value)
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._kept)
+            self._kept.append(value)
+        kind = type(value)
+        is_class = class_names(value)[0] if isinstance(value, type) else ""
+        return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), is_class
+
+    def _from_judge(self, description: tuple[Any, ...]) -> Any:
+        whose, content = description[:2]
+        if whose == "pickled":
+            return unpickle(content, self._from_judge)
+        if whose == "yours":
+            return self._find(content)
+        return self._borrowed.setdefault(content, stand_in(*description[2:])(self.ask, content))
+
+
+def _is_exception(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Exception)
+
+
+def _is_short(value: Any) -> bool:
+    return type(value) is str and clean(value, 4000) == value
+
+
+def _limit_memory(megabytes: int) -> None:
+    with contextlib.suppress(ImportError, OSError, ValueError):  # only Linux can
+        import resource
+
+        descriptor = os.open("/proc/self/statm", os.O_RDONLY)
+        size = int(os.read(descriptor, 100).split()[0]) * resource.getpagesize() + (megabytes << 20)
+        os.close(descriptor)
+        # A thread's stack counts in full, used or not. All that are allowed take half of the memory at most.
+        _thread.stack_size(min(max((megabytes << 10) // (2 * MAX_THREADS) // 64 * 64, 256), 8192) << 10)
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))

@@ -1,0 +1,118 @@
+"""In the child: exceptions, prints and warnings as bounded text."""
+
+import io
+import re
+import sys
+import warnings
+from collections.abc import Callable, Container
+from typing import Any
+
+from grader.sandbox.protocol.messages import Raised
+
+MAX_PRINTED = 1 << 16
+_MAX_FRAMES = 20
+_MAX_WARNINGS = 20
+# scikit-learn quotes whole tracebacks in its messages. They show where Python is installed, and bury the cause.
+_QUOTED_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(  .*\n)+", re.MULTILINE)
+
+
+def clean(text: object, limit: int) -> str:
+    try:
+        return str(text)[:limit].encode(errors="replace").decode()
+    except Exception:
+        return ""
+
+
+def class_names(kind: type) -> list[str]:
+    return [clean(f"{each.__module__}.{each.__qualname__}", 400) for each in kind.__mro__[:40]]
+
+
+def describe(error: BaseException, student_files: dict[str, str]) -> Raised:
+    frames = []
+    trace = error.__traceback__
+    while trace:
+        code = trace.tb_frame.f_code
+        if code.co_filename in student_files:
+            frames.append((student_files[code.co_filename], trace.tb_lineno or 0, clean(code.co_name, 100)))
+        trace = trace.tb_next
+    if len(frames) > _MAX_FRAMES:
+        frames = frames[: _MAX_FRAMES // 2] + frames[-_MAX_FRAMES // 2 :]
+    token = getattr(error, "_callback_token", 0)
+    text = _QUOTED_FRAMES.sub("", clean(error, 40_000))[:4000]
+    return Raised(class_names(type(error)), text, frames, _errno(error), token)
+
+
+def _errno(error: BaseException | None) -> int:
+    for _ in range(5):  # libraries wrap the refusal in errors of their own
+        if isinstance(error, OSError) and type(error.errno) is int:
+            return error.errno
+        error = error and (error.__cause__ or error.__context__)
+    return 0
+
+
+class _Text(io.TextIOWrapper):
+    def detach(self) -> Any:
+        """Wrapping stdout anew, for another encoding, must not end the capture."""
+        return self.buffer
+
+
+class Output(io.RawIOBase):
+    """Takes the place of stdout or stderr, and keeps the start of what is written."""
+
+    def __init__(self, stream: str) -> None:
+        self.name = f"<{stream}>"
+        self._stream = stream
+        self._kept = b""
+        self._flooded = False
+        self.on_flood: Callable[[], None] = lambda: None
+        self._text = _Text(self, "utf-8", "replace", newline="\n")
+
+    def install(self) -> None:
+        setattr(sys, self._stream, self._text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Closing stdout must not end the capture."""
+
+    def write(self, data: Any) -> int:
+        room = MAX_PRINTED - len(self._kept)
+        self._kept += bytes(data[:room])
+        if len(data) > room and not self._flooded:
+            self._flooded = True
+            vars(self._text)["write"] = len  # encoding text only to drop it would use up the student's time
+            self.on_flood()
+        return len(data)
+
+    def take(self) -> str:
+        """What was printed since the last call."""
+        self._text.flush()
+        vars(self._text).pop("write", None)
+        taken = self._kept.decode(errors="replace")
+        self._kept, self._flooded = b"", False
+        return taken
+
+
+class Warnings:
+    """Collects warnings as (nearest built-in category, text)."""
+
+    def __init__(self) -> None:
+        self.seen: list[tuple[str, str]] = []
+
+    def start(self) -> None:
+        self.seen = []
+        warnings.showwarning = self._keep
+        warnings.simplefilter("default")  # also forgets which were shown in the call before
+
+    def _keep(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        if len(self.seen) < _MAX_WARNINGS:
+            self.seen.append((" ".join(class_names(category)[:6])[:500], clean(message, 400)))
+
+
+def is_own(value: Any, student_modules: Container[str]) -> bool:
+    """Whether a global is the student's own, and not something imported from a library."""
+    return not callable(value) or getattr(value, "__module__", None) in student_modules

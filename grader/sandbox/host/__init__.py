@@ -1,0 +1,1 @@
+"""The judge's side of the sandbox: it starts children, limits them and calls into them."""

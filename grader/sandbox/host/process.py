@@ -1,0 +1,226 @@
+"""In the judge: a child process, and the limits on its time, which are enforced from outside."""
+
+import contextlib
+import os
+import queue
+import select
+import signal
+import socket
+import subprocess
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from grader.sandbox.host.scratch import remove_tree
+from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
+from grader.sandbox.protocol.messages import Flooding
+from grader.sandbox.protocol.requests import MAX_THREADS
+
+_TICK = 0.02
+_SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
+_STARVED_SECONDS = 600
+_WALL_FACTOR = 3  # where CPU time can't be read
+
+
+class TimeLimitExceeded(Exception):
+    """The child used up its time. The text completes "Your code …"."""
+
+
+class SandboxDied(Exception):
+    """The child or its server was ended from outside, which is never the student's doing."""
+
+
+class Process(ABC):
+    def __init__(self, scratch: str = "") -> None:
+        self.on_flood: Callable[[], None] = lambda: None
+        self._scratch = scratch
+        self._inbox = Inbox(self._read)
+
+    @property
+    def scratch(self) -> str:
+        return self._scratch
+
+    def send(self, message: Message) -> None:
+        """Raises EOFError if the child has ended."""
+        self._write(frame(message))
+
+    def receive(self) -> Message:
+        """Raises EOFError, Junk or OverLimit."""
+        while isinstance(message := self._inbox.receive(), Flooding):
+            self.on_flood()
+        return message
+
+    @abstractmethod
+    def allow(self, seconds: float, total: float | None = None) -> None:
+        """Start a new budget, which ends sooner if that and those before it would pass `total`."""
+
+    @abstractmethod
+    def exit_code(self) -> int:
+        """End the child, and say how it ended. Negative for a signal."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """End the child."""
+
+    @abstractmethod
+    def _write(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _read(self, size: int) -> bytes: ...
+
+
+class Forked(Process):
+    """A fork server's child. Its budget counts CPU time, and sleep, but not time spent waiting for a core."""
+
+    def __init__(self, pid: int, channel: socket.socket, scratch: str, end: Callable[[bool], int]) -> None:
+        super().__init__(scratch)
+        self._pid = pid
+        self._channel = channel
+        self._end = end
+        self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(pid) gives
+        channel.setblocking(False)
+
+    def allow(self, seconds: float, total: float | None = None) -> None:
+        now = self._cpu_time()
+        if total is None:
+            self._first_started, self._asleep, self._waited = now, 0.0, 0.0
+        self._seconds = seconds
+        self._started = now if total is None else min(now, self._first_started + total - seconds)
+        self._next_look = time.monotonic() + _TICK
+
+    def _write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            try:
+                rest = rest[self._channel.send(rest, socket.MSG_NOSIGNAL) :]
+            except BlockingIOError:
+                self._wait(to_write=True)
+            except ConnectionError:
+                raise EOFError from None
+
+    def exit_code(self) -> int:
+        # A child may close the channel and live on; then our own kill must not look like one from outside.
+        with contextlib.suppress(TimeLimitExceeded):
+            self.allow(0.5)
+            while self._states() != b"Z":
+                time.sleep(0.001)
+                if time.monotonic() > self._next_look:
+                    self._look(idle=True)
+            code = self._finish(wait=True)
+            if code == -signal.SIGKILL:
+                raise SandboxDied("a process of the sandbox was killed from outside")
+            return code
+        self._finish(wait=True)
+        return 0
+
+    def release(self) -> None:
+        self._finish(wait=False)
+
+    def _finish(self, *, wait: bool) -> int:
+        if self._channel.fileno() < 0:
+            return 0
+        try:
+            return self._end(wait)
+        finally:
+            self._channel.close()
+
+    def _read(self, size: int) -> bytes:
+        self._wait()
+        try:
+            return self._channel.recv(size)
+        except ConnectionError:
+            return b""
+
+    def _wait(self, *, to_write: bool = False) -> None:
+        # Not `poll`, which rounds up to milliseconds: a child that spoke between short naps was never seen asleep.
+        wanted = ([], [self._channel]) if to_write else ([self._channel], [])
+        while True:
+            remaining = self._next_look - time.monotonic()
+            if remaining > 0 and any(select.select(*wanted, [], remaining)):
+                return
+            ready = any(select.select(*wanted, [], 0))
+            self._look(idle=remaining > 0 and not ready)
+            if ready:
+                return
+
+    def _look(self, *, idle: bool) -> None:
+        self._next_look = time.monotonic() + _TICK
+        if self._cpu_time() - self._started > self._seconds:
+            raise TimeLimitExceeded(f"used more than the {self._seconds:g} s of CPU time allowed")
+        states = self._states()
+        if len(states) > 1 + MAX_THREADS:
+            raise TimeLimitExceeded(f"started more than {MAX_THREADS} threads")
+        # Counting looks, not the clock, so that a suspended or busy machine costs nobody anything.
+        self._waited += _TICK
+        if idle and b"R" not in states and b"D" not in states:
+            self._asleep += _TICK
+        if self._asleep > _SLEEP_FACTOR * self._seconds:
+            raise TimeLimitExceeded(f"slept or waited for more than {_SLEEP_FACTOR * self._seconds:g} s")
+        if self._waited > _STARVED_SECONDS + 10 * self._seconds:
+            raise SandboxDied("the machine was too busy to run the student's code")
+
+    def _cpu_time(self) -> float:
+        try:
+            return time.clock_gettime(self._clock)
+        except OSError:
+            raise SandboxDied("a process of the sandbox has vanished") from None
+
+    def _states(self) -> bytes:
+        """One letter for each of the child's threads."""
+        states = b""
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"/proc/{self._pid}/task"):
+                with contextlib.suppress(OSError), open(f"/proc/{self._pid}/task/{thread}/stat", "rb") as stat:
+                    states += stat.read().rpartition(b") ")[2][:1]
+        return states
+
+
+class Spawned(Process):
+    """A plain subprocess, for systems without fork. It is not confined, and its budget is wall time."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]", scratch: str) -> None:
+        super().__init__(scratch)
+        self._process = process
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=2048)
+        threading.Thread(target=self._pump, daemon=True).start()  # Windows can't wait on a pipe with a timeout
+
+    def allow(self, seconds: float, total: float | None = None) -> None:
+        self._seconds = seconds
+        self._left = _WALL_FACTOR * seconds
+
+    def _write(self, data: bytes) -> None:
+        assert self._process.stdin
+        try:
+            write_all(self._process.stdin.fileno(), data)
+        except OSError:
+            raise EOFError from None
+
+    def exit_code(self) -> int:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        self.release()
+        return self._process.returncode
+
+    def release(self) -> None:
+        assert self._process.stdin
+        self._process.kill()
+        self._process.wait()
+        self._process.stdin.close()
+        remove_tree(self.scratch)
+
+    def _pump(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            while chunk := pipe.read(1 << 16):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def _read(self, size: int) -> bytes:
+        started = time.monotonic()
+        with contextlib.suppress(queue.Empty):
+            if self._left > 0:
+                chunk = self._chunks.get(timeout=self._left)
+                self._left -= time.monotonic() - started
+                return chunk
+        raise TimeLimitExceeded(f"ran for more than the {self._seconds:g} s allowed")

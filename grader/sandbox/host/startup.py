@@ -1,0 +1,203 @@
+"""In the judge: gets a student's code loaded in a child, in spite of top-level statements that hang or crash."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
+
+from msgspec import Struct
+
+from grader.record import Place
+from grader.sandbox.compiling.dependence import Dependence, Key
+from grader.sandbox.compiling.program import Program, library_imports, tried_imports
+from grader.sandbox.compiling.splitting import MAX_STATEMENTS
+from grader.sandbox.host import incidents
+from grader.sandbox.host.incidents import Incident, Stop
+from grader.sandbox.host.process import Process, SandboxDied, TimeLimitExceeded
+from grader.sandbox.protocol import libraries
+from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.messages import Load, Loaded, Raised, Running
+from grader.text import shorten
+
+Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
+
+JUNK = Incident("error", "Your code wrote junk to the grader's channel.")
+_IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
+# After so many statements were given up, of those that have not finished yet:
+_ONLY_NEEDED = 3  # only definitions, and what they need, are run
+_ONLY_DEFINITIONS = 6
+_NONE = 9
+_MAX_NOTES = 6
+
+
+class Job(Struct):
+    """Student code, and what it may use."""
+
+    programs: dict[str, Program]  # the main module first
+    seconds: float
+    memory_mb: int
+    libraries: list[str]
+    files: Mapping[str, bytes] = {}
+    forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
+    functions: list[str] = []  # that the exercise asks for
+
+
+def incident_of(error: Exception, process: Process) -> Incident:
+    """End a child that broke off the conversation, and say why it did."""
+    if isinstance(error, EOFError):
+        return incidents.from_exit(process.exit_code())
+    process.release()
+    return Incident("timeout", f"Your code {error}.") if isinstance(error, TimeLimitExceeded) else JUNK
+
+
+class Starter:
+    """Starts children for one job, and remembers which statements to leave out."""
+
+    def __init__(self, children: Children, job: Job, on_flood: Callable[[], None]) -> None:
+        self._on_flood = on_flood
+        self._children = children
+        self._job = job
+        self._given_up: dict[Key, Incident] = {}
+        self._reached: dict[str, int] = {}  # in each module, the last statement that has begun
+        self._refused: list[Key] = []  # a notebook's statements that wanted a file, the network or a process
+        self.hopeless: Incident | None = None
+        self._imports = library_imports(job.programs.values(), job.libraries)
+
+    def start(self) -> tuple[Process, Loaded]:
+        while not self.hopeless:
+            process = self._children(libraries.libraries_to_preload(self._imports))
+            process.on_flood = self._on_flood
+            try:
+                if loaded := self._load(process):
+                    return process, loaded
+            except BaseException:
+                process.release()
+                raise
+        raise Stop(self.hopeless)
+
+    def places(self, raised: Raised) -> list[Place]:
+        """The frames of a traceback that really are lines of the student's files."""
+        return [
+            program.source.place(line, function)
+            for module, line, function in raised.frames
+            if (program := self._job.programs.get(module)) and 0 < line <= program.source.text.count("\n") + 1
+        ]
+
+    def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
+        """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
+        notes = [
+            f"{program.surplus}: there are more than {MAX_STATEMENTS:,} top-level statements like this one, "
+            "and the rest were left out."
+            for program in self._job.programs.values()
+            if program.surplus
+        ]
+        notes += [
+            f"{fault.place}: syntax error ({fault.message}). That part was left out."
+            for program in self._job.programs.values()
+            for fault in program.faults
+        ]
+        for statement, incident in self._given_up.items():
+            notes.append(f"{self._place(*statement)}: this top-level statement was left out. {incident.summary}")
+        if len(self._given_up) >= _ONLY_NEEDED:
+            notes.append("After that, top-level code that only tries your functions out was not run.")
+        for module, index, raised in loaded.failures if loaded else ():
+            if place := self._place(module, index):
+                incident = incidents.from_exception(raised, [])
+                said = incident.summary
+                if incident.exception and not discreet:
+                    said = f"{shorten(incident.detail, 300).rstrip('.')}. {incidents.advice_on(raised)}".strip()
+                notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
+        notes = list(dict.fromkeys(notes))  # each name of an import fails by itself
+        extra = len(notes) - _MAX_NOTES
+        return notes[:_MAX_NOTES] + [f"There were {extra} more such problems."] * (extra > 0)
+
+    def doubt(self, names: Collection[str]) -> str:
+        """Why checks that ask for these globals may fail by our doing, since top-level code was left out; or ""."""
+        if self.hopeless and self._given_up:
+            return f"The top-level code was given up, from {self._place(*next(iter(self._given_up)))} on."
+        left_out = [(self._place(*key), self._dependence.set_by(key)) for key in self._left_out() + self._refused]
+        left_out += [(each.surplus, each.surplus_names) for each in self._job.programs.values() if each.surplus]
+        seen: set[str] = set()
+        for place, lost in left_out:
+            seen |= (affected := self._dependence.affected_by(lost, seen))
+            if missed := sorted(affected.intersection(names)):
+                return (
+                    f"A check failed, and {missed[0]} depends on top-level code that could not be run here ({place}). "
+                    "Run the work yourself, and override the mark."
+                )
+        return ""
+
+    @cached_property
+    def _dependence(self) -> Dependence:
+        return Dependence(self._job.programs)
+
+    def _left_out(self) -> list[Key]:
+        """The statements that hung or crashed and, if those were many, others that might."""
+        left_out = list(self._given_up)
+        if len(left_out) >= _ONLY_NEEDED:
+            kept = self._dependence.definitions | self._given_up.keys()
+            if len(left_out) < _ONLY_DEFINITIONS:
+                kept |= self._dependence.needed(self._job.functions)
+            for name, program in self._job.programs.items():
+                unfinished = range(self._reached.get(name, -1) + 1, len(program.statements))
+                left_out += [(name, index) for index in unfinished if (name, index) not in kept]
+        return left_out
+
+    def _place(self, module: str, index: int) -> Place | None:
+        program = self._job.programs.get(module)
+        if program is None or not 0 <= index < len(program.statements):
+            return None
+        return program.source.place(program.statements[index].line)
+
+    def _load(self, process: Process) -> Loaded | None:
+        self._begin(process)
+        running: Key | None = None
+        is_cut = len(self._given_up) >= _ONLY_NEEDED
+        try:
+            while not isinstance(message := process.receive(), Loaded):
+                if not isinstance(message, Running) or not self._place(message.module, message.index):
+                    raise Junk
+                # Each statement has its own time, up to a point: a long notebook must not hold up the class.
+                running = message.module, message.index
+                if not is_cut:
+                    self._reached[message.module] = max(message.index, self._reached.get(message.module, 0))
+                # What has finished before may take nearly four of these, and the rest needs time too.
+                process.allow(self._job.seconds, total=(5 if is_cut else 4) * self._job.seconds)
+        except (EOFError, Junk, TimeLimitExceeded) as error:
+            incident = incident_of(error, process)
+            if not running or running in self._given_up or len(self._given_up) >= _NONE:
+                self.hopeless = incident
+            else:
+                self._given_up[running] = incident
+            return None
+        self._refused = [
+            (module, index)
+            for module, index, raised in message.failures
+            if self._place(module, index)
+            and self._job.programs[module].source.is_notebook
+            and incidents.is_refusal(raised)
+        ]
+        return message
+
+    def _begin(self, process: Process) -> None:
+        job = self._job
+        modules = {name: [(s.code, s.risky) for s in program.statements] for name, program in job.programs.items()}
+        load = Load(
+            next(iter(modules)),
+            modules,
+            self._left_out(),
+            self._imports,
+            job.libraries,
+            dict(job.files),
+            job.memory_mb,
+            [name for name, program in job.programs.items() if program.source.is_notebook],
+            tried_imports(job.programs.values()),
+            job.functions,
+        )
+        process.allow(_IMPORT_SECONDS)
+        try:
+            process.send(load)
+            ready = process.receive()
+        except (EOFError, Junk, TimeLimitExceeded):
+            raise SandboxDied("a process of the sandbox failed before any student code ran") from None
+        if isinstance(ready, Running) and ready.module:
+            raise SandboxDied(f"course.yaml lists the library `{ready.module}`, but importing it in the sandbox fails")
+        process.allow(job.seconds)

@@ -1,0 +1,116 @@
+"""Takes away a child's access to files, the network and other processes. Needs neither root nor Docker.
+
+The server restricts itself once with the long list of what is readable. Each child adds a short second layer
+that leaves it one scratch folder and its own `/proc` entry, drops its capabilities and loads the seccomp filter.
+Whatever can be is worked out in the server, because each line is ten times slower in a fresh fork.
+"""
+
+import contextlib
+import ctypes
+import os
+import resource
+import signal
+import struct
+
+from grader.sandbox.protocol.messages import PID_MARK, Confinement
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # Landlock's calls, the same on every processor
+_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
+_MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+_RIGHTS_BY_VERSION = {1: 13, 2: 14}  # how many there are; from version 3 we handle 15
+_READ = _READ_FILE | _READ_DIR
+_USE_FILE = _READ_FILE | _WRITE_FILE | _TRUNCATE
+# No links or devices, since the judge may open what lies in scratch.
+_USE_FOLDER = _USE_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER
+
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_NO_CAPABILITIES = struct.pack("=Ii", 0x20080522, 0), bytes(24)
+_FIRST_SPARE_UID = 1 << 30  # plus the child's process id, so no two live children share one
+_LIMITS = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: 64 << 20, resource.RLIMIT_NOFILE: 256}
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl, _capset, _syscall = _libc.prctl, _libc.capset, _libc.syscall
+_prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_syscall.argtypes = [ctypes.c_long, ctypes.c_void_p, ctypes.c_long, ctypes.c_void_p, ctypes.c_long]
+
+
+class Jail:
+    """Made in the server, which it restricts; entered by each child. Raises OSError if the system can't confine."""
+
+    def __init__(self, confinement: Confinement, scratch_root: str) -> None:
+        self._filter = ctypes.create_string_buffer(confinement.syscall_filter, len(confinement.syscall_filter))
+        program = struct.pack("HP", len(self._filter) // 8, ctypes.addressof(self._filter))
+        self._program = ctypes.create_string_buffer(program)
+        mark = struct.pack("=I", PID_MARK)
+        self._pid_places = [at for at in range(4, len(self._filter), 8) if self._filter.raw[at : at + 4] == mark]
+        version = _syscall(_CREATE_RULESET, None, 0, 1, 0)
+        self._handled = (1 << _RIGHTS_BY_VERSION.get(version, 15)) - 1 if version > 0 else 0
+        if not self._handled and (os.geteuid() != 0 or not confinement.required):
+            raise OSError("this kernel has no Landlock (Linux 5.13 and later), and the grader is not root")
+        _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        if self._handled:
+            self._restrict_server(confinement, scratch_root)
+        else:
+            os.chmod(scratch_root, 0o711)
+        os.umask(0o077)
+        for limit, value in _LIMITS.items():
+            lowest = min(each for each in (value, resource.getrlimit(limit)[1]) if each >= 0)
+            resource.setrlimit(limit, (lowest, lowest))
+
+    def enter(self, scratch: str) -> None:
+        pid = os.getpid()
+        if self._handled:
+            ruleset = self._new_ruleset()
+            for rule in (*self._common_rules, self._rule("/proc/self", _READ), self._rule(scratch, _USE_FOLDER)):
+                _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
+            _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
+        else:
+            _become_nobody(scratch, _FIRST_SPARE_UID + pid)
+        _check(_capset(*_NO_CAPABILITIES))
+        _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))  # after the change of user, which forgets it
+        for at in self._pid_places:
+            struct.pack_into("=I", self._filter, at, pid)
+        _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._program), 0, 0))
+
+    def _restrict_server(self, confinement: Confinement, scratch_root: str) -> None:
+        ruleset = self._new_ruleset()
+        for path, access in [
+            *((path, _read_access(path)) for path in [*confinement.readable, "/proc"]),
+            *((path, _READ_DIR) for path in confinement.listable),
+            (os.devnull, _USE_FILE),
+            (scratch_root, _USE_FOLDER),
+            (os.path.dirname(scratch_root), _REMOVE_DIR),  # to remove that root; children lose this
+        ]:
+            with contextlib.suppress(FileNotFoundError):
+                rule = self._rule(path, access)
+                _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
+                os.close(struct.unpack("=Qi", rule)[1])
+        _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
+        os.close(ruleset)
+        roots = [self._rule(path, _read_access(path)) for path in confinement.roots]
+        self._common_rules = [*roots, self._rule(os.devnull, _USE_FILE)]
+
+    def _new_ruleset(self) -> int:
+        return _check(_syscall(_CREATE_RULESET, struct.pack("=Q", self._handled), 8, 0, 0))
+
+    def _rule(self, path: str, access: int) -> bytes:
+        """It holds a descriptor, which a child closes with all its others."""
+        return struct.pack("=Qi", access & self._handled, os.open(path, os.O_PATH))
+
+
+def _read_access(path: str) -> int:
+    return _READ if os.path.isdir(path) else _READ_FILE
+
+
+def _become_nobody(scratch: str, uid: int) -> None:
+    os.chown(scratch, uid, uid)
+    os.setgroups([])
+    os.setresgid(uid, uid, uid)
+    os.setresuid(uid, uid, uid)
+
+
+def _check(result: int) -> int:
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result

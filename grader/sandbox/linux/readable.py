@@ -1,0 +1,43 @@
+"""Works out what student code may read: the Python installation, less every secret that lies inside it."""
+
+import glob
+import os
+import site
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.sandbox.installation import PACKAGE, import_path
+from grader.sandbox.protocol.messages import Confinement
+
+_SYSTEM = """
+    /usr/lib /usr/lib64 /lib /lib64 /etc/ld.so.cache /dev/urandom /usr/share/zoneinfo /usr/share/fonts
+    /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us
+    /sys/fs/cgroup/cpu/cpu.cfs_period_us
+"""
+
+
+def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
+    hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE)]}
+    # The base interpreter's packages lie inside its standard library, even if this environment doesn't use them.
+    for folder in [*import_path(), *map(os.path.realpath, site.getsitepackages([sys.base_prefix]))]:
+        for marker in glob.iglob("*/exercises/course.yaml", root_dir=folder):
+            hidden.add(os.path.join(folder, marker.split(os.sep)[0]))
+        hidden.update(
+            path for name in ("grader", "exercises", "solutions") if os.path.isdir(path := f"{folder}/{name}")
+        )
+    wanted = [*import_path(), os.path.join(sys.base_prefix, "lib"), *_SYSTEM.split()]
+    places = list(dict.fromkeys(os.path.realpath(each) for each in wanted if os.path.exists(each)))
+    roots = [place for place in places if not any(place.startswith(other + os.sep) for other in places)]
+    readable = list(dict.fromkeys(each for place in places for each in _without(place, hidden)))
+    return Confinement(roots, readable, import_path(), required)
+
+
+def _without(place: str, hidden: set[str]) -> Iterator[str]:
+    """Landlock can only allow, so a folder that holds a secret is replaced by its other entries."""
+    if not any(secret.startswith(place + os.sep) and os.path.lexists(secret) for secret in hidden):
+        yield place
+        return
+    for entry in os.scandir(place):
+        if entry.path not in hidden and not entry.is_symlink():
+            yield from _without(entry.path, hidden) if entry.is_dir() else [entry.path]

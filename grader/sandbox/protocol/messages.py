@@ -1,0 +1,106 @@
+"""What the judge, the fork server and a child say to each other."""
+
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct
+
+Short = Annotated[str, Meta(max_length=500)]
+Long = Annotated[str, Meta(max_length=70_000)]
+Names = Annotated[list[Short], Meta(max_length=5000)]
+Ref = int | Short  # an object that stayed behind, by number; or a global of the student's module, by name
+OUT_OF_MEMORY = 86  # a child's exit code
+PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled seccomp filter
+NOTHING = Raw(b"\xc0")
+
+
+class Packed(Struct, array_like=True):
+    """A value as `wire` packs it: a tree of plain data, and the bytes of its arrays."""
+
+    tree: Raw = NOTHING
+    buffers: Annotated[list[bytes], Meta(max_length=200_000)] = []
+
+
+class Raised(Struct, array_like=True):
+    """An exception, as text."""
+
+    bases: Annotated[list[Short], Meta(max_length=50)]  # its classes, nearest first
+    text: Long
+    frames: Annotated[list[tuple[Short, int, Short]], Meta(max_length=50)] = []  # module, line, function
+    errno: int = 0
+    token: int = 0  # set if a callback raised it
+
+
+class Do(Struct, array_like=True, tag=0):
+    """Operate on an object of the other side. The parcel holds (args, kwargs)."""
+
+    operation: Short
+    target: Ref
+    parcel: Packed
+    seed: int | None = None
+    forbidden: Names = []
+    errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
+
+
+class Done(Struct, array_like=True, tag=1):
+    """The answer to `Do`. The parcel holds (result or exception's args, changes to the arguments)."""
+
+    parcel: Packed
+    raised: Raised | None = None
+    refusal: Short = ""  # why the result could not be sent
+    forbidden: Short = ""  # the forbidden function that was called
+    printed: Long = ""
+    logged: Long = ""  # on stderr
+    warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
+
+
+class Load(Struct, array_like=True, tag=2):
+    """The student's code, as marshalled top-level statements. Those that are marked risky announce themselves."""
+
+    main: str
+    modules: dict[str, list[tuple[bytes, bool]]]
+    skip: list[tuple[str, int]]
+    imports: list[str]
+    libraries: list[str]
+    files: dict[str, bytes]
+    memory_mb: int | None  # None in the rehearsal, which must not limit the server
+    notebooks: list[str] = []  # the modules that come from one
+    tried: list[str] = []  # the libraries that are imported under a `try`
+    functions: list[str] = []  # that the exercise asks for
+
+
+class Running(Struct, array_like=True, tag=3):
+    """A top-level statement starts. With index -1 the student's time begins, and `module` is a library that failed."""
+
+    module: Short
+    index: int
+
+
+class Loaded(Struct, array_like=True, tag=4):
+    """The top-level code has run."""
+
+    functions: Names  # callable globals, other than exceptions
+    own: Names  # the public globals that aren't a library's
+    modules: Annotated[dict[Short, Short], Meta(max_length=500)]
+    failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]
+
+
+class Flooding(Struct, array_like=True, tag=5):
+    """More is being printed than is kept. Said at once, since the call may never return."""
+
+
+class Confinement(Struct):
+    """How a server's children are confined."""
+
+    roots: list[str]  # all that they may read lies under these
+    readable: list[str]  # the roots with the secrets cut out
+    listable: list[str]  # import folders, whose names may be listed
+    required: bool  # else as far as the system allows
+    syscall_filter: bytes = b""
+
+
+class Setup(Struct):
+    """A fork server's first message."""
+
+    forbidden: list[str]
+    scratch: str
+    confinement: Confinement | None

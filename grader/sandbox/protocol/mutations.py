@@ -1,0 +1,69 @@
+"""Arguments that student code changed: noticed in the child, and copied back in the judge."""
+
+import operator
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.protocol import tables
+from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.wire import Packer, Unpacker
+
+
+def snapshot(value: Any) -> Any:
+    """Enough of a shared argument to tell later whether it changed. Its items have snapshots of their own."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    return list(value) if isinstance(value, list | set | deque) else value.copy()
+
+
+def has_changed(value: Any, before: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return bool(snapshot(value) != before)
+    if isinstance(value, list | dict | set | deque):
+        now = snapshot(value)
+        return len(now) != len(before) or any(map(operator.is_not, now, before))
+    if hasattr(value, "equals"):
+        return not value.equals(before)
+    return bool(value.shape != before.shape or (value != before).nnz)
+
+
+def has_gaps(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and not value.flags.forc
+
+
+def copies(shared: list[Any]) -> list[Any]:
+    """Copies of the shared arguments, as the child got them. Objects inside them are not copied."""
+    objects: list[Any] = []
+
+    def keep(value: Any) -> int:
+        objects.append(value)
+        return len(objects) - 1
+
+    packer = Packer(keep, share=True)
+    return list(Unpacker(packer.parcel(packer.pack(tuple(shared))), objects.__getitem__, trusted=True).value())
+
+
+def copy_back(original: Any, changed: Any) -> None:
+    """Make the judge's object equal to the child's."""
+    sent_as: Any = dict if isinstance(original, dict) else list if isinstance(original, deque) else type(original)
+    if type(changed) is not sent_as:
+        raise Junk
+    if isinstance(original, np.ndarray):
+        if changed.size == original.size and changed.dtype == original.dtype and original.flags.writeable:
+            original[...] = changed.reshape(original.shape)
+            if changed.shape != original.shape and original.flags.c_contiguous:
+                original.resize(changed.shape)
+    elif isinstance(original, list):
+        original[:] = changed
+    elif isinstance(original, deque):
+        original.clear()
+        original.extend(changed)
+    elif isinstance(original, dict | set):
+        original.clear()
+        original.update(changed)
+    elif tables.is_table(original):
+        original.__init__(changed)

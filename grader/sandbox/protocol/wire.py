@@ -1,0 +1,347 @@
+"""Plain data to and from parcels. Nothing that `Unpacker` builds can run the sender's code.
+
+A value becomes a tree of msgpack scalars and `[tag, ...]` lists. The judge's lists, dicts, sets, arrays and data
+frames are numbered as they are packed, so that a reply can point at them and say how they changed.
+"""
+
+import math
+import re
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from grader.sandbox.protocol import tables
+from grader.sandbox.protocol.channel import MAX_MESSAGE, Junk
+from grader.sandbox.protocol.messages import Packed
+
+MAX_TREE = 8 << 20
+MAX_BUFFERS = MAX_MESSAGE - MAX_TREE - (1 << 20)
+MAX_ITEMS = 800_000
+MAX_DEPTH = 60
+MAX_DIGITS = 4000
+
+(LIST, TUPLE, NAMED, DICT, SET, FROZEN, ARRAY, MATRIX, OBJECTS, SCALAR, INT, COMPLEX) = range(12)
+(FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION) = range(12, 22)
+
+_BUILT_IN: tuple[type, ...] = (list, tuple, dict, set, frozenset, int, float, complex, str)
+_COMPARING = {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"}
+_AS_IS = frozenset({type(None), bool, float, str, bytes})
+_COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)  # they keep their types on the way to the child
+_MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, *_COLLECTIONS})
+_PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d{1,6}(\[\w+\])?")
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Unsendable(Exception):
+    """A value is past the limits. The text completes "Your result …"."""
+
+
+TOO_BIG = f"is too large: the limit is {MAX_ITEMS:,} Python values, or {MAX_BUFFERS >> 20} MB of arrays"
+TOO_DEEP = f"contains itself, or is nested more than {MAX_DEPTH} deep"
+BAD_TEXT = "holds text that is not valid Unicode"
+REFUSALS = (TOO_BIG, TOO_DEEP, BAD_TEXT)
+
+
+class Packer:
+    """Packs one message. `foreign` describes, as plain data, an object that is not."""
+
+    def __init__(self, foreign: Callable[[Any], Any], shared: list[Any] | None = None, *, share: bool = False) -> None:
+        self.shared = shared or []
+        self._numbers = {id(each): number for number, each in enumerate(self.shared)}
+        self._foreign = foreign
+        self._share = share
+        self._buffers: list[bytes] = []
+        self._items = self._bytes = 0
+
+    def parcel(self, tree: Any) -> Packed:
+        try:
+            data = _encode(tree)
+        except UnicodeEncodeError:
+            raise Unsendable(BAD_TEXT) from None
+        if len(data) > MAX_TREE and not self._share:
+            raise Unsendable(TOO_BIG)
+        return Packed(msgspec.Raw(data), self._buffers)
+
+    def pack(self, value: Any, depth: int = 0) -> Any:
+        kind = type(value)
+        if kind in _AS_IS or (kind is int and -(1 << 63) <= value < 1 << 63):
+            return value
+        if id(value) in self._numbers:
+            return [SHARED, self._numbers[id(value)]]
+        if self._share and (kind in _MUTABLE or tables.is_table(value)):
+            self._numbers[id(value)] = len(self.shared)
+            self.shared.append(value)
+            return [SHARED, self.content(value, depth)]
+        if isinstance(value, np.ndarray) and value.base is not None and (view := self._view(value)):
+            return view
+        return self.content(value, depth)
+
+    def content(self, value: Any, depth: int = 0) -> Any:
+        """Pack a value itself, even if it has a number."""
+        if depth > MAX_DEPTH:
+            raise Unsendable(TOO_DEEP)
+        kind: Any = type(value)
+        if issubclass(kind, np.ndarray):
+            return self._array(value, depth)
+        if issubclass(kind, np.generic) and value.dtype.kind in "biufcmM":
+            return [SCALAR, value.dtype.str, value.tobytes()]
+        if self._share and kind in _COLLECTIONS:
+            setting = self.pack(value.maxlen if kind is deque else getattr(value, "default_factory", None), depth + 1)
+            items = [LIST, self._each(value, depth)] if kind is deque else self._container(value, depth)
+            return [COLLECTION, _COLLECTIONS.index(kind), setting, items]
+        if kind is deque and id(value) in self._numbers:
+            return [LIST, self._each(value, depth)]
+        if not self._share and _compares_in_its_own_way(kind):
+            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        if issubclass(kind, list | tuple | dict | set | frozenset) and not _adds_methods(kind):
+            return self._container(value, depth)
+        if tables.is_table(value):
+            return [TABLE, self.pack(tables.take_apart(value), depth + 1)]
+        return self._simple(value, depth) or [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+
+    def _each(self, values: Any, depth: int) -> list[Any]:
+        self._items += len(values)
+        if self._items > MAX_ITEMS and not self._share:
+            raise Unsendable(TOO_BIG)
+        return [self.pack(each, depth + 1) for each in values]
+
+    def _container(self, value: Any, depth: int) -> list[Any]:
+        if isinstance(value, dict):
+            return [DICT, self._each(value.keys(), depth), self._each(value.values(), depth)]
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return [NAMED, type(value).__name__, list(value._fields), self._each(value, depth)]
+        tag = LIST if isinstance(value, list) else TUPLE if isinstance(value, tuple) else SET
+        return [FROZEN if isinstance(value, frozenset) else tag, self._each(value, depth)]
+
+    def _array(self, value: np.ndarray, depth: int) -> list[Any]:
+        if self._share and (value.dtype.names or hasattr(value, "mask")):  # bare entries would lose those
+            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        array = np.asarray(value)  # a subclass's own behaviour stays behind
+        self._bytes += max(array.nbytes, array.size)
+        if self._bytes > MAX_BUFFERS and not self._share:
+            raise Unsendable(TOO_BIG)
+        if array.dtype.kind not in "biufcSUmM":
+            return [OBJECTS, array.shape, self._each(array.ravel().tolist(), depth)]
+        by_columns = array.flags.fnc
+        self._buffers.append(array.tobytes("F" if by_columns else "C"))
+        tag = MATRIX if isinstance(value, np.matrix) else ARRAY
+        return [tag, array.dtype.str, array.shape, by_columns, array.flags.writeable, len(self._buffers) - 1]
+
+    def _view(self, value: np.ndarray) -> list[Any] | None:
+        """A view of an argument stays one, or a test that asks for a copy could not fail."""
+        base: Any = value.base
+        if self._share or type(value) is not np.ndarray or id(base) not in self._numbers or not value.size:
+            return None
+        if value.dtype != base.dtype or base.dtype == object or value.nbytes > MAX_BUFFERS:
+            return None
+        offset = value.__array_interface__["data"][0] - base.__array_interface__["data"][0]
+        return [VIEW, self._numbers[id(base)], offset, value.shape, value.strides]
+
+    def _simple(self, value: Any, depth: int) -> list[Any] | None:
+        match value:
+            case int():
+                if int.bit_length(value) > 3 * MAX_DIGITS:
+                    raise Unsendable(TOO_BIG)
+                return [INT, int.__repr__(value)]
+            case float():
+                return [SCALAR, "", float.__float__(value)]
+            case str():
+                return [SCALAR, "", str.__str__(value)]
+            case complex():
+                return [COMPLEX, float(value.real), float(value.imag)]
+            case Fraction():
+                return [FRACTION, self._each([value.numerator, value.denominator], depth)]
+            case Decimal():
+                return [DECIMAL, Decimal.__str__(value)]
+            case slice():
+                return [SLICE, self._each([value.start, value.stop, value.step], depth)]
+            case np.dtype() if _PLAIN_DTYPE.fullmatch(value.str):
+                return [DTYPE, value.str]
+        return [ELLIPSIS] if value is ... else None
+
+
+@lru_cache(maxsize=256)
+def _adds_methods(kind: type) -> bool:
+    """A student's `class Stack(list)` is an object to be used, while a named tuple or a Counter is data."""
+    return not _is_library_class(kind) and any(name[0] != "_" and callable(each) for name, each in vars(kind).items())
+
+
+@lru_cache(maxsize=256)
+def _compares_in_its_own_way(kind: type) -> bool:
+    """As plain data it would be compared as its base class is, and a wrong `__eq__` would go unnoticed."""
+    return issubclass(kind, _BUILT_IN) and any(
+        not _is_library_class(base) and not _COMPARING.isdisjoint(vars(base)) for base in kind.__mro__
+    )
+
+
+def _is_library_class(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in ("builtins", "collections", "enum", "numpy", "scipy", "sklearn")
+
+
+class Unpacker:
+    """Unpacks one message. Unless `trusted`, it raises Junk for whatever a Packer could not have made."""
+
+    def __init__(
+        self, parcel: Packed, foreign: Callable[[Any], Any], shared: list[Any] | None = None, *, trusted: bool = False
+    ) -> None:
+        self.shared = shared or []
+        self.points_at_containers = False
+        self._parcel = parcel
+        self._foreign = foreign
+        self._trusted = trusted
+        self._bytes = 0
+
+    def value(self) -> Any:
+        if len(self._parcel.tree) > MAX_TREE and not self._trusted:
+            raise Junk
+        try:
+            return self._unpack(msgspec.msgpack.decode(self._parcel.tree), 0)
+        except Exception:
+            if self._trusted:
+                raise
+            raise Junk from None
+
+    def _each(self, trees: list[Any], depth: int) -> list[Any]:
+        if type(trees) is not list:
+            raise Junk
+        return [tree if type(tree) is float else self._unpack(tree, depth + 1) for tree in trees]
+
+    def _unpack(self, tree: Any, depth: int) -> Any:
+        if type(tree) is not list:
+            if type(tree) not in _AS_IS and type(tree) is not int:
+                raise Junk
+            return tree
+        if depth > 2 * MAX_DEPTH:
+            raise Junk
+        tag = tree[0]
+        if tag == TUPLE:
+            return tuple(self._each(tree[1], depth))
+        if tag in (ARRAY, MATRIX):
+            array = self._array(*tree[1:])
+            return array if tag == ARRAY else array.view(np.matrix)
+        if tag == SHARED:
+            return self._shared(tree[1], depth)
+        if tag == LIST:
+            return self._each(tree[1], depth)
+        if tag == DICT:
+            return dict(zip(self._keys(tree[1], depth), self._each(tree[2], depth), strict=True))
+        if tag == SCALAR:
+            return np.frombuffer(tree[2], _dtype(tree[1]))[0] if tree[1] else self._unpack(tree[2], depth + 1)
+        return self._rare(tag, tree[1:], depth)
+
+    def _rare(self, tag: int, parts: list[Any], depth: int) -> Any:
+        if tag in (SET, FROZEN):
+            return (set if tag == SET else frozenset)(self._keys(parts[0], depth))
+        if tag == NAMED:
+            self._spend(1000 * len(parts[1]) + 200)
+            return _named_tuple(parts[0], tuple(parts[1]))(*self._each(parts[2], depth))
+        if tag == OBJECTS:
+            items = self._each(parts[1], depth)
+            self._spend(math.prod(max(size, 1) for size in parts[0]))
+            return np.fromiter(items, object, len(items)).reshape(parts[0])
+        if tag == VIEW:
+            return self._view(*parts)
+        if tag == TABLE:
+            return self._table(parts[0], depth)
+        if tag == FOREIGN:
+            return self._foreign(self._unpack(parts[0], depth + 1))
+        if tag == COLLECTION and self._trusted:
+            return _collection(_COLLECTIONS[parts[0]], *self._each(parts[1:], depth))
+        if tag == FRACTION:
+            numerator, denominator = self._each(parts[0], depth)
+            return Fraction(numerator, denominator)
+        return slice(*self._each(parts[0], depth)) if tag == SLICE else _SMALL[tag](*parts)
+
+    def _table(self, tree: Any, depth: int) -> Any:
+        self._spend(20_000)
+        foreign = self._foreign
+        if not self._trusted:
+            self._foreign = lambda _: None  # nobody looks inside a table for objects that can't be trusted
+        table = tables.put_together(self._unpack(tree, depth + 1))
+        self._foreign = foreign
+        return table
+
+    def _spend(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > 2 * MAX_BUFFERS and not self._trusted:
+            raise Junk
+
+    def _keys(self, trees: list[Any], depth: int) -> list[Any]:
+        keys = self._each(trees, depth)
+        # Keys chosen to collide would make building the dict quadratic.
+        if len(keys) > 1000 and max(Counter(map(hash, keys)).values()) > 50:
+            raise Junk
+        return keys
+
+    def _array(self, dtype: str, shape: list[int], by_columns: bool, writeable: bool, buffer: int) -> np.ndarray:
+        data = self._parcel.buffers[buffer]
+        self._spend(len(data) or math.prod(max(size, 1) for size in shape))
+        array = np.frombuffer(data, _dtype(dtype)).reshape(shape, order="F" if by_columns else "C").copy("K")
+        if not writeable:
+            array.flags.writeable = False
+        return array
+
+    def _view(self, number: int, offset: int, shape: list[int], strides: list[int]) -> np.ndarray:
+        base = self.shared[number]
+        if not isinstance(base, np.ndarray) or base.dtype.hasobject or min(shape, default=1) < 1:
+            raise Junk
+        reach = [(size - 1) * step for size, step in zip(shape, strides, strict=True)]
+        first, last = offset + sum(min(0, each) for each in reach), offset + sum(max(0, each) for each in reach)
+        if first < 0 or last + base.itemsize > base.nbytes:
+            raise Junk
+        self._spend(math.prod(shape) * base.itemsize)
+        memory = np.asarray(base).ravel("F" if base.flags.fnc else "C")  # a copy if the argument has gaps
+        return np.ndarray(shape, base.dtype, memory, offset, strides)
+
+    def _shared(self, content: Any, depth: int) -> Any:
+        if type(content) is int:
+            value = self.shared[content]
+            self._spend(getattr(value, "nbytes", 0))
+            self.points_at_containers |= not isinstance(value, np.ndarray) or value.dtype.hasobject
+            return value
+        if not self._trusted:
+            raise Junk
+        number = len(self.shared)
+        self.shared.append(None)  # numbered before its items, as the Packer did
+        self.shared[number] = self._unpack(content, depth + 1)
+        return self.shared[number]
+
+
+@lru_cache(maxsize=64)
+def _dtype(name: str) -> np.dtype:
+    if not _PLAIN_DTYPE.fullmatch(name):
+        raise Junk
+    return np.dtype(name)
+
+
+@lru_cache(maxsize=64)
+def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name if name.isidentifier() else "Result", fields, rename=True)
+
+
+def _collection(kind: Any, setting: Any, items: Any) -> Any:
+    if kind is deque:
+        return deque(items, setting)
+    return defaultdict(setting, items) if kind is defaultdict else kind(items)
+
+
+def _decimal(text: str) -> Decimal:
+    number = Decimal(text)
+    if len(text) > MAX_DIGITS or abs(number.adjusted()) > MAX_DIGITS:
+        raise Junk
+    return number
+
+
+_SMALL: dict[int, Callable[..., Any]] = {
+    INT: lambda digits: int(digits[: MAX_DIGITS + 1]),
+    COMPLEX: lambda real, imaginary: complex(float(real), float(imaginary)),
+    DECIMAL: _decimal,
+    ELLIPSIS: lambda: ...,
+    DTYPE: _dtype,
+}

@@ -1,0 +1,1 @@
+"""Folders, zips and downloads as submissions. Nothing here runs them."""

@@ -1,0 +1,1 @@
+"""Which of a student's files answer which exercise."""

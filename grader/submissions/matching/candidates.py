@@ -1,0 +1,182 @@
+"""Which exercises a text could answer, and how much of each."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.formats.magics import commented
+from grader.formats.python_source import Definition, Scan, same_code, scan
+from grader.record import Source
+from grader.submissions.matching.catalogue import Catalogue, Closeness
+from grader.submissions.matching.documents import Document
+from grader.submissions.matching.overwriting import is_untouched, overwriting
+from grader.submissions.matching.sharing import share_out
+from grader.submissions.names import squash
+
+_COMMENT = re.compile(r"#.*")
+_YAML_KEY = re.compile(r"^(?P<key>[^#:：=\n]++)[:：=][ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
+
+
+class Candidate(Struct, eq=False):
+    """A text as the answer to one exercise."""
+
+    exercise: str
+    document: Document
+    source: Source
+    progress: int = 0  # 0 if none of it is filled in
+    functions: frozenset[str] = frozenset()  # those that are filled in
+    is_stub: bool = False
+    is_blank: bool = False  # more than the stub, but every function is still empty
+    notes: list[str] = []
+
+    def parts(self, catalogue: Catalogue) -> frozenset[str]:
+        """The names of the functions, typed answers or proofs that it has something for."""
+        if self.document.suffix == ".proof":
+            others = frozenset().union(*catalogue.proofs.values()) - catalogue.proofs[self.exercise]
+            return written_proofs(self.source.text) - others
+        if self.document.suffix == ".yaml":
+            return _typed_answers(self.source.text, catalogue.stubs[self.exercise][".yaml"])
+        return self.functions
+
+    @property
+    def lines(self) -> str:
+        """What it shares with any copy of it."""
+        return self.source.text if self.document.suffix == ".csv" else meaningful_lines(self.source.text)
+
+    @property
+    def closeness(self) -> Closeness:
+        return self.document.name.closeness if self.document.name.exercise == self.exercise else Closeness.NONE
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the file has this exercise's name."""
+        return self.closeness >= Closeness.RESPELT
+
+
+def candidates(document: Document, catalogue: Catalogue) -> list[Candidate]:
+    """Every reading of a text as an answer or a stub. There is none if it matches no exercise."""
+    found = _code_candidates if document.suffix == ".py" else _text_candidates
+    return list(found(document, catalogue))
+
+
+@lru_cache(maxsize=64)
+def meaningful_lines(text: str) -> str:
+    """A text without its empty lines and its lines of comment."""
+    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#"))
+
+
+@lru_cache(maxsize=64)
+def written_proofs(text: str) -> frozenset[str]:
+    """The names of the proofs that have at least one line."""
+    from grader.maths.proof.script import read_scripts
+
+    return frozenset(each.name.lower() for each in read_scripts(text) if each.name and each.entries)
+
+
+def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
+    """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
+    text, name = document.source.text, document.name
+    is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
+    exercises = [name.exercise] if is_named else catalogue.resembling(text, document.suffix)
+    if is_named and document.suffix == ".proof":  # it may have another exercise's proofs as well
+        own = catalogue.proofs[name.exercise]
+        exercises += [each for each in catalogue.resembling(text, ".proof") if own.isdisjoint(catalogue.proofs[each])]
+    for exercise in dict.fromkeys(exercises):
+        is_stub = _essence(text) in ("", _essence(catalogue.stubs[exercise][document.suffix]))
+        yield Candidate(exercise, document, document.source, int(not is_stub), is_stub=is_stub)
+
+
+def _essence(text: str) -> str:
+    return "".join(_COMMENT.sub("", text).split())
+
+
+@lru_cache(maxsize=64)
+def _typed_answers(text: str, stub: str) -> frozenset[str]:
+    """The stub's keys that have an answer, such as `given.trace`. As in marking, only the stub's indentation counts."""
+    keys = [found["key"] for found in _YAML_KEY.finditer(stub)]
+    inner = {squash(key) for key in keys if key[0].isspace()}
+    outer = {squash(key) for key in keys} - inner
+    found = list(_YAML_KEY.finditer(text))
+    answers, section = set(), ""
+    for each, following in zip(found, [*found[1:], None], strict=False):
+        key = squash(each["key"])
+        # An answer may begin on the next line.
+        rest = text[each.end() : following.start() if following else len(text)]
+        has_answer = each["answer"] or _essence(rest).strip("\"'")
+        if key in outer:
+            section = key
+        if has_answer and key in inner | outer:
+            answers.add(f"{section}.{key}" if key in inner else key)
+    return frozenset(answers - {"student"})
+
+
+def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
+    code, name = scan(document.source.text), document.name
+    own = name.exercise if ".py" in catalogue.stubs.get(name.exercise, {}) else ""
+    if own and name.is_an_id and same_code(code, scan(catalogue.stubs[own][".py"])):
+        yield Candidate(own, document, document.source, is_stub=True)
+        return
+    served = share_out(code, own, catalogue)
+    if own and name.is_an_id and name.suffix != ".txt":
+        served.setdefault(own, [])
+    for exercise, definitions in served.items():
+        if own and exercise != own and _are_only_helpers(definitions, code, exercise, catalogue):
+            continue
+        yield _code_candidate(document, code, exercise, definitions, catalogue)
+
+
+def _are_only_helpers(definitions: list[Definition], code: Scan, exercise: str, catalogue: Catalogue) -> bool:
+    """In a file named after another exercise, a function that the others call is no attempt at this one."""
+    callers = " ".join(each.code for each in code.definitions if exercise not in catalogue.functions.get(each.name, ()))
+    names = {each.name for each in definitions}
+    is_whole = len(names) > 1 and len(names) == len(scan(catalogue.stubs[exercise][".py"]).definitions)
+    return not is_whole and names <= set(re.findall(r"\w+", callers))
+
+
+def _code_candidate(
+    document: Document, code: Scan, exercise: str, definitions: list[Definition], catalogue: Catalogue
+) -> Candidate:
+    stub = scan(catalogue.stubs[exercise][".py"])
+    written = {each.name for each in definitions if not is_untouched(each, catalogue)}
+    skipped = overwriting(code, exercise, definitions, catalogue)
+    candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
+    if candidate.is_named or written:
+        undefined = {each.name for each in stub.definitions} - {each.name for each in definitions}
+        written |= _bound_otherwise(undefined, code, exercise, catalogue) if undefined else set()
+    if candidate.is_named:
+        candidate.is_stub = not written and not code.code.strip()
+        candidate.progress = int(not stub.definitions and not candidate.is_stub)
+    else:
+        # Below the stubs, the real functions may be assigned or indented.
+        candidate.is_stub = not written and code.assigned.isdisjoint(each.name for each in definitions)
+    candidate.functions = frozenset(written)
+    candidate.progress += len(written)
+    # Where the stub is code to repair, the repair may lie outside its functions.
+    is_all_empty = all(each.is_empty for each in definitions) and code.assigned.isdisjoint(catalogue.functions)
+    candidate.is_blank = not candidate.progress and is_all_empty
+    for each, why in [(each, why) for each, why in skipped if why][:10]:
+        place = document.source.place(code.text.count("\n", 0, each.start) + 1)
+        candidate.notes.append(f"A later definition of {each.name} ({place}) was skipped: {why}.")
+    return candidate
+
+
+def _bound_otherwise(names: set[str], code: Scan, exercise: str, catalogue: Catalogue) -> set[str]:
+    """Those of the names that the code imports or assigns."""
+    bound = set(code.assigned)
+    for each in code.imports:
+        if each.module != exercise:
+            is_own_star = "*" in each.bound and not catalogue.is_taken(each.module.partition(".")[0])
+            bound |= names if is_own_star else set(each.bound)
+    return names & bound
+
+
+def _without(source: Source, definitions: list[Definition]) -> Source:
+    """Turn definitions into comments, so that every other line keeps its number."""
+    pieces, done = [], 0
+    for each in sorted(definitions, key=lambda each: each.start):
+        pieces += [source.text[done : each.start], commented(each.text)]
+        done = each.end
+    return replace(source, text="".join([*pieces, source.text[done:]])) if pieces else source

@@ -1,0 +1,152 @@
+"""What a course expects of a submission: each exercise's file names, functions and stubs."""
+
+import re
+import sys
+from collections import defaultdict
+from enum import IntEnum
+from functools import lru_cache
+
+from msgspec import Struct
+
+from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
+from grader.formats.python_source import Definition, scan
+from grader.submissions.names import squash, words
+from grader.submissions.submission import ORIGIN_FILE
+from grader.text import decode
+
+NOTEBOOK = ".ipynb"
+_SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}
+_EXTENSIONS = re.compile(r"((?:\.(?:py|ipynb|ya?ml|proof|csv|txt|json|md))*)$")
+# What was added after the extension, as in `answer.py.new` or `answer.py (1)`, unless that makes it another format.
+_RENAMED = re.compile(r"\.(?:py|ipynb|ya?ml|proof|zip)[ ._-](?!.*(?:pdf|html?|png|jpe?g|docx?)$)|\.pyw$", re.IGNORECASE)
+_COPY = re.compile(
+    r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]v?\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
+)
+# What a handout, `check` and packaging tools put in a workspace.
+_FURNITURE = re.compile(
+    r"""(readme|licen[cs]e)(\.(md|txt|rst))? | eigengrade\.(py|json) | statements\.html | proofs\.md
+    | report\.html | junit\.xml
+    | result\.json | release-body\.md | requirements\.txt | pyproject\.toml | uv\.lock | pytest\.ini | pyvenv\.cfg""",
+    re.VERBOSE,
+)
+_ALSO_STUDENTS = ("proofs.md", "report.html")  # names that a student may choose too
+_HOOKS = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
+
+
+class Closeness(IntEnum):
+    """How nearly a file is named after an exercise."""
+
+    NONE = 0
+    AMONG_WORDS = 1
+    RESPELT = 2  # but for case, punctuation or a copy's mark
+    EXACT = 3
+
+
+class FileName(Struct, frozen=True):
+    """What a file's name says about it."""
+
+    suffix: str  # as the course spells it; ".txt" if only the content can tell; empty if it can't be an answer
+    exercise: str = ""  # the exercise that it is named after
+    closeness: Closeness = Closeness.NONE
+    copy: int = 0  # the 2 of `answer (2).py`
+    stem: str = ""  # the name without its extension, case, punctuation or a copy's mark
+
+    @property
+    def is_an_id(self) -> bool:
+        """Whether the whole name is an exercise's, however it is spelt."""
+        return self.closeness >= Closeness.RESPELT
+
+
+class Catalogue:
+    """An index of a course's stubs, built once for a whole class."""
+
+    def __init__(self, course: Course) -> None:
+        self.stubs = {exercise.id: _stub_texts(exercise) for exercise in course.exercises.values()}
+        self.functions: dict[str, dict[str, Definition]] = defaultdict(dict)  # by name, then by exercise
+        for exercise_id, stubs in self.stubs.items():
+            for definition in scan(stubs.get(".py", "")).definitions:
+                self.functions[definition.name][exercise_id] = definition
+        self.proofs = {
+            exercise_id: frozenset(re.findall(r"^proof\s+(\w+)", stubs[".proof"].lower(), re.MULTILINE))
+            for exercise_id, stubs in self.stubs.items()
+            if ".proof" in stubs
+        }
+        self.reserved = {*_HOOKS, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
+        self.id_words = {word for each in self.stubs for word in (*words(each), squash(each))}
+        self._given = {
+            PUBLIC_CHECKS,
+            HIDDEN_CHECKS,
+            *(name for each in course.exercises.values() for name in each.files),
+        }
+        self._by_key = {squash(exercise_id): exercise_id for exercise_id in self.stubs}
+        self._names: dict[str, FileName] = {}
+
+    def furniture(self, names: set[str]) -> set[str]:
+        """Those of a student's files that came with the workspace or from a tool, and so are no answer."""
+        known = {name for name in names if name in self._given or _FURNITURE.fullmatch(name.lower())}
+        known = {name for name in known if self.name(name).closeness < Closeness.EXACT}
+        if ORIGIN_FILE in names or "eigengrade.py" in names:
+            return known
+        # Away from a workspace, they may be the work itself.
+        return set() if known == names else {name for name in known if name.lower() not in _ALSO_STUDENTS}
+
+    def is_taken(self, module: str) -> bool:
+        """Whether a student's module of this name would stand in for one of Python's or the course's."""
+        return module in self.reserved or module in sys.stdlib_module_names
+
+    def name(self, name: str) -> FileName:
+        """Read a file's name, such as `Power-PCA (1).py.txt`."""
+        if name not in self._names:
+            self._names[name] = self._read_name(name)
+        return self._names[name]
+
+    def resembling(self, text: str, suffix: str) -> list[str]:
+        """The exercises with a stub of this kind, at least half of whose headings are in the text."""
+        wanted = {exercise: _headings(stubs[suffix]) for exercise, stubs in self.stubs.items() if suffix in stubs}
+        return [exercise for exercise, own in wanted.items() if own and 2 * _shared(own, text) >= len(own)]
+
+    def typed_in(self, text: str) -> tuple[str, ...]:
+        """The exercises for which a text seems to hold typed answers, or at least one proof."""
+        proved = (each for each in self.proofs if _headings(self.stubs[each][".proof"]) & _headings(text))
+        return (*self.resembling(text, ".yaml"), *proved)
+
+    def _read_name(self, name: str) -> FileName:
+        stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
+        known = [_SPELLINGS[each] for each in re.findall(r"\.\w+", extensions) if each in _SPELLINGS]
+        may_be_text = extensions.endswith(".txt") or "." not in name or _RENAMED.search(name)
+        suffix = known[-1] if known else ".txt" if may_be_text else ""
+        if (exact := name.removesuffix(suffix)) in self.stubs:
+            return FileName(suffix, exact, Closeness.EXACT, 0, squash(exact))
+        copy = 0
+        while squash(stem) not in self._by_key and (mark := _COPY.search(stem)):
+            copy = copy or int(re.sub(r"\D", "", mark[0])[:6] or 1)
+            stem = stem[: mark.start()] + stem[mark.end() :]
+        if (key := squash(stem)) in self._by_key:
+            return FileName(suffix, self._by_key[key], Closeness.RESPELT, copy, key)
+        within = self._named_within(words(stem))
+        return FileName(suffix, within, Closeness.AMONG_WORDS if within else Closeness.NONE, copy, key)
+
+    def _named_within(self, parts: list[str]) -> str:
+        """The exercise whose id is the longest run of these words."""
+        runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
+        return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
+
+
+def _shared(headings: frozenset[str], text: str) -> int:
+    """How many of them a text has. Keys may be typed with `=`, but one or two such lines are as likely to be code."""
+    with_equals = len(headings & _headings(text, ":：="))
+    return with_equals if with_equals > 2 else len(headings & _headings(text))
+
+
+@lru_cache(maxsize=128)
+def _headings(text: str, signs: str = ":：") -> frozenset[str]:
+    """The keys of a YAML file, or the lines such as `proof power`."""
+    lines = re.sub(f"[#{signs}].*", "", text.lower()).split("\n")
+    return frozenset(filter(None, ("".join(line.split()) for line in lines)))
+
+
+def _stub_texts(exercise: Exercise) -> dict[str, str]:
+    texts = {suffix: decode(path.read_bytes()) for suffix, path in exercise.stubs().items()}
+    if exercise.theorems:
+        texts.setdefault(".proof", "".join(f"proof {name}\n" for name in exercise.theorems))
+    return texts

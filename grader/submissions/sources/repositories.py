@@ -1,0 +1,131 @@
+"""A list of git repositories, one `url [commit] [id]` on each line, as the submissions of a class."""
+
+import csv
+import re
+import shlex
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.errors import UserError
+from grader.formats.table import header_key, read_table, read_text
+from grader.submissions.matching.catalogue import Catalogue
+from grader.submissions.sources.entries import UnreadableFile
+from grader.submissions.sources.git import fetch, without_password
+from grader.submissions.students import fill
+from grader.submissions.submission import Submission
+
+_PARALLEL_FETCHES = 8
+_URL_HEADINGS = ("url", "repository", "repo", "repository url", "student repository url")
+_COMMIT_HEADINGS = ("commit", "sha", "revision", "ref")
+_ID_HEADINGS = ("id", "student", "student id", "username", "github username", "name")
+_REMOTE = re.compile(r"(?:https?|ssh|git|file)://(?!-)\S+|(?:\w[\w.-]*@)?\w[\w.-]+:(?![:-]|//)\S+")
+_REVISION = re.compile(r"\w[\w./-]*")
+
+
+class Repository(Struct):
+    """One line of the list."""
+
+    line: int
+    url: str
+    revision: str = ""
+    id: str = ""
+
+
+def read_repositories(path: Path, catalogue: Catalogue) -> list[Submission]:
+    """Fetch and read each repository. One that can't be fetched holds that student's mark."""
+    repositories = [_checked(each, path) for each in _read_list(path)]
+    if not repositories:
+        raise UserError(f"{path} lists no repositories. Write one on each line: `url [commit] [id]`.")
+    _give_ids(repositories, path)
+    with ThreadPoolExecutor(_PARALLEL_FETCHES) as pool:
+        return list(pool.map(partial(_read_repository, catalogue=catalogue), repositories))
+
+
+def _read_repository(repository: Repository, catalogue: Catalogue) -> Submission:
+    submission = Submission(repository.id, repository.id)
+    with tempfile.TemporaryDirectory(prefix="eigengrade-git-", ignore_cleanup_errors=True) as folder:
+        try:
+            commit, entries = fetch(repository.url, repository.revision, Path(folder))
+        except UnreadableFile as error:
+            submission.held = f"{without_password(repository.url)} {error}."
+            return submission
+        submission.notes.append(f"Graded at commit {commit}.")
+        return fill(submission, entries, catalogue)
+
+
+def _read_list(path: Path) -> list[Repository]:
+    repositories: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        fields = _fields(line, f"{path}, line {number}")
+        if not repositories and any(header_key(each) in _URL_HEADINGS and "/" not in each for each in fields):
+            return _read_headed_list(path)
+        if fields:
+            repositories.append((number, fields))
+    for number, fields in repositories:
+        if len(fields) > 3:
+            raise UserError(
+                f"{path}, line {number}: expected `url [commit] [id]`. Put quotes around a name with spaces."
+            )
+    return [Repository(number, *fields) for number, fields in repositories]
+
+
+def _read_headed_list(path: Path) -> list[Repository]:
+    table = read_table(path, lambda keys: any(key in _URL_HEADINGS for key in keys), "the columns url, commit and id")
+    columns = [table.column(*names) for names in (_URL_HEADINGS, _COMMIT_HEADINGS, _ID_HEADINGS)]
+    rows = (row for row in table.rows if not row.cell(0).startswith("#"))
+    return [Repository(row.line, *map(row.cell, columns)) for row in rows]
+
+
+def _fields(line: str, place: str) -> list[str]:
+    line = re.sub(r"(^|\s)#.*|^sep=.$", "", line).strip()
+    try:
+        if delimiter := re.search(r"[,;\t]", re.sub(r'"[^"]*"', "", line)):
+            fields = next(csv.reader([line], delimiter=delimiter[0], skipinitialspace=True))
+        else:
+            fields = shlex.split(line.replace("\\", "/").replace("'", "\\'"))
+    except (ValueError, csv.Error):
+        raise UserError(f"{place}: a quote is opened and never closed.") from None
+    while fields and not fields[-1].strip():
+        fields.pop()
+    return [field.strip() for field in fields]
+
+
+def _checked(repository: Repository, path: Path) -> Repository:
+    """Let through only addresses and revisions that git can't take for an option or a command."""
+    place, url = f"{path}, line {repository.line}", repository.url
+    if not _REMOTE.fullmatch(url):
+        is_path = re.search(r"[/\\]|\.git$", url) and not re.search(r"^-|::|://", url)
+        if not is_path:
+            raise UserError(
+                f"{place}: `{without_password(url)}` is not the address of a repository. "
+                "Each line is `url [commit] [id]`, with an https or ssh address or a folder."
+            )
+        repository.url = str(path.absolute().parent / url)
+    if repository.revision == "-":
+        repository.revision = ""
+    if repository.revision and not _REVISION.fullmatch(repository.revision):
+        raise UserError(
+            f"{place}: `{repository.revision}` is not a commit, a tag or a branch. Write `-` for the latest."
+        )
+    return repository
+
+
+def _give_ids(repositories: list[Repository], path: Path) -> None:
+    """The repository's name, or its owner's if several students' have the same name."""
+    names = [
+        ["", *re.split(r"[/\\:]+", re.sub(r"/?(\.git)?/*$", "", without_password(each.url)))] for each in repositories
+    ]
+    counts = Counter(name[-1] for name in names)
+    lines: dict[str, int] = {}
+    for repository, name in zip(repositories, names, strict=True):
+        repository.id = repository.id or name[-1 if counts[name[-1]] == 1 else -2]
+        if (first := lines.setdefault(repository.id.casefold(), repository.line)) != repository.line:
+            raise UserError(
+                f"{path}: lines {first} and {repository.line} are both the student `{repository.id}`. "
+                "Delete one, or give each its own id: `url commit id`."
+            )

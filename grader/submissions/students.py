@@ -1,0 +1,70 @@
+"""One student's folder, zip or file as a submission."""
+
+import re
+from pathlib import Path
+
+from grader.course.model import HANDOUT_COURSE, Course
+from grader.errors import UserError
+from grader.submissions.matching.assigning import add_contents
+from grader.submissions.matching.catalogue import Catalogue
+from grader.submissions.matching.documents import read_contents
+from grader.submissions.names import safe_id
+from grader.submissions.sources.entries import LINK, Entry, UnreadableFile, disk_entry
+from grader.submissions.sources.files import Files, SubmissionTooLarge, look_inside, opened
+from grader.submissions.submission import Submission
+
+ARCHIVE = "submission.zip"  # what `pack` writes
+
+
+def read_student(path: Path, course: Course) -> Submission:
+    """Read all of `path` as one student's work. Runs none of it."""
+    entry = named_entry(path)
+    name = owner_name(entry)
+    return fill(Submission(safe_id(name), name), [entry], Catalogue(course), unwrap=True)
+
+
+def read_workspace(path: Path, course: Course, archive: Path | None = None) -> Submission:
+    """The same for the folder that a student is working in, without the zip that `pack` is going to replace."""
+    entry = named_entry(path)
+    inside = look_inside(entry)
+    replaced = {ARCHIVE} if any(each.name == HANDOUT_COURSE for each in inside) else set()
+    if archive and archive.resolve().parent == path.resolve():
+        replaced.add(archive.name)
+    kept = [each for each in inside if each.name not in replaced]
+    if len(kept) == len(inside):
+        return read_student(path, course)
+    return fill(Submission(safe_id(entry.name), entry.name), kept, Catalogue(course))
+
+
+def named_entry(path: Path) -> Entry:
+    """The folder or file that the user named."""
+    try:
+        return disk_entry(path)
+    except OSError as error:
+        raise UserError(f"Can't read {path}: {error.strerror}.") from None
+
+
+def owner_name(entry: Entry) -> str:
+    """A folder's name, or a file's without its extension."""
+    stem = re.sub(r"\.gz$|(?<=\.py)\.\w+$", "", entry.name).rpartition(".")[0]
+    return stem if stem and not entry.children and entry.problem != LINK else entry.name
+
+
+def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:
+    """Add the work in these files. With `unwrap`, paths start inside the student's own folder or zip."""
+    try:
+        if unwrap and entries[0].problem:
+            raise UnreadableFile(entries[0].problem)
+        files = Files(opened(entries[0]) if unwrap and len(entries) == 1 else entries)
+        contents = read_contents(files, catalogue)
+    except UnreadableFile as error:
+        submission.held = f"{entries[0].name} {error}."
+    except SubmissionTooLarge as error:
+        submission.held = str(error)
+    else:
+        add_contents(submission, contents, catalogue)
+        submission.origin = contents.origin
+        submission.held = " ".join(files.unopened[:3])
+    if submission.held:
+        submission.notes.append(submission.held)
+    return submission
