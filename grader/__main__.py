@@ -2,7 +2,7 @@
 
 import sys
 
-from grader.cli import start
+from grader.cli import main
 
 if __name__ == "__main__":
-    sys.exit(start())
+    sys.exit(main())

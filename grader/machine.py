@@ -2,6 +2,10 @@
 
 import os
 
+# For NumPy's libraries: a sum must not depend on the number of cores, and forking needs a single thread.
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 
 

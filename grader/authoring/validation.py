@@ -1,7 +1,8 @@
 """Shows that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -44,6 +45,11 @@ class Findings(Struct):
     problems: list[str] = []
     advice: list[str] = []
     summary: str = ""
+
+
+def run_job(judge: Judge, job: tuple[Callable[[Judge, Any], Findings], Any]) -> Findings:
+    """In a worker: one of the functions that validate, with its argument."""
+    return job[0](judge, job[1])
 
 
 def validate_exercise(judge: Judge, exercise_id: str) -> Findings:

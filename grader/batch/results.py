@@ -1,33 +1,21 @@
 """Get every student's results: from the journal where nothing has changed, and else from the judges."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
 
 import msgspec
-from msgspec.structs import replace
 
+from grader.api import Grader
 from grader.batch.result_cache import ResultCache
 from grader.digests import Digests, digest, work_digest
-from grader.errors import GraderFault
-from grader.marks import has_fault
 from grader.record import ExerciseResult
 from grader.submissions.submission import Submission, Work
-from grader.workers.pool import Executor
-from grader.workers.worker import WorkerDied
-
-if TYPE_CHECKING:
-    from grader.judge.engine import Judge
-
-Task = tuple[str, Work]  # an exercise's id, and one student's work on it
+from grader.workers.tasks import Graded
 
 _DECODER = msgspec.json.Decoder(ExerciseResult)
 _NO_WORK = Work()
-
-
-def grade_task(judge: "Judge", task: Task) -> tuple[bytes, bool]:
-    """Runs in a worker. Gives the result as JSON, and whether a later run may reuse it."""
-    result = judge.grade(*task)
-    return msgspec.json.encode(result), not (result.held or has_fault(result)) and judge.is_repeatable(task[0])
 
 
 class Batch:
@@ -41,7 +29,8 @@ class Batch:
         self._submissions = submissions
         self._unsaved: dict[str, bytes] = {}  # results that no later run may reuse, such as held ones
         self._keys: list[list[str]] = []  # for each student, one for each exercise
-        self.tasks: dict[str, Task] = {}  # those with no result yet, by key
+        self.tasks: dict[str, tuple[str, Work]] = {}  # those with no result yet, by key
+        self._finished: SimpleQueue[tuple[str, Future[Graded]]] = SimpleQueue()
         prefixes = {exercise_id: digest([exercise_id, each]) for exercise_id, each in digests.items()}
         for submission in submissions:
             tasks = [(exercise_id, submission.work.get(exercise_id, _NO_WORK)) for exercise_id in digests]
@@ -54,7 +43,12 @@ class Batch:
     def keys(self) -> set[str]:
         return {key for keys in self._keys for key in keys}
 
-    def results(self, executor: Executor) -> Iterator[tuple[Submission, list[ExerciseResult]]]:
+    def submit(self, grader: Grader) -> None:
+        """Set every task going."""
+        for key, future in zip(self.tasks, grader.submit_work(list(self.tasks.values())), strict=True):
+            future.add_done_callback(partial(self._note_finished, key))
+
+    def results(self) -> Iterator[tuple[Submission, list[ExerciseResult]]]:
         """Yield each student as soon as all their results are in."""
         lacking = [self.tasks.keys() & keys for keys in self._keys]
         awaited_by: dict[str, list[int]] = {}
@@ -63,30 +57,24 @@ class Batch:
                 awaited_by.setdefault(key, []).append(student)
             if not keys:
                 yield self._collect(student)
-        for key in self._run(executor):
+        for key in self._stored():
             for student in awaited_by[key]:
                 lacking[student].remove(key)
                 if not lacking[student]:
                     yield self._collect(student)
 
-    def _run(self, executor: Executor) -> Iterator[str]:
+    def _note_finished(self, key: str, future: Future[Graded]) -> None:
+        self._finished.put((key, future))
+
+    def _stored(self) -> Iterator[str]:
         """Yield each task's key once its result is stored."""
-        pending = dict(self.tasks)
-        while keys := list(pending):
-            for index, outcome in executor.map(grade_task, list(pending.values())):
-                key = keys[index]
-                task = pending.pop(key)
-                if isinstance(outcome, WorkerDied):
-                    executor.dismiss()  # see at once whether the checks are to blame, before they end more workers
-                    self._unsaved[key] = msgspec.json.encode(_faulted(task, executor))
-                    yield key
-                    break
-                content, reusable = outcome
-                if reusable:
-                    self._result_cache.add(key, content)
-                else:
-                    self._unsaved[key] = content
-                yield key
+        for _ in self.tasks:
+            key, future = self._finished.get()
+            if (graded := future.result()).reusable:
+                self._result_cache.add(key, graded.json)
+            else:
+                self._unsaved[key] = graded.json
+            yield key
 
     def _collect(self, student: int) -> tuple[Submission, list[ExerciseResult]]:
         submission = self._submissions[student]
@@ -100,21 +88,3 @@ class Batch:
 def _digest_with_rivals(work: Work) -> str:
     """Of every text that could be meant, whichever of them is shown."""
     return digest(sorted(map(work_digest, [work, *work.rivals]))) if work.rivals else work_digest(work)
-
-
-def _faulted(task: Task, executor: Executor) -> ExerciseResult:
-    """The held result of a task that kept ending its workers. Grading no work at all gives its checks and points."""
-    exercise_id, work = task
-    [(_, outcome)] = executor.map(grade_task, [(exercise_id, _NO_WORK)])
-    if isinstance(outcome, WorkerDied):
-        raise GraderFault(f"the checks of {exercise_id} end every worker that runs them ({outcome.reason}).")
-    blank = _DECODER.decode(outcome[0])
-    message = "The grader's own process ended each time that it tried this work."
-    return replace(
-        blank,
-        checks=[replace(check, status="fault", message=message) for check in blank.checks],
-        notes=work.notes,
-        sources=[source for suffix, source in work.files.items() if suffix != ".csv"],
-        attempted=True,
-        held=message,
-    )

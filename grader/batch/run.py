@@ -4,6 +4,7 @@ import sys
 
 import msgspec
 
+from grader.api import Grader
 from grader.batch.last_run import LAST_RUN_FILE, LastRun
 from grader.batch.output_folder import OutputFolder
 from grader.batch.plan import Plan, Request
@@ -14,20 +15,20 @@ from grader.marks import has_fault, overrides_of
 from grader.output.terminal.class_view import class_summary, printable, progress
 from grader.record import Record
 from grader.submissions.names import listing
-from grader.workers.pool import Executor
 
 MOST_MOVES = 30  # the class report lists them all
 
 
 def grade_class(
-    request: Request, memory: LastRun, folder: OutputFolder, result_cache: ResultCache, executor: Executor
+    request: Request, memory: LastRun, folder: OutputFolder, result_cache: ResultCache, grader: Grader
 ) -> int:
     """Return the exit code: 0 whatever the marks, and 3 if a fault of ours holds any."""
     plan = Plan(request, memory, folder.private, _say)
     batch = Batch(plan.submissions, plan.digests, result_cache)
-    executor.start(len(batch.tasks))
+    batch.submit(grader)
     publisher = Publisher(plan, folder)
-    records = _grade(plan, batch, executor, publisher)
+    records = _grade(plan, batch, publisher)
+    grader.close(wait=False)  # the workers end while the class report is written
     remembered, moved = plan.conclude(records)
     kept_ids = listing(each.id for each in plan.kept)
     kept = [f"Kept from the last run, with the work as it was then: {kept_ids}."] if kept_ids else []
@@ -47,19 +48,18 @@ def grade_class(
     return _exit_code(records)
 
 
-def _grade(plan: Plan, batch: Batch, executor: Executor, publisher: Publisher) -> list[Record]:
+def _grade(plan: Plan, batch: Batch, publisher: Publisher) -> list[Record]:
     if batch.tasks:
         publisher.pages  # noqa: B018 (loaded while the workers start)
     records = []
     with progress(len(plan.submissions) if batch.tasks else 0) as advance:
-        for submission, results in batch.results(executor):
+        for submission, results in batch.results():
             record = plan.record(submission, results)
             publisher.student(record)
             for exercise in record.exercises:
                 exercise.figures = []  # the bulk of a record, and only the student's own pages show them
             records.append(record)
             advance()
-    executor.dismiss()
     return sorted(records, key=lambda record: record.id)
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from grader import __version__
 from grader.errors import GraderFault, UserError
+from grader.machine import ONE_THREAD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,30 +30,12 @@ COMMANDS = {
     "new": "add a working exercise to edit",
     "validate": "show that the course is sound",
 }
-THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-
-
-def start() -> int:
-    """The command itself. The order of a set of strings must not differ from run to run, or a mark could."""
-    runs_checks = sys.argv[1:2] in (["check"], ["grade"], ["validate"], ["handout"], ["bundle"])
-    try:
-        if runs_checks and os.name == "posix":
-            import signal
-
-            if os.environ.get("PYTHONHASHSEED") != "0":
-                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # Ctrl-C waits while Python starts again
-                os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        return main()
-    except KeyboardInterrupt:
-        return _stop(130, "interrupted.")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    # Before NumPy loads: sums must not depend on the number of cores, and forking needs a single thread.
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    os.environ.update(ONE_THREAD)  # before NumPy loads
     gc.set_threshold(50_000)  # imports and records are many small objects that all stay alive
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -60,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parser(arguments[0] if arguments else "").parse_args(arguments)
         return int(args.run(args))
+    except KeyboardInterrupt:
+        return _stop(130, "interrupted.")
     except UserError as error:
         return _stop(2, str(error))
     except GraderFault as error:

@@ -1,10 +1,10 @@
 """`eigengrade grade`: its options. Only light imports here, so that the first worker starts at once."""
 
 import argparse
-import importlib
 from pathlib import Path
 
 from grader.cli import options
+from grader.workers.processes import Processes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,17 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    surely_busy = not args.cluster and not args.out.exists()
-    if surely_busy:
-        from grader.sandbox import warm_up
-
-        warm_up()
-    from grader.workers.pool import Pool
-
-    with Pool(None, args.jobs) as pool:
-        if surely_busy:
-            importlib.import_module("grader.course.loading")  # the workers need it too, so import it before they fork
-            pool.prepare()
+    with Processes() as processes:
+        if not args.cluster and not args.out.exists():  # there is work for certain
+            processes.prepare()
         from grader.cli.grading import grade
 
-        return grade(args, pool)
+        return grade(args, processes)

@@ -2,24 +2,24 @@
 
 import argparse
 import errno
+import logging
 import sys
-from contextlib import closing
 from typing import TYPE_CHECKING
 
+from grader.api import Grader
 from grader.batch.last_run import LastRun, read_last_run
 from grader.batch.output_folder import OutputFolder
 from grader.batch.result_cache import ResultCache
 from grader.cli import options
 from grader.course.model import Course, Selection
 from grader.errors import UserError
-from grader.workers.pool import Executor, Pool
-from grader.workers.worker import JudgeSettings
+from grader.workers.processes import Processes
 
 if TYPE_CHECKING:
     from grader.batch.plan import Request
 
 
-def grade(args: argparse.Namespace, pool: Pool) -> int:
+def grade(args: argparse.Namespace, processes: Processes) -> int:
     course = options.open_course(args, graded=args.path, handouts=False)
     selection = options.selection(args, course)
     _check_places(args, course)
@@ -28,25 +28,25 @@ def grade(args: argparse.Namespace, pool: Pool) -> int:
 
         raise UserError(refusal(args, course))
     try:
-        return _grade(args, selection, pool)
+        return _grade(args, selection, processes)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         raise UserError(f"{error.strerror}. Make room, and run the same command to go on from here.") from None
 
 
-def _grade(args: argparse.Namespace, selection: Selection, pool: Pool) -> int:
+def _grade(args: argparse.Namespace, selection: Selection, processes: Processes) -> int:
     with OutputFolder(args.out) as folder, ResultCache(folder.private / "results.log") as result_cache:
         for path in filter(None, (args.roster, args.overrides)):
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
         memory = read_last_run(folder.private)
-        with closing(_executor(args, selection.course, memory, pool)) as executor:
-            if executor is pool and not result_cache:
-                pool.prepare()  # there is work for certain, so its imports may run beside ours
+        with _grader(args, selection.course, memory, processes) as grader:
+            if not args.cluster and not result_cache:
+                processes.prepare()  # there is work for certain, so its imports may run beside ours
             from grader.batch.run import grade_class
 
-            return grade_class(_request(args, selection), memory, folder, result_cache, executor)
+            return grade_class(_request(args, selection), memory, folder, result_cache, grader)
 
 
 def _check_places(args: argparse.Namespace, course: Course) -> None:
@@ -63,20 +63,19 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
             raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
 
 
-def _executor(args: argparse.Namespace, course: Course, memory: LastRun, pool: Pool) -> Executor:
+def _grader(args: argparse.Namespace, course: Course, memory: LastRun, processes: Processes) -> Grader:
     remembered = [place for each in memory.files.values() for place in each.places(args.out)]
     places = [args.path, args.out, args.roster, args.overrides, *remembered]
-    settings = JudgeSettings(
-        course,
-        sandbox="off" if args.no_sandbox else "required",
-        secrets=[place.resolve() for place in places if place and place.exists()],
-    )
     if args.cluster:
-        from grader.workers.dask import Cluster
-
-        return Cluster(args.cluster, settings)
-    pool.configure(settings)
-    return pool
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in our own words
+    return Grader(
+        course,
+        jobs=args.jobs,
+        sandbox="off" if args.no_sandbox else "required",
+        secrets=[place for place in places if place and place.exists()],
+        cluster=args.cluster,
+        _processes=processes,
+    )
 
 
 def _request(args: argparse.Namespace, selection: Selection) -> "Request":

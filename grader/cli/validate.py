@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from grader.cli import options
-from grader.errors import GraderFault
 from grader.workers.pool import Pool
-from grader.workers.worker import JudgeSettings, WorkerDied
+from grader.workers.worker import JudgeSettings
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Findings
@@ -28,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grader.authoring.layout import unloaded_folders
     from grader.authoring.mutation import mutate_exercise
-    from grader.authoring.validation import validate_exercise, validate_seed
+    from grader.authoring.validation import run_job, validate_exercise, validate_seed
 
     course = options.open_course(args, handouts=False)
     ids = [exercise.id for exercise in options.selection(args, course, args.ids).exercises]
@@ -40,22 +39,13 @@ def run(args: argparse.Namespace) -> int:
         jobs += [(validate_seed, (exercise_id, number)) for number in range(1, args.seeds)]
         jobs += [(mutate_exercise, exercise_id)] * args.mutate
     per_exercise = len(jobs) // len(ids)
-    found: dict[str, dict[int, Findings]] = {exercise_id: {} for exercise_id in ids}
     unsound = 0
     with Pool(JudgeSettings(course, sandbox="if possible"), args.jobs) as pool:
-        for index, findings in pool.map(_call, jobs):
-            if isinstance(findings, WorkerDied):
-                raise GraderFault(findings.reason)
-            parts = found[findings.exercise]
-            parts[index] = findings
-            if len(parts) == per_exercise:
-                unsound += not _report([parts[each] for each in sorted(parts)])
+        found = pool.submit(run_job, jobs)
+        for start in range(0, len(jobs), per_exercise):
+            unsound += not _report([future.result() for future in found[start : start + per_exercise]])
     print(f"{len(ids) - unsound} of {len(ids)} exercises are sound, on {args.seeds} seed{'s' * (args.seeds != 1)}.")
     return 1 if unsound else 0
-
-
-def _call(judge: Any, job: tuple[Callable[..., "Findings"], Any]) -> "Findings":
-    return job[0](judge, job[1])
 
 
 def _report(parts: list["Findings"]) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from grader.api import Grader
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.marks import finished, has_fault, make_record
@@ -28,8 +29,6 @@ class _Metadata(Struct):
 
 def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) -> int:
     """Write `results/results.json`. What is printed is for the staff alone."""
-    from grader.judge.engine import Judge
-
     course, results, metadata = selection.course, root / "results" / "results.json", root / "submission_metadata.json"
     write_file(results, without_a_mark("The autograder stopped early. Please tell your teacher."))
     submission = held_for_other_work(read_student(root / "submission", course), selection)
@@ -38,9 +37,9 @@ def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) 
         write_file(results, without_a_mark(reason))
         raise UserError(reason)
     secrets = [root / "submission", root / "cache", results.parent, metadata]
-    with Judge(course, sandbox="required", secrets=secrets) as judge:
-        judge.probe()
-        graded = [judge.grade(each.id, submission.work.get(each.id, Work())) for each in selection.exercises]
+    with Grader(course, jobs=1, secrets=secrets) as grader:
+        tasks = [(each.id, submission.work.get(each.id, Work())) for each in selection.exercises]
+        graded = [future.result().decoded() for future in grader.submit_work(tasks)]
     record = finished(make_record(selection, submission, graded))
     write_file(results, gradescope_results(record, hidden_visibility))
     users = msgspec.json.decode(metadata.read_bytes(), type=_Metadata).users

@@ -83,22 +83,31 @@ class Judge:
 
     def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
         exercise_grader = self.exercise_grader(exercise_id)
-        baseline = self.retry_if_sandbox_died(lambda: exercise_grader.baseline)
+        self.retry_if_sandbox_died(lambda: exercise_grader.baseline)
         try:
             result = self.retry_if_sandbox_died(lambda: assess(exercise_grader, work))
         except GraderFault as fault:
-            checks = [unscored(each, "fault", "The grader failed here.") for each in baseline.checks.values()]
-            result = ExerciseResult(
-                exercise_id, 0, 0, checks=checks, attempted=True, held=f"The grader failed: {fault}."
-            )
-            _complete(result, exercise_grader, work)
+            result = self.fault(exercise_id, work, str(fault))
         if not self._hidden and not self.course.is_handout:
             result.hidden_points = self._hidden_points(exercise_id)
         return result
 
+    def fault(self, exercise_id: str, work: Work, reason: str) -> ExerciseResult:
+        """The held result of work that could not be graded. Its code is not run."""
+        exercise_grader = self.exercise_grader(exercise_id)
+        planned = self.retry_if_sandbox_died(lambda: exercise_grader.baseline).checks.values()
+        checks = [unscored(each, "fault", "The grader failed here.") for each in planned]
+        result = ExerciseResult(exercise_id, 0, 0, checks=checks, attempted=True, held=f"The grader failed: {reason}.")
+        _complete(result, exercise_grader, work)
+        return result
+
+    def prepare(self, exercise_id: str) -> None:
+        """Run the reference and the known mistakes, which the first students would wait for."""
+        self.retry_if_sandbox_died(self.exercise_grader(exercise_id).signatures)
+
     def is_repeatable(self, exercise_id: str) -> bool:
         """Whether a result may be reused. It may not if the checks read something that can change unnoticed."""
-        return not self.exercise_grader(exercise_id).reference_run.reads_outside
+        return self.course.is_handout or not self.exercise_grader(exercise_id).reference_run.reads_outside
 
     def public_baseline(self, exercise_id: str) -> bytes:
         """What a handout needs in order to check and diagnose. It comes from the public checks alone."""

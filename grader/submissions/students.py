@@ -1,6 +1,8 @@
 """One student's folder, zip or file as a submission."""
 
 import re
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
@@ -9,7 +11,7 @@ from grader.submissions.matching.assigning import add_contents
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.documents import read_contents
 from grader.submissions.names import safe_id
-from grader.submissions.sources.entries import LINK, Entry, UnreadableFile, disk_entry
+from grader.submissions.sources.entries import LINK, Entry, UnreadableFile, disk_entry, tree
 from grader.submissions.sources.files import Files, SubmissionTooLarge, look_inside, opened
 from grader.submissions.submission import Submission
 
@@ -34,6 +36,13 @@ def read_workspace(path: Path, course: Course, archive: Path | None = None) -> S
     if len(kept) == len(inside):
         return read_student(path, course)
     return fill(Submission(safe_id(entry.name), entry.name), kept, Catalogue(course))
+
+
+def read_files(files: Mapping[str, str | bytes], course: Course) -> Submission:
+    """The same for files in memory, by their paths."""
+    contents = {name: each.encode(errors="replace") if isinstance(each, str) else each for name, each in files.items()}
+    entries = tree(Entry(name, len(content), partial(bytes, content)) for name, content in contents.items())
+    return fill(Submission("", ""), entries, Catalogue(course))
 
 
 def named_entry(path: Path) -> Entry:

@@ -1,14 +1,15 @@
-"""The pool's map, on a Dask cluster. The course travels with the tasks, so no disk needs to be shared."""
+"""Judges on a Dask cluster. The course travels with the tasks, so no disk needs to be shared."""
 
 import contextlib
-import logging
+import threading
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UserError
 from grader.workers import dask_worker
-from grader.workers.pool import CHUNK_ITEMS, Item, Result
+from grader.workers.pool import CHUNK_ITEMS, Item, Result, settle
 from grader.workers.worker import JudgeSettings, WorkerDied
 
 if TYPE_CHECKING:
@@ -26,47 +27,51 @@ class Cluster:
         self._settings = settings
         self._run = uuid.uuid4().hex
         self._client: Any = None
-        self._parcel: Any = None
+        self._course: Any = None
+        self._lock = threading.Lock()
+        self._tasks: set[Any] = set()
+        self._threads = 1
+        self._closed = False
 
-    def start(self, wanted: int) -> None:
-        """The cluster's workers are running already."""
+    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+        """As `Executor.submit`."""
+        calls: list[tuple[Item, Future[Result]]] = [(item, Future()) for item in items]
+        with self._lock:
+            if self._closed:
+                raise UserError("This grader has been closed.")
+            if calls and self._client is None:
+                self._connect()
+        size = min(CHUNK_ITEMS, 1 + len(calls) // (CHUNKS_PER_THREAD * self._threads))
+        for start in range(0, len(calls), size):
+            self._submit_chunk(function, calls[start : start + size])
+        return [future for _, future in calls]
 
-    def map(
-        self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Result | WorkerDied]]:
-        """As `Pool.map`."""
-        if self._client is None:
-            self._connect()
-        from distributed import KilledWorker, as_completed
+    def _submit_chunk(self, function: Callable[..., object], calls: list[tuple[Any, Future[Any]]]) -> None:
+        from distributed import KilledWorker
 
-        chunks: dict[Any, Sequence[int]] = {}
-        finishing: Any = as_completed(loop=self._client.loop)  # type: ignore[no-untyped-call]
-
-        def submit(chunk: Sequence[int]) -> None:
-            future = self._submit(function, [items[index] for index in chunk])
-            chunks[future] = chunk
-            finishing.add(future)
-
-        threads = max(1, sum(self._client.nthreads().values()))
-        size = min(CHUNK_ITEMS, 1 + len(items) // (CHUNKS_PER_THREAD * threads))
-        for start in range(0, len(items), size):
-            submit(range(len(items))[start : start + size])
-        for future in finishing:
-            chunk = chunks.pop(future)
+        def finish(task: Any) -> None:
+            self._tasks.discard(task)
             try:
-                yield from zip(chunk, self._result(future), strict=True)
+                results = self._result(task)
             except KilledWorker:
-                if len(chunk) == 1:
-                    yield chunk[0], WorkerDied("its Dask worker died")
-                else:  # each goes alone, so that the next deaths are blamed on the right one
-                    for index in chunk:
-                        submit([index])
+                if len(calls) > 1:  # each goes alone, so that the next deaths are blamed on the right one
+                    for call in calls:
+                        self._submit_chunk(function, [call])
+                    return
+                results = [WorkerDied("its Dask worker died")]
+            except Exception as error:
+                results = [error] * len(calls)
+            for (_, future), result in zip(calls, results, strict=True):
+                settle(future, result)
 
-    def dismiss(self) -> None:
-        """`close` does it all."""
+        task = self._submit(function, [item for item, _ in calls])
+        self._tasks.add(task)  # Dask forgets a task that nobody holds
+        task.add_done_callback(finish)
 
-    def close(self) -> None:
-        if self._client is None:
+    def close(self, *, wait: bool = True) -> None:
+        """As `Executor.close`."""
+        self._closed = True
+        if self._client is None or not wait:
             return
         if self._client.status == "running":
             with contextlib.suppress(OSError):  # each worker also clears up by itself, once it has been idle a while
@@ -78,7 +83,6 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise UserError("--cluster needs Dask. Install it with: pip install 'eigengrade[cluster]'") from None
-        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in our own words
         try:
             self._client = Client(self._address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
@@ -91,19 +95,21 @@ class Cluster:
         if lacking := [worker for worker, found in installed.items() if not found]:
             raise UserError(f"Eigengrade is not installed on the Dask worker {lacking[0]}. Install it on every one.")
         # As a task's result, not as scattered data, so that the scheduler can make it again if its holders die.
-        self._parcel = self._client.submit(
-            dask_worker.arrive, dask_worker.parcel(self._run, self._settings), pure=False
+        self._course = self._client.submit(
+            dask_worker.arrive, dask_worker.copy_course(self._run, self._settings), pure=False
         )
         # Every judge probes its sandbox before it grades. This finds a bad worker before any work is sent to it.
         probes = [
             self._submit(dask_worker.nothing, [None], workers=[each], allow_other_workers=True) for each in installed
         ]
         for probe in probes:
-            self._result(probe)
+            if isinstance(failure := self._result(probe)[0], Exception):
+                raise failure
+        self._threads = max(1, sum(self._client.nthreads().values()))
 
     def _submit(self, function: Callable[..., object], items: list[Any], **placing: object) -> Any:
         return self._client.submit(
-            dask_worker.run, self._parcel, dask_worker.Chunk(function, items), pure=False, **placing
+            dask_worker.run, self._course, dask_worker.Chunk(function, items), pure=False, **placing
         )
 
     def _result(self, future: Any) -> Any:

@@ -1,15 +1,19 @@
-"""A map over worker processes that each hold a judge. A worker's death costs nothing but time."""
+"""Worker processes on this machine, each with a judge. A worker's death costs nothing but time."""
 
 import contextlib
+import pickle
+import threading
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from multiprocessing.connection import Connection, wait
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
+from msgspec import Struct
+
 from grader.errors import GraderFault, UserError
-from grader.workers.processes import Crew
-from grader.workers.worker import JudgeSettings, WorkerDied
+from grader.workers.processes import Processes
+from grader.workers.worker import JudgeSettings, WorkerDied, send
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -17,68 +21,68 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-ATTEMPTS = 4  # an item is given up, or the pool is, after this many deaths
+ATTEMPTS = 4  # an item is given up after this many deaths, and so is starting a worker
 CHUNK_SECONDS = 0.2  # long enough to hide the cost of a message, short enough to share the work evenly
 CHUNK_ITEMS = 16
 CLOSING_SECONDS = 10
 
 
 class Executor(Protocol):
-    """Where the judges run: a `Pool` on this machine, or a `Cluster`."""
+    """Where the judges run: a `Pool` on this machine, or a `Cluster`. Any thread may use it."""
 
-    def start(self, wanted: int) -> None: ...
+    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+        """A future of `function(judge, item)` for each item.
 
-    def map(
-        self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Result | WorkerDied]]: ...
+        The function must be importable by name, and items and results must pickle. A future's exception is a
+        `UserError` or a `GraderFault`, such as `WorkerDied`.
+        """
 
-    def dismiss(self) -> None: ...
+    def close(self, *, wait: bool = True) -> None:
+        """Give up what is unfinished, and end the workers. Without `wait`, call it again later."""
 
-    def close(self) -> None: ...
+
+class _Pending(Struct):
+    function: Callable[["Judge", Any], Any]
+    item: Any
+    future: Future[Any]
+    deaths: int = 0
 
 
-class _Worker:
-    """The parent's end of one worker. It is sent a chunk only while it waits for one, so neither side can block."""
+class _Link:
+    """The pool's end of one worker."""
 
-    def __init__(self, pipe: Connection) -> None:
-        self.pipe = pipe
-        self.ready = False
-        self.chunk: list[int] = []
-        self.chunk_size = 1
-        self._sent_at = 0.0
+    def __init__(self, processes: Processes, *, alone: bool) -> None:
+        self._replies, self._requests = processes.new_worker(alone=alone)
 
-    @property
-    def idle(self) -> bool:
-        return self.ready and not self.chunk
-
-    def send(self, request: object) -> None:
-        self._sent_at = time.monotonic()
-        with contextlib.suppress(OSError):  # it has died, which `receive` reports
-            self.pipe.send(request)
-
-    def receive(self) -> list[Any] | WorkerDied:
+    def ask(self, request: object) -> list[Any]:
+        """Raises the worker's last word, or `WorkerDied`."""
         try:
-            reply: list[Any] | WorkerDied | UserError | GraderFault = self.pipe.recv()
-        except (EOFError, OSError):
-            return WorkerDied("its process was killed")
-        if isinstance(reply, UserError | GraderFault):
+            send(self._requests, request)
+            reply: list[Any] | Exception = pickle.load(self._replies)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            reply = WorkerDied("its process was killed")
+        if isinstance(reply, Exception):
+            self.close()
             raise reply
-        if self.chunk:
-            pace = len(self.chunk) / max(time.monotonic() - self._sent_at, 1e-6)
-            self.chunk_size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
         return reply
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError, ValueError), self._replies, self._requests:
+            send(self._requests, None)
 
 
 class Pool:
-    """Up to `jobs` workers, started when first needed, by when it must have settings. Use it in a `with` block."""
+    """Up to `jobs` workers, started when they are first needed. Each has a thread here that waits for it."""
 
-    def __init__(self, settings: JudgeSettings | None, jobs: int) -> None:
+    def __init__(self, settings: JudgeSettings, jobs: int, processes: Processes | None = None) -> None:
         self._settings = settings
         self._jobs = jobs
-        self._workers: list[_Worker] = []
-        self._crew = Crew()
-        self._dismissed: list[Crew] = []
-        self._failed_starts = 0
+        self._processes = processes or Processes()
+        self._changed = threading.Condition()  # guards all that follows
+        self._waiting: deque[_Pending] = deque()
+        self._threads: list[threading.Thread] = []
+        self._busy = 0
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -86,80 +90,113 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def prepare(self) -> None:
-        """Start the workers' imports, which take longer than loading a course and a class."""
-        self._crew.prepare()
+    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+        """As `Executor.submit`."""
+        calls = [_Pending(function, item, Future()) for item in items]
+        with self._changed:
+            if self._closed:
+                raise UserError("This grader has been closed.")
+            self._waiting += calls
+            while len(self._threads) < min(self._jobs, self._busy + len(self._waiting)):
+                self._threads.append(threading.Thread(target=self._serve, name="eigengrade-worker", daemon=True))
+                self._threads[-1].start()
+            self._changed.notify_all()
+        return [call.future for call in calls]
 
-    def configure(self, settings: JudgeSettings) -> None:
-        self._settings = settings
+    def close(self, *, wait: bool = True) -> None:
+        """As `Executor.close`."""
+        with self._changed:
+            self._closed, in_use = True, self._busy > 0
+            self._changed.notify_all()
+        self._fail_waiting(_closed_early())
+        self._processes.no_more_workers()
+        if in_use or not self._threads:
+            self._processes.end()
+        if wait:
+            self._processes.end(CLOSING_SECONDS)
+            for thread in self._threads:
+                if thread is not threading.current_thread():
+                    thread.join()
 
-    def start(self, wanted: int) -> None:
-        """Have this many workers get ready in the background, as far as `jobs` allows."""
-        wanted = min(wanted, self._jobs)
-        while len(self._workers) < wanted:
-            self._workers.append(_Worker(self._crew.hire(alone=wanted == 1)))
-            self._workers[-1].send(self._settings)
+    def _serve(self) -> None:
+        link, size = None, 1
+        while chunk := self._take_chunk(size):
+            try:
+                link = link or self._connect()
+                started = time.monotonic()
+                results = link.ask([(call.function, call.item) for call in chunk])
+                pace = len(chunk) / max(time.monotonic() - started, 1e-6)
+                size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
+            except WorkerDied as death:
+                link, size, chunk = None, 1, self._retry(chunk)
+                results = [_closed_early() if self._closed else death] * len(chunk)
+            except Exception as error:  # no worker can start, so the rest would fail alike
+                link, results = None, [error] * len(chunk)
+                self._fail_waiting(error)
+            with self._changed:
+                self._busy -= 1
+            for call, result in zip(chunk, results, strict=True):
+                settle(call.future, result)
+        if link:
+            link.close()
 
-    def map(
-        self, function: Callable[["Judge", Item], Result], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Result | WorkerDied]]:
-        """Yield `(index, function(judge, items[index]))` in the order of finishing.
+    def _connect(self) -> _Link:
+        """Start a worker, and wait until its judge has passed the probe."""
+        for _ in range(ATTEMPTS):
+            with self._changed:  # by now `submit` has started every thread that it needs
+                alone = len(self._threads) == 1
+            try:
+                link = _Link(self._processes, alone=alone)
+                link.ask(self._settings)
+                return link
+            except (WorkerDied, EOFError, OSError) as error:
+                reason = error
+        raise _closed_early() if self._closed else GraderFault(f"no worker could start ({reason}).")
 
-        The function must be importable by name, and items and results must pickle. A `UserError` or `GraderFault`
-        in a worker is raised here. Read one map to its end, or call `dismiss`, before starting another.
-        """
-        waiting = deque(range(len(items)))
-        deaths: Counter[int] = Counter()
-        finished: list[tuple[int, Result | WorkerDied]] = []
-        while True:
-            self.start(len(waiting) + sum(bool(worker.chunk) for worker in self._workers))
-            for worker in self._workers:
-                if worker.idle and waiting:
-                    worker.chunk = self._take_chunk(waiting, worker.chunk_size, deaths)
-                    worker.send((function, [items[index] for index in worker.chunk]))
-            yield from finished  # only now, so that the workers go on while the caller is busy
-            if not waiting and not any(worker.chunk for worker in self._workers):
-                return
-            heard = wait([worker.pipe for worker in self._workers])
-            speakers = [worker for worker in self._workers if worker.pipe in heard]
-            finished = [pair for worker in speakers for pair in self._hear(worker, waiting, deaths)]
+    def _take_chunk(self, size: int) -> list[_Pending]:
+        """Wait for work. Nothing means that the pool is closed."""
+        with self._changed:
+            while not self._closed:
+                if chunk := self._next_calls(size):
+                    self._busy += 1
+                    return chunk
+                if not self._waiting:
+                    self._changed.wait()
+            return []
 
-    def dismiss(self) -> None:
-        """Tell the workers to end, without waiting for them."""
-        for worker in self._workers:
-            if worker.idle:
-                worker.send(None)
-        if self._workers and all(worker.idle for worker in self._workers):
-            self._crew.disband()
+    def _next_calls(self, size: int) -> list[_Pending]:
+        if not self._waiting:
+            return []
+        # A call that has seen a death goes alone, so that the next one is blamed on it and no other.
+        if self._waiting[0].deaths:
+            return [self._waiting.popleft()]
+        calls = [self._waiting.popleft() for _ in range(min(size, 1 + len(self._waiting) // (2 * self._jobs)))]
+        return [call for call in calls if call.future.set_running_or_notify_cancel()]
+
+    def _retry(self, chunk: list[_Pending]) -> list[_Pending]:
+        """Put back the calls of a dead worker, and return those that are given up."""
+        with self._changed:
+            for call in chunk:
+                call.deaths = ATTEMPTS if self._closed else call.deaths + 1
+            self._waiting.extendleft(call for call in chunk if call.deaths < ATTEMPTS)
+            self._changed.notify_all()
+        return [call for call in chunk if call.deaths >= ATTEMPTS]
+
+    def _fail_waiting(self, error: Exception) -> None:
+        with self._changed:
+            calls, self._waiting = self._waiting, deque()
+        for call in calls:
+            settle(call.future, error)
+
+
+def settle(future: Future[Any], result: object) -> None:
+    """Give a future its result or its exception, unless it was cancelled."""
+    if future.running() or future.set_running_or_notify_cancel():
+        if isinstance(result, BaseException):
+            future.set_exception(result)
         else:
-            self._crew.end()
-        while self._workers:
-            self._workers.pop().pipe.close()
-        self._dismissed.append(self._crew)
-        self._crew = Crew()
+            future.set_result(result)
 
-    def close(self) -> None:
-        self.dismiss()
-        while self._dismissed:
-            self._dismissed.pop().end(CLOSING_SECONDS)
 
-    def _take_chunk(self, waiting: deque[int], size: int, deaths: Counter[int]) -> list[int]:
-        # An item that has seen a death goes alone, so that the next one is blamed on it and no other.
-        size = 1 if deaths[waiting[0]] else min(size, 1 + len(waiting) // (2 * self._jobs))
-        return [waiting.popleft() for _ in range(size)]
-
-    def _hear(self, worker: _Worker, waiting: deque[int], deaths: Counter[int]) -> list[tuple[int, Any]]:
-        reply = worker.receive()
-        chunk, worker.chunk = worker.chunk, []
-        if not isinstance(reply, WorkerDied):
-            worker.ready = True
-            self._failed_starts = 0
-            return list(zip(chunk, reply, strict=True))
-        self._workers.remove(worker)
-        worker.pipe.close()
-        self._failed_starts += not worker.ready
-        if self._failed_starts >= ATTEMPTS + self._jobs:
-            raise GraderFault(f"no worker could start ({reply.reason}).")
-        deaths.update(chunk)
-        waiting.extendleft(index for index in chunk if deaths[index] < ATTEMPTS)
-        return [(index, reply) for index in chunk if deaths[index] >= ATTEMPTS]
+def _closed_early() -> GraderFault:
+    return GraderFault("it was closed before this work was done.")

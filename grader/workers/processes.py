@@ -1,65 +1,102 @@
-"""Starts a pool's worker processes, and ends them."""
+"""Start worker processes, and end them. It imports little, so that the first can start before a course is read."""
 
 import contextlib
-import multiprocessing
 import os
 import socket
+import subprocess
+import sys
 import threading
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import IO, Self
 
-from grader.sandbox import CAN_FORK
-from grader.workers import supervisor
+from grader.machine import ONE_THREAD
+from grader.sandbox import CAN_FORK, PACKAGE
+
+FORK, SERVE = b"F", b"S"  # orders to a supervisor: to fork a worker, or to be it
+Pipes = tuple[IO[bytes], IO[bytes]]  # from a worker, and to it
 
 
-class Crew:
-    """Where there is fork, a foreman imports the judge once, and each worker is a fork of it that dies with it."""
+class Processes:
+    """The processes of one pool.
 
-    def __init__(self) -> None:
-        self._processes: list[Any] = []
+    Each is a new interpreter, so nothing of the caller's reaches a check. Where there is fork, that is a supervisor,
+    which imports the judge once and forks the workers. If they are `quiet`, a fault of ours shows no traceback.
+    """
+
+    def __init__(self, *, quiet: bool = False) -> None:
+        self._quiet = quiet
+        self._lock = threading.RLock()
+        self._started: list[subprocess.Popen[bytes]] = []
         self._orders: socket.socket | None = None
+        self._ended = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
 
     def prepare(self) -> None:
-        """Have a foreman start its imports."""
-        if CAN_FORK and not (self._orders and self._processes[-1].is_alive()):
-            self.disband()
-            self._orders, theirs = socket.socketpair()
-            with theirs:
-                self._start("fork" if threading.active_count() == 1 else "spawn", supervisor.take_orders, theirs)
+        """Have a supervisor begin its imports, which take longer than reading a course and a class."""
+        with self._lock:
+            if CAN_FORK and not (self._orders and self._started[-1].poll() is None):
+                self.no_more_workers()
+                self._orders, theirs = socket.socketpair()
+                with theirs:
+                    self._start(f"supervise({os.getpid()})", stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
 
-    def hire(self, *, alone: bool) -> Connection:
-        """Our end of a new worker's pipe, which ends if the worker can't start. A lone one needs no fork."""
-        self.prepare()  # first, or the foreman would inherit the pipe
-        ours, theirs = multiprocessing.Pipe()
-        with theirs:
-            if self._orders:
+    def new_worker(self, *, alone: bool) -> Pipes:
+        """A new worker's pipes, which end if it can't start. One that is `alone` needs no fork."""
+        with self._lock:
+            if self._ended:
+                raise EOFError
+            if not CAN_FORK:
+                process = self._start("serve_alone()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                assert process.stdout and process.stdin
+                return process.stdout, process.stdin
+            self.prepare()
+            assert self._orders
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                ours.setblocking(True)  # whatever default the caller has set
                 with contextlib.suppress(ConnectionError):
-                    socket.send_fds(self._orders, [supervisor.SERVE if alone else supervisor.FORK], [theirs.fileno()])
-            else:
-                self._start("spawn", supervisor.serve_alone, theirs)
-        if alone:
-            self.disband()
-        return ours
+                    socket.send_fds(self._orders, [SERVE if alone else FORK], [theirs.fileno()])
+                if alone:
+                    self.no_more_workers()
+                return ours.makefile("rb"), ours.makefile("wb")
 
-    def disband(self) -> None:
-        """No more workers are needed."""
-        if self._orders:
-            with self._orders, contextlib.suppress(OSError):
-                self._orders.shutdown(socket.SHUT_WR)  # a fork may hold a copy, so closing would say nothing
-            self._orders = None
+    def no_more_workers(self) -> None:
+        """Let the supervisor end once its workers have."""
+        with self._lock:
+            if self._orders:
+                with self._orders, contextlib.suppress(OSError):
+                    self._orders.shutdown(socket.SHUT_WR)  # a fork of the caller may hold a copy
+                self._orders = None
 
     def end(self, patience: float = 0) -> None:
-        self.disband()
-        while self._processes:
-            process = self._processes.pop()
-            process.join(patience)
-            process.kill()
-            process.join()
-            process.close()
+        """Kill whatever has not ended after `patience` seconds."""
+        with self._lock:
+            self._ended = True
+            self.no_more_workers()
+            while self._started:
+                process = self._started.pop()
+                timer = threading.Timer(patience, process.kill)  # `wait` with a timeout would poll, and be late
+                timer.start()
+                process.wait()
+                timer.cancel()
+                timer.join()
 
-    def _start(self, method: str, target: Any, argument: object) -> None:
-        os.environ["PYTHONHASHSEED"] = "0"  # for a spawned judge; a forked one has it from the command
-        context: Any = multiprocessing.get_context(method)
-        process = context.Process(target=target, args=(argument,))
-        process.start()
-        self._processes.append(process)
+    def _start(self, call: str, *, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
+        # Not "", which would follow the worker into each exercise's folder.
+        path = [*map(os.path.abspath, filter(None, sys.path)), str(PACKAGE.parent)]
+        code = f"import sys; sys.path[:] = {path!a}; from grader.workers import supervisor; supervisor.{call}"
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", code],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=subprocess.DEVNULL if self._quiet else None,
+            # Neither the order of a set in a check nor a sum's last digit may differ between runs.
+            env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
+            start_new_session=True,  # Ctrl-C is the caller's to handle
+        )
+        self._started.append(process)
+        return process

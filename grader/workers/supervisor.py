@@ -1,72 +1,73 @@
-"""The first steps of a worker process: it imports the judge, or is forked by one that has, and follows its parent."""
+"""The first steps of a worker: a new interpreter imports the judge, then serves or forks others that do."""
 
 import gc
 import importlib
-import multiprocessing
 import os
 import signal
 import socket
-import sys
-import threading
-from multiprocessing.connection import Connection
+from typing import NoReturn
 
 from grader.machine import die_with
 from grader.sandbox import warm_up
-from grader.workers.worker import serve
-
-FORK, SERVE = b"F", b"S"  # orders: to fork a worker, or to be it
+from grader.workers.processes import SERVE
 
 
-def take_orders(orders: socket.socket) -> None:
-    """Be the foreman: see that each pipe that is sent has a worker, and wait for them all."""
-    _follow_parent()
+def supervise(parent: int) -> NoReturn:
+    """See that each socket that arrives on standard input has a worker, and wait for them all."""
+    die_with(parent)
     warm_up()
+    orders = socket.socket(fileno=_take(0))
+    orders.setblocking(True)
     _import_judge()
-    foreman, workers = os.getpid(), []
+    supervisor, workers = os.getpid(), []
     while (order := socket.recv_fds(orders, 1, 1))[1]:
-        with Connection(order[1][0]) as pipe:
+        with socket.socket(fileno=order[1][0]) as channel:
             if order[0] == SERVE:
-                serve(pipe)
+                _serve_on(channel)
             elif pid := os.fork():
                 workers.append(pid)
             else:
                 try:
                     orders.close()
-                    die_with(foreman)
-                    serve(pipe)
+                    die_with(supervisor)
+                    _serve_on(channel)
                 finally:
                     os._exit(0)
     for pid in workers:
         os.waitpid(pid, 0)
+    os._exit(0)  # tearing the interpreter down would keep the caller waiting
 
 
-def serve_alone(pipe: Connection) -> None:
-    """Be a worker on a system without fork."""
-    _follow_parent()
+def serve_alone() -> NoReturn:
+    """Be a worker on standard input and output, on a system without fork. It ends when those do."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows sends Ctrl-C to all; SIG_IGN would reach student code
+    requests, replies = os.fdopen(_take(0), "rb"), os.fdopen(_take(1), "wb")
     _import_judge()
-    serve(pipe)
+    from grader.workers.worker import serve
+
+    serve(requests, replies)
+    os._exit(0)
+
+
+def _serve_on(channel: socket.socket) -> None:
+    from grader.workers.worker import serve
+
+    channel.setblocking(True)
+    channel.set_inheritable(False)
+    serve(channel.makefile("rb"), channel.makefile("wb"))
+
+
+def _take(descriptor: int) -> int:
+    """Move a standard stream to where no check can read or write it by accident."""
+    copy, null = os.dup(descriptor), os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, descriptor)
+    os.close(null)
+    return copy
 
 
 def _import_judge() -> None:
     gc.disable()  # imports make many objects and no garbage
     importlib.import_module("grader.judge.engine")
     gc.freeze()
+    gc.set_threshold(50_000)
     gc.enable()
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and die with it however it ends."""
-    signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which student code would inherit
-    if hasattr(os, "setpgid"):
-        os.setpgid(0, 0)  # or the terminal's signals would reach student code, and change its mark
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    if sys.platform == "linux":
-        die_with(parent.pid)
-    else:
-
-        def watch() -> None:
-            parent.join()
-            os._exit(1)
-
-        threading.Thread(target=watch, daemon=True).start()

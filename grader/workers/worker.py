@@ -1,57 +1,80 @@
 """A worker process: it holds one judge, and calls the pool's functions with it until told to stop."""
 
+import pickle
 import traceback
-from multiprocessing.connection import Connection
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
 from grader.course.model import Course
 from grader.errors import GraderFault, UserError
 
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
+
+Sandbox = Literal["required", "if possible", "off"]
+
 
 class JudgeSettings(Struct):
     """The arguments of each worker's `Judge`."""
 
     course: Course
-    sandbox: Literal["required", "if possible", "off"] = "required"
+    sandbox: Sandbox = "required"
     hidden: bool = True
     secrets: list[Path] = []
 
 
-class WorkerDied(Struct):
-    """Stands for the result of an item that ended every worker that tried it."""
-
-    reason: str
+class WorkerDied(GraderFault):
+    """An item ended every worker that tried it."""
 
 
-def serve(pipe: Connection) -> None:
-    """Take the settings, send an empty list when ready, then each chunk's results. An error is the last word."""
+def send(pipe: IO[bytes], message: object) -> None:
+    """Send a message between a pool and its worker. No student's process can reach this pipe."""
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Take the settings, send an empty list when ready, then the results of each chunk of calls.
+
+    An error in place of a list is the worker's last word.
+    """
     try:
-        _work(pipe)
-    except (UserError, GraderFault) as error:
-        pipe.send(error)
+        try:
+            _work(requests, replies)
+        except (UserError, GraderFault) as error:
+            send(replies, _plain(error))
+        except (EOFError, ConnectionError):
+            raise
+        except Exception as error:
+            traceback.print_exc()
+            send(replies, WorkerDied(f"{type(error).__name__}: {error}"))
     except (EOFError, ConnectionError):
-        pass  # the grader was killed
-    except Exception as error:
-        traceback.print_exc()
-        pipe.send(WorkerDied(f"{type(error).__name__}: {error}"))
+        pass  # the caller was killed
 
 
-def _work(pipe: Connection) -> None:
+def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
     from grader.judge.engine import Judge
 
-    settings: JudgeSettings = pipe.recv()
-    with Judge(
-        settings.course,
-        sandbox=settings.sandbox,
-        hidden=settings.hidden,
-        secrets=settings.secrets,
-    ) as judge:
+    settings: JudgeSettings = pickle.load(requests)
+    with Judge(settings.course, sandbox=settings.sandbox, hidden=settings.hidden, secrets=settings.secrets) as judge:
         if settings.sandbox == "required":
             judge.probe()
-        pipe.send([])
-        while request := pipe.recv():
-            function, items = request
-            pipe.send([function(judge, item) for item in items])
+        send(replies, [])
+        while chunk := pickle.load(requests):
+            send(replies, [_result(function, judge, item) for function, item in chunk])
+
+
+def _result(function: Callable[["Judge", Any], object], judge: "Judge", item: object) -> object:
+    """What the function returns, or its error. One bad exercise must not end the work on the others."""
+    try:
+        return function(judge, item)
+    except (UserError, GraderFault) as error:
+        return _plain(error)
+
+
+def _plain(error: UserError | GraderFault) -> Exception:
+    """Without its subclass, whose module the caller would have to import."""
+    return (UserError if isinstance(error, UserError) else GraderFault)(str(error))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from grader.api import Grader
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.marks import finished, has_fault, make_record
@@ -12,9 +12,6 @@ from grader.record import ExerciseResult, Record
 from grader.submissions.students import read_workspace
 from grader.submissions.submission import Work
 
-if TYPE_CHECKING:
-    from grader.judge.engine import Judge
-
 QUIET_MS = 5  # an editor's save is several writes; this long without another ends it
 LONGEST_BURST_MS = 60
 
@@ -22,8 +19,8 @@ LONGEST_BURST_MS = 60
 class Checker:
     """Remembers each exercise's result, and grades again only what changed."""
 
-    def __init__(self, judge: "Judge", selection: Selection, folder: Path) -> None:
-        self._judge = judge
+    def __init__(self, grader: Grader, selection: Selection, folder: Path) -> None:
+        self._grader = grader
         self._selection = selection
         self._folder = folder
         self._graded: dict[str, tuple[Work, ExerciseResult]] = {}
@@ -35,19 +32,16 @@ class Checker:
             raise UserError(submission.held)
         works = {exercise.id: submission.work.get(exercise.id, Work()) for exercise in self._selection.exercises}
         changed = [each for each, work in works.items() if each not in self._graded or self._graded[each][0] != work]
+        tasks = [(exercise_id, works[exercise_id]) for exercise_id in changed]
         if not self._graded:
-            for exercise_id, work in works.items():
-                self._judge.exercise_grader(exercise_id).import_ahead(work)
-        for exercise_id in changed:
-            self._graded[exercise_id] = works[exercise_id], self._grade(exercise_id, works[exercise_id])
+            self._grader.import_ahead(tasks)
+        for (exercise_id, work), future in zip(tasks, self._grader.submit_work(tasks), strict=True):
+            result = future.result().decoded()
+            if not result.checks:  # all are hidden, so only the files can tell
+                result.attempted = bool(work.files)
+            self._graded[exercise_id] = work, result
         results = [result for _, result in self._graded.values()]
         return finished(make_record(self._selection, submission, results)), changed
-
-    def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
-        result = self._judge.grade(exercise_id, work)
-        if not result.checks:  # all are hidden, so only the files can tell
-            result.attempted = bool(work.files)
-        return result
 
 
 def exit_code(record: Record) -> int:

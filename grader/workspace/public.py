@@ -35,12 +35,13 @@ def public_course(selection: Selection) -> Tree:
         files[f"exercises/{exercise.id}/exercise.yaml"] = _without_comments(exercise.folder / "exercise.yaml")
     ids = [exercise.id for exercise in selection.exercises]
     with Pool(JudgeSettings(course, sandbox="if possible"), usable_cores()) as pool:
-        pool.start(len(ids))  # before the progress bar's thread, which would rule out forking
+        baselines = pool.submit(_baseline, ids)
         with progress(len(ids)) as advance:
-            for index, baseline in pool.map(_baseline, ids):
-                if isinstance(baseline, WorkerDied):
-                    raise GraderFault(f"the checks of {ids[index]} can't be run ({baseline.reason}).")
-                files[f"exercises/{ids[index]}/{BASELINE}"] = baseline
+            for exercise_id, baseline in zip(ids, baselines, strict=True):
+                try:
+                    files[f"exercises/{exercise_id}/{BASELINE}"] = baseline.result()
+                except WorkerDied as death:
+                    raise GraderFault(f"the checks of {exercise_id} can't be run ({death}).") from None
                 advance()
     return dict(sorted(files.items()))
 

@@ -169,17 +169,6 @@ def test_the_students_side_needs_no_unix_and_no_unicode_console(course, tmp_path
     assert "lemma.proof" in eigengrade("pack", cwd=workspace).stdout
 
 
-def test_ctrl_c_while_python_starts_again_shows_no_traceback(tmp_path):
-    pressing = """
-        import os, signal
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if os.environ["PYTHONHASHSEED"] == "0":
-            os.kill(os.getpid(), signal.SIGINT)
-        """
-    env = {"PYTHONPATH": str(write(tmp_path, {"sitecustomize.py": pressing})), "PYTHONHASHSEED": "1"}
-    assert "interrupted" in eigengrade("check", env=env, code=130).stderr
-
-
 def test_bad_usage_names_the_cause(workspace, course):
     assert "not a workspace" in eigengrade("check", cwd=course, code=2).stderr
     assert "Did you mean `spread`" in eigengrade("check", "sprad", cwd=workspace, code=2).stderr

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 
 from grader import cache
+from grader.machine import ONE_THREAD
 from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.protocol.requests import packet_pair
 
@@ -20,7 +21,7 @@ _ENVIRONMENT = {
     "JOBLIB_MULTIPROCESSING": "0",
     "LOKY_MAX_CPU_COUNT": "1",
     "LD_BIND_NOW": "1",  # else every child would look up the same symbols again
-    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
+    **ONE_THREAD,
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
 

@@ -1,0 +1,136 @@
+"""`Grader`, the one way to grade. `check`, the bundles and `grade` all go through it."""
+
+import os
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent import futures
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, Self
+
+from grader.course.loading import find_course, load_course, select, shipped
+from grader.course.model import Course
+from grader.errors import GraderFault, UserError
+from grader.machine import usable_cores
+from grader.record import ExerciseResult
+from grader.submissions.submission import Work
+from grader.workers import tasks
+from grader.workers.pool import Executor, Pool, settle
+from grader.workers.processes import Processes
+from grader.workers.tasks import Files, Graded, Task
+from grader.workers.worker import JudgeSettings, Sandbox, WorkerDied
+
+
+class Grader:
+    """Grades work on a course's exercises, in other processes. Any thread may use it; close it, or use `with`.
+
+    `course` is a course's folder; without one, it is the built-in course. Up to `jobs` pieces of work are graded at
+    once, or those of the Dask scheduler at `cluster`. Without `hidden`, only the public checks run. The probe confirms
+    that student code can't read `secrets`. Everything raises only `UserError` and `GraderFault`.
+    """
+
+    def __init__(
+        self,
+        course: str | os.PathLike[str] | Course | None = None,
+        *,
+        jobs: int | None = None,
+        hidden: bool = True,
+        sandbox: Sandbox = "required",
+        secrets: Iterable[str | os.PathLike[str]] = (),
+        cluster: str | None = None,
+        _processes: Processes | None = None,  # the command starts these before it has read the course
+    ) -> None:
+        if sandbox not in ("required", "if possible", "off") or (jobs is not None and jobs < 1):
+            raise UserError('`sandbox` must be "required", "if possible" or "off", and `jobs` at least 1.')
+        self.course = course if isinstance(course, Course) else _open_course(course)
+        settings = JudgeSettings(self.course, sandbox, hidden, [Path(each).resolve() for each in secrets])
+        self._jobs = jobs or usable_cores()
+        self._executor: Executor
+        if cluster:
+            from grader.workers.dask import Cluster
+
+            self._executor = Cluster(cluster, settings)
+        else:
+            self._executor = Pool(settings, self._jobs, _processes or Processes(quiet=True))
+        self._unfinished: set[Future[Any]] = set()
+        weakref.finalize(self, self._executor.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self.close(cancel=failure is not None)
+
+    def grade(self, exercise_id: str, files: Files) -> ExerciseResult:
+        """Grade one student's files, given by name, on one exercise."""
+        return self.submit(exercise_id, files).result()
+
+    def submit(self, exercise_id: str, files: Files) -> Future[ExerciseResult]:
+        """As `grade`, but return at once."""
+        if not isinstance(files, Mapping) or not all(
+            isinstance(name, str) and isinstance(content, str | bytes) for name, content in files.items()
+        ):
+            raise UserError("Give the files as a mapping from each name to its text or bytes.")
+        return self._submit([(exercise_id, dict(files))], decoded=True)[0]
+
+    def submit_work(self, work: Sequence[tuple[str, Work]]) -> list[Future[Graded]]:
+        """For Eigengrade's own commands: grade work that is already matched to its exercises."""
+        return self._submit(work, decoded=False)
+
+    def import_ahead(self, work: Sequence[tuple[str, Work]]) -> None:
+        """For `check`: begin to import the libraries that this work will need, all at once."""
+        self._executor.submit(tasks.import_ahead, [work])
+
+    def prepare(self, *exercise_ids: str) -> None:
+        """Do now what the first results would wait for: on these exercises, or else on all."""
+        chosen = [exercise.id for exercise in select(self.course, exercise_ids).exercises]
+        for exercise_id in chosen:
+            for future in self._executor.submit(tasks.prepare, [exercise_id] * self._jobs):
+                future.result()
+
+    def close(self, *, cancel: bool = False, wait: bool = True) -> None:
+        """End the processes, after finishing the submitted work unless `cancel`. Without `wait`, close again later."""
+        try:
+            if not cancel:
+                futures.wait([future for future in self._unfinished.copy() if not future.cancelled()])
+        finally:
+            self._executor.close(wait=wait)
+
+    def _submit(self, work: Sequence[Task], *, decoded: bool) -> list[Future[Any]]:
+        for exercise_id in {exercise_id for exercise_id, _ in work}:
+            select(self.course, [exercise_id])
+        attempts = self._executor.submit(tasks.grade, work)
+        return [self._follow(attempt, task, decoded) for attempt, task in zip(attempts, work, strict=True)]
+
+    def _follow(self, attempt: Future[Graded], task: Task, decoded: bool) -> Future[Any]:
+        """The future that the caller gets. Work that keeps ending its workers is held, and is no error."""
+        result: Future[Any] = Future()
+
+        def finish(done: Future[Graded]) -> None:
+            if done.cancelled():
+                result.set_running_or_notify_cancel()
+            elif not isinstance(error := done.exception(), WorkerDied):
+                settle(result, error or (done.result().decoded() if decoded else done.result()))
+            elif done is not attempt:
+                settle(result, GraderFault(f"the checks of {task[0]} end every worker that runs them ({error})."))
+            else:
+                try:
+                    self._executor.submit(tasks.hold, [task])[0].add_done_callback(finish)
+                except UserError as closed:
+                    settle(result, closed)
+
+        def forget(_: object) -> None:
+            self._unfinished.discard(result)
+            attempt.cancel()
+
+        self._unfinished.add(result)
+        result.add_done_callback(forget)
+        attempt.add_done_callback(finish)
+        return result
+
+
+def _open_course(folder: str | os.PathLike[str] | None) -> Course:
+    try:
+        return load_course(find_course(shipped("builtin") if folder is None else Path(folder)))
+    except OSError as error:
+        raise UserError(f"{error.filename}: {error.strerror}.") from None

@@ -1,0 +1,62 @@
+"""What a `Grader` has its workers do. Each function is called with the worker's judge."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from grader.marks import has_fault
+from grader.record import ExerciseResult
+from grader.submissions.submission import Work
+
+if TYPE_CHECKING:
+    from grader.judge.engine import Judge
+
+Files = Mapping[str, str | bytes]  # by name
+Task = tuple[str, Work | Files]  # an exercise's id, and one student's work on it
+
+
+class Graded(Struct):
+    """A result as JSON, in which form a batch stores it."""
+
+    json: bytes
+    reusable: bool  # a later run may take it for the same work
+
+    def decoded(self) -> ExerciseResult:
+        return msgspec.json.decode(self.json, type=ExerciseResult)
+
+
+def grade(judge: "Judge", task: Task) -> Graded:
+    result = judge.grade(task[0], _work(judge, task))
+    is_final = not (result.held or has_fault(result))
+    return Graded(msgspec.json.encode(result), is_final and judge.is_repeatable(task[0]))
+
+
+def hold(judge: "Judge", task: Task) -> Graded:
+    """The held result of work that kept ending its workers. None of it is run."""
+    work = task[1] if isinstance(task[1], Work) else Work()
+    without_proofs = {suffix: file for suffix, file in work.files.items() if suffix != ".proof"}
+    work = msgspec.structs.replace(work, files=without_proofs)
+    result = judge.fault(task[0], work, "its own process ended each time that it tried this work")
+    return Graded(msgspec.json.encode(result), reusable=False)
+
+
+def prepare(judge: "Judge", exercise_id: str) -> None:
+    judge.prepare(exercise_id)
+
+
+def import_ahead(judge: "Judge", work: Sequence[tuple[str, Work]]) -> None:
+    for exercise_id, each in work:
+        judge.exercise_grader(exercise_id).import_ahead(each)
+
+
+def _work(judge: "Judge", task: Task) -> Work:
+    exercise_id, files = task
+    if isinstance(files, Work):
+        return files
+    from grader.submissions.students import read_files
+
+    submission = read_files(files, judge.course)
+    work = submission.work.get(exercise_id, Work())
+    return msgspec.structs.replace(work, notes=[*submission.notes, *work.notes], held=submission.held or work.held)
