@@ -246,7 +246,7 @@ def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypa
     selection(tmp_path / "course")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     program = (
-        "import sys, pathlib; from grader.course.loading import *; from grader.output.pages import Pages\n"
+        "import sys, pathlib; from grader.course.loading import *; from grader.output.html.pages import Pages\n"
         "print(ascii(Pages(select(load_course(pathlib.Path(sys.argv[1])))).statements()))\n"
         "print('markdown_it' in sys.modules)"
     )
