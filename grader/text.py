@@ -7,6 +7,7 @@ import unicodedata
 import charset_normalizer
 
 _UNICODE = ["utf_8", "utf_16"]
+_WORD = re.compile(r"[^\W_]+")
 
 
 def decode(data: bytes) -> str:
@@ -25,6 +26,18 @@ def _first_that_fits(data: bytes, encodings: list[str]) -> str | None:
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     return None if best is None else io.StringIO(str(best), newline=None).read()
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits in a text, without case or accents."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return _WORD.findall(text.casefold())
+
+
+def squash(text: str) -> str:
+    """What `Power_PCA`, `power-pca` and `PowerPCA` have in common."""
+    return "".join(words(text))
 
 
 def name_key(name: str) -> str:

@@ -1,25 +1,14 @@
 """Names of people and files, as keys and as ids."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
-_WORD = re.compile(r"[^\W_]+")
+from grader.text import squash as squash
+from grader.text import words as words
+
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[. ]|[. ]$')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _MAX_ID_BYTES = 150
-
-
-def words(text: str) -> list[str]:
-    """The runs of letters and digits in a text, without case or accents."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return _WORD.findall(text.casefold())
-
-
-def squash(text: str) -> str:
-    """What `Power_PCA`, `power-pca` and `PowerPCA` have in common."""
-    return "".join(words(text))
 
 
 def slug(*parts: str) -> str:
