@@ -113,7 +113,7 @@ def test_a_syntax_error_hides_only_its_own_function():
 def test_strengths_do_not_depend_on_the_hash_seed(exercises):
     program = f"""
 from pathlib import Path
-from classroom.test_similarity import *
+from analysis.test_similarity import *
 exercises = select(load_course(Path({str(exercises[0].folder.parents[1])!r}))).exercises
 print([(m.first.student.id, m.strength) for m in matches(honest_class(40, Random(1)) * 2, exercises)])
 """
