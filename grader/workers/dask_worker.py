@@ -57,9 +57,7 @@ def nothing(*_: object) -> None:
 
 
 def run(copy: CourseCopy, chunk: Chunk) -> list[object]:
-    """The Dask task: each item's result or error.
-
-    A judge needs a main thread, so it lives in a process of its own here too."""
+    """The Dask task: each item's result or error."""
     from distributed import get_worker
 
     worker = get_worker()

@@ -67,8 +67,10 @@ class _Link:
         return reply
 
     def close(self) -> None:
+        """Tell the worker to end, and wait until it has cleared up."""
         with contextlib.suppress(OSError, ValueError), self._replies, self._requests:
             send(self._requests, None)
+            self._replies.read()
 
 
 class Pool:
@@ -110,13 +112,13 @@ class Pool:
             self._changed.notify_all()
         self._fail_waiting(_closed_early())
         self._processes.no_more_workers()
-        if in_use or not self._threads:
+        if in_use:
             self._processes.end()
         if wait:
-            self._processes.end(CLOSING_SECONDS)
             for thread in self._threads:
                 if thread is not threading.current_thread():
-                    thread.join()
+                    thread.join(CLOSING_SECONDS)
+            self._processes.end()
 
     def _serve(self) -> None:
         link, size = None, 1

@@ -72,18 +72,15 @@ class Processes:
                     self._orders.shutdown(socket.SHUT_WR)  # a fork of the caller may hold a copy
                 self._orders = None
 
-    def end(self, patience: float = 0) -> None:
-        """Kill whatever has not ended after `patience` seconds."""
+    def end(self) -> None:
+        """Kill whatever has not ended yet."""
         with self._lock:
             self._ended = True
             self.no_more_workers()
             while self._started:
                 process = self._started.pop()
-                timer = threading.Timer(patience, process.kill)  # `wait` with a timeout would poll, and be late
-                timer.start()
+                process.kill()
                 process.wait()
-                timer.cancel()
-                timer.join()
 
     def _start(self, call: str, *, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
         # Not "", which would follow the worker into each exercise's folder.
@@ -98,5 +95,5 @@ class Processes:
             env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
             start_new_session=True,  # Ctrl-C is the caller's to handle
         )
-        self._started.append(process)
+        self._started = [*(each for each in self._started if each.poll() is None), process]
         return process

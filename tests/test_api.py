@@ -1,0 +1,174 @@
+"""`Grader`, as a program or a notebook uses it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, course_of, eigengrade, records, small_course, write
+from msgspec import to_builtins
+
+from grader import Grader, GraderFault, UserError, redact
+
+SLEEPS = "import time\ndef centre(X): time.sleep(30)\nvariances = centre\n"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return small_course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="module")
+def grader(course):
+    with Grader(course, jobs=2) as grader:
+        yield grader
+
+
+def python(code, cwd, env=None):
+    """Run a script without a main guard, and return what it printed."""
+    script = write(cwd, {"script.py": code}) / "script.py"
+    command = [sys.executable, "-W", "error", script]
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_the_manuals_example_runs_on_the_built_in_course(tmp_path):
+    example = re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/api.md").read_text("utf-8"), re.DOTALL)[1]
+    write(tmp_path, {"power_pca.py": (REPOSITORY / "examples/class/chloe_martin/power_pca.py").read_bytes()})
+    small_course(tmp_path)  # without an argument, it is never the course that one stands in
+    assert python(example, tmp_path) == "8.5 ['all_ones_start']\n"
+
+
+def test_the_result_is_the_one_that_grade_gives(grader, course, tmp_path):
+    work = write(tmp_path / "class", {"bo/spread.py": DIVIDES_BY_N})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course)
+    [theirs] = records(tmp_path / "out")["bo"]["exercises"]
+    ours = grader.grade("spread", {"spread.py": DIVIDES_BY_N.lstrip()})
+    assert (ours.score, [mistake.id for mistake in ours.mistakes]) == (2, ["divides_by_n"])
+    assert json.loads(json.dumps(to_builtins(ours))) == theirs | {"work_digest": "", "exercise_digests": {}}
+    assert ours.checks[-1].evidence.expected and redact(ours).checks[-1].evidence is None
+
+
+def test_files_are_read_as_any_submission_is(grader):
+    cells = [{"cell_type": "code", "source": f"%matplotlib inline\n{RIGHT}"}]
+    assert grader.grade("spread", {"week 1/mine.ipynb": json.dumps({"cells": cells, "nbformat": 4})}).score == 4
+    assert grader.grade("spread", {"spread.py": RIGHT.encode("utf-16")}).score == 4
+    assert grader.grade("spread", {"spread.py": "from tools import *", "tools.py": RIGHT}).score == 4
+    assert "could each be" in grader.grade("spread", {"spread.py": DIVIDES_BY_N, "spread (1).py": RIGHT}).held
+    assert "damaged" in grader.grade("spread", {"work.zip": b"PK"}).held
+    nothing = grader.grade("spread", {})
+    assert (nothing.score, nothing.max_score, nothing.attempted, nothing.held) == (0, 4, False, "")
+
+
+def test_many_threads_may_share_it(grader):
+    grader.prepare("spread")
+    texts = [f"{code}\nnumber = {number}" for number in range(20) for code in (RIGHT, DIVIDES_BY_N)]
+    with ThreadPoolExecutor(8) as threads:
+        scores = list(threads.map(lambda text: grader.grade("spread", {"spread.py": text}).score, texts))
+    assert scores == [4, 2] * 20
+
+
+def test_it_outlives_the_thread_that_first_used_it(course):
+    with Grader(course, jobs=1) as grader:
+        for _ in range(2):
+            with ThreadPoolExecutor(1) as thread:
+                assert thread.submit(grader.grade, "spread", {"spread.py": RIGHT}).result().score == 4
+
+
+def test_closing_finishes_what_was_submitted_and_leaves_no_process(course):
+    before = psutil.Process().children(recursive=True)
+    with Grader(course, jobs=1) as grader:
+        futures = [grader.submit("spread", {"spread.py": RIGHT}) for _ in range(40)]
+        assert futures[-1].cancel()
+    assert [future.result(0).score for future in futures[:-1]] == [4] * 39
+    assert set(psutil.Process().children(recursive=True)) <= set(before)
+    with pytest.raises(UserError, match="closed"):
+        grader.grade("spread", {})
+
+
+def test_an_exception_gives_up_what_is_unfinished(course):
+    with pytest.raises(KeyError), Grader(course, jobs=1) as grader:
+        futures = [grader.submit("spread", {"spread.py": SLEEPS}) for _ in range(3)]
+        raise KeyError
+    assert [type(future.exception(5)) for future in futures] == [GraderFault] * 3
+
+
+def test_a_killed_worker_costs_no_mark(course):
+    before = set(psutil.Process().children())
+    with Grader(course, jobs=1) as grader:
+        grader.prepare()
+        [worker] = set(psutil.Process().children()) - before
+        worker.send_signal(signal.SIGKILL)
+        assert grader.grade("spread", {"spread.py": RIGHT}).score == 4
+
+
+def test_errors_are_typed_and_one_bad_exercise_spares_the_others(tmp_path):
+    with pytest.raises(UserError, match="is not a course"):
+        Grader(tmp_path)
+    broken = course_of(tmp_path, "from work import answer\ndef test_it(): assert answer() == 1")
+    with Grader(small_course(broken), jobs=1) as grader:
+        with pytest.raises(UserError, match="Did you mean `spread`"):
+            grader.submit("sprad", {})
+        with pytest.raises(UserError, match="a mapping from each name"):
+            grader.submit("spread", RIGHT)
+        with pytest.raises(UserError, match="the reference solution fails test_it"):
+            grader.grade("work", {"work.py": "def answer(): return 1"})
+        assert grader.grade("spread", {"spread.py": RIGHT}).score == 4
+
+
+def test_student_code_is_confined_and_the_probe_is_not_optional(grader, course, tmp_path):
+    spy = f"{RIGHT}\ndef variances(X): open({str(course / 'exercises/course.yaml')!r})"
+    assert "may not read" in grader.grade("spread", {"spread.py": spy}).checks[-1].message
+    code = f"""
+        from grader import Grader, UserError
+        try:
+            Grader({str(course)!r}).grade("spread", {{}})
+        except UserError as error:
+            print(error)
+    """
+    command = [sys.executable, REPOSITORY / "tests/no_landlock.py", sys.executable, "-c", textwrap.dedent(code)]
+    assert subprocess.check_output(command, text=True).count("can't be confined") == 1
+
+
+def test_the_caller_is_left_as_it_was_and_its_hash_seed_does_not_matter(tmp_path):
+    order = python("print(*set('abcdefgh'), sep='', end='')", tmp_path, {"PYTHONHASHSEED": "0"})
+    course_of(
+        tmp_path, f"import work\ndef test_it():\n    print('noise')\n    assert ''.join(set('abcdefgh')) == {order!r}"
+    )
+    code = """
+        import gc, logging, os, resource, signal, sys, threading, warnings
+        from grader import Grader
+
+        def state():
+            limits = [resource.getrlimit(each) for each in range(10)]
+            handlers = [signal.getsignal(each) for each in signal.valid_signals()]
+            python = gc.get_threshold(), gc.get_freeze_count(), list(sys.path), list(sys.meta_path), list(warnings.filters)
+            others = threading.active_count(), os.listdir("/proc/self/fd"), logging.root.manager.disable
+            return dict(os.environ), os.getcwd(), limits, handlers, python, others, "numpy" in sys.modules
+
+        before = state()
+        with Grader("course") as grader:
+            print(grader.grade("work", {"work.py": "print('noise')\\ndef answer(): pass"}).score)
+        assert state() == before
+        Grader("course").submit("work", {})  # never closed
+    """
+    assert python(code, tmp_path, {"PYTHONHASHSEED": "7"}) == "1.0\n"
+
+
+def test_it_works_in_a_notebook(course, tmp_path):
+    code = f"""
+        from IPython.core.interactiveshell import InteractiveShell
+        shell = InteractiveShell.instance()
+        shell.run_cell("import asyncio, grader; marker = grader.Grader({str(course)!r})")
+        shell.user_ns["files"] = {{"spread.py": {RIGHT!r}}}
+        shell.run_cell("print((await asyncio.wrap_future(marker.submit('spread', files))).score)")
+        shell.run_cell("marker.close()")
+    """
+    assert python(code, tmp_path, {"IPYTHONDIR": str(tmp_path), "PYTHONWARNINGS": "ignore"}) == "4.0\n"
