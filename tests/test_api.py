@@ -41,7 +41,10 @@ def python(code, cwd, env=None):
 
 def test_the_manuals_example_runs_on_the_built_in_course(tmp_path):
     example = re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/api.md").read_text("utf-8"), re.DOTALL)[1]
-    write(tmp_path, {"power_pca.py": (REPOSITORY / "examples/class/chloe_martin/power_pca.py").read_bytes()})
+    cells = json.loads((REPOSITORY / "examples/class/chloe_martin/power_pca.ipynb").read_bytes())["cells"]
+    write(
+        tmp_path, {"power_pca.py": "\n".join("".join(each["source"]) for each in cells if each["cell_type"] == "code")}
+    )
     small_course(tmp_path)  # without an argument, it is never the course that one stands in
     assert python(example, tmp_path) == "8.5 ['all_ones_start']\n"
 
@@ -149,7 +152,7 @@ def test_the_caller_is_left_as_it_was_and_its_hash_seed_does_not_matter(tmp_path
         def state():
             limits = [resource.getrlimit(each) for each in range(10)]
             handlers = [signal.getsignal(each) for each in signal.valid_signals()]
-            python = gc.get_threshold(), gc.get_freeze_count(), list(sys.path), list(sys.meta_path), list(warnings.filters)
+            python = gc.get_threshold(), gc.get_freeze_count(), list(sys.path), list(sys.meta_path), [*warnings.filters]
             others = threading.active_count(), os.listdir("/proc/self/fd"), logging.root.manager.disable
             return dict(os.environ), os.getcwd(), limits, handlers, python, others, "numpy" in sys.modules
 
