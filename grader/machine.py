@@ -10,6 +10,7 @@ _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 
 
 def usable_cores() -> int:
+    """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

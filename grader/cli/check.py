@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def ending(suffix: str) -> Callable[[str], Path]:
-    """An output's name must fit its kind, so that `--report answer.py` can't replace an answer."""
+    """An argument type for a file with this suffix, so that `--report answer.py` can't replace an answer."""
 
     def path(text: str) -> Path:
         from grader.submissions.submission import ORIGIN_FILE

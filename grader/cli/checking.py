@@ -22,6 +22,7 @@ WATCHING = Line("Watching for saves. Ctrl-C stops.", "dim")
 
 
 def check(args: argparse.Namespace, processes: Processes) -> int:
+    """Run the public checks, once or on every save, and return the exit code."""
     course = options.open_course(args)
     folder = work_folder(course, args.course is not None)
     named = [*args.ids, *args.exercise]

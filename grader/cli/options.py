@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
 
 def add_course(parser: argparse.ArgumentParser) -> None:
+    """Add --course."""
     parser.add_argument(
         "--course", type=Path, metavar="DIR", help="default: the course you stand in, else the built-in one"
     )
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
+    """Add --course, and the options that choose exercises."""
     add_course(parser)
     parser.add_argument("--exercise", action="append", default=[], metavar="ID", help="only this one; repeatable")
     parser.add_argument("--assignment", metavar="NAME", help="the exercises and points of this assignment")
@@ -28,11 +30,13 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:
+    """Add --jobs."""
     cores = usable_cores()
     parser.add_argument("--jobs", type=positive, default=cores, metavar="N", help="workers; default: one a core")
 
 
 def positive(text: str) -> int:
+    """An argument type for a whole number from 1 up."""
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
@@ -50,13 +54,14 @@ def open_course(args: argparse.Namespace, *, graded: Path | None = None, handout
 
 
 def require_legible(path: Path) -> None:
-    """Results and digests hold some paths as text."""
+    """Refuse a path that is not valid UTF-8, since results and digests hold some paths as text."""
     name = str(path.resolve())
     if (legible := name.encode(errors="replace").decode()) != name:
         raise UserError(f"The name {legible} is not valid UTF-8. Rename it.")
 
 
 def selection(args: argparse.Namespace, course: Course, exercise_ids: Sequence[str] = ()) -> Selection:
+    """The exercises that the options choose, with any that were named as arguments."""
     from grader.course.loading import select
 
     return select(course, [*exercise_ids, *args.exercise], args.assignment, args.all)

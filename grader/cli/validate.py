@@ -37,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
     for exercise_id in ids:
         jobs.append((validate_exercise, exercise_id))
         jobs += [(validate_seed, (exercise_id, number)) for number in range(1, args.seeds)]
-        jobs += [(mutate_exercise, exercise_id)] * args.mutate
+        if args.mutate:
+            jobs.append((mutate_exercise, exercise_id))
     per_exercise = len(jobs) // len(ids)
     unsound = 0
     with Pool(JudgeSettings(course, sandbox="if possible"), args.jobs) as pool:

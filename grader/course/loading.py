@@ -61,7 +61,7 @@ def load_course(root: Path) -> Course:
 
 
 def check_exercise_id(exercise_id: str) -> None:
-    """An id is imported as a module, so it must be a free module name."""
+    """Refuse an id that is no free module name, since it is imported as one."""
     taken = keyword.iskeyword(exercise_id) or exercise_id in {*sys.stdlib_module_names, *_OWN_NAMES, *DEFAULT_LIBRARIES}
     if taken or not exercise_id.isidentifier():
         raise UserError(

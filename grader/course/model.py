@@ -86,6 +86,7 @@ class Course(CourseSpec, kw_only=True):
 
     @property
     def is_handout(self) -> bool:
+        """Whether it is only the public half."""
         return self.root.name == HANDOUT_COURSE
 
 

@@ -29,6 +29,7 @@ class KnownMistake(Struct, forbid_unknown_fields=True):
 
 
 def stub(exercise: Exercise) -> Files:
+    """The files as a student gets them."""
     return _read(exercise, exercise.stubs())
 
 
@@ -39,6 +40,7 @@ def blank_answers(exercise: Exercise) -> str:
 
 
 def reference(exercise: Exercise) -> Files:
+    """The reference solution's files."""
     files = _read(exercise, exercise.reference())
     if not files:
         raise UserError(f"{exercise.id} has no reference solution. Write {exercise.solution_folder / exercise.id}.py.")

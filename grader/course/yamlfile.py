@@ -16,6 +16,8 @@ LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class _BadNode(Exception):
+    """A node of the YAML tree that doesn't fit its type."""
+
     def __init__(self, node: yaml.Node, message: str) -> None:
         super().__init__(f"line {node.start_mark.line + 1}: {message}")
 

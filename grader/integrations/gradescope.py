@@ -20,10 +20,14 @@ from grader.workspace.trees import write_file
 
 
 class _User(Struct):
+    """Someone who handed the work in."""
+
     name: str | None = None
 
 
 class _Metadata(Struct):
+    """What we read of `submission_metadata.json`."""
+
     users: list[_User] = []
 
 

@@ -20,7 +20,7 @@ CHUNKS_PER_THREAD = 8  # enough for Dask to even out the load
 
 
 class Cluster:
-    """Connects only when there is something to grade."""
+    """An `Executor` on a Dask cluster. It connects only when there is something to grade."""
 
     def __init__(self, address: str, settings: JudgeSettings) -> None:
         self._address = address

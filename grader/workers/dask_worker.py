@@ -31,7 +31,7 @@ class CourseCopy(Struct):
 
 
 class Chunk(Struct):
-    """Wrapped, because Dask would search a bare list for tasks of its own."""
+    """Some calls of one function. Dask would search a bare list for tasks of its own."""
 
     function: Callable[..., object]
     items: list[Any]
@@ -42,6 +42,7 @@ _runs: dict[str, "_RunOnWorker"] = {}  # by run
 
 
 def copy_course(run: str, settings: JudgeSettings) -> CourseCopy:
+    """Read the course's files, to be sent to the workers."""
     root = settings.course.root
     paths = [*root.glob("conftest.py"), *files_under(root / "exercises"), *files_under(root / "solutions")]
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
@@ -49,6 +50,7 @@ def copy_course(run: str, settings: JudgeSettings) -> CourseCopy:
 
 
 def arrive(copy: CourseCopy) -> CourseCopy:
+    """A task that only puts the copy on the cluster."""
     return copy
 
 
@@ -72,10 +74,13 @@ def run(copy: CourseCopy, chunk: Chunk) -> list[object]:
 
 
 async def leave(run: str) -> None:
+    """Clear up after a run."""
     await asyncio.to_thread(_close_if_idle, run)
 
 
 class _RunOnWorker:
+    """One run's course folder and pool, on one Dask worker."""
+
     def __init__(self, copy: CourseCopy, scratch: Path, threads: int) -> None:
         here = versions(copy.settings.course.libraries)
         if differing := [name for name, version in copy.versions.items() if here[name] != version]:

@@ -42,6 +42,8 @@ class Executor(Protocol):
 
 
 class _Pending(Struct):
+    """One call that has no result yet."""
+
     function: Callable[["Judge", Any], Any]
     item: Any
     future: Future[Any]
@@ -55,7 +57,7 @@ class _Link:
         self._replies, self._requests = processes.new_worker(alone=alone)
 
     def ask(self, request: object) -> list[Any]:
-        """Raises the worker's last word, or `WorkerDied`."""
+        """Send a request and return the reply. Raises the error that ended the worker, or `WorkerDied`."""
         try:
             send(self._requests, request)
             reply: list[Any] | Exception = pickle.load(self._replies)

@@ -24,10 +24,12 @@ class Graded(Struct):
     reusable: bool  # a later run may take it for the same work
 
     def decoded(self) -> ExerciseResult:
+        """The result itself."""
         return msgspec.json.decode(self.json, type=ExerciseResult)
 
 
 def grade(judge: "Judge", task: Task) -> Graded:
+    """Grade one piece of work."""
     result = judge.grade(task[0], _work(judge, task))
     is_final = not (result.held or has_fault(result))
     return Graded(msgspec.json.encode(result), is_final and judge.is_repeatable(task[0]))
@@ -43,10 +45,12 @@ def hold(judge: "Judge", task: Task) -> Graded:
 
 
 def prepare(judge: "Judge", exercise_id: str) -> None:
+    """Warm an exercise up."""
     judge.prepare(exercise_id)
 
 
 def import_ahead(judge: "Judge", work: Sequence[tuple[str, Work]]) -> None:
+    """Begin to import the libraries that this work will need."""
     for exercise_id, each in work:
         judge.exercise_grader(exercise_id).import_ahead(each)
 

@@ -39,7 +39,7 @@ def send(pipe: IO[bytes], message: object) -> None:
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     """Take the settings, send an empty list when ready, then the results of each chunk of calls.
 
-    An error in place of a list is the worker's last word.
+    After an error in place of a list, the worker ends.
     """
     try:
         try:
@@ -76,5 +76,5 @@ def _result(function: Callable[["Judge", Any], object], judge: "Judge", item: ob
 
 
 def _plain(error: UserError | GraderFault) -> Exception:
-    """Without its subclass, whose module the caller would have to import."""
+    """The same error without its subclass, whose module the caller would have to import."""
     return (UserError if isinstance(error, UserError) else GraderFault)(str(error))

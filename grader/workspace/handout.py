@@ -51,7 +51,7 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
 def public_kit(selection: Selection) -> Tree:
     """The kit with the public course in it, shown to work."""
     files = kit(selection.course) | under(HANDOUT_COURSE, public_course(selection))
-    _rehearse(selection, files)
+    _check_the_references(selection, files)
     return files
 
 
@@ -63,7 +63,7 @@ def _title(selection: Selection) -> str:
 
 
 def _proof_guide() -> bytes:
-    """Without its last paragraph, which points authors to a page that students don't have."""
+    """The guide to proofs, less its last paragraph, which points to a page that students don't have."""
     text = (shipped("docs") / PROOF_GUIDE).read_text("utf-8")
     return text.partition("\n[Setting theorems]")[0].encode()
 
@@ -93,7 +93,7 @@ def _refuse_wrong_place(course: Course, folder: Path) -> None:
 
 
 def _as_before(selection: Selection, folder: Path) -> Selection:
-    """Unless told otherwise, an update keeps its exercises: the others may not be due for release."""
+    """The exercises of the handout that is being updated. The others may not be due for release."""
     if not (folder / ORIGIN_FILE).is_file():
         return selection
     try:
@@ -112,7 +112,7 @@ def _as_before(selection: Selection, folder: Path) -> Selection:
     return Selection(course, kept, origin.assignment, explicit=True)
 
 
-def _rehearse(selection: Selection, files: Tree) -> None:
+def _check_the_references(selection: Selection, files: Tree) -> None:
     """Check the reference solutions with these files alone, so that no student is the first to find one missing."""
     answers = {path.name: path.read_bytes() for each in selection.exercises for path in each.reference().values()}
     under_their_key = replace(selection, course=replace(selection.course, key=REFERENCE_KEY))

@@ -4,7 +4,7 @@ from grader.course.model import Exercise
 
 
 def stub_files(exercise: Exercise) -> dict[str, bytes]:
-    """By file name. Theorems need no stub from their author: one is made from the YAML."""
+    """An exercise's stubs, by file name. Theorems need none from their author: one is made from the YAML."""
     files = {path.name: path.read_bytes() for path in exercise.stubs().values()}
     if exercise.theorems and ".proof" not in exercise.stubs():
         from grader.judge.proofs import proof_stub
