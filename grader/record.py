@@ -1,10 +1,9 @@
 """The versioned result of grading one student. Every output is a view of it."""
 
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 FORMAT = 1
 
@@ -166,11 +165,16 @@ class ExerciseResult(Struct):
     metric: Metric | None = None
     signed: str = ""  # the name from which personal inputs were drawn
     personal: str = ""  # those inputs, as Markdown
-    held: str = ""  # why there is no mark to export
+    held: str = ""  # why there is no mark to export; ask `is_held` for whether there is none
     failure_key: str = ""  # equal for students who fail the same checks with the same values; teacher only
     override: Override | None = None
     work_digest: str = ""  # of the files that were graded
     exercise_digests: dict[str, str] = {}  # of the checks, reference, seed and versions; teacher only
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the mark waits for the teacher, so that `score` must not be used."""
+        return bool(self.held)
 
 
 class Lateness(Struct, frozen=True):
@@ -194,34 +198,78 @@ class Record(Struct, kw_only=True):
     exercises: list[ExerciseResult] = []
     notes: list[str] = []  # for the student too: files that matched nothing, which of two was graded
     flags: list[str] = []  # what needs a human; teacher only
-    held: str = ""  # why there is no mark to export
+    held: str = ""  # why there is no mark to export; ask `is_held` for whether there is none
     lateness: Lateness | None = None
     override: Override | None = None
     pseudonym: str = ""
 
+    @property
+    def is_held(self) -> bool:
+        """Whether the mark waits for the teacher, so that `score` must not be used."""
+        return bool(self.held)
+
 
 def points(value: float) -> float:
-    """A mark without the noise of floats, so that sums of thirds come out whole. It may still be rescaled."""
+    """Clear a mark of the noise of floats, so that sums of thirds come out whole. It may still be rescaled."""
     return round(value + 0.0, 12)
 
 
 def rounded(mark: float, decimals: int = 4) -> float:
-    """A mark as it is written out. A half goes up, as in a spreadsheet, on whichever side of it the float lies."""
+    """Round a mark for writing out. A half goes up, as in a spreadsheet, on whichever side of it the float lies."""
     return round(mark + 1e-9, decimals)
 
 
-def redact(record: Record) -> Record:
-    """Return what the student may see. Every student-facing output starts here."""
-    exercises = [
-        replace(
-            exercise,
-            checks=[replace(check, evidence=None) if check.hidden else check for check in exercise.checks],
-            failure_key="",
-            exercise_digests={},
-        )
-        for exercise in record.exercises
-    ]
-    return replace(record, exercises=exercises, flags=[])
+# What a student may see. A field that is not listed here is hidden: `redact` leaves it at its default.
+_SHOWN_FIELDS = {
+    Record: "format id name score max_score course assignment email exercises notes held lateness override pseudonym",
+    ExerciseResult: "id score max_score title checks notes mistakes sources figures attempted hidden_points metric "
+    "signed personal held override work_digest",
+    Check: "id title hidden status score max_score message description place cases cases_passed proof",
+    Evidence: "case call returned expected detail traceback printed",
+    Place: "file line function cell cell_line",
+    Proof: "goal givens lines remaining",
+    ProofLine: "number text tex reason verdict message counterexample sides",
+    Mistake: "id message checks",
+    Figure: "title yours expected",
+    Panel: "title series x_label y_label equal_axes png",
+    Series: "kind x y label",
+    Source: "file text cells is_notebook",
+    Metric: "name value pars",
+    Override: "score comment graded_score work_changed unconfirmed",
+    Lateness: "message penalty",
+}
+_SHOWN: dict[type, list[str]] = {kind: names.split() for kind, names in _SHOWN_FIELDS.items()}
+_SHOWN_OF_PUBLIC_CHECK = [*_SHOWN[Check], "evidence"]
+_PLAIN = {str, int, float, bool, bytes, type(None)}
+
+Result = TypeVar("Result", Record, ExerciseResult)
+
+
+def redact(result: Result) -> Result:
+    """Return a copy of a record, or of one exercise's result, with only what the student may see.
+
+    Every output for students starts here.
+    """
+    if not isinstance(result, Record | ExerciseResult):
+        raise TypeError(f"redact takes a Record or an ExerciseResult, not {type(result).__name__}")
+    shown: Result = _shown(result)
+    return shown
+
+
+def _shown(value: Any) -> Any:
+    """Copy the listed fields of any part of a record, at every depth."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return kind([each if type(each) in _PLAIN else _shown(each) for each in value])
+    if kind is dict:
+        return dict(zip(value, _shown(list(value.values())), strict=True))
+    if not isinstance(value, Struct):
+        return value
+    fields = {}
+    for name in _SHOWN_OF_PUBLIC_CHECK if isinstance(value, Check) and not value.hidden else _SHOWN[kind]:
+        field = getattr(value, name)
+        fields[name] = field if type(field) in _PLAIN else _shown(field)
+    return kind(**fields)
 
 
 def to_json(record: Record) -> bytes:
