@@ -1,7 +1,6 @@
 """Apply an assignment's due date and late policy. A time comes only from the LMS, and no time means no penalty."""
 
 import math
-import re
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
@@ -9,13 +8,13 @@ from msgspec.structs import replace
 from grader.course.model import Selection
 from grader.course.schedule import LatePolicy
 from grader.errors import UserError
+from grader.output.late_notice import LATE_NOTICE, late_notice
 from grader.record import Lateness, Record, points, rounded
 from grader.submissions.names import listing
 from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
 
-_CLOCK = "%Y-%m-%d %H:%M %Z"
-LATE_MESSAGE = re.compile(r"Handed in [-\d]+ [^<.]+ after the due date of [-\d]+ [:\d]+ [-+\w]+\.")
+LATE_MESSAGE = LATE_NOTICE
 
 
 class Deadlines:
@@ -48,7 +47,7 @@ class Deadlines:
         minutes = int((handed_in.timestamp() - due.timestamp()) // 60)  # the due minute itself is in time
         if minutes <= 0:
             return record
-        message = f"Handed in {handed_in:{_CLOCK}}, {_span(minutes)} after the due date of {due:{_CLOCK}}."
+        message = late_notice(handed_in, due, minutes)
         policy = assignment.late
         penalty = _penalty(record, policy, due, handed_in) if policy and minutes > policy.grace_minutes else 0
         if penalty and self.unclaimed:
@@ -67,11 +66,6 @@ def _penalty(record: Record, policy: LatePolicy, due: datetime, handed_in: datet
         return points(earned)
     base = earned if policy.of == "earned" else sum(exercise.max_score for exercise in open_marks)
     return points(min(earned, base * days * policy.percent_per_day / 100))
-
-
-def _span(minutes: int) -> str:
-    parts = [(minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute")]
-    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in parts if count)
 
 
 def _flagged(record: Record, flag: str) -> Record:

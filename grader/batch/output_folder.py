@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from grader.digests import digest
 from grader.errors import UserError
+from grader.files import atomic_writer
 
 PRIVATE = ".eigengrade-output"  # marks the folder as ours, and holds what later runs need
 _SUBFOLDERS = ("results", "feedback")
@@ -112,11 +113,8 @@ class OutputFolder:
 
     def save(self, path: Path, content: bytes) -> None:
         """Replace a private file, whole or not at all, even if the power fails."""
-        with open(self._staging + ".saving", "wb") as file:
+        with atomic_writer(path, via=Path(self._staging, ".saving"), durable=True) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(file.name, path)
 
     def _claim(self) -> None:
         if self.path.exists() and not self.path.is_dir():

@@ -8,7 +8,8 @@ from grader.analysis.ranking import has_leaderboard
 from grader.batch.output_folder import OutputFolder
 from grader.batch.plan import Plan
 from grader.course.loading import shipped
-from grader.digests import digest, engine_version, files_digest, files_under
+from grader.digests import code_digest, digest, files_digest
+from grader.files import files_under
 from grader.output.export.gradebook import Uploads, gradebook_uploads
 from grader.output.export.grades import grades_csv
 from grader.record import Record, to_json
@@ -29,7 +30,7 @@ class Publisher:
         self.advice: list[str] = []  # what the teacher needs to know about them
         templates = shipped("reports")
         shown = [plan.selection.course, plan.selection.assignment]
-        self._look = digest([engine_version(), files_digest(templates, files_under(templates)), shown])
+        self._look = digest([code_digest(), files_digest(templates, files_under(templates)), shown])
         self._gradebook([])  # a gradebook that can't be filled in is refused before any grading
 
     @functools.cached_property

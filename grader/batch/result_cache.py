@@ -1,10 +1,11 @@
 """Finished results, appended to one file as they come, so that any later run can take up from there."""
 
-import os
 import zlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Self
+
+from grader.files import atomic_writer
 
 
 class ResultCache:
@@ -12,7 +13,7 @@ class ResultCache:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._file = open(path, "a+b")  # noqa: SIM115 (closed with the journal)
+        self._file = open(path, "a+b")  # noqa: SIM115 (closed in __exit__)
         self._places: dict[str, tuple[int, int]] = {}
         self._lines = 0
         self._end = 0
@@ -47,14 +48,12 @@ class ResultCache:
         self._index(line)
 
     def close_keeping(self, keys: Collection[str]) -> None:
-        """Close the journal, and drop every result but these."""
+        """Close the file, and drop every result but these."""
         kept = [key for key in keys if key in self._places]
         if len(kept) < self._lines:
-            shorter = self._path.with_suffix(".new")
-            with shorter.open("wb") as file:
+            with atomic_writer(self._path, via=self._path.with_suffix(".new")) as file:
                 file.writelines(_line(key, self[key]) for key in kept)
-            self._file.close()
-            os.replace(shorter, self._path)
+                self._file.close()  # Windows can't replace an open file
         self._file.close()
 
     def _index(self, line: bytes) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from grader.api import Grader
 from grader.batch.result_cache import ResultCache
-from grader.digests import Digests, digest, work_digest
+from grader.digests import Digests, digest
 from grader.record import ExerciseResult
 from grader.submissions.submission import Submission, Work
 from grader.workers.tasks import Graded
@@ -87,4 +87,9 @@ class Batch:
 
 def _digest_with_rivals(work: Work) -> str:
     """Of every text that could be meant, whichever of them is shown."""
-    return digest(sorted(map(work_digest, [work, *work.rivals]))) if work.rivals else work_digest(work)
+    return digest(sorted(map(_work_digest, [work, *work.rivals]))) if work.rivals else _work_digest(work)
+
+
+def _work_digest(work: Work) -> str:
+    """Digest the text that is graded, whatever its files are called."""
+    return digest(sorted((key, source.text) for key, source in (work.files | work.helpers).items()))

@@ -1,22 +1,18 @@
 """The HTML pages. Each is one file that needs no network."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-import msgspec
 from markupsafe import Markup
 
 from grader.analysis import ranking, similarity, statistics
-from grader.cache import Cache, code_stamp
+from grader.cache import Cache
 from grader.course.model import Exercise, Selection
+from grader.digests import code_digest, digest
 from grader.output.advice import next_step
 from grader.output.html import markup
 from grader.output.html.templates import render
 from grader.record import ExerciseResult, Record, redact
-
-PACKAGE = Path(__file__).resolve().parents[2]
 
 
 class Pages:
@@ -75,11 +71,7 @@ class Pages:
 
 def _statement(exercise: Exercise) -> Markup:
     """Typeset a statement with its theorems, or fetch it from an earlier run."""
-    makers = [Path(markup.__file__)]
-    if exercise.theorems:
-        makers += [PACKAGE / "judge/proofs.py", *sorted(PACKAGE.glob("maths/*.py"))]
-    content = msgspec.json.encode([exercise.id, exercise.statement, exercise.theorems, exercise.facts])
-    key = f"{code_stamp(makers)} {hashlib.sha256(content).hexdigest()}"
+    key = digest(["statement", code_digest(), exercise.id, exercise.statement, exercise.theorems, exercise.facts])
     if known := Cache().get(key):
         return Markup(known.decode())
     text = exercise.statement

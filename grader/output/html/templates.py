@@ -10,8 +10,9 @@ import msgspec
 from markupsafe import Markup
 
 from grader import __version__
-from grader.cache import Cache, code_stamp
+from grader.cache import Cache
 from grader.course.loading import shipped
+from grader.digests import code_digest
 from grader.marks import mark_text
 from grader.output import advice
 from grader.output.html import charts, markup
@@ -27,7 +28,7 @@ def render(name: str, **values: object) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     # Compiled code depends on jinja2 and on the options below, as well as on the template.
-    stamp = code_stamp([jinja2.__file__, __file__])
+    stamp = f"jinja2 {jinja2.__version__} {code_digest()} "
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(shipped("reports")),
         autoescape=True,
