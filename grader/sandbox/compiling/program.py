@@ -15,7 +15,7 @@ from msgspec import Struct
 from grader.formats.python_source import Scan, mask
 from grader.record import Place, Source
 from grader.sandbox.compiling.splitting import UNPARSABLE, Broken, Parsed, Splitter, Surplus, Unparsed, explain
-from grader.sandbox.guest.importing import code_filename
+from grader.sandbox.protocol.messages import code_filename
 
 _DEFINES = re.compile(r"^(?:async[ \t]++)?(?:def|class)[ \t]++(\w++)", re.MULTILINE)
 _BINDS = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)

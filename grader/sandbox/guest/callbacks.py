@@ -6,18 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-Ask = Callable[..., Any]  # has the judge do an operation to the object with a number
-
-
-class JudgeObject:
-    """Stands in for an object of the test's own, such as a callback."""
-
-    def __init__(self, ask: Ask, number: int) -> None:
-        self._ask = ask
-        self._number = number
-
-    def __deepcopy__(self, _: object) -> "JudgeObject":
-        return self
+from grader.sandbox.protocol.operations import JudgeObject
 
 
 class _Callback(JudgeObject):

@@ -16,14 +16,14 @@ from typing import Any, NoReturn
 import numpy as np
 
 from grader.sandbox.guest import forbidden
-from grader.sandbox.guest.callbacks import JudgeObject, stand_in, unpickle
-from grader.sandbox.guest.describing import Output, Warnings, class_names, clean, describe, is_own
+from grader.sandbox.guest.callbacks import stand_in, unpickle
+from grader.sandbox.guest.describing import Output, Warnings, class_names, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
-from grader.sandbox.protocol.messages import Do, Done, Flooding, Load, Loaded, Packed, Ref, Running
-from grader.sandbox.protocol.operations import OPERATIONS, special_methods
+from grader.sandbox.protocol.messages import Do, Done, Flooding, Load, Loaded, Packed, Ref, Running, clean
+from grader.sandbox.protocol.operations import OPERATIONS, JudgeObject, special_methods
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.protocol.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
@@ -113,8 +113,7 @@ class Child:
         for name, content in load.files.items():
             with open(name, "wb") as file:
                 file.write(content)
-        if load.memory_mb is not None:
-            _limit_memory(load.memory_mb)
+        _limit_memory(load.memory_mb)
         fix_randomness(0)
         broken = (name for name in load.imports if name.partition(".")[0] not in sys.modules)
         self._send(Running(next(broken, "").partition(".")[0], -1))

@@ -7,20 +7,12 @@ import warnings
 from collections.abc import Callable, Container
 from typing import Any
 
-from grader.sandbox.protocol.messages import Raised
+from grader.sandbox.protocol.messages import MAX_PRINTED, Raised, clean
 
-MAX_PRINTED = 1 << 16
 _MAX_FRAMES = 20
 _MAX_WARNINGS = 20
 # scikit-learn quotes whole tracebacks in its messages. They show where Python is installed, and bury the cause.
 _QUOTED_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(  .*\n)+", re.MULTILINE)
-
-
-def clean(text: object, limit: int) -> str:
-    try:
-        return str(text)[:limit].encode(errors="replace").decode()
-    except Exception:
-        return ""
 
 
 def class_names(kind: type) -> list[str]:

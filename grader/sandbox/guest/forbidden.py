@@ -12,31 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.sandbox.protocol.forbidden import UNLESS_SYMMETRIC
 from grader.sandbox.protocol.libraries import import_quietly
-
-
-def _under(module: str, names: str) -> list[str]:
-    return [f"{module}.{name}" for name in names.split()]
-
-
-GROUPS = {
-    "eigensolvers": [
-        *_under("numpy.linalg", "eig eigh eigvals eigvalsh"),
-        *_under("scipy.linalg", "eig eigh eigvals eigvalsh eig_banded eigvals_banded eigh_tridiagonal"),
-        *_under("scipy.linalg", "eigvalsh_tridiagonal schur qz ordqz"),
-        *_under("scipy.linalg.lapack", "dsyev dsyevd dsyevr dsyevx dgeev dgees"),
-        *_under("scipy.sparse.linalg", "eigs eigsh lobpcg"),
-    ],
-    "svd": [
-        *_under("numpy.linalg", "svd svdvals"),
-        *_under("scipy.linalg", "svd svdvals"),
-        *_under("scipy.linalg.lapack", "dgesvd dgesdd"),
-        "scipy.sparse.linalg.svds",
-    ],
-}
-# The SVD of a covariance matrix is one more way to diagonalise it. The SVD of the data is another method.
-_UNLESS_SYMMETRIC = " on a matrix that is not symmetric"
-GROUPS["svd_unless_symmetric"] = [name + _UNLESS_SYMMETRIC for name in GROUPS["svd"]]
 
 
 class ForbiddenCall(BaseException):
@@ -72,7 +49,7 @@ class _Guarded:
         """The armed name that forbids a call with these arguments, or an empty text."""
         if self._name in Guard.armed:
             return self._name
-        rule = self._name + _UNLESS_SYMMETRIC
+        rule = self._name + UNLESS_SYMMETRIC
         return rule if rule in Guard.armed and not any(map(_is_symmetric, arguments)) else ""
 
     def __getattr__(self, name: str) -> Any:
@@ -93,14 +70,10 @@ def _is_symmetric(argument: Any) -> bool:
     return not np.linalg.norm(matrix - matrix.T) > 1e-5 * np.linalg.norm(matrix)  # NaN is left to the solver
 
 
-def expand_forbidden(names: Iterable[str]) -> list[str]:
-    return [each for name in names for each in GROUPS.get(name, [name])]
-
-
 def install(names: Iterable[str]) -> None:
     """Guard the dotted names, in the libraries that are imported, under every alias that they have."""
     stand_ins: dict[int, _Guarded] = {}
-    for name in dict.fromkeys(each.removesuffix(_UNLESS_SYMMETRIC) for each in names):
+    for name in dict.fromkeys(each.removesuffix(UNLESS_SYMMETRIC) for each in names):
         module, _, attribute = name.rpartition(".")
         if (library := name.partition(".")[0]) in sys.modules or library in sys.stdlib_module_names:
             import_quietly([module])

@@ -3,7 +3,6 @@
 It talks to one judge over a packet socket, and ends, with its child and scratch space, when that closes.
 """
 
-import ctypes
 import os
 import signal
 import socket
@@ -13,11 +12,11 @@ from typing import NoReturn
 import msgspec
 
 from grader.sandbox.guest import child, forbidden
-from grader.sandbox.guest.rehearsal import rehearse
-from grader.sandbox.host.scratch import remove_tree
 from grader.sandbox.linux.confine import Jail
-from grader.sandbox.protocol.messages import Setup
-from grader.sandbox.protocol.requests import FORK, NUMBER, REAP, scratch_in
+from grader.sandbox.protocol.messages import Ready, Setup
+from grader.sandbox.protocol.requests import FORK, NUMBER, REAP
+from grader.sandbox.protocol.scratch import remove_tree, scratch_in
+from grader.sandbox.protocol.seeding import unrepeatable_sources
 
 _CHANNEL = 3
 _MAX_DESCRIPTOR = 1 << 16
@@ -33,8 +32,7 @@ def main(control: socket.socket) -> NoReturn:
         os.makedirs(setup.scratch, 0o700)
         forbidden.install(setup.forbidden)
         child.prepare(server.scratch)
-        rehearse()
-        control.send(b"+" + server.confine(setup).encode())
+        control.send(msgspec.msgpack.encode(Ready(unrepeatable_sources(), server.confine(setup))))
         server.serve()
     except ConnectionError:
         pass
@@ -56,8 +54,6 @@ class _ForkServer:
         self._jail: Jail | None = None
         self._child = 0
         self._untouched: os.stat_result | None = None
-        # `os.fork` tidies up after other threads even if there are none, which costs a child fifty pages.
-        self._fork = ctypes.PyDLL(None).fork if len(sys._current_frames()) == 1 else os.fork
 
     def confine(self, setup: Setup) -> str:
         """Say why that can't be done, if so."""
@@ -101,13 +97,11 @@ class _ForkServer:
             os.mkdir(self.scratch, 0o700)
             os.utime(self.scratch, (0, 0))
             self._untouched = os.lstat(self.scratch)
-        if (pid := self._fork()) == 0:
+        if (pid := os.fork()) == 0:
             self._become_child(channel)
         os.close(channel)
-        if pid < 0:
-            raise OSError("no process could be started")
         self._child = pid
-        return int(pid)
+        return pid
 
     def _become_child(self, channel: int) -> NoReturn:
         try:

@@ -13,7 +13,7 @@ from typing import Any
 
 from grader.sandbox.guest import stand_ins
 from grader.sandbox.guest.describing import describe
-from grader.sandbox.protocol.messages import OUT_OF_MEMORY, Load, Raised
+from grader.sandbox.protocol.messages import OUT_OF_MEMORY, Load, Raised, code_filename
 
 _MAX_FAILURES = 20
 _STUDENTS_BUILTINS: dict[str, Any] = {}
@@ -22,10 +22,6 @@ _STUDENTS_BUILTINS: dict[str, Any] = {}
 def copy_builtins() -> None:
     """Once, in the server: in a child, merely touching them all would copy dozens of pages."""
     _STUDENTS_BUILTINS.update(vars(builtins), display=stand_ins.display, get_ipython=stand_ins.get_ipython)
-
-
-def code_filename(module: str) -> str:
-    return f"<{module}>"
 
 
 class StudentImporter:

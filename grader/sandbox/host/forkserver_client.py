@@ -11,18 +11,23 @@ import msgspec
 
 from grader.cache import Cache, code_stamp
 from grader.errors import UserError
-from grader.sandbox.host import launch, scratch
+from grader.sandbox.host import launch
 from grader.sandbox.host.process import Forked, Process, SandboxDied, Spawned
-from grader.sandbox.protocol.messages import Confinement, Setup
-from grader.sandbox.protocol.requests import FORK, MAX_SERVERS, NUMBER, REAP, RELEASE, scratch_in
+from grader.sandbox.protocol import scratch
+from grader.sandbox.protocol.messages import Confinement, Ready, Setup
+from grader.sandbox.protocol.requests import FORK, MAX_SERVERS, NUMBER, REAP, RELEASE
 
 
 class NoSandbox(UserError):
     """Student code can't be confined here."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"Student code can't be confined here: {reason}. "
+        super().__init__(reason)  # unpickling passes `args` to this method again
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return (
+            f"Student code can't be confined here: {self.reason}. "
             "Use the Dockerfile, or, only for code that you trust, --no-sandbox."
         )
 
@@ -89,9 +94,14 @@ class _Connection:
         self._scratch = os.path.join(tempfile.gettempdir(), scratch.scratch_prefix() + os.urandom(8).hex())
         try:
             self._send(msgspec.msgpack.encode(Setup(forbidden, self._scratch, confinement)))
-            complaint = self._receive()[1:].decode()
-            if complaint and confinement and confinement.required:
-                raise NoSandbox(complaint)
+            ready = msgspec.msgpack.decode(self._receive(), type=Ready)
+            if ready.why_unconfined and confinement and confinement.required:
+                raise NoSandbox(ready.why_unconfined)
+            if ready.unrepeatable:
+                raise SandboxDied(
+                    f"{', '.join(ready.unrepeatable)} can't be made repeatable with these versions of NumPy and "
+                    "Python, so the same work could get different marks (install an earlier NumPy)"
+                )
         except BaseException:
             self.close()
             raise
@@ -103,7 +113,7 @@ class _Connection:
             self._send(FORK, theirs.fileno())
         (pid,) = NUMBER.unpack(self._receive())
         self._busy = True
-        return Forked(pid, ours, scratch_in(self._scratch), self._end)
+        return Forked(pid, ours, scratch.scratch_in(self._scratch), self._end)
 
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):

@@ -33,6 +33,10 @@ class ReferenceProfile(Struct):
     procedures: dict[str, None] = {}  # those that returned None
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
 
+    def compared_own_objects(self) -> bool:
+        """Whether a check used `==` or `!=` on an object of the reference's own class, so the student's will decide."""
+        return any(key.rpartition(" ")[2] in ("eq", "ne") for key in self.operations)
+
 
 class Owner(Protocol):
     def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...

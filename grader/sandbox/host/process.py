@@ -12,10 +12,10 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from grader.sandbox.host.scratch import remove_tree
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.messages import Flooding
 from grader.sandbox.protocol.requests import MAX_THREADS
+from grader.sandbox.protocol.scratch import remove_tree
 
 _TICK = 0.02
 _SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit

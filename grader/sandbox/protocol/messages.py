@@ -10,6 +10,7 @@ Names = Annotated[list[Short], Meta(max_length=5000)]
 Ref = int | Short  # an object that stayed behind, by number; or a global of the student's module, by name
 OUT_OF_MEMORY = 86  # a child's exit code
 PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled seccomp filter
+MAX_PRINTED = 1 << 16  # bytes that are kept of each stream, in each call
 NOTHING = Raw(b"\xc0")
 
 
@@ -62,7 +63,7 @@ class Load(Struct, array_like=True, tag=2):
     imports: list[str]
     libraries: list[str]
     files: dict[str, bytes]
-    memory_mb: int | None  # None in the rehearsal, which must not limit the server
+    memory_mb: int
     notebooks: list[str] = []  # the modules that come from one
     tried: list[str] = []  # the libraries that are imported under a `try`
     functions: list[str] = []  # that the exercise asks for
@@ -104,3 +105,21 @@ class Setup(Struct):
     forbidden: list[str]
     scratch: str
     confinement: Confinement | None
+
+
+class Ready(Struct):
+    """A fork server's answer to `Setup`."""
+
+    unrepeatable: list[str]  # the sources of randomness that it could not fix
+    why_unconfined: str  # empty if it is confined as asked
+
+
+def clean(text: object, limit: int) -> str:
+    try:
+        return str(text)[:limit].encode(errors="replace").decode()
+    except Exception:
+        return ""
+
+
+def code_filename(module: str) -> str:
+    return f"<{module}>"

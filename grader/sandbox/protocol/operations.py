@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.guest.callbacks import JudgeObject
 from grader.sandbox.protocol.wire import MAX_ITEMS
 
 ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
@@ -20,6 +19,17 @@ QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # thei
 NEED_PRECEDENT = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 # A handle has these only if its object does, so that `callable` and `isinstance(x, Iterable)` can be false.
 OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter")
+
+
+class JudgeObject:
+    """Stands in for an object of the test's own, such as a callback."""
+
+    def __init__(self, ask: Callable[..., Any], number: int) -> None:
+        self._ask = ask  # has the judge do an operation to the object with a number
+        self._number = number
+
+    def __deepcopy__(self, _: object) -> "JudgeObject":
+        return self
 
 
 def special_methods(kind: type) -> list[str]:

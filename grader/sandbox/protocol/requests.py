@@ -11,7 +11,3 @@ MAX_SERVERS = 5  # each holds up to 200 MB
 
 def packet_pair() -> tuple[socket.socket, socket.socket]:
     return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-
-
-def scratch_in(root: str) -> str:
-    return f"{root}/work"

@@ -50,3 +50,25 @@ def fix_randomness(seed: int) -> None:
     draws = itertools.count()
     # NumPy hashes this, so neighbouring numbers give unrelated generators.
     numpy.random.bit_generator.randbits = lambda _: seed << 64 | next(draws)  # type: ignore[attr-defined]
+
+
+def unrepeatable_sources() -> list[str]:
+    """Name what still varies between runs, after the functions above have been called.
+
+    They patch internals of NumPy and `random`. In a version with other internals that raises nothing and does nothing.
+    """
+    sources: dict[str, Callable[[], float]] = {
+        "random.random()": random.random,
+        "random.Random()": lambda: random.Random().random(),
+        "np.random.random()": np.random.random,
+        "np.random.default_rng()": lambda: np.random.default_rng().random(),
+        "np.random.RandomState()": lambda: np.random.RandomState().random(),
+    }
+
+    def first_draw(source: Callable[[], float]) -> float:
+        fix_randomness(0)
+        return source()
+
+    varying = [name for name, source in sources.items() if first_draw(source) != first_draw(source)]
+    arrays = {"np.empty()": np.empty(3), "np.empty_like()": np.empty_like([0.0] * 3)}
+    return varying + [name for name, array in arrays.items() if not np.all(array == _LEFT_OVER)]

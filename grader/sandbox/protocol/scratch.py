@@ -43,3 +43,7 @@ def remove_tree(root: str) -> None:
 def _machine_prefix() -> str:
     """A process id means something only on one machine, in one container, and TMPDIR may be shared."""
     return f"eigengrade-{os.uname().nodename}-{os.stat('/proc/self/ns/pid').st_ino}-"
+
+
+def scratch_in(root: str) -> str:
+    return f"{root}/work"
