@@ -1,4 +1,4 @@
-"""Users' bytes as text, and users' names as keys."""
+"""Decode users' bytes, and reduce their text to words and keys."""
 
 import io
 import re
@@ -29,21 +29,27 @@ def _first_that_fits(data: bytes, encodings: list[str]) -> str | None:
 
 
 def words(text: str) -> list[str]:
-    """The runs of letters and digits in a text, without case or accents."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return _WORD.findall(text.casefold())
+    """List the runs of letters and digits in a text, without case or accents."""
+    return _WORD.findall(_without_accents(text).casefold())
 
 
 def squash(text: str) -> str:
-    """What `Power_PCA`, `power-pca` and `PowerPCA` have in common."""
+    """Join a text's words, so that `Power_PCA`, `power-pca` and `PowerPCA` are equal."""
     return "".join(words(text))
 
 
 def name_key(name: str) -> str:
-    """Reduce a person's name to what stays the same across case, accents, spacing and word order."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return " ".join(sorted(re.findall(r"\w+", plain)))
+    """Reduce a name to the key that seeds its personal inputs: the same in any case, accents and word order.
+
+    Its results must never change, or students would get other inputs. To compare people, see submissions/identity.py.
+    """
+    return " ".join(sorted(re.findall(r"\w+", _without_accents(name.casefold()))))
+
+
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def shorten(text: str, limit: int) -> str:

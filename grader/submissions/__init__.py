@@ -1,1 +1,1 @@
-"""Folders, zips and downloads as submissions. Nothing here runs them."""
+"""Read folders, zips and downloads as submissions. Nothing here runs them."""

@@ -1,4 +1,4 @@
-"""A folder, a zip or a list of repositories as the submissions of a class."""
+"""Read a folder, a zip or a list of repositories as the submissions of a class."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,10 +7,12 @@ from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
+from grader.submissions.lms.base import Download, StudentFiles
+from grader.submissions.lms.downloads import MAX_WRAPPERS, could_be_chance, downloads_inside, merged, split_download
 from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
 from grader.submissions.matching.labels import TOO_MANY_VERSIONS, could_be_two_people, is_for_latecomers, personal_words
 from grader.submissions.names import distinct_ids, listing
-from grader.submissions.sources.entries import LINK, Entry, UnreadableFile, zip_entries
+from grader.submissions.sources.entries import Entry, UnreadableFile, zip_entries
 from grader.submissions.sources.files import (
     is_archive,
     is_clutter,
@@ -21,13 +23,11 @@ from grader.submissions.sources.files import (
     opened,
 )
 from grader.submissions.sources.owners import by_owner
-from grader.submissions.sources.platforms import StudentFiles, split_download
-from grader.submissions.students import fill, named_entry, owner_name
+from grader.submissions.students import add_work, named_entry, owner_name
 from grader.submissions.submission import ORIGIN_FILE, Submission
 
-_LISTS = (".txt", ".csv", ".tsv")
-_WRITTEN = (".py", ".proof", ".pdf", ".doc", ".docx", ".odt")
-_MAX_WRAPPERS = 3
+_REPOSITORY_LISTS = (".txt", ".csv", ".tsv")
+_LOOSE_WORK = (".py", ".proof", ".pdf", ".doc", ".docx", ".odt")
 
 
 def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> list[Submission]:
@@ -38,7 +38,7 @@ def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> 
         if is_zip(root):
             with path.open("rb") as stream:
                 submissions = reader.read(owner_name(root), zip_entries(stream), is_zipped=True)
-        elif root.read and root.name.lower().endswith(_LISTS) and not catalogue.name(root.name).exercise:
+        elif root.read and root.name.lower().endswith(_REPOSITORY_LISTS) and not catalogue.name(root.name).exercise:
             from grader.submissions.sources.repositories import read_repositories
 
             submissions = read_repositories(path, catalogue)
@@ -67,58 +67,61 @@ class _ClassReader:
         self.skipped = skipped
 
     def read(self, name: str, entries: list[Entry], *, is_zipped: bool = False, depth: int = 0) -> list[Submission]:
+        """Read the students in a folder or zip called `name`, which lies `depth` levels inside the user's path."""
         visible = [entry for entry in entries if not is_clutter(entry)]
-        parcels, rest = split_download(visible)
-        if not parcels and self._is_one_student(entries, visible):
-            return [self._alone(name, entries)]
-        if not parcels:
-            parcels, rest = _downloads_inside(visible)
-        if parcels:
-            parcels, rest = self._with_latecomers(parcels, rest)
-            students = [self._fill(parcel) for parcel in parcels]
-            if [each.lms for each in students] == ["canvas"]:  # or a class with names such as `pca_2027_1001_ana.py`
-                _held_if_mixed(students[0])
-            return students + self._named_after_entries(rest)
+        download = split_download(visible)
+        if download is None and self._is_one_student(entries, visible):
+            return [self._one_student(name, entries)]
+        if download := download or downloads_inside(visible):
+            return self._from_download(self._with_latecomers(download))
         containers = [entry for entry in visible if is_container(entry)]
         # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
-        if len(containers) == 1 and depth < _MAX_WRAPPERS and (is_zipped or containers[0].name == name):
+        if len(containers) == 1 and depth < MAX_WRAPPERS and (is_zipped or containers[0].name == name):
             inner = _ClassReader(self.catalogue, [])
             students = inner.read(owner_name(containers[0]), look_inside(containers[0]), depth=depth + 1)
-            if _overlap(students) or (len(students) > 1 and not any(map(_has_only_strays, students))):
+            if _share_a_question(students) or (len(students) > 1 and not any(map(_has_only_unmatched_files, students))):
                 self.skipped += inner.skipped
                 return students + self._named_after_entries([each for each in visible if each is not containers[0]])
-        return self._plain(name, visible, depth)
+        return self._plain_class(name, visible, depth)
 
-    def _with_latecomers(
-        self, parcels: list[StudentFiles], rest: list[Entry]
-    ) -> tuple[list[StudentFiles], list[Entry]]:
+    def _from_download(self, download: Download) -> list[Submission]:
+        students = [self._read_files(each) for each in download.students]
+        if could_be_chance(download.students):  # it may be a class with names such as `pca_2027_1001_ana.py`
+            _held_if_mixed(students[0])
+        return students + self._named_after_entries(download.others)
+
+    def _with_latecomers(self, download: Download) -> Download:
         """Add the students of a second download that lies in a folder such as `late/`."""
-        late = [each for each in rest if is_container(each) and is_for_latecomers(owner_name(each), self.catalogue)]
-        found, others = _downloads_inside(late)
-        return _merged(parcels + found) if found else parcels, [each for each in rest if each not in late] + others
+        containers = filter(is_container, download.others)
+        folders = [each for each in containers if is_for_latecomers(owner_name(each), self.catalogue)]
+        others = [each for each in download.others if each not in folders]
+        if late := downloads_inside(folders):
+            return Download(merged(download.students + late.students), others + late.others)
+        return Download(download.students, others + folders)
 
     def _is_one_student(self, entries: list[Entry], visible: list[Entry]) -> bool:
-        """A workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
+        """Look for a workspace's own files, a file that is named after an exercise, or a folder for each exercise."""
         if any(entry.name in (ORIGIN_FILE, HANDOUT_COURSE) for entry in entries):
             return True
-        names = (self.catalogue.name(entry.name) for entry in visible if entry.read or entry.problem == LINK)
+        names = (self.catalogue.name(entry.name) for entry in visible if entry.read or entry.is_link)
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
         return any(name.suffix and name.is_an_id for name in names) or 2 * sum(folders) > len(folders)
 
-    def _alone(self, name: str, entries: list[Entry]) -> Submission:
-        student = fill(Submission(name, name), entries, self.catalogue)
-        return _held_if_mixed(student, self._signed_apart(student))
+    def _one_student(self, name: str, entries: list[Entry]) -> Submission:
+        student = add_work(Submission(name, name), entries, self.catalogue)
+        return _held_if_mixed(student, self._rivals_of_two_people(student))
 
-    def _plain(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
+    def _plain_class(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
+        """Read entries that no platform named: a student for each, one student in all, or sections of students."""
         by_entry = _ClassReader(self.catalogue, [])
         students = by_entry._named_after_entries(visible)
         owners = by_owner(visible, self.catalogue)
         folders = {name for name, own in owners.items() if any(map(is_container, own))}
         answering = [each for each in students if _answers(each)]
         # `homework.ipynb`, perhaps beside `part2.py` and a folder of figures, is one student.
-        if answering and not _overlap(answering) and not any(each.name in folders for each in answering):
-            return [self._alone(name, visible)]
-        if answering and depth < _MAX_WRAPPERS and all(each.strangers and each.name in folders for each in answering):
+        if answering and not _share_a_question(answering) and not any(each.name in folders for each in answering):
+            return [self._one_student(name, visible)]
+        if answering and depth < MAX_WRAPPERS and all(each.strangers and each.name in folders for each in answering):
             students = by_entry._out_of_sections(students, owners, depth)
         self.skipped += by_entry.skipped
         return students
@@ -126,7 +129,7 @@ class _ClassReader:
     def _out_of_sections(
         self, students: list[Submission], owners: dict[str, list[Entry]], depth: int
     ) -> list[Submission]:
-        """The students inside folders that each hold several. They stay held if they are few, or a name recurs."""
+        """Read the students inside folders that each hold several. Give up if they are few, or if a name recurs."""
         sections = {each.name for each in students if each.strangers}
         inner, found = _ClassReader(self.catalogue, []), [each for each in students if not each.strangers]
         for entry in (entry for name, own in owners.items() if name in sections for entry in own):
@@ -140,20 +143,22 @@ class _ClassReader:
         return found
 
     def _named_after_entries(self, entries: list[Entry]) -> list[Submission]:
-        """A student for each name that has a folder, a zip, a notebook or an answer."""
+        """Read a student for each name that has a folder, a zip, a notebook or an answer."""
         owners = by_owner(self._without_generated(entries), self.catalogue)
-        everyone = [self._fill(StudentFiles(Submission(name, name), own, unwrap=True)) for name, own in owners.items()]
+        everyone = [
+            self._read_files(StudentFiles(Submission(name, name), own, unwrap=True)) for name, own in owners.items()
+        ]
         in_folders = {name for name, own in owners.items() if any(map(is_container, own))}
         loose = [each.name for each in everyone if _answers(each) and each.name not in in_folders]
         # Where most students hand in a loose file, `dan.pdf` may be one. Elsewhere such a file is the teacher's.
-        endings = (NOTEBOOK, *_WRITTEN) if len(loose) > len(in_folders) else (NOTEBOOK,)
+        endings = (NOTEBOOK, *_LOOSE_WORK) if len(loose) > len(in_folders) else (NOTEBOOK,)
         known = {frozenset(), *(personal_words(name, self.catalogue) for name in loose)}
         students = []
         for student, own in zip(everyone, owners.values(), strict=True):
             files = (entry.name for entry in own if entry.name.lower().endswith(endings))
             may_be_work = any(personal_words(file, self.catalogue) not in known for file in files)
             if student.name in in_folders or _answers(student) or may_be_work:
-                students.append(_held_if_mixed(student, self._signed_apart(student)))
+                students.append(_held_if_mixed(student, self._rivals_of_two_people(student)))
             else:
                 self.skipped += [entry.name for entry in own]
         return students
@@ -161,15 +166,17 @@ class _ClassReader:
     def _without_generated(self, entries: list[Entry]) -> list[Entry]:
         kept = []
         for entry in entries:
-            if entry.children and is_generated(look_inside(entry := _listed(entry))):
+            if entry.children and is_generated(look_inside(entry := _listed_once(entry))):
                 self.skipped.append(entry.name)
             else:
                 kept.append(entry)
         return kept
 
-    def _signed_apart(self, student: Submission) -> list[str]:
-        """Two rival files in one folder that may be named after two people, as `monday/ana.py` and `monday/bob.py`."""
-        for work in student.work.values() if not student.origin else ():
+    def _rivals_of_two_people(self, student: Submission) -> list[str]:
+        """Find two rival files that may be named after two people, as `monday/ana.py` and `monday/bob.py` are."""
+        if student.origin:  # a workspace is one student's
+            return []
+        for work in student.work.values():
             for suffix in work.files:
                 paths = list(dict.fromkeys(each.files[suffix].file for each in (work, *work.rivals)))
                 if any(self.catalogue.name(path).is_an_id for path in paths):
@@ -179,46 +186,12 @@ class _ClassReader:
                         return list(pair)
         return []
 
-    def _fill(self, parcel: StudentFiles) -> Submission:
-        return fill(parcel.submission, parcel.entries, self.catalogue, unwrap=parcel.unwrap)
-
-
-def _downloads_inside(entries: list[Entry], depth: int = 0) -> tuple[list[StudentFiles], list[Entry]]:
-    """Students from downloads that lie in a folder. All must be downloads, or a student could pose as others."""
-    parcels: list[StudentFiles] = []
-    downloads = 0
-    rest = [entry for entry in entries if not is_container(entry)]
-    for container in sorted(filter(is_container, entries), key=lambda entry: entry.name):
-        inside = [entry for entry in look_inside(container) if not is_clutter(entry)]
-        if is_generated(inside):
-            continue
-        found, others = split_download(inside)
-        if not found and depth < _MAX_WRAPPERS:
-            found, others = _downloads_inside(inside, depth + 1)
-        if not found:
-            return [], entries
-        downloads += 1
-        rest += others
-        parcels += found
-    parcels = _merged(parcels)
-    # Folders that all name one Canvas student are a class whose files have a set name, such as `pca_2027_1_hw.py`.
-    if [parcel.submission.lms for parcel in parcels] == ["canvas"] and downloads > 1:
-        return [], entries
-    return parcels, rest
-
-
-def _merged(parcels: list[StudentFiles]) -> list[StudentFiles]:
-    """A student is in two downloads if one is the other unpacked, or was made later."""
-    by_id: dict[str, StudentFiles] = {}
-    for parcel in parcels:
-        if (first := by_id.setdefault(parcel.submission.id, parcel)) is not parcel:
-            first.entries += parcel.entries
-            first.submission.marked_late |= parcel.submission.marked_late
-    return list(by_id.values())
+    def _read_files(self, student: StudentFiles) -> Submission:
+        return add_work(student.submission, student.entries, self.catalogue, unwrap=student.unwrap)
 
 
 def _held_if_mixed(submission: Submission, suspects: Sequence[str] = ()) -> Submission:
-    """No platform vouches that a folder is one student's. `suspects` are enough to hold it, but not to split it."""
+    """Hold a folder that seems to be several students'. `suspects` are enough to hold it, but not to split it."""
     if (files := submission.strangers or suspects) and not submission.held:
         submission.held = f"{submission.name} seems to hold the work of several students."
         submission.flags.append(
@@ -228,20 +201,21 @@ def _held_if_mixed(submission: Submission, suspects: Sequence[str] = ()) -> Subm
     return submission
 
 
-def _listed(folder: Entry) -> Entry:
-    """The same folder, listed only once however often it is looked into."""
+def _listed_once(folder: Entry) -> Entry:
+    """Copy a folder's entry, so that it is listed only once however often it is looked into."""
     inside = look_inside(folder)
     return Entry(folder.name, children=lambda: inside) if inside else folder
 
 
 def _answers(submission: Submission) -> list[tuple[str, str]]:
+    """List the questions that were answered, each as an exercise's id and a file's suffix."""
     return [(exercise, suffix) for exercise, work in submission.work.items() for suffix in work.files]
 
 
-def _has_only_strays(submission: Submission) -> bool:
+def _has_only_unmatched_files(submission: Submission) -> bool:
     return bool(submission.work) and not _answers(submission)
 
 
-def _overlap(submissions: list[Submission]) -> bool:
-    """Whether two of them answer the same question, as two parts of one student's work would not."""
+def _share_a_question(submissions: list[Submission]) -> bool:
+    """Tell whether two of them answer the same question, as two parts of one student's work would not."""
     return any(count > 1 for count in Counter(answer for each in submissions for answer in _answers(each)).values())

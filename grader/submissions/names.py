@@ -1,4 +1,4 @@
-"""Names of people and files, as keys and as ids."""
+"""Turn names into students' ids, and into lists for messages."""
 
 import re
 from collections.abc import Iterable
@@ -12,18 +12,18 @@ _MAX_ID_BYTES = 150
 
 
 def slug(*parts: str) -> str:
-    """An id that is easy to type, such as `ana-pop-123`."""
+    """Make an id that is easy to type, such as `ana-pop-123`."""
     return "-".join(words(" ".join(parts)))
 
 
 def safe_id(name: str) -> str:
-    """The name itself, as far as every system allows it for a file."""
+    """Change a name only as far as every system needs to allow it for a file."""
     safe = _UNSAFE.sub("_", name.encode(errors="replace")[:_MAX_ID_BYTES].decode(errors="ignore"))
     return f"_{safe}" if not safe or _WINDOWS_DEVICE.fullmatch(safe) else safe
 
 
 def distinct_ids(names: Iterable[str]) -> list[str]:
-    """Safe ids that differ even where file names ignore case. A repeat gets a number that is nobody's own id."""
+    """Make safe ids that differ even where file names ignore case. A repeat gets a number that is nobody's own id."""
     wanted = [safe_id(name) for name in names]
     reserved = {each.casefold() for each in wanted}
     repeats: dict[str, int] = {}
@@ -39,6 +39,6 @@ def distinct_ids(names: Iterable[str]) -> list[str]:
 
 
 def listing(names: Iterable[str], most: int = 10) -> str:
-    """Some names for a message, with a count of the rest."""
+    """List some names for a message, with a count of the rest."""
     every = list(dict.fromkeys(names))
     return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")

@@ -1,4 +1,4 @@
-"""One student's folder, zip or file as a submission."""
+"""Read one student's folder, zip or file as a submission."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from grader.submissions.matching.assigning import add_contents
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.documents import read_contents
 from grader.submissions.names import safe_id
-from grader.submissions.sources.entries import LINK, Entry, UnreadableFile, disk_entry, tree
+from grader.submissions.sources.entries import Entry, UnreadableFile, disk_entry, tree
 from grader.submissions.sources.files import Files, SubmissionTooLarge, look_inside, opened
 from grader.submissions.submission import Submission
 
@@ -22,11 +22,11 @@ def read_student(path: Path, course: Course) -> Submission:
     """Read all of `path` as one student's work. Runs none of it."""
     entry = named_entry(path)
     name = owner_name(entry)
-    return fill(Submission(safe_id(name), name), [entry], Catalogue(course), unwrap=True)
+    return add_work(Submission(safe_id(name), name), [entry], Catalogue(course), unwrap=True)
 
 
 def read_workspace(path: Path, course: Course, archive: Path | None = None) -> Submission:
-    """The same for the folder that a student is working in, without the zip that `pack` is going to replace."""
+    """Read the folder that a student is working in, without the zip that `pack` is going to replace."""
     entry = named_entry(path)
     inside = look_inside(entry)
     replaced = {ARCHIVE} if any(each.name == HANDOUT_COURSE for each in inside) else set()
@@ -35,18 +35,18 @@ def read_workspace(path: Path, course: Course, archive: Path | None = None) -> S
     kept = [each for each in inside if each.name not in replaced]
     if len(kept) == len(inside):
         return read_student(path, course)
-    return fill(Submission(safe_id(entry.name), entry.name), kept, Catalogue(course))
+    return add_work(Submission(safe_id(entry.name), entry.name), kept, Catalogue(course))
 
 
 def read_files(files: Mapping[str, str | bytes], course: Course) -> Submission:
-    """The same for files in memory, by their paths."""
+    """Read files in memory, given by their paths, as one student's work."""
     contents = {name: each.encode(errors="replace") if isinstance(each, str) else each for name, each in files.items()}
     entries = tree(Entry(name, len(content), partial(bytes, content)) for name, content in contents.items())
-    return fill(Submission("", ""), entries, Catalogue(course))
+    return add_work(Submission("", ""), entries, Catalogue(course))
 
 
 def named_entry(path: Path) -> Entry:
-    """The folder or file that the user named."""
+    """Open the folder or file that the user named, or say why it can't be read."""
     try:
         return disk_entry(path)
     except OSError as error:
@@ -54,13 +54,13 @@ def named_entry(path: Path) -> Entry:
 
 
 def owner_name(entry: Entry) -> str:
-    """A folder's name, or a file's without its extension."""
+    """Name a student after an entry: a folder's name, or a file's without its extension."""
     stem = re.sub(r"\.gz$|(?<=\.py)\.\w+$", "", entry.name).rpartition(".")[0]
-    return stem if stem and not entry.children and entry.problem != LINK else entry.name
+    return stem if stem and not entry.children and not entry.is_link else entry.name
 
 
-def fill(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:
-    """Add the work in these files. With `unwrap`, paths start inside the student's own folder or zip."""
+def add_work(submission: Submission, entries: list[Entry], catalogue: Catalogue, *, unwrap: bool = False) -> Submission:
+    """Add the work in these files to a submission. With `unwrap`, paths start inside a lone folder or zip."""
     try:
         if unwrap and entries[0].problem:
             raise UnreadableFile(entries[0].problem)

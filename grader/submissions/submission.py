@@ -1,6 +1,7 @@
-"""What a student handed in, as text. Plain data, so that it can travel to any worker."""
+"""The types that hold what a student handed in. They are plain data, so that they can travel to any worker."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -8,6 +9,8 @@ from grader.record import Source
 
 ORIGIN_FILE = "eigengrade.json"
 KEEP_ONE = "Remove what is not meant or put `old` in its name, or set an override."
+
+LmsName = Literal["", "moodle", "canvas", "gradescope"]  # empty: from no platform
 
 
 class Origin(Struct, frozen=True):
@@ -44,8 +47,13 @@ class Submission(Struct):
     held: str = ""  # why none of it can be marked
     strangers: list[str] = []  # two of its files that answer one exercise and seem to be different students'
     origin: Origin | None = None
-    lms: str = ""  # "moodle", "canvas", "gradescope" or empty
+    lms: LmsName = ""
     lms_id: str = ""
     lms_folder: str = ""  # Moodle's folder name, which its feedback zip needs
     handed_in: datetime | None = None  # only ever from the LMS's own record
     marked_late: bool = False  # the LMS says late, but not by how much
+
+    def flag(self, message: str) -> None:
+        """Tell the teacher something, unless an earlier run has."""
+        if message not in self.flags:
+            self.flags = [*self.flags, message]

@@ -9,7 +9,8 @@ import pytest
 from grader.errors import UserError
 from grader.formats.dates import worksheet_time
 from grader.formats.table import parse_number
-from grader.output.export.gradebook import as_text, gradebook_uploads
+from grader.output.export.gradebook import gradebook_uploads
+from grader.output.export.spreadsheet import as_text
 from grader.record import Override, Record
 from grader.submissions.roster.reading import match_roster, read_roster
 from grader.submissions.submission import Submission

@@ -1,1 +1,1 @@
-"""Records as files for other programs: spreadsheets, learning platforms and CI."""
+"""Write records as files for other programs: spreadsheets, learning platforms and CI."""

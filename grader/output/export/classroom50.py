@@ -1,4 +1,4 @@
-"""A student's result as Classroom 50's `result.json`."""
+"""Write a student's result as Classroom 50's `result.json`."""
 
 import json
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _VARIABLES = {
 
 
 def classroom50_result(record: Record, environment: Mapping[str, str]) -> bytes:
-    """Scores are in hundredths of a point. The runner adds the owner and the kind of assignment."""
+    """Write the file, with scores in hundredths of a point. The runner adds the owner and the kind of assignment."""
     if missing := [name for name in _VARIABLES.values() if not environment.get(name)]:
         raise UserError(f"--classroom50 needs what Classroom 50's runner sets, and {', '.join(missing)} is not set.")
     checks = [(exercise, check) for exercise in redact(record).exercises for check in exercise.checks]

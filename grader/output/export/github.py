@@ -1,4 +1,4 @@
-"""A student's result for GitHub Actions: a job summary, and annotations on their lines."""
+"""Report a student's result to GitHub Actions: a job summary, and annotations on their lines."""
 
 import html
 import os
@@ -35,7 +35,7 @@ def report(record: Record, resume: str) -> None:
 
 
 def summary(record: Record) -> str:
-    """Markdown for the job's page."""
+    """Write the Markdown for the job's page."""
     record = redact(record)
     rows = ["| Exercise | State | Public points | Still hidden |", "|---|---|--:|--:|"]
     for exercise in record.exercises:

@@ -1,15 +1,16 @@
-"""`grades.csv`: a row for each student and a column for each exercise. A held mark is blank."""
+"""Write `grades.csv`: a row for each student and a column for each exercise. A held mark is blank."""
 
 import csv
 import io
 from collections.abc import Sequence
 
 from grader.marks import mark_text
-from grader.output.export.gradebook import as_text
+from grader.output.export.spreadsheet import as_text
 from grader.record import ExerciseResult, Record
 
 
 def grades_csv(records: Sequence[Record], exercise_ids: Sequence[str]) -> bytes:
+    """Write the table of a class's marks."""
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(["id", "name", "score", "max_score", *exercise_ids])

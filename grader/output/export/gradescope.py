@@ -1,4 +1,4 @@
-"""A student's result as Gradescope's `results.json`."""
+"""Write a student's result as Gradescope's `results.json`."""
 
 import json
 from typing import Any
@@ -12,7 +12,7 @@ _PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_form
 
 
 def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
-    """`hidden_visibility` says when students see the outcome of hidden checks, and with it their total."""
+    """Write the file. `hidden_visibility` says when students see hidden checks' outcomes, and so their total."""
     record = redact(record)
     notes = all_notes(record)
     if record.held:
@@ -25,7 +25,7 @@ def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
 
 
 def without_a_mark(reason: str) -> bytes:
-    """Results with no score, which Gradescope treats as a failure of the autograder and not as a mark."""
+    """Write results with no score, which Gradescope treats as a failure of the autograder and not as a mark."""
     return json.dumps({"output": inert(f"This submission has no mark yet. {reason}"), **_PLAIN}, indent=1).encode()
 
 

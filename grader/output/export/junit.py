@@ -1,4 +1,4 @@
-"""A student's result as JUnit XML, in the parts that GitLab reads."""
+"""Write a student's result as JUnit XML, in the parts that GitLab reads."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -9,7 +9,7 @@ from grader.record import Check, ExerciseResult, Record, redact
 
 
 def junit_xml(record: Record) -> bytes:
-    """One suite for each exercise. An exercise that wasn't begun is skipped, as it is for `check`'s exit code."""
+    """Write one suite for each exercise. An exercise that wasn't begun is skipped, as it is for `check`'s exit code."""
     suites = Element("testsuites", name=inert(record.course))
     for exercise in redact(record).exercises:
         suite = SubElement(suites, "testsuite", name=exercise.id, tests=str(len(exercise.checks)))

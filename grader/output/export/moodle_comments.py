@@ -1,4 +1,4 @@
-"""Our remarks in Moodle's *Feedback comments*.
+"""Decide what to write in Moodle's *Feedback comments*.
 
 Moodle exports a comment as plain text, and imports the cell as HTML in place of the comment. So a comment that the
 teacher wrote can't go back without losing its links, paragraphs and pictures, and is never written.
@@ -12,7 +12,7 @@ from grader.record import Record
 
 
 def remarks_of(record: Record) -> list[str]:
-    """The comments of a record's overrides, and why it was penalised as late."""
+    """List the comments of a record's overrides, and why it was penalised as late."""
     remarks = [each.comment for each in overrides_of(record).values()]
     if record.lateness and record.lateness.penalty:
         remarks.append(record.lateness.message)
@@ -20,13 +20,13 @@ def remarks_of(record: Record) -> list[str]:
 
 
 def is_up_to_date(exported: str, remarks: list[str]) -> bool:
-    """Whether a comment has each of the remarks, and tells of no penalty that has since been lifted or changed."""
+    """Tell whether a comment has each of the remarks, and tells of no penalty that has since been lifted or changed."""
     has_all = all(_unspaced(remark) in _unspaced(exported) for remark in remarks)
     return has_all and set(LATE_MESSAGE.findall(exported)) <= set(remarks)
 
 
 def is_ours(exported: str, remarks: list[str]) -> bool:
-    """Whether a comment holds nothing but these remarks and earlier penalties."""
+    """Tell whether a comment holds nothing but these remarks and earlier penalties."""
     rest = _unspaced(LATE_MESSAGE.sub("", exported))
     for remark in sorted(remarks, key=len, reverse=True):
         rest = rest.replace(_unspaced(remark), "")
@@ -34,10 +34,10 @@ def is_ours(exported: str, remarks: list[str]) -> bool:
 
 
 def as_html(remarks: list[str]) -> str:
-    """A paragraph for each remark."""
+    """Write a paragraph for each remark."""
     return "".join(f"<p>{html.escape(remark, quote=False)}</p>" for remark in remarks)
 
 
 def _unspaced(text: str) -> str:
-    """The export puts spaces, or nothing, where lines ended."""
+    """Remove all spacing, since the export puts spaces, or nothing, where lines ended."""
     return "".join(text.split())

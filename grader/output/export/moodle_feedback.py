@@ -1,4 +1,4 @@
-"""The zip that Moodle takes under "Upload multiple feedback files in a zip"."""
+"""Write the zip that Moodle takes under "Upload multiple feedback files in a zip"."""
 
 import io
 import zipfile
@@ -11,7 +11,7 @@ PAGE_NAME = "feedback.html"
 
 
 def feedback_zip(folders: dict[str, str], records: Sequence[Record], page: Callable[[str], bytes]) -> bytes:
-    """Each student's `page(id)`, unless their mark is held.
+    """Zip each student's `page(id)`, unless their mark is held.
 
     `folders` has the download's own folder for each id. Moodle reads its number as a participant's or, where teams
     hand in, as a group's, so no other number is safe.

@@ -2,43 +2,47 @@
 
 import difflib
 import functools
-import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.submissions.names import listing, words
+from grader.submissions.identity import Directory, Evidence, id_key
+from grader.submissions.identity import person_key as person_key
+from grader.submissions.lms import PLATFORMS
+from grader.submissions.names import listing
+from grader.submissions.roster.people import Matching, Person
 from grader.submissions.submission import Submission
-
-if TYPE_CHECKING:
-    from grader.submissions.roster.joining import Matching, Person
 
 
 class StudentIndex:
     """A class, with what its roster adds: names, emails, times of handing in, and those who handed in nothing."""
 
-    def __init__(self, submissions: Sequence[Submission], matching: "Matching | None" = None) -> None:
+    def __init__(self, submissions: Sequence[Submission], matching: Matching | None = None) -> None:
         self.has_roster = matching is not None
         self.present = [_with_roster(each, matching) for each in submissions] if matching else list(submissions)
         taken = {each.id.casefold() for each in submissions}
         absent = {each.id: each for each in matching.absent if each.id.casefold() not in taken} if matching else {}
-        self.absent = [_empty_handed(person) for person in absent.values()]
+        self.absent = [_empty_submission(person) for person in absent.values()]
         self.everyone = self.present + self.absent
         self._rows = matching.people | absent if matching else {}
         self._teams = matching.teams if matching else {}
 
     def matches(self, text: str) -> list[str]:
-        """The ids of the students that fit. An id counts before other identifiers, and those before names."""
-        for index, keys in zip(self._indexes, _keys(text, [text], text), strict=True):
-            if found := {student for key in keys for student in index.get(key, [])}:
-                return sorted(found)
-        return []
+        """List the ids of the students that fit. An id in `grades.csv` counts first, then what a roster accepts."""
+        if found := self._by_id.get(id_key(text)):
+            return sorted(found)
+        fits = self._directory.look_up(id=text, name=text)
+        evidence, found = next(fits, (None, []))
+        if evidence is Evidence.MAILBOX:
+            _, named = next(fits, (None, found))
+            if set(named).isdisjoint(found):  # one student's address and another's name: the teacher must say which
+                found += named
+        return sorted(found)
 
     def find(self, text: str, where: str) -> str:
-        """The id of the one student that fits."""
+        """Return the id of the one student that fits, or raise an error that starts with `where`."""
         found = self.matches(text)
         if len(found) > 1:
             raise UserError(f"{where}: {text!r} fits several students. Write one of these ids: {listing(found)}.")
@@ -50,49 +54,34 @@ class StudentIndex:
         return found[0]
 
     def due_dates(self, student: str) -> list[datetime]:
-        """Those that the roster gives to this student, or to the members of this team."""
+        """List the due dates that the roster gives to this student, or to the members of this team."""
         rows = [self._rows[student]] if student in self._rows else self._teams.get(student, [])
         return [row.due for row in rows if row.due]
 
     @functools.cached_property
-    def _indexes(self) -> list[dict[str, list[str]]]:
-        indexes: list[dict[str, list[str]]] = [{}, {}, {}, {}]
+    def _by_id(self) -> dict[str, list[str]]:
+        by_id: dict[str, list[str]] = {}
         for each in self.everyone:
-            row = self._rows.get(each.id)
-            others = [each.id, each.email, each.lms_id, *((row.id, *row.ids) if row else ())]
-            for index, found_by in zip(indexes, _keys(each.id, others, each.name), strict=True):
-                for key in found_by - {""}:
-                    index.setdefault(key, []).append(each.id)
-        return indexes
+            by_id.setdefault(id_key(each.id), []).append(each.id)
+        return by_id
+
+    @functools.cached_property
+    def _directory(self) -> Directory[str]:
+        directory: Directory[str] = Directory()
+        for each in self.everyone:
+            directory.add(each.id, ids=[each.id, each.lms_id], email=each.email, name=each.name)
+            if row := self._rows.get(each.id):
+                directory.add(each.id, ids=[row.id, *row.ids], email=row.email, name=row.name)
+        return directory
 
 
-def person_key(name: str) -> str:
-    """What `Ana Pop` and `pop_ana` have in common. `name_key` tells them apart, and personal inputs depend on that."""
-    return " ".join(sorted(words(name)))
-
-
-def _keys(student: str, identifiers: list[str], name: str) -> list[set[str]]:
-    """What a student is known by, strongest first. A name is read as a roster's is: `pop_ana` and `popana` fit."""
-    parts = words(name)
-    joined = {"".join(parts[start:] + parts[:start]) for start in range(min(len(parts), 8))}
-    return [
-        {_plain(student)},
-        {_plain(each).lstrip("0") for each in identifiers},  # a spreadsheet drops a number's leading zeros
-        {person_key(name)},
-        set(filter(str.isalpha, joined)),
-    ]
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _with_roster(submission: Submission, matching: "Matching") -> Submission:
+def _with_roster(submission: Submission, matching: Matching) -> Submission:
+    """Copy a submission, with the flag, name, address and time that the roster gives it."""
     if flag := matching.flags.get(submission.id):
         submission = replace(submission, flags=[*submission.flags, flag])
     if person := matching.people.get(submission.id):
         # Excel's plain CSV has a question mark for a letter such as Ș, which the download still has.
-        is_garbled = "?" in person.name and submission.lms in ("moodle", "gradescope")
+        is_garbled = "?" in person.name and submission.lms and PLATFORMS[submission.lms].has_full_names
         return replace(
             submission,
             name=submission.name if is_garbled else person.name or submission.name,
@@ -104,5 +93,5 @@ def _with_roster(submission: Submission, matching: "Matching") -> Submission:
     return submission
 
 
-def _empty_handed(person: "Person") -> Submission:
+def _empty_submission(person: Person) -> Submission:
     return Submission(person.id, person.name or person.id, email=person.email, notes=["Nothing was handed in."])

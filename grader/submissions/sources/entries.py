@@ -1,4 +1,4 @@
-"""Folders, zips and commits as one kind of tree. Nothing is unpacked to disk, and no link is followed."""
+"""Show folders, zips and commits as one kind of tree. Nothing is unpacked to disk, and no link is followed."""
 
 import io
 import os
@@ -19,7 +19,7 @@ from msgspec.structs import replace
 MB = 1_000_000
 MAX_ZIP_INDEX = 16 * MB  # a student's zip: some 100,000 names, so that a forgotten virtual environment fits
 LINK = "is a link, and links are not followed"
-_ICLOUD = re.compile(r"\.(.+)\.icloud", re.DOTALL)
+_ICLOUD = re.compile(r"\.(?P<name>.+)\.icloud", re.DOTALL)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
 
@@ -35,18 +35,19 @@ class Entry(Struct, frozen=True):
     size: int = 0
     read: Callable[[], bytes] | None = None
     children: Callable[[], list["Entry"]] | None = None
-    problem: str = ""
+    problem: str = ""  # continues a sentence that starts with the name
+    is_link: bool = False
     upload: int = 0  # the platform's number for the file; later uploads have higher ones
 
 
 def disk_entry(path: Path) -> Entry:
-    """What the user named, which alone may be a link."""
+    """Make the entry of a path that the user named. Only this one link is followed."""
     path = path.resolve()
     return _disk_entry(path.name, str(path), path.stat())
 
 
 def zip_entries(stream: IO[bytes]) -> list[Entry]:
-    """The top level of a zip. Its files can be read while the stream is open."""
+    """List the top level of a zip. Its files can be read while the stream is open."""
     try:
         archive = zipfile.ZipFile(stream)
     except _ZIP_ERRORS:
@@ -55,7 +56,7 @@ def zip_entries(stream: IO[bytes]) -> list[Entry]:
 
 
 def student_zip_entries(data: bytes) -> list[Entry]:
-    """The same for a zip that a student made, which may list millions of files."""
+    """List the top level of a student's zip, refusing one whose index lists too many files."""
     stream = _GuardedStream(data)
     entries = zip_entries(stream)
     stream.is_guarded = False
@@ -80,7 +81,7 @@ def tree(files: Iterable[Entry]) -> list[Entry]:
 
 
 def clean_name(raw: bytes, legacy: str = "cp1252") -> str:
-    """A file's name with composed accents, as macOS stores them apart. Most tools write UTF-8, flagged or not."""
+    """Decode a file's name, composing the accents that macOS stores apart. Most tools write UTF-8, flagged or not."""
     try:
         return unicodedata.normalize("NFC", raw.decode())
     except UnicodeDecodeError:
@@ -92,13 +93,15 @@ def _with_placeholders(entries: list[Entry]) -> list[Entry]:
     names = {entry.name for entry in entries}
     problem = "is only iCloud's placeholder for that file, which was never downloaded"
     return [
-        Entry(found[1], problem=problem) if (found := _ICLOUD.fullmatch(each.name)) and found[1] not in names else each
+        Entry(found["name"], problem=problem)
+        if (found := _ICLOUD.fullmatch(each.name)) and found["name"] not in names
+        else each
         for each in entries
     ]
 
 
 class _GuardedStream(io.BytesIO):
-    """`zipfile` reads a whole index in one call, and only then builds an object for each name."""
+    """Refuses a large index, which `zipfile` reads in one call before it builds an object for each name."""
 
     is_guarded = True
 
@@ -113,7 +116,7 @@ def _disk_entry(name: str, path: str, status: os.stat_result) -> Entry:
         name = clean_name(os.fsencode(name))
     is_junction = getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
     if stat.S_ISLNK(status.st_mode) or is_junction:
-        return Entry(name, problem=LINK)
+        return Entry(name, problem=LINK, is_link=True)
     if stat.S_ISDIR(status.st_mode):
         return Entry(name, children=partial(_list_folder, path))
     if stat.S_ISREG(status.st_mode):
@@ -149,7 +152,7 @@ def _zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
         name = clean_name(name.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437", "replace"), "cp437")
     name = "/".join(part for part in name.replace("\\", "/").split("/") if part != ".")
     if stat.S_ISLNK(member.external_attr >> 16):
-        return Entry(name, problem=LINK)
+        return Entry(name, problem=LINK, is_link=True)
     return Entry(name, member.file_size, read=partial(_read_member, archive, member))
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from grader.course.model import HANDOUT_COURSE
-from grader.submissions.sources.entries import LINK, MB, Entry, UnreadableFile, student_zip_entries
+from grader.submissions.sources.entries import MB, Entry, UnreadableFile, student_zip_entries
 
 MAX_FILES = 10_000
 MAX_DEPTH = 30
@@ -47,7 +47,7 @@ class Files:
         self._add(entries, "", 0)
 
     def read(self, entry: Entry, limit: int) -> bytes:
-        """A file's content. Its size is checked first, so a refusal costs nothing."""
+        """Read a file's content. Its size is checked first, so a refusal costs nothing."""
         if entry.read is None:
             raise UnreadableFile(entry.problem)
         if entry.size > limit:
@@ -95,7 +95,7 @@ class Files:
 
 
 def opened(entry: Entry) -> list[Entry]:
-    """What a folder or a zip holds; any other file stands for itself."""
+    """List what a folder or a zip holds; any other file stands for itself."""
     if entry.children:
         return entry.children()
     if entry.read and is_zip(entry) and entry.size <= MAX_TOTAL_BYTES:
@@ -104,20 +104,25 @@ def opened(entry: Entry) -> list[Entry]:
 
 
 def look_inside(entry: Entry) -> list[Entry]:
-    """What is wrong with an entry that can't be opened is said when it is read as a student's."""
+    """List what a folder or a zip holds, or nothing. Why it can't be opened is said when it is read as work."""
     try:
         return [each for each in opened(entry) if each is not entry]
     except UnreadableFile:
         return []
 
 
+def visible_inside(entry: Entry) -> list[Entry]:
+    """List what a folder or a zip holds, without the clutter."""
+    return [each for each in look_inside(entry) if not is_clutter(each)]
+
+
 def is_clutter(entry: Entry) -> bool:
-    """Hidden files, caches and editors' backups."""
+    """Tell whether an entry is a hidden file, a cache or an editor's backup."""
     return _CLUTTER.fullmatch(entry.name) is not None
 
 
 def is_generated(inside: list[Entry]) -> bool:
-    """Whether a folder with these entries is a virtual environment, or the output of `grade`."""
+    """Tell whether a folder with these entries is a virtual environment, or the output of `grade`."""
     names = {entry.name for entry in inside}
     if _OUTPUT_MARK in names or {"results", "feedback", "grades.csv"} <= names:
         return True
@@ -128,16 +133,18 @@ def is_generated(inside: list[Entry]) -> bool:
 
 
 def is_zip(entry: Entry) -> bool:
+    """Tell whether an entry is a readable file that is named as a zip."""
     return entry.read is not None and entry.name.lower().endswith(".zip")
 
 
 def is_archive(entry: Entry) -> bool:
+    """Tell whether an entry is named as a zip, or as another archive, which is never opened."""
     return entry.children is None and entry.name.lower().endswith((".zip", *_OTHER_ARCHIVES))
 
 
 def is_container(entry: Entry) -> bool:
-    """A link may stand for a student's folder, who then gets a held mark and not none."""
-    return bool(entry.children) or is_archive(entry) or (entry.problem == LINK and "." not in entry.name)
+    """Tell whether an entry could be a student's folder or archive. A link counts, so that its mark is held."""
+    return bool(entry.children) or is_archive(entry) or (entry.is_link and "." not in entry.name)
 
 
 def _uploaded_with(container: Entry, inside: list[Entry]) -> list[Entry]:

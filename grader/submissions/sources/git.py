@@ -42,7 +42,7 @@ def fetch(url: str, revision: str, folder: Path) -> tuple[str, list[Entry]]:
 
 
 def without_password(text: str) -> str:
-    """An address may carry a token, which must not reach a report."""
+    """Remove the user and token from any address in a text, so that they reach no report."""
     return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
@@ -72,7 +72,7 @@ def _entry(line: bytes, folder: Path) -> Entry:
     if kind != "blob":
         return Entry(path, problem="is a submodule, and submodules are not fetched")
     if mode == "120000":
-        return Entry(path, problem=LINK)
+        return Entry(path, problem=LINK, is_link=True)
     if not size.isdecimal():
         return Entry(path, problem="is damaged in its repository")
     return Entry(path, int(size), read=partial(_git, folder, "cat-file", "blob", name))

@@ -1,4 +1,4 @@
-"""A list of git repositories, one `url [commit] [id]` on each line, as the submissions of a class."""
+"""Read a list of git repositories, one `url [commit] [id]` on each line, as the submissions of a class."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ from grader.formats.table import header_key, read_table, read_text
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.sources.entries import UnreadableFile
 from grader.submissions.sources.git import fetch, without_password
-from grader.submissions.students import fill
+from grader.submissions.students import add_work
 from grader.submissions.submission import Submission
 
 _PARALLEL_FETCHES = 8
@@ -55,7 +55,7 @@ def _read_repository(repository: Repository, catalogue: Catalogue) -> Submission
             submission.held = f"{without_password(repository.url)} {error}."
             return submission
         submission.notes.append(f"Graded at commit {commit}.")
-        return fill(submission, entries, catalogue)
+        return add_work(submission, entries, catalogue)
 
 
 def _read_list(path: Path) -> list[Repository]:
@@ -115,15 +115,19 @@ def _checked(repository: Repository, path: Path) -> Repository:
     return repository
 
 
+def _owner_and_name(repository: Repository) -> tuple[str, str]:
+    address = re.sub(r"/?(\.git)?/*$", "", without_password(repository.url))
+    *_, owner, name = "", *re.split(r"[/\\:]+", address)
+    return owner, name
+
+
 def _give_ids(repositories: list[Repository], path: Path) -> None:
-    """The repository's name, or its owner's if several students' have the same name."""
-    names = [
-        ["", *re.split(r"[/\\:]+", re.sub(r"/?(\.git)?/*$", "", without_password(each.url)))] for each in repositories
-    ]
-    counts = Counter(name[-1] for name in names)
+    """Name a student who has no id after the repository, or after its owner if several have the same name."""
+    counts = Counter(name for _, name in map(_owner_and_name, repositories))
     lines: dict[str, int] = {}
-    for repository, name in zip(repositories, names, strict=True):
-        repository.id = repository.id or name[-1 if counts[name[-1]] == 1 else -2]
+    for repository in repositories:
+        owner, name = _owner_and_name(repository)
+        repository.id = repository.id or (name if counts[name] == 1 else owner)
         if (first := lines.setdefault(repository.id.casefold(), repository.line)) != repository.line:
             raise UserError(
                 f"{path}: lines {first} and {repository.line} are both the student `{repository.id}`. "

@@ -1,4 +1,4 @@
-"""The names of the files in a Canvas download: `<name>[_LATE]_<user id>_<upload id>_<the student's file name>`."""
+"""Parse the file names of a Canvas download: `<name>[_LATE]_<user id>_<upload id>_<the student's file name>`."""
 
 import re
 from collections import defaultdict
@@ -25,7 +25,7 @@ class CanvasName(Struct):
 
 
 def read_names(names: Iterable[str]) -> dict[str, CanvasName]:
-    """The reading of each name that Canvas could have written.
+    """Parse each name that Canvas could have written.
 
     Three numbers can be read in two ways: `lab_2_41_9001_a.py` is user 41's `a.py` for the group `Lab_2`, but
     `pop_41_9001_2_a.py` is user 41's `2_a.py`. The rest of the download tells which is meant.
@@ -52,7 +52,7 @@ def read_names(names: Iterable[str]) -> dict[str, CanvasName]:
 
 
 def _as_group(name: str, first: CanvasName) -> CanvasName | None:
-    """The reading in which the first number ends the name. Canvas leaves no other between underscores in a name."""
+    """Read the first number as the end of the name. Canvas leaves no other between underscores in a name."""
     label = f"{first.name}_{first.user}"
     second = _read(_NAMED, name.removeprefix(label)) if name.startswith(label) and not first.is_anonymous else None
     if second is None or second.name:
