@@ -47,8 +47,8 @@ def _gradescope(args: argparse.Namespace) -> int:
         from grader.integrations.gradescope import run_on_gradescope
 
         return run_on_gradescope(selection, args.layout, args.hidden_checks)
+    from grader.files import write_file
     from grader.integrations.bundles import gradescope_bundle
-    from grader.workspace.trees import write_file
 
     if args.out.suffix.lower() != ".zip":
         raise UserError(f"{args.out} must end in .zip.")

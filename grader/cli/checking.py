@@ -9,6 +9,7 @@ from grader.api import Grader
 from grader.cli import options
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.files import write_file
 from grader.output.export import github
 from grader.output.terminal.check_view import check_view
 from grader.output.terminal.console import Line, print_lines
@@ -16,7 +17,6 @@ from grader.record import Record, redact, to_json
 from grader.workers.processes import Processes
 from grader.workspace.checking import Checker, exit_code, saves
 from grader.workspace.place import command, handed_out, work_folder
-from grader.workspace.trees import write_file
 
 WATCHING = Line("Watching for saves. Ctrl-C stops.", "dim")
 
@@ -72,7 +72,7 @@ def _write_files(args: argparse.Namespace, record: Record, selection: Selection)
         write_file(args.junit, junit_xml(record))
     if args.json:
         write_file(args.json, to_json(redact(record)))
-    if args.classroom50 and not record.held:
+    if args.classroom50 and not record.is_held:
         from grader.output.export.classroom50 import classroom50_result
         from grader.output.export.github import summary
 

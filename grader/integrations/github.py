@@ -5,8 +5,9 @@ from pathlib import Path
 
 from grader.course.loading import load_course
 from grader.course.model import HANDOUT_COURSE
+from grader.files import write_file
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
-from grader.workspace.trees import template, write_file, write_tree
+from grader.workspace.trees import template, write_tree
 
 KIT_FOLDER = ".github/eigengrade"
 WORKFLOW = ".github/workflows/grade.yml"

@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.api import Grader
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.files import write_file
 from grader.marks import finished, has_fault, make_record
 from grader.output.export.gradescope import gradescope_results, without_a_mark
 from grader.output.terminal.console import Line, print_lines
@@ -16,7 +17,6 @@ from grader.submissions.matching.other_work import held_for_other_work
 from grader.submissions.students import read_student
 from grader.submissions.submission import Work
 from grader.text import name_key
-from grader.workspace.trees import write_file
 
 
 class _User(Struct):

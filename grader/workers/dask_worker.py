@@ -13,8 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.course.loading import load_course
-from grader.digests import files_under, versions
+from grader.digests import versions
 from grader.errors import UserError
+from grader.files import files_under
 from grader.workers.pool import Pool
 from grader.workers.worker import JudgeSettings
 

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from grader.course.model import HANDOUT_COURSE
 from grader.errors import UserError
+from grader.files import write_file
 from grader.submissions.matching.handout_files import handout_digest
-from grader.workspace.trees import Tree, write_file
+from grader.workspace.trees import Tree
 
 MANIFEST = f"{HANDOUT_COURSE}/manifest.json"
 
