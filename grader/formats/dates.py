@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from grader.submissions.names import squash
+from grader.text import squash
 
 # The first three letters, in English, Italian and Romanian.
 _MONTH_NAMES = (

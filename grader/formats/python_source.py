@@ -1,4 +1,8 @@
-"""What Python text defines and imports. Found by patterns, so it is quick and survives syntax errors."""
+"""Find what Python code defines and imports.
+
+`scan` reads text by patterns, so it is quick and survives syntax errors. `parsed_imports` gives the same `Import`s
+for code that has been parsed already.
+"""
 
 import ast
 import re
@@ -19,7 +23,7 @@ STRING_OR_COMMENT = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_DEFINITION = re.compile(r"\n(?:(?:def|class)[ \t]++(\w++)|(\w++)[ \t]*+=[ \t]*+lambda\b)")
+_DEFINITION = re.compile(r"\n(?:(?:async[ \t]++def|def|class)[ \t]++|(?=\w++[ \t]*+=[ \t]*+lambda\b))(?P<name>\w++)")
 _NEXT_STATEMENT = re.compile(r"\n[^\s)\]}]")
 _PLACEHOLDERS = re.compile(r"(?:pass|\.\.\.|raiseNotImplementedError(?:\([^()]*+\))?)*+")
 _IMPORT = re.compile(
@@ -27,6 +31,9 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _ASSIGNED = re.compile(r"^(\w++)[ \t]*+=(?!=)|^[ \t]++(?:def|class)[ \t]++(\w++)", re.MULTILINE)
+_CHANGED = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)
+_GLOBAL_NAME = re.compile(r"(?<![.\w])[^\W\d]\w*+")
+_FORMATTERS_CHANGE = str.maketrans("", "", "(),")
 _LONG = 50_000  # characters
 
 
@@ -35,10 +42,11 @@ class Definition(Struct, frozen=True):
 
     name: str
     start: int  # offsets in the text
+    header_start: int  # of its `def` or `class`, below any decorators
     end: int
     text: str
     code: str  # the same, masked
-    essence: str  # and without any space
+    normalised_code: str  # and without any space
 
     @property
     def is_empty(self) -> bool:
@@ -56,15 +64,28 @@ class Definition(Struct, frozen=True):
 
     @property
     def parameters(self) -> list[str]:
+        """The names of its parameters, in order."""
         return re.findall(r"[(,]\s*+(\w+)", self.code.partition(")")[0])
 
 
 class Import(Struct, frozen=True):
     """`from module import names`, or `import module` with no names."""
 
-    module: str
+    module: str  # with the leading dots of a relative import
     names: tuple[str, ...] = ()
     bound: tuple[str, ...] = ()  # the names after `as`, where there are any
+    is_tried: bool = False  # it stands under a `try`; only `parsed_imports` can tell
+
+    @property
+    def level(self) -> int:
+        """How many dots a relative import starts with; 0 for an absolute one."""
+        return len(self.module) - len(self.module.lstrip("."))
+
+    @property
+    def dotted_names(self) -> list[str]:
+        """What it asks for, without the leading dots: `a.b` and `a.c` for `from .a import b, c`."""
+        module = self.module.lstrip(".")
+        return [f"{module}.{name}" if module else name for name in self.names] or [module]
 
 
 class Scan:
@@ -73,10 +94,11 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.code = mask(text)
-        self.essence = "".join(self.code.split())
+        self.normalised_code = "".join(self.code.split())
 
     @cached_property
     def definitions(self) -> list[Definition]:
+        """The top-level functions, classes and named lambdas, in order."""
         # One unclosed docstring turns code into strings and strings into code.
         is_garbled = self.text.count('"""') % 2 or self.text.count("'''") % 2
         if is_garbled and any(token.lastgroup for token in STRING_OR_COMMENT.finditer(self.text)):
@@ -85,6 +107,7 @@ class Scan:
 
     @cached_property
     def imports(self) -> list[Import]:
+        """Every import, at any depth."""
         imports = []
         for found in _IMPORT.finditer(self.code.replace("\\\n", " ")):
             items = [words for item in found["names"].strip("()").split(",") if (words := item.split())]
@@ -100,18 +123,60 @@ class Scan:
         return {variable or function for variable, function in _ASSIGNED.findall(self.code)}
 
     @cached_property
+    def imported(self) -> set[str]:
+        """Names that are bound by `from ... import`, with `*` among them if there is such an import."""
+        return {name for each in self.imports for name in each.bound}
+
+    @cached_property
+    def changed(self) -> set[str]:
+        """Every name that may be set or changed in place, at any depth. It errs towards too many."""
+        found = (defined or targets for defined, targets in _CHANGED.findall(self.code))
+        return {name for names in found for name in names.replace(",", " ").split()}
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """Every word outside strings and comments that is no attribute, keywords included."""
+        return set(_GLOBAL_NAME.findall(self.code))
+
+    @cached_property
     def called_but_unbound(self) -> set[str]:
         """Names that are called here, and neither defined, assigned nor imported."""
-        bound = {*(each.name for each in self.definitions), *(name for each in self.imports for name in each.bound)}
-        return set(re.findall(r"(?<![.\w])(\w++)\(", self.code)) - bound - self.assigned
+        bound = {each.name for each in self.definitions} | self.imported | self.assigned
+        return set(re.findall(r"(?<![.\w])(\w++)\(", self.code)) - bound
+
+    def line_at(self, offset: int) -> int:
+        """The number, from 1, of the line that holds an offset."""
+        return self.text.count("\n", 0, offset) + 1
 
 
 _scan_short, _scan_long = lru_cache(maxsize=128)(Scan), lru_cache(maxsize=4)(Scan)
 
 
 def scan(text: str) -> Scan:
-    """A scan may take twenty times the memory of its text, so few long ones are kept."""
+    """Scan a text, or reuse a recent scan. It may take twenty times the text's memory, so few long ones are kept."""
     return _scan_long(text) if len(text) > _LONG else _scan_short(text)
+
+
+def defined_names(text: str) -> list[str]:
+    """The names of the top-level definitions in code that is too broken to tell its strings from the rest."""
+    return _DEFINITION.findall(f"\n{text}")
+
+
+def parsed_imports(statements: Iterable[ast.stmt]) -> Iterator[Import]:
+    """Every import in parsed code, at any depth and in no particular order."""
+    waiting: list[tuple[ast.AST, bool]] = [(node, False) for node in statements]
+    while waiting:
+        node, is_tried = waiting.pop()
+        if isinstance(node, ast.Import):
+            yield from (Import(alias.name, is_tried=is_tried) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names = tuple(alias.name for alias in node.names)
+            bound = tuple(alias.asname or alias.name for alias in node.names)
+            yield Import("." * node.level + (node.module or ""), names, bound, is_tried)
+        elif hasattr(node, "body") or isinstance(node, ast.Match):
+            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+                tries = is_tried or (field == "body" and isinstance(node, ast.Try))
+                waiting += [(each, tries) for each in getattr(node, field, ())]
 
 
 def mask(text: str) -> str:
@@ -120,19 +185,20 @@ def mask(text: str) -> str:
 
 
 def mask_keeping_lines(text: str) -> str:
-    """The same, but a string leaves a `"` on each of its lines, and all but its last line end in a backslash."""
+    """The text without comments, and with a `"` for each line of a string. All but the last end in a backslash."""
     return STRING_OR_COMMENT.sub(lambda token: "" if token[0][0] == "#" else '"\\\n' * token[0].count("\n") + '"', text)
 
 
-def same_code(one: "Definition | Scan", other: "Definition | Scan") -> bool:
-    """Whether two pieces of code differ only in layout, comments and docstrings."""
-    if one.essence != other.essence:
+def same_code(copy: Definition | Scan, original: Definition | Scan) -> bool:
+    """Whether a copy differs from its original only in formatting, comments and docstrings."""
+    ours, theirs = copy.normalised_code, original.normalised_code
+    if ours.translate(_FORMATTERS_CHANGE) != theirs.translate(_FORMATTERS_CHANGE):
         return False
-    if one.text.strip() == other.text.strip():
+    if copy.text.strip() == original.text.strip():
         return True
     # A repair may change only a string or an indentation, so this rare case is parsed.
-    trees = _syntax(one.text), _syntax(other.text)
-    return None in trees or trees[0] == trees[1]
+    tree = _syntax(copy.text)
+    return ours == theirs if tree is None else tree == _syntax(original.text)
 
 
 def reached(names: Iterable[str], definitions: Iterable[Definition]) -> set[str]:
@@ -143,7 +209,7 @@ def reached(names: Iterable[str], definitions: Iterable[Definition]) -> set[str]
     found = code.keys() & names
     waiting = list(found)
     while waiting:
-        new = (code.keys() & re.findall(r"(?<![.\w])\w+", " ".join(code[waiting.pop()]))) - found
+        new = (code.keys() & _GLOBAL_NAME.findall(" ".join(code[waiting.pop()]))) - found
         found |= new
         waiting += new
     return found
@@ -161,7 +227,7 @@ def _definitions(text: str, code: str) -> Iterator[Definition]:
         while start and code.startswith("@", above := code.rfind("\n", 0, start - 1) + 1):
             start = above
         masked = code[start:end] if code is not text else mask(text[start:end])
-        yield Definition(found[1] or found[2], start, end, text[start:end], masked, "".join(masked.split()))
+        yield Definition(found["name"], start, found.start(), end, text[start:end], masked, "".join(masked.split()))
 
 
 @lru_cache(maxsize=128)

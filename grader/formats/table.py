@@ -10,8 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.submissions.names import words
-from grader.text import decode_unicode
+from grader.text import decode_unicode, words
 
 MAX_BYTES = 20_000_000
 _DELIMITERS = "\t,;|"  # a tab first, so that a table of one column keeps its commas

@@ -1,9 +1,59 @@
-"""Tells which functions a student left as they were in the stub."""
+"""Find the functions that a student has not written, so that their checks count as missing and not as failed."""
 
 import ast
 import hashlib
+from collections.abc import Collection
 
+from grader.formats.python_source import Definition, Scan, scan
+from grader.formats.stubs import is_unwritten
 from grader.sandbox import Program
+
+
+def functions_to_write(stub: Program, reference: Program) -> list[str]:
+    """The names of the stub's functions that the reference fills in or changes."""
+    solved = {node.name: _implementation(node) for node in _functions(reference)}
+    names = [node.name for node in _functions(stub) if solved.get(node.name) != _implementation(node)]
+    left = {node.name for node in _unwritten(reference, stub.source.text, names)}
+    return [name for name in names if name not in left]
+
+
+def unwritten_functions(program: Program, stub: str, names: Collection[str]) -> set[str]:
+    """Those of the named functions that are unwritten, and that nothing else in the student's code can affect."""
+    decorated = {each.name for each in scan(stub).definitions if each.start < each.header_start}
+    return {
+        node.name
+        for node in _unwritten(program, stub, names)
+        # The student's decorator may do the work of an empty function, as `singledispatch` does.
+        if node.name in decorated or not node.decorator_list
+        if _bound_elsewhere(program, node).isdisjoint({node.name, *_names(node, ast.Load)})
+    }
+
+
+def _implementation(node: ast.FunctionDef) -> list[str]:
+    """A function without its docstring and annotations, which an author may add to a helper that is given."""
+    body = node.body if ast.get_docstring(node, clean=False) is None else node.body[1:]
+    try:
+        return [ast.dump(each) for each in (*body, *node.decorator_list, *node.args.defaults)]
+    except RecursionError:
+        return []
+
+
+def _unwritten(program: Program, stub: str, names: Collection[str]) -> list[ast.FunctionDef]:
+    """The unwritten ones among the definitions that will run. A syntax error may have cost a later one."""
+    lines = program.source.text.split("\n")
+    stubs = {each.name: [each] for each in scan(stub).definitions}
+    return [
+        node
+        for node in _functions(program)
+        if node.name in names and (own := _definition(node, lines)) and is_unwritten(own, stubs.get(node.name, []))
+    ]
+
+
+def _definition(node: ast.FunctionDef, lines: list[str]) -> Definition | None:
+    """A parsed function as text. None if it is indented, as under a notebook's `if __name__ == "__main__"`."""
+    first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+    text = "\n".join(lines[first - 1 : node.end_lineno])
+    return next((each for each in Scan(text).definitions if each.name == node.name and each.end == len(text)), None)
 
 
 def to_be_written(stub: Program, reference: Program) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import Literal
 
+from grader.formats.python_source import scan
 from grader.marks import mark_text
 from grader.output.terminal.console import inert
 from grader.record import Check, Evidence, ExerciseResult, Place, Proof, Record, rounded
@@ -50,8 +51,9 @@ def where(check: Check, exercise: ExerciseResult) -> Place | None:
     if check.place or not check.evidence or not (called := re.match(r"\w+", check.evidence.call)):
         return check.place
     for source in exercise.sources:
-        if definitions := list(re.finditer(rf"^(def|class) +{called[0]}\b", source.text, re.MULTILINE)):
-            return source.place(source.text.count("\n", 0, definitions[-1].start()) + 1, called[0])
+        code = scan(source.text)
+        if definitions := [each for each in code.definitions if each.name == called[0]]:
+            return source.place(code.line_at(definitions[-1].header_start), called[0])
     return None
 
 

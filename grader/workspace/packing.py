@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.formats.python_source import scan
+from grader.formats.stubs import is_unwritten
 from grader.submissions.students import read_student, read_workspace
 from grader.submissions.submission import ORIGIN_FILE, Submission, Work
 from grader.text import decode
@@ -85,11 +86,12 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
 
 
 def _unwritten(stub: Path, text: str) -> list[str]:
-    """The stub's empty functions that are gone, or still empty."""
+    """The stub's empty functions that are gone, or still unwritten. Its other functions may be given as they are."""
     code = scan(text)
-    written = {each.name for each in code.definitions if not each.is_empty} | code.assigned
-    written |= {name for each in code.imports for name in each.bound}
-    wanted = [each.name for each in scan(decode(stub.read_bytes())).definitions if each.is_empty]
-    if "*" in written:  # it may bring any function that is not defined here
-        written |= set(wanted) - {each.name for each in code.definitions}
+    wanted = {each.name: each for each in scan(decode(stub.read_bytes())).definitions if each.is_empty}
+    defined = [each for each in code.definitions if each.name in wanted]
+    written = {each.name for each in defined if not is_unwritten(each, [wanted[each.name]])}
+    written |= code.assigned | code.imported
+    if "*" in code.imported:  # it may bring any function that is not defined here
+        written |= wanted.keys() - {each.name for each in defined}
     return [name for name in wanted if name not in written]

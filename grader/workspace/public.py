@@ -1,7 +1,6 @@
 """The public half of a course. It is built up from what students need, never cut down from the whole."""
 
 import ast
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ import yaml
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
 from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
+from grader.formats.python_source import parsed_imports
 from grader.machine import usable_cores
 from grader.output.terminal.class_view import progress
 from grader.text import decode
@@ -51,6 +51,7 @@ def _baseline(judge: "Judge", exercise_id: str) -> bytes:
 
 
 def course_yaml(selection: Selection) -> bytes:
+    """The public `course.yaml`: the chosen exercises, without the seed."""
     course, ids = selection.course, [exercise.id for exercise in selection.exercises]
     spec: dict[str, object] = {"title": course.title, "key": course.key, "order": ids, "libraries": course.libraries}
     if selection.assignment:
@@ -68,7 +69,7 @@ _CourseDumper.add_representer(type(None), lambda dumper, _: dumper.represent_sca
 
 
 def _without_comments(path: Path) -> bytes:
-    """Comments are the author's own notes, and may give an answer away."""
+    """A YAML file without its comments, which are the author's own notes and may give an answer away."""
     node = yaml.compose(decode(path.read_bytes()), LOADER)
     assert node is not None  # the course loaded
     return yaml.serialize(node, Dumper=yaml.BaseDumper, allow_unicode=True, width=10_000, encoding="utf-8")
@@ -97,7 +98,8 @@ def public_paths(course: Course, exercise: Exercise) -> list[Path]:
 def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
     """The course's own modules that a file imports, anywhere in its code."""
     found: list[Path] = []
-    for level, name in _import_names(path):
+    imports = parsed_imports(parse(path).body)
+    for level, name in [(each.level, name) for each in imports for name in each.dotted_names]:
         parts = name.split(".")
         if not level and parts[0] in course.exercises:
             continue  # the student's module
@@ -109,20 +111,11 @@ def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
 
 
 def parse(path: Path) -> ast.Module:
-    """An author's module. Unlike a student's, it must be valid as a whole."""
+    """Parse an author's module. Unlike a student's, it must be valid as a whole."""
     try:
         return ast.parse(decode(path.read_bytes()))
     except SyntaxError as error:
         raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-
-
-def _import_names(path: Path) -> Iterator[tuple[int, str]]:
-    for node in ast.walk(parse(path)):
-        if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            prefix = f"{node.module}." if node.module else ""
-            yield from ((node.level, prefix + alias.name) for alias in node.names)
 
 
 def _module_files(folder: Path, parts: list[str]) -> list[Path]:

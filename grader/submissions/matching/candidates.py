@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from grader.formats.magics import commented
 from grader.formats.python_source import Definition, Scan, same_code, scan
+from grader.formats.stubs import is_unwritten_text
 from grader.record import Source
 from grader.submissions.matching.catalogue import Catalogue, Closeness
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.overwriting import is_untouched, overwriting
 from grader.submissions.matching.sharing import share_out
-from grader.submissions.names import squash
+from grader.text import squash
 
 _COMMENT = re.compile(r"#.*")
 _YAML_KEY = re.compile(r"^(?P<key>[^#:：=\n]++)[:：=][ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
@@ -85,7 +86,7 @@ def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
         own = catalogue.proofs[name.exercise]
         exercises += [each for each in catalogue.resembling(text, ".proof") if own.isdisjoint(catalogue.proofs[each])]
     for exercise in dict.fromkeys(exercises):
-        is_stub = _essence(text) in ("", _essence(catalogue.stubs[exercise][document.suffix]))
+        is_stub = is_unwritten_text(text, catalogue.stubs[exercise][document.suffix])
         yield Candidate(exercise, document, document.source, int(not is_stub), is_stub=is_stub)
 
 
@@ -158,7 +159,7 @@ def _code_candidate(
     is_all_empty = all(each.is_empty for each in definitions) and code.assigned.isdisjoint(catalogue.functions)
     candidate.is_blank = not candidate.progress and is_all_empty
     for each, why in [(each, why) for each, why in skipped if why][:10]:
-        place = document.source.place(code.text.count("\n", 0, each.start) + 1)
+        place = document.source.place(code.line_at(each.start))
         candidate.notes.append(f"A later definition of {each.name} ({place}) was skipped: {why}.")
     return candidate
 

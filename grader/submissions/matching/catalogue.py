@@ -10,9 +10,8 @@ from msgspec import Struct
 
 from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
 from grader.formats.python_source import Definition, scan
-from grader.submissions.names import squash, words
 from grader.submissions.submission import ORIGIN_FILE
-from grader.text import decode
+from grader.text import decode, squash, words
 
 NOTEBOOK = ".ipynb"
 _SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.formats.coding import declared_text
-from grader.formats.notebooks import Unpacked, unpack_notebook, unpack_script
+from grader.formats.notebooks import Unpacked, UnreadableNotebook, unpack_notebook, unpack_script
 from grader.formats.pasting import tidy_cell
 from grader.formats.python_source import scan
 from grader.record import Source
@@ -113,7 +113,7 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
             continue
         try:
             found = list(_read(path, entry, name, files, catalogue)) or [Unused(path, name)]
-        except UnreadableFile as error:
+        except (UnreadableFile, UnreadableNotebook) as error:
             found = [Unused(path, name, str(error))]
         documents = [each for each in found if isinstance(each, Document)]
         for document in documents:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from grader.submissions.matching.catalogue import Catalogue
-from grader.submissions.names import squash, words
+from grader.text import squash, words
 
 TOO_MANY_VERSIONS = 4  # one student hardly gives an answer so many unrelated names
 

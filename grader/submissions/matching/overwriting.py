@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from grader.formats.python_source import Definition, Scan, reached, same_code
+from grader.formats.python_source import Definition, Scan, reached
+from grader.formats.stubs import is_unwritten
 from grader.submissions.matching.catalogue import Catalogue
 
 
 def is_untouched(definition: Definition, catalogue: Catalogue) -> bool:
-    """Whether a function of the course is still empty, or as a stub has it."""
+    """Whether a definition is one of the course's functions, and is still unwritten."""
     stubs = catalogue.functions.get(definition.name, {})
-    return bool(stubs) and (definition.is_empty or any(same_code(definition, stub) for stub in stubs.values()))
+    return bool(stubs) and is_unwritten(definition, stubs.values())
 
 
 def overwriting(code: Scan, exercise: str, own: list[Definition], catalogue: Catalogue) -> list[tuple[Definition, str]]:

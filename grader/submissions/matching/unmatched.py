@@ -9,9 +9,10 @@ from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
 from grader.submissions.matching.choosing import Choice
 from grader.submissions.matching.documents import Unused
 from grader.submissions.matching.labels import is_named_older, is_named_revised
-from grader.submissions.names import listing, squash, words
+from grader.submissions.names import listing
 from grader.submissions.sources.entries import LINK
 from grader.submissions.submission import Work
+from grader.text import squash, words
 
 _WHAT_TO_DO = "Look there, then remove it or set an override."
 _TYPED_IN = (".doc", ".docx", ".odt", ".rtf", ".pages")
@@ -66,7 +67,7 @@ def _has_other_code(stray: Unused, answer: Candidate, catalogue: Catalogue) -> b
     """A report may well quote the code that was graded."""
     written = (each for each in scan(stray.text).definitions if "return" in each.code)
     own = (each for each in written if answer.exercise in catalogue.functions.get(each.name, ()))
-    return any(each.essence not in scan(answer.source.text).essence for each in own)
+    return any(each.normalised_code not in scan(answer.source.text).normalised_code for each in own)
 
 
 def _is_imported(stray: Unused, answer: Candidate, catalogue: Catalogue) -> bool:
