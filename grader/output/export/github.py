@@ -41,10 +41,10 @@ def summary(record: Record) -> str:
     for exercise in record.exercises:
         state = f"{SIGNS[progress_of(exercise)]} {progress_of(exercise)}"
         points = out_of(exercise.score, exercise.max_score)
-        if exercise.held:
+        if exercise.is_held:
             state, points = "no mark yet", ""
         rows.append(f"| `{exercise.id}` | {state} | {points} | {mark_text(exercise.hidden_points)} |")
-    parts = [f"### {'No mark yet' if record.held else public_total(record)}", "\n".join(rows)]
+    parts = [f"### {'No mark yet' if record.is_held else public_total(record)}", "\n".join(rows)]
     if notes := list(dict.fromkeys(filter(None, [record.held, *all_notes(record)]))):
         parts.append(_verbatim("\n".join(notes)))
     for exercise, check in _failures(record):

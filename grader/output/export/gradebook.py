@@ -29,7 +29,7 @@ def gradebook_uploads(
     """
     if roster.lms not in WRITERS:
         return Uploads()
-    marked = _records_by_line(matching, [record for record in records if not record.held])
+    marked = _records_by_line(matching, [record for record in records if not record.is_held])
     return WRITERS[roster.lms](MarkedRoster(roster.table, marked, title, list(others)))
 
 

@@ -22,4 +22,4 @@ def grades_csv(records: Sequence[Record], exercise_ids: Sequence[str]) -> bytes:
 
 
 def _mark(graded: Record | ExerciseResult) -> str:
-    return "" if graded.held else mark_text(graded.score, exact=True)
+    return "" if graded.is_held else mark_text(graded.score, exact=True)

@@ -15,7 +15,7 @@ def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
     """Write the file. `hidden_visibility` says when students see hidden checks' outcomes, and so their total."""
     record = redact(record)
     notes = all_notes(record)
-    if record.held:
+    if record.is_held:
         return without_a_mark("\n".join(dict.fromkeys([record.held, *notes])))
     tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]
     results = {"score": record.score, "output": inert("\n".join(notes)), "tests": tests, **_PLAIN}

@@ -6,8 +6,8 @@ teacher wrote can't go back without losing its links, paragraphs and pictures, a
 
 import html
 
-from grader.batch.lateness import LATE_MESSAGE
 from grader.marks import overrides_of
+from grader.output.late_notice import LATE_NOTICE
 from grader.record import Record
 
 
@@ -22,12 +22,12 @@ def remarks_of(record: Record) -> list[str]:
 def is_up_to_date(exported: str, remarks: list[str]) -> bool:
     """Tell whether a comment has each of the remarks, and tells of no penalty that has since been lifted or changed."""
     has_all = all(_unspaced(remark) in _unspaced(exported) for remark in remarks)
-    return has_all and set(LATE_MESSAGE.findall(exported)) <= set(remarks)
+    return has_all and set(LATE_NOTICE.findall(exported)) <= set(remarks)
 
 
 def is_ours(exported: str, remarks: list[str]) -> bool:
     """Tell whether a comment holds nothing but these remarks and earlier penalties."""
-    rest = _unspaced(LATE_MESSAGE.sub("", exported))
+    rest = _unspaced(LATE_NOTICE.sub("", exported))
     for remark in sorted(remarks, key=len, reverse=True):
         rest = rest.replace(_unspaced(remark), "")
     return not rest

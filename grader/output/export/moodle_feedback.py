@@ -19,7 +19,7 @@ def feedback_zip(folders: dict[str, str], records: Sequence[Record], page: Calla
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for record in records:
-            if record.id in folders and not record.held:
+            if record.id in folders and not record.is_held:
                 # A bare ZipInfo has a fixed date, so the same pages give the same bytes.
                 entry = zipfile.ZipInfo(f"{folders[record.id]}/{PAGE_NAME}")
                 archive.writestr(entry, page(record.id), zipfile.ZIP_DEFLATED, compresslevel=1)
