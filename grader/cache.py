@@ -1,6 +1,6 @@
-"""What is slow to make and the same next time: compiled templates, typeset statements, how known mistakes behave.
+"""A cache on disk for what is slow to make: compiled templates, typeset statements, how known mistakes behave.
 
-Losing any of it costs only time.
+Losing any of it costs only time. A key holds the `digests` of the code and the course that its value came from.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ class Cache:
     """Bytes by key, in a folder that only this user can enter. Has the methods that jinja2 asks of a cache client."""
 
     def get(self, key: str) -> bytes:
-        """The value, or nothing if it is absent or damaged."""
+        """Return the value, or no bytes if it is absent or damaged."""
         with suppress(OSError):
             stored = _path(key).read_bytes()
             if stored[:DIGEST_SIZE] == hashlib.sha256(stored[DIGEST_SIZE:]).digest():
@@ -27,6 +27,7 @@ class Cache:
         return b""
 
     def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
+        """Store a value if that is possible. `timeout` is jinja2's, and is ignored."""
         # No lock or rename is needed: a reader that meets half a file finds the wrong digest.
         with suppress(OSError):
             _path(key).write_bytes(hashlib.sha256(value).digest() + value)
@@ -34,6 +35,7 @@ class Cache:
 
 
 def home() -> Path:
+    """Return the folder of all that Eigengrade keeps for this user."""
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "eigengrade")
 
 

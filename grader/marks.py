@@ -10,7 +10,9 @@ from grader.course.model import Selection
 from grader.record import Check, ExerciseResult, Override, Record, points, rounded
 from grader.submissions.submission import Submission
 
-Graded = TypeVar("Graded", Record, ExerciseResult, Check)
+WHOLE_MARK = ""  # in place of an exercise's id
+
+Scored = TypeVar("Scored", Record, ExerciseResult, Check)
 
 
 def make_record(selection: Selection, submission: Submission, results: Iterable[ExerciseResult]) -> Record:
@@ -33,13 +35,13 @@ def make_record(selection: Selection, submission: Submission, results: Iterable[
 
 
 def totalled(record: Record, exercises: list[ExerciseResult]) -> Record:
-    """The record with these exercises and their totals. One held exercise holds the whole mark."""
+    """Return the record with these exercises and their totals. One held exercise holds the whole mark."""
     return replace(
         record,
         exercises=exercises,
         score=points(sum(exercise.score for exercise in exercises)),
         max_score=points(sum(exercise.max_score for exercise in exercises)),
-        held=" ".join(dict.fromkeys(exercise.held for exercise in exercises if exercise.held)),
+        held=" ".join(dict.fromkeys(exercise.held for exercise in exercises if exercise.is_held)),
     )
 
 
@@ -57,19 +59,20 @@ def finished(record: Record) -> Record:
 
 
 def has_fault(result: ExerciseResult) -> bool:
+    """Whether a fault of the grader kept any check from a verdict."""
     return any(check.status == "fault" for check in result.checks)
 
 
 def overrides_of(record: Record) -> dict[str, Override]:
-    """By exercise id, or under "" for the whole mark."""
+    """Return a record's overrides by exercise id, or the one under `WHOLE_MARK`."""
     if record.override:
-        return {"": record.override}
+        return {WHOLE_MARK: record.override}
     return {exercise.id: exercise.override for exercise in record.exercises if exercise.override}
 
 
 @lru_cache(maxsize=1024)
 def mark_text(value: float, *, exact: bool = False) -> str:
-    """7 or 7.5, never 7.0. At most two decimals, unless it is to be `exact`, as in the record."""
+    """Write a mark as 7 or 7.5, never 7.0: to two decimals or, if `exact`, to the record's four."""
     return f"{rounded(value, 4 if exact else 2):.12g}"
 
 
@@ -87,7 +90,7 @@ def _rescaled(result: ExerciseResult, target: float | None) -> ExerciseResult:
     )
 
 
-def _rounded(graded: Graded) -> Graded:
+def _rounded(graded: Scored) -> Scored:
     score, max_score = rounded(graded.score), rounded(graded.max_score)
     is_round = score == graded.score and max_score == graded.max_score
     return graded if is_round else replace(graded, score=score, max_score=max_score)

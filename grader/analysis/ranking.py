@@ -24,27 +24,31 @@ class Standing(Struct, frozen=True):
 
 
 class Board(Struct, frozen=True):
+    """The ranking of one challenge."""
+
     title: str
     metric: str
     entries: list[Standing]  # best first
 
 
 def pseudonym(seed: str, student_id: str) -> str:
-    """A name such as "Jade Heron 7KQ2M9X": the same on every run, and no clue to the id without the seed."""
+    """Make a name such as "Jade Heron 7KQ2M9X": the same on every run, and no clue to the id without the seed."""
     number = int.from_bytes(hmac.digest(seed.encode(), f"pseudonym {student_id}".encode(), "sha256"))
     picks = []
     for choices in (COLOURS.split(), BIRDS.split(), *[LETTERS] * TAG_LENGTH):
         number, index = divmod(number, len(choices))
         picks.append(choices[index])
-    return f"{picks[0]} {picks[1]} {''.join(picks[2:])}"
+    colour, bird, *tag = picks
+    return f"{colour} {bird} {''.join(tag)}"
 
 
 def has_leaderboard(records: Sequence[Record]) -> bool:
+    """Whether anyone has a result in a challenge."""
     return any(exercise.metric for record in records for exercise in record.exercises)
 
 
 def boards(records: Sequence[Record], seed: str) -> list[Board]:
-    """One board for each exercise in which someone has a result. Lower is better, and equal results share a rank."""
+    """Rank each exercise in which someone has a result. Lower is better, and equal results share a rank."""
     results: defaultdict[tuple[str, str], list[tuple[str, Metric]]] = defaultdict(list)
     for record in records:
         for exercise in record.exercises:
@@ -56,7 +60,7 @@ def boards(records: Sequence[Record], seed: str) -> list[Board]:
 
 def _board(title: str, results: list[tuple[str, Metric]]) -> Board:
     values = sorted(metric.value for _, metric in results)
-    first = results[0][1]
+    _, first = results[0]
     entries = [Standing(metric.value, bisect_left(values, metric.value) + 1, name) for name, metric in results]
     entries += [Standing(value, None, name) for name, value in first.pars.items()]
     # Ties go by pseudonym: the order of the class list would give names away.

@@ -31,7 +31,7 @@ HOLDERS_PER_PROBE = 40
 PARTNERS = 3
 
 
-class Solution(Struct, frozen=True):
+class ComparedCode(Struct, frozen=True):
     """One side of a match. The reference has no student."""
 
     student: Record | None
@@ -39,24 +39,24 @@ class Solution(Struct, frozen=True):
     prints: Fingerprints
 
 
-class Match(Struct, frozen=True):
-    """Two solutions of one exercise."""
+class SimilarPair(Struct, frozen=True):
+    """Two solutions of one exercise that match."""
 
     exercise: str
-    first: Solution
-    second: Solution
+    first: ComparedCode
+    second: ComparedCode
     share: float  # of the shorter one, beyond the stub, that the other has too
     strength: float
 
-    def marks(self, side: Solution) -> dict[int, str]:
+    def marks(self, side: ComparedCode) -> dict[int, str]:
         """The lines of one side that the other has too."""
         spans = (side.prints[each] for each in self.first.prints.keys() & self.second.prints.keys())
         return {line: "" for first, last in spans for line in range(first, last + 1)}
 
 
-def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[Match]]:
-    """For each pair of students, or student and reference, their matches. The strongest come first."""
-    pairs: defaultdict[tuple[str, ...], list[Match]] = defaultdict(list)
+def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[SimilarPair]]:
+    """Return the matches of each pair of students, or of a student and the reference. The strongest come first."""
+    pairs: defaultdict[tuple[str, ...], list[SimilarPair]] = defaultdict(list)
     for exercise in exercises:
         for match in _matches(records, exercise):
             pairs[tuple(side.student.id for side in (match.first, match.second) if side.student)].append(match)
@@ -64,14 +64,14 @@ def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> l
     return sorted(ordered, key=lambda matches: -sum(match.strength for match in matches))
 
 
-def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[Match]:
+def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[SimilarPair]:
     stub = fingerprints(_text(exercise.stubs().get(".py")))
 
-    def solution(student: Record | None, source: Source) -> Solution:
+    def solution(student: Record | None, source: Source) -> ComparedCode:
         prints = fingerprints(source.text)
         for given in stub:
             prints.pop(given, None)
-        return Solution(student, source, prints)
+        return ComparedCode(student, source, prints)
 
     solutions = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
     if not solutions:
@@ -83,7 +83,7 @@ def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[Match]:
 class _Comparison:
     """One exercise's submissions, indexed by fingerprint. The last of them is the reference."""
 
-    def __init__(self, exercise_id: str, solutions: list[Solution]) -> None:
+    def __init__(self, exercise_id: str, solutions: list[ComparedCode]) -> None:
         self.exercise_id = exercise_id
         self.solutions = solutions
         self.holders: defaultdict[int, list[int]] = defaultdict(list)
@@ -97,9 +97,9 @@ class _Comparison:
             for each, holders in self.holders.items()
             if 1 < len(holders) <= common
         }
-        self.telling = [frozenset(solution.prints.keys() & self.weights.keys()) for solution in solutions]
+        self.uncommon = [frozenset(solution.prints.keys() & self.weights.keys()) for solution in solutions]
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[SimilarPair]:
         least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.solutions)))
         for first, second in self._candidates():
             one, other = self.solutions[first], self.solutions[second]
@@ -109,13 +109,13 @@ class _Comparison:
             strength = self._evidence(first, second) - cost
             verbatim = other.student is None and VERBATIM_FINGERPRINTS <= shared == len(other.prints)
             if strength >= least or verbatim:
-                yield Match(self.exercise_id, one, other, shared / shorter, strength)
+                yield SimilarPair(self.exercise_id, one, other, shared / shorter, strength)
 
     def _candidates(self) -> list[tuple[int, int]]:
         reference = len(self.solutions) - 1
         pairs = set()
         first_of_kind: dict[frozenset[int], int] = {}
-        for index, prints in enumerate(self.telling[:reference]):
+        for index, prints in enumerate(self.uncommon[:reference]):
             pairs.add((index, reference))
             if len(prints) >= LEAST_FINGERPRINTS:
                 # In a large class even the rarest fingerprint may have too many holders, so twins are looked up.
@@ -130,7 +130,7 @@ class _Comparison:
         return sorted(votes, key=votes.__getitem__, reverse=True)[:PARTNERS]
 
     def _evidence(self, first: int, second: int) -> float:
-        shared = self.telling[first] & self.telling[second]
+        shared = self.uncommon[first] & self.uncommon[second]
         # fsum, because the order of a set differs from run to run and must not change the result.
         return math.fsum(map(self.weights.__getitem__, shared)) if len(shared) >= LEAST_FINGERPRINTS else 0
 

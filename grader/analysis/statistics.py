@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -16,7 +17,9 @@ UNSURE_VERDICTS = {"unjustified", "unreadable"}  # the step may be right, though
 NOT_TRIED = ("missing", "blocked", "fault")
 
 
-class Summary(Struct, frozen=True):
+class ClassSummary(Struct, frozen=True):
+    """How a class's total marks are spread."""
+
     marked: int
     held: int
     max_score: float
@@ -26,7 +29,14 @@ class Summary(Struct, frozen=True):
     bands: list[int]  # how many marks fall in each tenth of the range; the last includes full marks
 
 
-class Difficulty(Struct, frozen=True):
+class ExerciseAverage(NamedTuple):
+    """The class's mean mark in one exercise."""
+
+    mean: float
+    max_score: float
+
+
+class CheckDifficulty(Struct, frozen=True):
     """How a check went for the students whose work reached it."""
 
     exercise: str
@@ -35,7 +45,7 @@ class Difficulty(Struct, frozen=True):
     failed: int
 
 
-class Group(Struct, frozen=True):
+class MistakeGroup(Struct, frozen=True):
     """Students who went wrong in the same way."""
 
     exercise: str
@@ -47,20 +57,21 @@ class Group(Struct, frozen=True):
 class Concern(Struct, frozen=True):
     """Something for the teacher to decide."""
 
-    kind: str
+    kind: Literal["Held", "Flag", "Override", "Name", "Proof"]
     student: Record
     exercise: str
     message: str
 
 
-def summarise(records: Sequence[Record]) -> Summary:
-    marked = [record for record in records if not record.held]
+def summarise(records: Sequence[Record]) -> ClassSummary:
+    """Sum up the class's total marks."""
+    marked = [record for record in records if not record.is_held]
     scores = sorted(record.score for record in marked) or [0]
     bands = [0] * BANDS
     for record in marked:
         band = int(round(BANDS * record.score / record.max_score, 6)) if record.max_score else 0
         bands[min(max(band, 0), BANDS - 1)] += 1
-    return Summary(
+    return ClassSummary(
         marked=len(marked),
         held=len(records) - len(marked),
         max_score=max((record.max_score for record in records), default=0),
@@ -71,24 +82,27 @@ def summarise(records: Sequence[Record]) -> Summary:
     )
 
 
-def exercise_averages(records: Sequence[Record]) -> dict[str, tuple[float, float]]:
-    """Each exercise's mean mark and its maximum."""
+def exercise_averages(records: Sequence[Record]) -> dict[str, ExerciseAverage]:
+    """Average each exercise's marks, by its id."""
     results = defaultdict(list)
     for _, exercise in _results(records):
-        if not exercise.held:
+        if not exercise.is_held:
             results[exercise.id].append(exercise)
-    return {key: (sum(each.score for each in found) / len(found), found[0].max_score) for key, found in results.items()}
+    return {
+        key: ExerciseAverage(sum(each.score for each in found) / len(found), found[0].max_score)
+        for key, found in results.items()
+    }
 
 
-def hardest_checks(records: Sequence[Record]) -> list[Difficulty]:
-    """The checks that someone failed, by the share of those who tried them and failed."""
+def hardest_checks(records: Sequence[Record]) -> list[CheckDifficulty]:
+    """Rank the checks that someone failed, by the share of failures among those who tried them."""
     tried: defaultdict[tuple[str, str], list[Check]] = defaultdict(list)
     for _, exercise in _results(records):
         for check in exercise.checks:
             if check.status not in NOT_TRIED:
                 tried[exercise.id, check.id].append(check)
     found = [
-        Difficulty(exercise_id, checks[0], len(checks), failed)
+        CheckDifficulty(exercise_id, checks[0], len(checks), failed)
         for (exercise_id, _), checks in tried.items()
         if (failed := sum(check.status != "passed" for check in checks))
     ]
@@ -96,39 +110,40 @@ def hardest_checks(records: Sequence[Record]) -> list[Difficulty]:
     return sorted(found, key=lambda each: -each.failed / (each.tried + 1))
 
 
-def commonest_mistakes(records: Sequence[Record]) -> list[Group]:
-    groups: dict[tuple[str, str], Group] = {}
+def commonest_mistakes(records: Sequence[Record]) -> list[MistakeGroup]:
+    """Group students by diagnosed mistake, the largest group first."""
+    groups: dict[tuple[str, str], MistakeGroup] = {}
     for record, exercise in _results(records):
         for mistake in exercise.mistakes:
-            group = groups.setdefault((exercise.id, mistake.id), Group(exercise.id, mistake.message, [], []))
+            group = groups.setdefault((exercise.id, mistake.id), MistakeGroup(exercise.id, mistake.message, [], []))
             group.students.append(record)
     return _largest_first(list(groups.values()))
 
 
-def failing_alike(records: Sequence[Record]) -> list[Group]:
-    """Two or more students who fail with the same values and have no diagnosis: a mistake worth writing down."""
-    groups: dict[tuple[str, str], Group] = {}
+def failing_alike(records: Sequence[Record]) -> list[MistakeGroup]:
+    """Group students who fail with the same values and have no diagnosis: a mistake worth writing down."""
+    groups: dict[tuple[str, str], MistakeGroup] = {}
     for record, exercise in _results(records):
         if exercise.failure_key and not exercise.mistakes:
             failed = [check for check in exercise.checks if check.status not in ("passed", *NOT_TRIED)]
             if failed:
-                group = Group(exercise.id, failed[0].message, [], failed)
+                group = MistakeGroup(exercise.id, failed[0].message, [], failed)
                 groups.setdefault((exercise.id, exercise.failure_key), group).students.append(record)
     return _largest_first([group for group in groups.values() if len(group.students) > 1])
 
 
 def concerns(records: Sequence[Record]) -> list[Concern]:
-    """Everything that needs a human, held marks first."""
-    found = [Concern("Held", record, "", _why_held(record)) for record in records if record.held]
+    """List everything that needs a human, held marks first."""
+    found = [Concern("Held", record, "", _why_held(record)) for record in records if record.is_held]
     found += [Concern("Flag", record, "", flag) for record in records for flag in record.flags]
     found += _stale_overrides(records)
-    found += _borrowed_names(records)
+    found += _other_peoples_names(records)
     found += _unsure_proofs(records)
     return found
 
 
 def _why_held(record: Record) -> str:
-    """The reason, and for each override that waits for the teacher, its figures and the ways to settle it."""
+    """Give the reason, and for each override that waits for the teacher, its figures and the ways to settle it."""
     sentences = [record.held]
     marks: list[Record | ExerciseResult] = [record, *record.exercises]
     for graded in marks:
@@ -152,7 +167,8 @@ def _stale_overrides(records: Sequence[Record]) -> Iterator[Concern]:
                 yield Concern("Override", record, exercise_id, message)
 
 
-def _borrowed_names(records: Sequence[Record]) -> Iterator[Concern]:
+def _other_peoples_names(records: Sequence[Record]) -> Iterator[Concern]:
+    """Find personal inputs that were drawn for a classmate's name, or for one unlike the student's."""
     signed = [(record, each, person_key(each.signed)) for record, each in _results(records) if each.signed]
     if not signed:
         return
@@ -170,6 +186,7 @@ def _borrowed_names(records: Sequence[Record]) -> Iterator[Concern]:
 
 
 def _unsure_proofs(records: Sequence[Record]) -> Iterator[Concern]:
+    """Find proofs that lost points with no false step, and so may be right."""
     for record, exercise in _results(records):
         for check in exercise.checks:
             if check.proof and check.status != "passed" and not (exercise.override or record.override):
@@ -183,5 +200,5 @@ def _results(records: Sequence[Record]) -> Iterator[tuple[Record, ExerciseResult
     return ((record, exercise) for record in records for exercise in record.exercises)
 
 
-def _largest_first(groups: list[Group]) -> list[Group]:
+def _largest_first(groups: list[MistakeGroup]) -> list[MistakeGroup]:
     return sorted(groups, key=lambda group: -len(group.students))

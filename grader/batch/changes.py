@@ -15,13 +15,17 @@ _CAUSES = {
 }
 
 
-class Part(Struct, array_like=True):
+class Score(Struct, array_like=True):
     """A mark in one exercise, or the whole of one."""
 
     score: float | None  # None while it is held
     max_score: float
     override: float | None
-    work: str = ""
+    work: str = ""  # its digest
+
+    def shows_as(self, other: "Score") -> bool:
+        """Whether the teacher sees the same mark for both."""
+        return self.score == other.score and (self.score is None or self.max_score == other.max_score)
 
     def __str__(self) -> str:
         if self.score is None:
@@ -29,28 +33,29 @@ class Part(Struct, array_like=True):
         return f"{mark_text(self.score, exact=True)}/{mark_text(self.max_score, exact=True)}"
 
 
-class Mark(Struct, array_like=True):
+class StudentMarks(Struct, array_like=True):
     """As much of a record as explains a later move."""
 
     name: str
-    whole: Part
+    whole: Score
     penalty: float
-    exercises: dict[str, Part]
+    exercises: dict[str, Score]
 
 
 class Marks(Struct):
     """The marks of one run, by student, and what its exercises' digests were."""
 
-    students: dict[str, Mark] = {}
+    students: dict[str, StudentMarks] = {}
     digests: dict[str, Digests] = {}
 
 
 def marks_of(records: list[Record], digests: dict[str, Digests]) -> Marks:
-    return Marks({record.id: _mark(record) for record in records}, digests)
+    """Take from a run's records what a later run compares its own with."""
+    return Marks({record.id: _student_marks(record) for record in records}, digests)
 
 
 def moves(before: Marks, after: Marks) -> list[str]:
-    """A sentence for each mark that is new, gone or different. A first run has none."""
+    """Return a sentence for each mark that is new, gone or different. A first run has none."""
     if not before.students:
         return []
     causes = {
@@ -69,32 +74,32 @@ def moves(before: Marks, after: Marks) -> list[str]:
     return sentences + [f"{_label(student, old)}: removed, was {old.whole}." for student, old in gone.items()]
 
 
-def _mark(record: Record) -> Mark:
-    exercises = {each.id: _part(each, each.work_digest) for each in record.exercises}
-    return Mark(record.name, _part(record), record.lateness.penalty if record.lateness else 0, exercises)
+def _student_marks(record: Record) -> StudentMarks:
+    exercises = {each.id: _score(each, each.work_digest) for each in record.exercises}
+    return StudentMarks(record.name, _score(record), record.lateness.penalty if record.lateness else 0, exercises)
 
 
-def _part(graded: Record | ExerciseResult, work: str = "") -> Part:
+def _score(graded: Record | ExerciseResult, work: str = "") -> Score:
     override = graded.override.score if graded.override else None
-    return Part(None if graded.held else graded.score, graded.max_score, override, work)
+    return Score(None if graded.is_held else graded.score, graded.max_score, override, work)
 
 
-def _label(student: str, mark: Mark) -> str:
+def _label(student: str, mark: StudentMarks) -> str:
     return student if mark.name == student else f"{mark.name} ({student})"
 
 
-def _reasons(old: Mark, new: Mark, causes: dict[str, list[str]]) -> list[str]:
+def _reasons(old: StudentMarks, new: StudentMarks, causes: dict[str, list[str]]) -> list[str]:
     if old.whole.override is not None or new.whole.override is not None:
         if old.whole.override != new.whole.override:
             return [_override_reason(old.whole, new.whole)]
-        if str(old.whole) == str(new.whole):
+        if old.whole.shows_as(new.whole):
             return []
     reasons = [f"{name}: removed" for name in old.exercises if name not in new.exercises]
-    for name, part in new.exercises.items():
+    for name, score in new.exercises.items():
         if name not in old.exercises:
             reasons.append(f"{name}: added")
-        elif str(old.exercises[name]) != str(part):
-            reasons.append(f"{name}: {_reason(old.exercises[name], part, causes[name])}")
+        elif not old.exercises[name].shows_as(score):
+            reasons.append(f"{name}: {_reason(old.exercises[name], score, causes[name])}")
     if old.penalty != new.penalty:
         before, after = (mark_text(each.penalty, exact=True) for each in (old, new))
         reasons.append(f"the late penalty went from {before} to {after}")
@@ -103,15 +108,21 @@ def _reasons(old: Mark, new: Mark, causes: dict[str, list[str]]) -> list[str]:
     return reasons
 
 
-def _reason(old: Part, new: Part, causes: list[str]) -> str:
+def _reason(old: Score, new: Score, causes: list[str]) -> str:
     if old.override != new.override:
         return _override_reason(old, new)
-    if found := ["the work changed"] * (old.work != new.work) + causes:
-        return ", ".join(found)
+    if old.work != new.work:
+        causes = ["the work changed", *causes]
+    if causes:
+        return ", ".join(causes)
     if old.max_score != new.max_score:
         return "the assignment's points changed"
-    return "now held" if new.score is None else "no longer held" if old.score is None else "graded again"
+    if new.score is None:
+        return "now held"
+    return "no longer held" if old.score is None else "graded again"
 
 
-def _override_reason(old: Part, new: Part) -> str:
-    return f"an override was {'added' if old.override is None else 'removed' if new.override is None else 'changed'}"
+def _override_reason(old: Score, new: Score) -> str:
+    if old.override is None:
+        return "an override was added"
+    return "an override was removed" if new.override is None else "an override was changed"

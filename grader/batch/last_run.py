@@ -21,7 +21,7 @@ class TeachersFile(Struct):
     from_output: str  # the same path, from the output folder
 
     def places(self, out: Path) -> list[Path]:
-        """Where it is now: it may have been moved or copied together with the output folder."""
+        """Return where it is now: it may have been moved or copied together with the output folder."""
         both = dict.fromkeys([(out.resolve() / self.from_output).resolve(), Path(self.path)])
         return [path for path in both if path.is_file()]
 
@@ -34,7 +34,7 @@ class ChecksMark(Struct, frozen=True):
 
 
 class LastRun(Struct):
-    """Empty for a new folder."""
+    """The class, settings and marks of the last finished run. It is empty for a new folder."""
 
     course_key: str = ""
     course_root: str = ""
@@ -49,14 +49,20 @@ class LastRun(Struct):
     moved: list[str] = []  # by the last run that moved any
 
     def submission(self, student: str) -> Submission:
+        """Decode a student's work as it was then."""
         return msgspec.json.decode(self.submissions[student], type=Submission)
 
 
-def teachers_files(given: dict[str, Path | None], memory: LastRun, out: Path) -> dict[str, TeachersFile]:
-    """Each file that an option names, else the remembered one: as it is now or, if it is gone, as it was."""
-    files = dict(memory.files)
+def teachers_files(given: dict[str, Path | None], last_run: LastRun, out: Path) -> dict[str, TeachersFile]:
+    """Read each file that an option names, else the remembered one: as it is now or, if it is gone, as it was."""
+    files = dict(last_run.files)
     for option, named in given.items():
-        if places := [named] if named else files[option].places(out) if option in files else []:
+        places = []
+        if named:
+            places = [named]
+        elif option in files:
+            places = files[option].places(out)
+        if places:
             from grader.formats.table import read_text
 
             text, *others = map(read_text, places)
@@ -69,6 +75,7 @@ def teachers_files(given: dict[str, Path | None], memory: LastRun, out: Path) ->
 
 
 def read_last_run(folder: Path) -> LastRun:
+    """Read what an output folder's private `folder` remembers."""
     path = folder / LAST_RUN_FILE
     try:
         return msgspec.json.decode(path.read_bytes(), type=LastRun)
@@ -80,5 +87,6 @@ def read_last_run(folder: Path) -> LastRun:
         ) from None
 
 
-def stored(submissions: list[Submission]) -> dict[str, Raw]:
+def encode_submissions(submissions: list[Submission]) -> dict[str, Raw]:
+    """Encode submissions as `LastRun` stores them."""
     return {each.id: Raw(msgspec.json.encode(each)) for each in submissions}

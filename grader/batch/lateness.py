@@ -22,7 +22,7 @@ class Deadlines:
 
     def __init__(self, selection: Selection, student_index: StudentIndex) -> None:
         self._assignment = selection.course.assignments.get(selection.assignment)
-        self._people = student_index
+        self._student_index = student_index
         self.has_due_date = bool(self._assignment and self._assignment.due)
         self._extensions: dict[str, str] = {}
         self.unclaimed: list[str] = []  # extensions for students who may just not have handed in yet
@@ -34,6 +34,7 @@ class Deadlines:
                 raise UserError(f"{where}: {student!r} has two extensions. Remove one.")
 
     def apply(self, record: Record, submission: Submission) -> Record:
+        """Return the record with its lateness and penalty, or with a flag if its time is unknown."""
         assignment = self._assignment
         if not assignment or not assignment.due or not submission.handed_in:
             if submission.marked_late and submission.id not in self._extensions:
@@ -41,7 +42,7 @@ class Deadlines:
             if self.has_due_date and submission.work:
                 return _flagged(record, "The time of handing in is unknown. Nothing was taken off.")
             return record
-        granted = map(assignment.local, self._people.due_dates(submission.id))
+        granted = map(assignment.local, self._student_index.due_dates(submission.id))
         due = max([assignment.deadline(self._extensions.get(submission.id, "")), *granted])
         handed_in = assignment.local(submission.handed_in)
         minutes = int((handed_in.timestamp() - due.timestamp()) // 60)  # the due minute itself is in time
@@ -56,6 +57,7 @@ class Deadlines:
 
 
 def _penalty(record: Record, policy: LatePolicy, due: datetime, handed_in: datetime) -> float:
+    """Return the points to take off."""
     if record.override:
         return 0
     # Days go by the clock, so that a change to summer time doesn't move the end of one.

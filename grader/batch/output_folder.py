@@ -18,7 +18,7 @@ from grader.files import atomic_writer
 PRIVATE = ".eigengrade-output"  # marks the folder as ours, and holds what later runs need
 _SUBFOLDERS = ("results", "feedback")
 _EDITED = "edited"  # for edited files of those folders, where a copy would be taken for another student's
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+_IGNORED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
 class _Written(Struct, array_like=True):
@@ -40,7 +40,7 @@ class OutputFolder:
         self.set_aside: list[str] = []  # files that the teacher had edited, under their new names
         self._root = os.path.join(path.resolve(), "")
         self._staging = os.path.join(self.private, "staged", "")
-        self._ledger_path = self.private / "files.json"
+        self._index_path = self.private / "files.json"
         self._earlier: dict[str, _Written] = {}
         self._files: dict[str, _Written] = {}
         self._staged: set[str] = set()
@@ -52,14 +52,14 @@ class OutputFolder:
         for name in _SUBFOLDERS:
             os.makedirs(self._staging + name)
         try:
-            self._earlier = msgspec.json.decode(self._ledger_path.read_bytes(), type=dict[str, _Written])
+            self._earlier = msgspec.json.decode(self._index_path.read_bytes(), type=dict[str, _Written])
         except (FileNotFoundError, msgspec.DecodeError):
             self._earlier = {}
         return self
 
     def __exit__(self, *_: object) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
-        nothing_done = not self._ledger_path.exists() and not any(
+        nothing_done = not self._index_path.exists() and not any(
             path.is_file() and path.stat().st_size for path in self.private.iterdir()
         )
         if nothing_done:  # a refusal leaves no trace
@@ -87,11 +87,12 @@ class OutputFolder:
         self._files[name] = _Written(made_from, status.st_size, status.st_mtime_ns, replaced, digest(content))
         self._staged.add(name)
 
-    def stage_table(self, name: str, content: bytes) -> None:
+    def stage_bytes(self, name: str, content: bytes) -> None:
+        """Stage a file whose content is cheap to make, and so is its own digest."""
         self.stage(name, digest(content), lambda: content)
 
     def read(self, name: str) -> bytes:
-        """A file of this run, staged or unchanged."""
+        """Read a file of this run, staged or unchanged."""
         with open((self._staging if name in self._staged else self._root) + name, "rb") as file:
             return file.read()
 
@@ -104,7 +105,7 @@ class OutputFolder:
         for name in stale:
             Path(self._root, name).unlink(missing_ok=True)
         if stale or self._staged:
-            self.save(self._ledger_path, msgspec.json.encode(self._files))
+            self.save(self._index_path, msgspec.json.encode(self._files))
         for name in _SUBFOLDERS:
             os.makedirs(self._root + name, exist_ok=True)
         for name in self._files:  # in the order of staging, so that the class's files come after those they link to
@@ -117,9 +118,10 @@ class OutputFolder:
             file.write(content)
 
     def _claim(self) -> None:
+        """Create and lock the folder, unless it is someone else's or in use."""
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"--out {self.path} is a file. Name a new or empty folder.")
-        if self.path.is_dir() and (names := set(os.listdir(self.path)) - _LITTER) and PRIVATE not in names:
+        if self.path.is_dir() and (names := set(os.listdir(self.path)) - _IGNORED_FILES) and PRIVATE not in names:
             raise UserError(f"--out {self.path} holds files that Eigengrade didn't write. Name a new or empty folder.")
         self.path.mkdir(parents=True, exist_ok=True)
         self.private.mkdir(mode=0o700, exist_ok=True)
@@ -163,7 +165,7 @@ def _move(path: Path, wanted: Path) -> Path:
 
 
 def _lock(descriptor: int) -> None:
-    """The system frees these locks when the process ends, and workers don't inherit them."""
+    """Lock a file without waiting. The system frees the lock when the process ends, and workers don't inherit it."""
     if sys.platform == "win32":
         import msvcrt
 

@@ -1,4 +1,4 @@
-"""The teacher's final word on marks, from a CSV file that is only ever read."""
+"""Read the marks that the teacher sets in a CSV file, and apply them to records."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from grader.batch.last_run import ChecksMark, LastRun
 from grader.course.model import Selection
 from grader.digests import digest
 from grader.errors import UserError
-from grader.marks import mark_text, totalled
+from grader.marks import WHOLE_MARK, mark_text, totalled
 from grader.record import ExerciseResult, Override, Record, rounded
 from grader.submissions.roster.student_index import StudentIndex
 from grader.text import name_key
@@ -20,13 +20,12 @@ from grader.text import name_key
 if TYPE_CHECKING:
     from grader.formats.table import Row, Table
 
-WHOLE_MARK = ""  # in place of an exercise's id
 COLUMNS = ("student", "exercise", "score", "comment")
-_THOUSANDS = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{3})")  # or three decimals
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # or three decimals
 
 
 class OverrideRow(Struct, frozen=True):
-    """One row of the file."""
+    """One row of the file. Output folders store a digest of it, so its fields keep their names and order."""
 
     student: str
     written_as: str  # the id may change, as when someone who had handed in nothing does
@@ -37,7 +36,7 @@ class OverrideRow(Struct, frozen=True):
 
 
 class Overrides:
-    """The rulings, each with the work and the checks' mark that it was set for.
+    """The rows of the overrides file, each with the work and the checks' mark that it was set for.
 
     `last_record` gives a student's record of the last run, if there is one.
     """
@@ -47,52 +46,50 @@ class Overrides:
         path: Path | None,
         selection: Selection,
         student_index: StudentIndex,
-        memory: LastRun,
+        last_run: LastRun,
         last_record: Callable[[str], Record | None],
     ) -> None:
         self._path = path
-        self._memory = memory
+        self._last_run = last_run
         self._last_record = last_record
         self._confirmed: set[str] = set()
-        self.work: dict[str, str] = {}  # these two are for the next run's memory
+        self.work: dict[str, str] = {}  # these two are stored for the next run
         self.marks: dict[str, ChecksMark] = {}
         self.rows: dict[str, dict[str, OverrideRow]] = {}  # by student, then by exercise
         for row in _read(path, selection, student_index) if path else ():
             self._add(row)
 
     def confirm(self, student: str) -> None:
-        """Take this student's rulings as if they had been written after the last run."""
+        """Take this student's overrides as if they had been written after the last run."""
         if student not in self.rows:
             raise UserError(f"--confirm: {student} has no override.")
         self._confirmed.add(student)
 
     def apply(self, record: Record) -> Record:
+        """Return the record with the teacher's marks in place of the checks'."""
         rows = self.rows.get(record.id)
         if not rows:
             return record
         if whole := rows.get(WHOLE_MARK):
             override = self._override(whole, record, record, digest([each.work_digest for each in record.exercises]))
-            return replace(record, score=override.score, held=_held(override), override=override)
-        return totalled(record, [self._ruled(record, each, rows.get(each.id)) for each in record.exercises])
+            return replace(record, score=override.score, held=_reason_to_hold(override), override=override)
+        return totalled(record, [self._apply_to_exercise(record, each, rows.get(each.id)) for each in record.exercises])
 
     def _add(self, row: OverrideRow) -> None:
         rows = self.rows.setdefault(row.student, {})
         for other in rows.values():
             where = f"{self._path}, lines {other.line} and {row.line}"
-            if other.exercise == row.exercise and (other.score, other.comment) != (
-                row.score,
-                row.comment,
-            ):
+            if other.exercise == row.exercise and (other.score, other.comment) != (row.score, row.comment):
                 raise UserError(f"{where} conflict: both set the same mark of {row.student}. Remove one.")
             if (other.exercise == WHOLE_MARK) != (row.exercise == WHOLE_MARK):
                 raise UserError(f"{where} conflict: they set {row.student}'s whole mark and a part. Keep one.")
         rows[row.exercise] = row
 
-    def _ruled(self, record: Record, result: ExerciseResult, row: OverrideRow | None) -> ExerciseResult:
+    def _apply_to_exercise(self, record: Record, result: ExerciseResult, row: OverrideRow | None) -> ExerciseResult:
         if row is None:
             return result
         override = self._override(row, record, result, result.work_digest)
-        return replace(result, score=override.score, held=_held(override), override=override)
+        return replace(result, score=override.score, held=_reason_to_hold(override), override=override)
 
     def _override(self, row: OverrideRow, record: Record, graded: Record | ExerciseResult, work: str) -> Override:
         if row.score > rounded(graded.max_score):
@@ -101,33 +98,33 @@ class Overrides:
                 f"{mark_text(graded.max_score, exact=True)} points that {row.exercise or 'the whole'} is worth."
             )
         key = digest(replace(row, student="", line=0))  # so that an edited row is a new one
-        is_new = key not in self._memory.overridden_work or row.student in self._confirmed
+        is_new = key not in self._last_run.overridden_work or row.student in self._confirmed
         present = digest([work, rounded(graded.max_score)])
-        self.work[key] = present if is_new else self._memory.overridden_work[key]
-        now = _by_the_checks(record, row.exercise)
+        self.work[key] = present if is_new else self._last_run.overridden_work[key]
+        now = _checks_mark(record, row.exercise)
         then = self.marks[key] = self._mark_seen(key, row, now, is_new=is_new)
         # 4 given out of 4 doesn't mean 4 out of 10, and 5 given in place of 3 doesn't mean 5 in place of 10.
         unconfirmed = now.max_score != then.max_score or now.score > max(then.score, row.score)
         changed = self.work[key] != present
-        return Override(row.score, row.comment, rounded(graded.score), changed, unconfirmed)
+        return Override(row.score, row.comment, rounded(graded.score), work_changed=changed, unconfirmed=unconfirmed)
 
     def _mark_seen(self, key: str, row: OverrideRow, now: ChecksMark, *, is_new: bool) -> ChecksMark:
-        """The checks' mark that the teacher had before them. This run's doesn't count: they haven't seen it yet."""
-        if not is_new and key in self._memory.overridden_marks:
-            return self._memory.overridden_marks[key]
+        """Return the checks' mark that the teacher saw when writing the row. They haven't seen this run's yet."""
+        if not is_new and key in self._last_run.overridden_marks:
+            return self._last_run.overridden_marks[key]
         last = self._last_record(row.student)
-        seen = _by_the_checks(last, row.exercise) if last else now
+        seen = _checks_mark(last, row.exercise) if last else now
         return now if is_new and seen.max_score != now.max_score else seen  # a new row is in this run's points
 
 
-def _by_the_checks(record: Record, exercise: str) -> ChecksMark:
-    """The mark of one exercise or of the whole, added up alike whether or not the record has been rounded."""
+def _checks_mark(record: Record, exercise: str) -> ChecksMark:
+    """Add up the checks' mark for one exercise or the whole, alike whether or not the record has been rounded."""
     parts = [each for each in record.exercises if exercise in (WHOLE_MARK, each.id)]
     scores = [each.override.graded_score if each.override else each.score for each in parts]
     return ChecksMark(rounded(sum(map(rounded, scores))), rounded(sum(rounded(each.max_score) for each in parts)))
 
 
-def _held(override: Override) -> str:
+def _reason_to_hold(override: Override) -> str:
     return "The teacher's mark was set before a change, and has to be confirmed." if override.unconfirmed else ""
 
 
@@ -157,12 +154,13 @@ def _override_row(
         )
     found, exercise = student_index.find(student, where), _exercise(exercise, selection, where)
     points = sum(selection.points(each.id) or 0 for each in selection.exercises if exercise in (WHOLE_MARK, each.id))
-    if (parts := _THOUSANDS.fullmatch(score)) and int(parts[1] + parts[2]) <= points:
-        raise UserError(f"{where}: {score} can be read in two ways. Write {parts[1]}{parts[2]} or {value:.4f}.")
+    if _THOUSANDS.fullmatch(score) and (whole := int(re.sub("[.,]", "", score))) <= points:
+        raise UserError(f"{where}: {score} can be read in two ways. Write {whole} or {value:.4f}.")
     return OverrideRow(found, student, exercise, rounded(value), comment, row.line)
 
 
 def _exercise(text: str, selection: Selection, where: str) -> str:
+    """Return the id of the exercise that a cell names, or `WHOLE_MARK`."""
     key = name_key(text)
     by_id = [each.id for each in selection.exercises if name_key(each.id) == key]
     found = by_id or [each.id for each in selection.exercises if name_key(each.title) == key]

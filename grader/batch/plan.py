@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from grader.analysis.ranking import pseudonym
 from grader.batch import guards
 from grader.batch.changes import marks_of, moves
-from grader.batch.last_run import LastRun, stored, teachers_files
+from grader.batch.last_run import LastRun, encode_submissions, teachers_files
 from grader.batch.lateness import Deadlines
 from grader.batch.overrides import Overrides
 from grader.course.model import Selection
 from grader.digests import exercise_digests
 from grader.marks import finished, make_record
+from grader.output.run_summary import Notify, RememberedFile, ReplacedResults, SkippedEntries, UnclaimedExtensions
 from grader.record import ExerciseResult, Record
 from grader.submissions.classes import read_class
 from grader.submissions.matching.other_work import held_for_other_work
-from grader.submissions.names import listing
 from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from grader.submissions.roster.reading import Roster
 
 
-class Request(Struct):
+class GradeRequest(Struct):
     """What the teacher asked for."""
 
     path: Path
@@ -43,35 +43,38 @@ class Request(Struct):
 
 
 class Plan:
-    """Making one reads the class and the teacher's files, and raises `UserError` for whatever is wrong with them."""
+    """The submissions, exercises, overrides and deadlines of one run.
 
-    def __init__(self, request: Request, memory: LastRun, private: Path, say: guards.Say) -> None:
-        self._request, self._memory, self._private, self._say = request, memory, private, say
+    Making one reads the class and the teacher's files, and raises `UserError` for whatever is wrong with them.
+    """
+
+    def __init__(self, request: GradeRequest, last_run: LastRun, private: Path, notify: Notify) -> None:
+        self._request, self._last_run, self._private, self._notify = request, last_run, private, notify
         course = request.selection.course
         skipped: list[str] = []
-        found = guards.check_origins(read_class(request.path, course, skipped), course)
+        found = guards.check_same_course(read_class(request.path, course, skipped), course)
         if skipped:
-            say(f"Not read as students: {listing(skipped)}.")
+            notify(SkippedEntries(skipped))
         self.selection = request.selection
         if not self.selection.explicit:
-            self.selection = guards.default_selection(course, found, memory, say)
-        self.kept = self._reconcile(found)  # students whose work is taken from the last run
-        self._files = teachers_files(request.files, self._memory, request.out)
+            self.selection = guards.default_selection(course, found, last_run, notify)
+        self.kept = self._compare_with_last_run(found)  # students whose work is taken from the last run
+        self._files = teachers_files(request.files, self._last_run, request.out)
         self.roster = self._read_roster()
         self.matching: Matching | None = None
-        self._enrol(found + self.kept)
+        self._index_students(found + self.kept)
         chosen = {self.student_index.find(student, "--student") for student in request.students}
-        self._passed_over = self._narrow_to(chosen) if chosen and not request.reveal else set()
+        self._not_read = self._narrow_to(chosen) if chosen and not request.reveal else set()
         self.overrides = Overrides(
-            self._file("overrides"), self.selection, self.student_index, self._memory, self._last_record
+            self._file("overrides"), self.selection, self.student_index, self._last_run, self._last_record
         )
         for student in request.confirmed:
             self.overrides.confirm(self.student_index.find(student, "--confirm"))
         self.deadlines = Deadlines(self.selection, self.student_index)
         if self.deadlines.unclaimed:
-            say(f"These have an extension, but no submission fits: {listing(self.deadlines.unclaimed)}.")
+            notify(UnclaimedExtensions(self.deadlines.unclaimed))
         excused = [each for each in self.student_index.absent if each.id in self.overrides.rows]
-        present = [each for each in self.student_index.present if each.id not in self._passed_over]
+        present = [each for each in self.student_index.present if each.id not in self._not_read]
         graded = (held_for_other_work(each, self.selection) for each in present + excused)
         self.submissions = sorted(graded, key=lambda each: each.id)
         self.revealed = {each.id for each in self.submissions if request.reveal and (each.id in chosen or not chosen)}
@@ -85,75 +88,79 @@ class Plan:
     @property
     def undated_changes(self) -> list[str]:
         """Whose work has changed while its time of handing in has not, which would hide that it is late."""
-        earlier = self._memory
+        earlier = self._last_run
         timed = (each for each in self.submissions if each.handed_in and each.id in earlier.submissions)
         pairs = ((earlier.submission(each.id), each) for each in timed) if self.deadlines.has_due_date else ()
         return [new.id for old, new in pairs if old.handed_in == new.handed_in and old.work != new.work]
 
     def record(self, submission: Submission, results: list[ExerciseResult]) -> Record:
+        """Make a student's final record: add up the results, apply overrides and then lateness, and round."""
         record = make_record(self.selection, submission, results)
         record.pseudonym = pseudonym(self.selection.course.seed, submission.id)
         return finished(self.deadlines.apply(self.overrides.apply(record), submission))
 
     def conclude(self, records: list[Record]) -> tuple[LastRun, list[str]]:
-        """What the folder is to remember of this run, and whose marks it has moved."""
-        before = self._memory
+        """Return what the folder is to remember of this run, and a sentence for each mark that it has moved."""
+        before = self._last_run
         marks = marks_of(records, self.digests)
         moved = moves(before.marks, marks)
-        memory = LastRun(
+        last_run = LastRun(
             course_key=self.selection.course.key,
             course_root=str(self.selection.course.root),
             assignment=self.selection.assignment,
             exercises=[exercise.id for exercise in self.selection.exercises],
             path=before.path if self.kept else str(self._request.path.resolve()),
-            submissions=stored(self._to_remember()),
+            submissions=encode_submissions(self._submissions_to_store()),
             files=self._files,
             overridden_work=self.overrides.work,
             overridden_marks=self.overrides.marks,
             marks=marks,
             moved=before.moved if marks == before.marks else moved,
         )
-        return memory, moved
+        return last_run, moved
 
     def _last_record(self, student: str) -> Record | None:
-        if student not in self._memory.marks.students:
+        """Read a student's record of the last run, if there is one."""
+        if student not in self._last_run.marks.students:
             return None
         try:
             return msgspec.json.decode((self._request.out / f"results/{student}.json").read_bytes(), type=Record)
         except (FileNotFoundError, msgspec.DecodeError):
             return None
 
-    def _to_remember(self) -> list[Submission]:
-        """The work with its time, since a later worksheet may give the time of a later version."""
+    def _submissions_to_store(self) -> list[Submission]:
+        """Return the work with its time, since a later worksheet may give the time of a later version."""
         times = {each.id: each.handed_in for each in self.student_index.present}
-        return [replace(each, handed_in=times[each.id]) for each in self._class if each.id not in self._passed_over]
+        return [
+            replace(each, handed_in=times[each.id]) for each in self._all_submissions if each.id not in self._not_read
+        ]
 
-    def _reconcile(self, found: list[Submission]) -> list[Submission]:
-        """Hold this run against the last, and return the students to keep from that."""
-        request, memory = self._request, self._memory
+    def _compare_with_last_run(self, found: list[Submission]) -> list[Submission]:
+        """Refuse a run that doesn't fit the folder's last one, and return the students to keep from that."""
+        request, last_run = self._request, self._last_run
         if not request.replace:
-            guards.check_same_task(self.selection, memory, request.out)
-            return guards.left_out(found, request.path, memory, request.out)
-        if not (guards.is_same_task(self.selection, memory) and guards.is_same_class(found, request.path, memory)):
-            if memory.submissions:
-                self._say(f"Replacing the earlier results, and forgetting any roster and overrides, in {request.out}.")
-            self._memory = LastRun()
+            guards.check_same_task(self.selection, last_run, request.out)
+            return guards.students_to_keep(found, request.path, last_run, request.out)
+        if not (guards.is_same_task(self.selection, last_run) and guards.is_same_class(found, request.path, last_run)):
+            if last_run.submissions:
+                self._notify(ReplacedResults(request.out))
+            self._last_run = LastRun()
         return []
 
     def _narrow_to(self, chosen: set[str]) -> set[str]:
         """Take the others' work from the last run, and return those of them who weren't in it."""
-        others = [each.id for each in self._class if each.id not in chosen]
-        self.kept = [self._memory.submission(each) for each in others if each in self._memory.submissions]
-        self._enrol(list({each.id: each for each in self._class + self.kept}.values()))
-        return set(others) - self._memory.submissions.keys()
+        others = [each.id for each in self._all_submissions if each.id not in chosen]
+        self.kept = [self._last_run.submission(each) for each in others if each in self._last_run.submissions]
+        self._index_students(list({each.id: each for each in self._all_submissions + self.kept}.values()))
+        return set(others) - self._last_run.submissions.keys()
 
-    def _enrol(self, submissions: list[Submission]) -> None:
-        self._class = sorted(submissions, key=lambda each: each.id)
+    def _index_students(self, submissions: list[Submission]) -> None:
+        self._all_submissions = sorted(submissions, key=lambda each: each.id)
         if self.roster:
             from grader.submissions.roster.reading import match_roster
 
-            self.matching = match_roster(self.roster, self._class)
-        self.student_index = StudentIndex(self._class, self.matching)
+            self.matching = match_roster(self.roster, self._all_submissions)
+        self.student_index = StudentIndex(self._all_submissions, self.matching)
 
     def _read_roster(self) -> "Roster | None":
         if not (path := self._file("roster")):
@@ -163,14 +170,14 @@ class Plan:
         return read_roster(path)
 
     def _file(self, option: str) -> Path | None:
-        """Where to read the roster or the overrides from."""
+        """Return the path to read the roster or the overrides from, restoring the last run's copy if need be."""
         if self._request.files[option] or option not in self._files:
             return self._request.files[option]
         path = Path(self._files[option].path)
-        if path.is_file():
-            self._say(f"{option.capitalize()}: {path}, as in the last run.")
+        is_gone = not path.is_file()
+        self._notify(RememberedFile(option, path, is_gone))
+        if not is_gone:
             return path
-        self._say(f"{option.capitalize()}: {path} is gone, so the copy from the last run is used.")
         copy = self._private / f"{option}.csv"
         copy.write_text(self._files[option].text, encoding="utf-8")
         return copy

@@ -9,7 +9,7 @@ from grader.files import atomic_writer
 
 
 class ResultCache:
-    """Lines of `key checksum JSON`. A line that a kill or a full disk has torn is passed over."""
+    """Results by key, in a file of lines `key checksum JSON`. A line that a kill or a full disk tore is skipped."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -42,6 +42,7 @@ class ResultCache:
         return self._file.read(size)
 
     def add(self, key: str, content: bytes) -> None:
+        """Append a result, and flush it so that it survives a kill."""
         line = _line(key, content)
         self._file.write(line)
         self._file.flush()

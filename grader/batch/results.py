@@ -1,4 +1,4 @@
-"""Get every student's results: from the journal where nothing has changed, and else from the judges."""
+"""Get every student's results: from the result cache where nothing has changed, and else from the grader."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -18,8 +18,11 @@ _DECODER = msgspec.json.Decoder(ExerciseResult)
 _NO_WORK = Work()
 
 
-class Batch:
-    """The tasks of one run. A task's key digests all that its result depends on, so equal work is graded once."""
+class ResultCollector:
+    """Submits the tasks of one run, and gathers their results by student.
+
+    A task's key digests all that its result depends on, so equal work is graded once.
+    """
 
     def __init__(
         self, submissions: Sequence[Submission], digests: dict[str, Digests], result_cache: ResultCache
@@ -41,10 +44,11 @@ class Batch:
 
     @property
     def keys(self) -> set[str]:
+        """The keys of all this run's results, new or reused."""
         return {key for keys in self._keys for key in keys}
 
     def submit(self, grader: Grader) -> None:
-        """Set every task going."""
+        """Hand the grader every task that has no result yet."""
         for key, future in zip(self.tasks, grader.submit_work(list(self.tasks.values())), strict=True):
             future.add_done_callback(partial(self._note_finished, key))
 
@@ -57,7 +61,7 @@ class Batch:
                 awaited_by.setdefault(key, []).append(student)
             if not keys:
                 yield self._collect(student)
-        for key in self._stored():
+        for key in self._store_as_finished():
             for student in awaited_by[key]:
                 lacking[student].remove(key)
                 if not lacking[student]:
@@ -66,7 +70,7 @@ class Batch:
     def _note_finished(self, key: str, future: Future[Graded]) -> None:
         self._finished.put((key, future))
 
-    def _stored(self) -> Iterator[str]:
+    def _store_as_finished(self) -> Iterator[str]:
         """Yield each task's key once its result is stored."""
         for _ in self.tasks:
             key, future = self._finished.get()
@@ -86,7 +90,7 @@ class Batch:
 
 
 def _digest_with_rivals(work: Work) -> str:
-    """Of every text that could be meant, whichever of them is shown."""
+    """Digest every text that could be the answer, whichever of them is shown."""
     return digest(sorted(map(_work_digest, [work, *work.rivals]))) if work.rivals else _work_digest(work)
 
 

@@ -1,4 +1,4 @@
-"""`eigengrade grade`: checks the places that its options name, and sets the run going."""
+"""`eigengrade grade`: check the paths in its options, run the batch, and print what happened."""
 
 import argparse
 import errno
@@ -16,10 +16,12 @@ from grader.errors import UserError
 from grader.workers.processes import Processes
 
 if TYPE_CHECKING:
-    from grader.batch.plan import Request
+    from grader.batch.plan import GradeRequest
+    from grader.output.run_summary import Notice, RunSummary
 
 
 def grade(args: argparse.Namespace, processes: Processes) -> int:
+    """Grade a class, and return the exit code."""
     course = options.open_course(args, graded=args.path, handouts=False)
     selection = options.selection(args, course)
     _check_places(args, course)
@@ -40,17 +42,37 @@ def _grade(args: argparse.Namespace, selection: Selection, processes: Processes)
         for path in filter(None, (args.roster, args.overrides)):
             if folder.owns(path):
                 raise UserError(f"{path} is written anew by each run. Make a copy under another name, and give that.")
-        memory = read_last_run(folder.private)
-        with _grader(args, selection.course, memory, processes) as grader:
+        last_run = read_last_run(folder.private)
+        with _grader(args, selection.course, last_run, processes) as grader:
             if not args.cluster and not result_cache:
                 processes.prepare()  # there is work for certain, so its imports may run beside ours
+            from grader.batch.plan import Plan
             from grader.batch.run import grade_class
+            from grader.output.terminal.class_view import progress
 
-            return grade_class(_request(args, selection), memory, folder, result_cache, grader)
+            plan = Plan(_request(args, selection), last_run, folder.private, _print_notice)
+            return _report(grade_class(plan, last_run, folder, result_cache, grader, progress))
+
+
+def _print_notice(notice: "Notice") -> None:
+    from grader.output.terminal.run_view import notice_line
+
+    print(notice_line(notice), flush=True)
+
+
+def _report(run: "RunSummary") -> int:
+    """Print the summary, and return the exit code: 0 whatever the marks, and 3 if a fault of ours holds any."""
+    from grader.output.terminal.run_view import fault_line, summary_lines
+
+    print("\n".join(summary_lines(run)), flush=True)
+    if run.faulted:
+        print(f"eigengrade: {fault_line(run)}", file=sys.stderr)
+        return 3
+    return 0
 
 
 def _check_places(args: argparse.Namespace, course: Course) -> None:
-    """Submissions and the course are only read, so the output may not lie in them."""
+    """Refuse paths that can't be read, and an output folder inside the submissions or the course."""
     out = args.out.resolve()
     if not args.path.exists():
         raise UserError(f"{args.path} doesn't exist. Name a folder or zip of submissions.")
@@ -63,8 +85,9 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
             raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
 
 
-def _grader(args: argparse.Namespace, course: Course, memory: LastRun, processes: Processes) -> Grader:
-    remembered = [place for each in memory.files.values() for place in each.places(args.out)]
+def _grader(args: argparse.Namespace, course: Course, last_run: LastRun, processes: Processes) -> Grader:
+    """Make a grader whose probe confirms that student code can't read the teacher's files."""
+    remembered = [place for each in last_run.files.values() for place in each.places(args.out)]
     places = [args.path, args.out, args.roster, args.overrides, *remembered]
     if args.cluster:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in our own words
@@ -78,10 +101,10 @@ def _grader(args: argparse.Namespace, course: Course, memory: LastRun, processes
     )
 
 
-def _request(args: argparse.Namespace, selection: Selection) -> "Request":
-    from grader.batch.plan import Request
+def _request(args: argparse.Namespace, selection: Selection) -> "GradeRequest":
+    from grader.batch.plan import GradeRequest
 
-    return Request(
+    return GradeRequest(
         path=args.path,
         out=args.out,
         selection=selection,

@@ -1,1 +1,4 @@
-"""Views of a record: a record goes in, and bytes come out."""
+"""Views of records: records go in, and the bytes of a file or the lines for a terminal come out.
+
+Nothing here decides a mark or writes an output file. A view for students starts with `redact`.
+"""

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from grader.record import Check, ExerciseResult, Record
+from grader.record import Check, ExerciseResult, Record, Status
 
-STATUS_WORDS = {
+STATUS_WORDS: dict[Status, str] = {
     "passed": "Passed",
     "failed": "Failed",
     "error": "Error",
@@ -27,8 +27,8 @@ class NextStep(Struct, frozen=True):
 
 
 def next_step(record: Record) -> NextStep | None:
-    """A diagnosed mistake if there is one, else the first check that failed, else the first that is not done."""
-    unfinished = [each for each in record.exercises if each.score < each.max_score and not each.held]
+    """Choose what to do next: a diagnosed mistake, else the first check that failed, else the first not done."""
+    unfinished = [each for each in record.exercises if each.score < each.max_score and not each.is_held]
     for exercise in unfinished:
         for mistake in exercise.mistakes:
             explained = (check for check in exercise.checks if check.id in mistake.checks)
@@ -38,7 +38,7 @@ def next_step(record: Record) -> NextStep | None:
 
 
 def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
-    """The lines of a file at which checks failed, each with what the first of them said. Proofs mark their own."""
+    """Return the lines of a file at which checks failed, each with its first message. Proofs mark their own."""
     marks: dict[int, str] = {}
     for check in exercise.checks:
         if check.place and check.place.file == file and check.status != "passed" and not check.proof:

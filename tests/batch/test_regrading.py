@@ -175,16 +175,16 @@ def test_a_run_killed_while_it_commits_cannot_leave_feedback_open(desk):
 
 
 def test_a_torn_or_damaged_result_is_passed_over(tmp_path):
-    path = tmp_path / "journal"
-    with ResultCache(path) as journal:
+    path = tmp_path / "cache"
+    with ResultCache(path) as cache:
         for key in "abc":
-            journal.add(key, b'{"score": 1}')
+            cache.add(key, b'{"score": 1}')
     path.write_bytes(path.read_bytes().replace(b": 1", b": 9", 1)[:-3])
-    with ResultCache(path) as journal:
-        journal.add("d", b"{}")
-    with ResultCache(path) as journal:
-        assert {key: journal[key] for key in "abcd" if key in journal} == {"b": b'{"score": 1}', "d": b"{}"}
-        journal.close_keeping({"d"})
+    with ResultCache(path) as cache:
+        cache.add("d", b"{}")
+    with ResultCache(path) as cache:
+        assert {key: cache[key] for key in "abcd" if key in cache} == {"b": b'{"score": 1}', "d": b"{}"}
+        cache.close_keeping({"d"})
     assert len(path.read_bytes().splitlines()) == 1
 
 

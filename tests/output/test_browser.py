@@ -34,13 +34,13 @@ def folder(tmp_path_factory):
     others = [record(f"s{n}", result(check(score=n % 11, max_score=10)), held="Why." * (n == 5)) for n in range(1, 250)]
     (folder / "results").mkdir()
     for name, html in {
-        "student": pages.student(ana, teacher=False),
-        f"results/{ana.id}": pages.student(ana, teacher=True),
-        "index": pages.classroom([ana, *others], absent=["Dan"], moved=["Ana: 2 to 3."]),
+        "student": pages.student_page(ana, teacher=False),
+        f"results/{ana.id}": pages.student_page(ana, teacher=True),
+        "index": pages.class_report([ana, *others], absent=["Dan"], moved=["Ana: 2 to 3."]),
         "leaderboard": pages.leaderboard([ana]),
-        "statements": pages.statements(),
+        "statements": pages.statements_page(),
     }.items():
-        (folder / f"{name}.html").write_text(html, encoding="utf-8")
+        (folder / f"{name}.html").write_bytes(html)
     return folder
 
 

@@ -92,21 +92,19 @@ def test_pseudonyms_are_distinct_and_depend_on_the_seed():
     assert pseudonym("1", "s7") in names
 
 
-def test_the_summary_is_harmless_whatever_the_names(capsys):
+def test_the_summary_is_harmless_whatever_the_names():
     records = [record("a", result(check()), name="\x1b[2J\r\n\x9bA\u202en"), record("b", held="Bad\x07zip.")]
-    class_summary(records, Path("out"))
-    lines = capsys.readouterr().out.split("\n")
+    lines = class_summary(records, Path("out"))
     assert all(line.isprintable() for line in lines)
     assert lines[0].endswith("1 / 1")
     assert "held: Bad" in lines[1]
-    assert lines[-2] == f"Report: {Path('out', 'index.html')}"
+    assert lines[-1] == f"Report: {Path('out', 'index.html')}"
 
 
-def test_a_large_class_lists_only_held_marks(capsys):
-    class_summary([record(f"s{number}", held="Why." * (number == 77)) for number in range(500)], Path("out"))
-    printed = capsys.readouterr().out
-    assert "s77" in printed
-    assert printed.count("\n") < 8
+def test_a_large_class_lists_only_held_marks():
+    lines = class_summary([record(f"s{number}", held="Why." * (number == 77)) for number in range(500)], Path("out"))
+    assert "s77" in "".join(lines)
+    assert len(lines) < 8
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -46,7 +46,7 @@ def pages(tmp_path_factory):
 
 
 def student(pages, shown):
-    return Page(pages.student(shown, teacher=False)).text
+    return Page(pages.student_page(shown, teacher=False).decode()).text
 
 
 def test_the_mark_and_the_diagnosis_come_first(pages):
@@ -76,12 +76,12 @@ def test_a_students_page_shows_the_whole_result(pages, said):
 
 def test_hidden_evidence_is_for_the_teacher_until_it_is_revealed(pages):
     evidence = ["secret-case", "secret_input", "secret_returned", "secret_expected", "secret detail", "secret print"]
-    teachers = pages.student(full_record(), teacher=True)
-    revealed = pages.student(full_record(), teacher=False, reveal=True)
+    teachers = pages.student_page(full_record(), teacher=True).decode()
+    revealed = pages.student_page(full_record(), teacher=False, reveal=True).decode()
     assert all(each in teachers and each in revealed for each in evidence)
     assert "secret flag" in teachers
     assert not re.search("secret flag|secret key|index.html|has changed", revealed)
-    assert "secret" not in pages.student(full_record(), teacher=False)
+    assert "secret" not in pages.student_page(full_record(), teacher=False).decode()
 
 
 def test_the_next_step_is_a_cause_in_work_that_was_begun(pages):
@@ -102,7 +102,7 @@ def test_a_held_mark_is_never_shown_as_a_number(pages):
     held = record("a", result(check(), check("b", "fault"), held="The grader failed."))
     assert "1 / 2" not in student(pages, held)
     assert "a Held No mark yet" in student(pages, held)
-    assert "a held held" in Page(pages.classroom([held])).text
+    assert "a held held" in Page(pages.class_report([held]).decode()).text
     assert "a 2 / 2" in student(pages, replace(held, score=2, held="", override=Override(2, "", 1)))
 
 
@@ -133,10 +133,10 @@ def test_text_stays_text_on_every_page(pages):
     typed = msgspec.convert(hostile(msgspec.to_builtins(full_record())), Record)
     twin = replace(typed, id="javascript:x()", held=TYPED)
     for html, scripts in [
-        (pages.student(typed, teacher=True), 0),
-        (pages.student(twin, teacher=False), 0),
-        (pages.classroom([typed, twin], absent=[TYPED], moved=[TYPED]), 1),
-        (pages.leaderboard([typed]), 0),
+        (pages.student_page(typed, teacher=True).decode(), 0),
+        (pages.student_page(twin, teacher=False).decode(), 0),
+        (pages.class_report([typed, twin], absent=[TYPED], moved=[TYPED]).decode(), 1),
+        (pages.leaderboard([typed]).decode(), 0),
     ]:
         page = Page(html)
         assert TYPED in page.text
@@ -182,7 +182,7 @@ def test_a_long_formula_can_break_only_outside_brackets():
 
 
 def test_statements_are_typeset(pages):
-    page = Page(pages.statements())
+    page = Page(pages.statements_page().decode())
     assert {"mfrac", "msup", "table", "h4"} <= set(page.tags)
     assert "Work in lengths.proof." in page.text
     assert "$" not in page.text
@@ -206,14 +206,14 @@ def test_the_leaderboard_names_nobody(pages):
         record(name, result(check(), metric=Metric("products", value, {"Lanczos": 60})), pseudonym=alias)
         for name, alias, value in [("xavier", "D", 90), ("yvonne", "C", 90), ("zoltan", "B", 50), ("wanda", "A", 99)]
     ]
-    html = pages.leaderboard(records)
+    html = pages.leaderboard(records).decode()
     assert "1B50 ParLanczos60 2C90 2D90 4A99" in Page(html).text
     assert not any(each.id in html for each in records)
     assert has_leaderboard(records) and not has_leaderboard([record("a", result(check()))])
 
 
 def test_namesakes_are_told_apart_in_the_grid(pages):
-    html = pages.classroom([record(f"id{n}", name=name) for n, name in enumerate(["Ana", "Ana", "Bo"])])
+    html = pages.class_report([record(f"id{n}", name=name) for n, name in enumerate(["Ana", "Ana", "Bo"])]).decode()
     assert re.findall(r"id\d", Page(html).text) == ["id0", "id1"]
 
 
@@ -233,13 +233,13 @@ def test_the_command_writes_pages_that_link_up(tmp_path):
 
 
 def test_an_empty_class_has_a_report(pages):
-    assert "Students0" in Page(pages.classroom([])).text
+    assert "Students0" in Page(pages.class_report([]).decode()).text
 
 
 def test_an_edited_statement_is_typeset_again(tmp_path):
-    assert "Centre" in Pages(selection(tmp_path)).statements()
+    assert "Centre" in Pages(selection(tmp_path)).statements_page().decode()
     write(tmp_path, {"exercises/spread/exercise.yaml": "title: Spread\nstatement: Reworded"})
-    assert "Reworded" in Pages(select(load_course(tmp_path))).statements()
+    assert "Reworded" in Pages(select(load_course(tmp_path))).statements_page().decode()
 
 
 def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypatch):
@@ -247,7 +247,7 @@ def test_the_cache_saves_imports_and_its_loss_changes_nothing(tmp_path, monkeypa
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     program = (
         "import sys, pathlib; from grader.course.loading import *; from grader.output.html.pages import Pages\n"
-        "print(ascii(Pages(select(load_course(pathlib.Path(sys.argv[1])))).statements()))\n"
+        "print(ascii(Pages(select(load_course(pathlib.Path(sys.argv[1])))).statements_page().decode()))\n"
         "print('markdown_it' in sys.modules)"
     )
 

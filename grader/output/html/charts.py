@@ -38,11 +38,12 @@ class Axis(Struct, frozen=True):
     end: float
 
     def place(self, values: list[float]) -> list[float]:
+        """Convert values to coordinates."""
         low, start, scale = self.low, self.start, (self.end - self.start) / (self.high - self.low)
         return [start + (value - low) * scale for value in values]
 
-    def ticks(self, whole: bool) -> list[tuple[float, str]]:
-        """Round values in the range, each with its coordinate."""
+    def ticks(self, *, whole: bool) -> list[tuple[float, str]]:
+        """Choose round values in the range, and return each one's coordinate and label."""
         rough = (self.high - self.low) / MOST_STEPS
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough)
@@ -64,6 +65,8 @@ class ChartMark(Struct, frozen=True):
 
 
 class Drawing(Struct, frozen=True):
+    """A panel, laid out."""
+
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     marks: list[ChartMark]
@@ -74,14 +77,14 @@ def draw(panel: Panel, like: Panel | None = None) -> Drawing:
     across, up = _axes(panel)
     if like is not None and like.series:
         other = _axes(like)
-        if all(map(_suits, other, _extent(panel))):
+        if all(map(_covers, other, _extent(panel))):
             across, up = other
     whole = all(value.is_integer() for series in panel.series for value in map(float, series.x))
     marks = [_mark(panel, index, across, up) for index in range(len(panel.series))]
-    return Drawing(across.ticks(whole and not panel.equal_axes), up.ticks(False), marks)
+    return Drawing(across.ticks(whole=whole and not panel.equal_axes), up.ticks(whole=False), marks)
 
 
-def _suits(axis: Axis, values: list[float]) -> bool:
+def _covers(axis: Axis, values: list[float]) -> bool:
     return axis.low <= min(values, default=0) and max(values, default=0) <= axis.high
 
 
@@ -92,8 +95,12 @@ def _extent(panel: Panel) -> tuple[list[float], list[float]]:
     for series in panel.series:
         if series.x:
             margin = _spacing(series) / 2 if series.kind == "bars" else 0
-            across += [min(series.x) - margin, max(series.x) + margin] + [0] * (series.kind == "arrows")
-            up += [min(series.y), max(series.y)] + [0] * (series.kind in ("arrows", "bars"))
+            across += [min(series.x) - margin, max(series.x) + margin]
+            up += [min(series.y), max(series.y)]
+            if series.kind == "arrows":
+                across.append(0)
+            if series.kind in ("arrows", "bars"):
+                up.append(0)
     return across, up
 
 
@@ -120,29 +127,31 @@ def _spacing(series: Series) -> float:
 def _mark(panel: Panel, index: int, across: Axis, up: Axis) -> ChartMark:
     series = panel.series[index]
     rank = sum(other.kind == series.kind for other in panel.series[:index])
-    spots = list(zip(across.place(series.x), up.place(series.y), strict=True))
+    points = list(zip(across.place(series.x), up.place(series.y), strict=True))
     dash = DASHES[rank % len(DASHES)]
-    if series.kind == "points" or (series.kind == "line" and len(spots) == 1):
+    if series.kind == "points" or (series.kind == "line" and len(points) == 1):
         shape, dash = SHAPES[rank % len(SHAPES)], "none"
-        path, sample = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in spots), f"M12 6{shape}"
+        path, sample = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in points), f"M12 6{shape}"
     elif series.kind == "line":
-        path, sample = "M" * bool(spots) + " ".join(f"{x:.1f} {y:.1f}" for x, y in spots), "M0 6h24"
+        path = "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points) if points else ""
+        sample = "M0 6h24"
     elif series.kind == "arrows":
         origin = across.place([0])[0], up.place([0])[0]
-        path, sample = "".join(_arrow(origin, tip) for tip in spots), _arrow((0, 6), (23, 6))
+        path, sample = "".join(_arrow(origin, tip) for tip in points), _arrow((0, 6), (23, 6))
     else:
         left, right = across.place([0, _spacing(series)])
         count = sum(other.kind == "bars" for other in panel.series)
         width, floor = 0.8 * (right - left) / count, up.place([0])[0]
         shift = (rank - count / 2) * width
-        path = "".join(f"M{x + shift:.1f} {floor:.1f}V{y:.1f}h{width:.1f}V{floor:.1f}z" for x, y in spots)
+        path = "".join(f"M{x + shift:.1f} {floor:.1f}V{y:.1f}h{width:.1f}V{floor:.1f}z" for x, y in points)
         sample = "M6 1h12v10h-12z"
     return ChartMark(series.kind, series.label, index % COLOURS, dash, path, sample)
 
 
 def _arrow(tail: tuple[float, float], tip: tuple[float, float]) -> str:
-    angle = math.atan2(tip[1] - tail[1], tip[0] - tail[0])
+    (tail_x, tail_y), (x, y) = tail, tip
+    angle = math.atan2(y - tail_y, x - tail_x)
     barbs = "L".join(
-        f"{tip[0] - 7 * math.cos(angle + turn):.1f} {tip[1] - 7 * math.sin(angle + turn):.1f}" for turn in (-0.4, 0.4)
+        f"{x - 7 * math.cos(angle + turn):.1f} {y - 7 * math.sin(angle + turn):.1f}" for turn in (-0.4, 0.4)
     )
-    return f"M{tail[0]:.1f} {tail[1]:.1f}L{tip[0]:.1f} {tip[1]:.1f}L{barbs}L{tip[0]:.1f} {tip[1]:.1f}"
+    return f"M{tail_x:.1f} {tail_y:.1f}L{x:.1f} {y:.1f}L{barbs}L{x:.1f} {y:.1f}"

@@ -20,7 +20,7 @@ STYLES = {"#": "i", '"': "q", "'": "q"}  # by first character; keywords are "b"
 
 
 def code_listing(source: Source, marks: Mapping[int, str]) -> Markup:
-    """The file as a list. `marks` maps a line's number to what is said under it, which may be nothing."""
+    """Render a file as numbered lines. `marks` maps a line's number to what is said under it, which may be nothing."""
     lines = _lines(source.text, is_python(source))
     items = [f"<li>{line}</li>" for line in lines]
     for number, remark in marks.items():

@@ -43,13 +43,13 @@ HEADING_SHIFT = 2  # a statement's headings stand under the page's and the exerc
 
 @lru_cache(maxsize=4096)
 def sentence(text: str) -> Markup:
-    """Plain text in which `this` is code."""
+    """Escape plain text, and set what stands in backticks as code."""
     return Markup(BACKTICKS.sub(r"<code>\1</code>", str(escape(text))))
 
 
 @lru_cache(maxsize=4096)
 def formula(tex: str, display: bool = False) -> Markup:
-    """TeX as MathML, or as it was typed if it can't be read."""
+    """Convert TeX to MathML, or show it as it was typed if it can't be read."""
     try:
         row = parse_tex(tex, display)[0]
         _tighten_brackets(row)
@@ -62,25 +62,26 @@ def formula(tex: str, display: bool = False) -> Markup:
 
 @lru_cache(maxsize=64)
 def markdown(text: str, links: bool = False) -> Markup:
-    """Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
+    """Render Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
     return Markup(_parser(links).render(text))
 
 
 def parse_tex(tex: str, display: bool = False) -> "Element":
-    """The converter's tree, which is not safe to show as it is."""
+    """Parse TeX into the converter's MathML tree, which is not safe to show as it is."""
     from latex2mathml.converter import convert_to_element
 
     return convert_to_element(substituted(tex), display="block" if display else "inline")
 
 
 def substituted(tex: str) -> str:
+    """Replace the TeX that the converter doesn't know with the nearest that it does."""
     for unknown, known in SUBSTITUTES.items():
         tex = re.sub(unknown, known, tex)
     return tex
 
 
 def markdown_parser() -> "MarkdownIt":
-    """A new parser of the Markdown that authors write."""
+    """Make a new parser of the Markdown that authors write."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -94,7 +95,7 @@ def markdown_parser() -> "MarkdownIt":
 
 
 def tokens(text: str) -> list["Token"]:
-    """The pieces of some Markdown in order, with each escaped character as a piece of its own."""
+    """Split Markdown into its pieces in order, with each escaped character as a piece of its own."""
     parser = _parser(True)
     with parser.reset_rules():
         blocks = parser.disable("text_join").parse(text)
@@ -102,7 +103,7 @@ def tokens(text: str) -> list["Token"]:
 
 
 def _tighten_brackets(row: "Element") -> None:
-    """Chromium leaves room around any bracket that may grow, so only those around something tall may."""
+    """Let only brackets around something tall grow, since Chromium leaves room around any that may."""
     for group in row.iter("mrow"):
         brackets = [element for element in group if element.get("fence") == "true"]
         if brackets and not any(element.tag in TALL for element in group.iter()):
@@ -134,7 +135,7 @@ def _symbol(element: "Element") -> str:
 
 
 def _mathml(element: "Element") -> str:
-    """The converter's own serialiser unescapes its text and passes on `\\href` and `\\style`."""
+    """Serialise only known tags and attributes. The converter's own way unescapes text and passes on `\\href`."""
     tag = element.tag if MATHML_TAGS.fullmatch(element.tag) else "mrow"
     attributes = "".join(
         f' {name}="{escape(value)}"' for name, value in element.items() if MATHML_ATTRIBUTES.fullmatch(name)
@@ -144,7 +145,7 @@ def _mathml(element: "Element") -> str:
 
 
 def _restore_norms(state: Any) -> None:
-    """A table takes the backslash off each `\\|` in its cells, which would turn a norm into an absolute value."""
+    """Put back the backslash that a table takes off each `\\|`, or a norm would become an absolute value."""
     for opening, cell in pairwise(state.tokens):
         for token in cell.children if opening.type in ("th_open", "td_open") else ():
             if token.type.startswith("math"):

@@ -1,4 +1,8 @@
-"""The HTML pages. Each is one file that needs no network."""
+"""Render the HTML pages, each as the bytes of one file that needs no network.
+
+To add a section, give its data to the template in the page's method here, and follow the comment at the top of that
+template in `reports/`. Findings about a class are computed in `analysis`.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,17 +29,19 @@ class Pages:
         assignment = selection.course.assignments.get(selection.assignment)
         self._assignment = (assignment and assignment.title) or selection.assignment
 
-    def student(self, record: Record, *, teacher: bool, reveal: bool = False) -> str:
-        """One student's result. Unless it is for the teacher or `reveal` is set, hidden checks stay hidden."""
+    def student_page(self, record: Record, *, teacher: bool, reveal: bool = False) -> bytes:
+        """Render one student's result. Unless it is for the teacher or `reveal` is set, it is redacted first."""
         shown = record if teacher or reveal else redact(record)
         return self._render(
             "student.html", record=shown, teacher=teacher, step=next_step(shown), statements=self._statements
         )
 
-    def classroom(self, records: Sequence[Record], *, absent: Sequence[str] = (), moved: Sequence[str] = ()) -> str:
-        """The class report. `absent` names who handed in nothing; `moved` says whose marks changed, and why."""
+    def class_report(
+        self, records: Sequence[Record], *, absent: Sequence[str] = (), moved: Sequence[str] = ()
+    ) -> bytes:
+        """Render the class report. `absent` names who handed in nothing; `moved` says whose marks changed, and why."""
         return self._render(
-            "classroom.html",
+            "class_report.html",
             records=records,
             names=Counter(record.name for record in records),
             rows=[(record, self._columns(record)) for record in records],
@@ -52,21 +58,27 @@ class Pages:
             has_leaderboard=ranking.has_leaderboard(records),
         )
 
-    def leaderboard(self, records: Sequence[Record]) -> str:
-        """The challenges' rankings under pseudonyms."""
+    def leaderboard(self, records: Sequence[Record]) -> bytes:
+        """Render the challenges' rankings under pseudonyms."""
         return self._render("leaderboard.html", boards=ranking.boards(records, self._selection.course.seed))
 
-    def statements(self) -> str:
-        """Every statement, for a handout."""
+    def statements_page(self) -> bytes:
+        """Render every statement, for a handout."""
         return self._render("statements.html", exercises=self._selection.exercises, statements=self._statements)
+
+    def student(self, record: Record, *, teacher: bool) -> str:
+        return self.student_page(record, teacher=teacher).decode()
+
+    def statements(self) -> str:
+        return self.statements_page().decode()
 
     def _columns(self, record: Record) -> list[ExerciseResult | None]:
         """A student's result in each column of the grid."""
         results = {result.id: result for result in record.exercises}
         return [results.get(exercise.id) for exercise in self._selection.exercises]
 
-    def _render(self, template: str, **values: object) -> str:
-        return render(template, course=self._course, assignment=self._assignment, **values)
+    def _render(self, template: str, **values: object) -> bytes:
+        return render(template, course=self._course, assignment=self._assignment, **values).encode()
 
 
 def _statement(exercise: Exercise) -> Markup:

@@ -64,7 +64,7 @@ def _read_asset(name: str) -> Markup:
 
 @jinja2.pass_context
 def _asset(_context: object, name: str) -> Markup:
-    """A style sheet or script. Taking the context stops jinja2 from compiling today's text into the template."""
+    """Include a style sheet or script. Taking the context stops jinja2 from compiling its text into the template."""
     return _read_asset(name)
 
 
@@ -73,7 +73,7 @@ def _script_hash(script: str) -> str:
 
 
 def _percent(part: float, whole: float = 1) -> int:
-    """Only all of it is 100, and only none of it is 0."""
+    """Round to a whole percentage, where only all is 100 and only none is 0."""
     if part <= 0 or whole <= 0:
         return 0
     return 100 if part >= whole else min(max(round(100 * part / whole), 1), 99)
@@ -89,7 +89,7 @@ def _picture(panel: Panel, like: Panel | None = None) -> Markup:
 
 @lru_cache(maxsize=256)
 def _drawn(encoded: bytes) -> Markup:
-    """The expected pictures are the same for everyone, and so are those of most right answers."""
+    """Draw a panel. It is cached, since the expected pictures and those of right answers are the same for most."""
     panel, like = msgspec.msgpack.decode(encoded, type=tuple[Panel, Panel | None])
     if panel.png:
         return Markup(render("chart.html", panel=panel, png=base64.b64encode(panel.png).decode()))

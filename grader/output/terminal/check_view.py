@@ -16,7 +16,10 @@ BAR = 10
 
 
 def check_view(record: Record, selection: Selection, command: str, focus: Collection[str] = ()) -> list[Line]:
-    """Exercises in `focus` are shown in full. Without a focus, so is each that has something to tell."""
+    """Return the lines that `check` prints for a record.
+
+    Exercises in `focus` are shown in full. Without a focus, so is each that has something to tell.
+    """
     record = redact(record)
     lines = [Line("")]
     for result in record.exercises:
@@ -55,8 +58,11 @@ def _check(check: Check, result: ExerciseResult) -> list[Line]:
     if check.status == "passed":
         return [Line(f"  ✓ {check.title}", "green")]
     if check.status in ("missing", "blocked"):
-        is_news = next(each for each in result.checks if each.message == check.message) is check
-        return [Line(f"  ○ {check.title}", "dim"), *([Line(f"      {check.message}", "dim")] if is_news else [])]
+        is_first_with_message = next(each for each in result.checks if each.message == check.message) is check
+        return [
+            Line(f"  ○ {check.title}", "dim"),
+            *([Line(f"      {check.message}", "dim")] if is_first_with_message else []),
+        ]
     share = f", {out_of(check.score, check.max_score)} points" if check.score else ""
     heading = Line(f"  ✗ {check.title} ({STATUS_WORDS[check.status].lower()}{share})", "red")
     return [heading, Line(textwrap.indent(explain(check, result, causes=False), "      "))]

@@ -1,4 +1,4 @@
-"""What `grade` shows in the terminal: a progress bar, then a summary."""
+"""A class in the terminal: a progress bar while it is graded, and then its marks."""
 
 import sys
 import time
@@ -18,7 +18,7 @@ REDRAW_SECONDS = 0.1
 
 
 def printable(text: str) -> str:
-    """One line in which nothing can move the cursor, change colours or reverse the text after it."""
+    """Make a text one line in which nothing can move the cursor, change colours or reverse what follows."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\N{REPLACEMENT CHARACTER}" for c in text)
 
 
@@ -55,9 +55,9 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
         yield advance
 
 
-def class_summary(records: Sequence[Record], out: Path) -> None:
-    """Print the marks, what stands out, and where the report is."""
-    listed = records if len(records) <= MOST_ROWS else [record for record in records if record.held]
+def class_summary(records: Sequence[Record], out: Path) -> list[str]:
+    """Return lines with the marks, what stands out, and where the report is."""
+    listed = records if len(records) <= MOST_ROWS else [record for record in records if record.is_held]
     lines = _rows(listed[:MOST_ROWS])
     if len(listed) > MOST_ROWS:
         lines.append(f"  and {len(listed) - MOST_ROWS:,} more held marks")
@@ -68,7 +68,7 @@ def class_summary(records: Sequence[Record], out: Path) -> None:
     if concerns := statistics.concerns(records):
         lines.append(f"{_counted(len(concerns), 'thing')} for you to look at, listed in the report.")
     lines.append(f"Report: {Path(out, 'index.html')}")
-    print("\n".join(map(printable, lines)))
+    return list(map(printable, lines))
 
 
 def _rows(records: Sequence[Record]) -> list[str]:
@@ -77,13 +77,14 @@ def _rows(records: Sequence[Record]) -> list[str]:
     rows = []
     for name, record in zip(names, records, strict=True):
         score = f"{mark_text(record.score):>6} / {mark_text(record.max_score)}"
-        mark = f"  held: {record.held}" if record.held else score
+        mark = f"  held: {record.held}" if record.is_held else score
         rows.append(f"  {name}{' ' * (width - _width(name))} {mark}")
     return rows
 
 
 def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    """Count the columns that a text takes in a terminal."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text if not unicodedata.combining(c))
 
 
 def _totals(records: Sequence[Record]) -> str:
@@ -96,4 +97,4 @@ def _totals(records: Sequence[Record]) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

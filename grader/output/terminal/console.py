@@ -44,7 +44,7 @@ def print_lines(lines: Sequence[Line], *, clear: bool = False) -> None:
 
 
 def legible(text: str) -> str:
-    """Inert, and in the console's encoding. Where that has no λ or ᵏ⁺¹, they become `lambda` and `^(k+1)`."""
+    """Make a text inert, and fit for the console's encoding. Without λ or ᵏ⁺¹, that has `lambda` and `^(k+1)`."""
     if _fits(text := inert(text)):
         return text
     return "".join(_spelled("".join(run), mark) for mark, run in groupby(text, _script_mark))
@@ -73,7 +73,8 @@ def _in_ascii(character: str, before_word: bool) -> str:
     name = unicodedata.name(character, "")
     if name.startswith("GREEK"):
         letter = name.split()[-1].lower().replace("lamda", "lambda")
-        return (letter.capitalize() if character.isupper() else letter) + " " * before_word
+        letter = letter.capitalize() if character.isupper() else letter
+        return f"{letter} " if before_word else letter
     if unicodedata.combining(character):
         return "~"
     return (

@@ -19,6 +19,7 @@ _PARSER = markdown_parser()
 
 
 def print_markdown(text: str) -> None:
+    """Print Markdown with its formulas, in colour on a terminal."""
     if sys.stdout.isatty():
         Console(width=_width()).print(_markdown(text, coloured=True))
     else:
@@ -27,7 +28,7 @@ def print_markdown(text: str) -> None:
 
 @functools.cache
 def markdown_as_text(text: str) -> str:
-    """The same layout, without colours."""
+    """Lay out Markdown with its formulas as plain text."""
     buffer = io.StringIO()
     Console(file=buffer, width=_width() - 2, color_system=None).print(_markdown(text, coloured=False))
     unpadded = re.sub(r" +\n", "\n", buffer.getvalue())

@@ -16,7 +16,7 @@ _GAP = "\u2003"  # stands for \quad while other spaces are tidied
 
 
 def tex_as_text(tex: str) -> str:
-    """For example, `A^k v = \\lambda^k v` becomes `Aᵏv = λᵏv`. TeX that can't be read is shown as it is."""
+    """Write TeX as text: `A^k v = \\lambda^k v` becomes `Aᵏv = λᵏv`. TeX that can't be read is shown as it is."""
     try:
         text = _text(parse_tex(tex))
     except Exception:  # the library's errors share no base

@@ -1,0 +1,74 @@
+"""What a run of `grade` has to tell the teacher, as data. `terminal/run_view.py` puts it into words."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.course.model import Selection
+from grader.record import Record
+from grader.submissions.names import listing
+
+
+class SkippedEntries(Struct, frozen=True):
+    """Entries in the class's folder that were not read as students."""
+
+    names: list[str]
+
+
+class InferredSelection(Struct, frozen=True):
+    """The exercises that are graded when no option names any, and where that choice came from."""
+
+    selection: Selection
+    source: Literal["last run", "handout"]
+
+
+class ReplacedResults(Struct, frozen=True):
+    """`--replace` is dropping all that the output folder remembered."""
+
+    out: Path
+
+
+class RememberedFile(Struct, frozen=True):
+    """The last run's roster or overrides are used again: the file itself or, if it is gone, its copy."""
+
+    option: str
+    path: Path
+    is_gone: bool
+
+
+class UnclaimedExtensions(Struct, frozen=True):
+    """Extensions in course.yaml that fit no submission."""
+
+    students: list[str]
+
+
+# A notice is given at once, while the run is planned: it may explain a refusal that follows, or call for Ctrl-C.
+Notice = SkippedEntries | InferredSelection | ReplacedResults | RememberedFile | UnclaimedExtensions
+Notify = Callable[[Notice], None]
+
+
+class RunSummary(Struct, frozen=True, kw_only=True):
+    """The outcome of a finished run. Students are given by id unless a comment says otherwise."""
+
+    out: Path
+    records: list[Record]  # by id, without their figures
+    is_regrade: bool
+    reused: int  # students whose results all came from earlier runs
+    moved: list[str]  # a sentence for each mark that this run changed, as the folder stores them
+    kept: list[str]  # whose work was taken from the last run
+    absent: list[str]  # by name: on the roster, and handed in nothing
+    not_on_roster: list[str]
+    undated_changes: list[str]  # whose work changed while its time of handing in did not
+    revealed: list[str]
+    faulted: list[str]  # whose marks a fault of the grader holds
+    set_aside: list[str]  # files that the teacher had edited, under their new names in `out`
+    uploads: list[str]  # files in `out` that are ready for the LMS, in the order in which it needs them
+    upload_advice: list[str]  # what the exporters say about those
+    feedback_to_send: list[str]  # pages in `out` that Moodle can't take
+
+
+def describe_kept(kept: list[str]) -> list[str]:
+    """Say whose work was taken from the last run, if anyone's was. The terminal and the class report both show it."""
+    return [f"Kept from the last run, with the work as it was then: {listing(kept)}."] if kept else []

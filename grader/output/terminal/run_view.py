@@ -1,0 +1,104 @@
+"""What `grade` says about its run: notices while it plans, and what changed and needs doing when it ends."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from grader.course.model import Selection
+from grader.marks import overrides_of
+from grader.output.run_summary import (
+    InferredSelection,
+    Notice,
+    RememberedFile,
+    ReplacedResults,
+    RunSummary,
+    SkippedEntries,
+    UnclaimedExtensions,
+    describe_kept,
+)
+from grader.output.terminal.class_view import class_summary, printable
+from grader.submissions.names import listing
+from grader.submissions.submission import ORIGIN_FILE
+
+MOST_MOVES = 30  # the class report lists them all
+
+
+def notice_line(notice: Notice) -> str:
+    """Put a notice into one line."""
+    match notice:
+        case SkippedEntries(names):
+            text = f"Not read as students: {listing(names)}."
+        case InferredSelection(selection, source):
+            reason = "as in the last run" if source == "last run" else f"as the work's own {ORIGIN_FILE} says"
+            text = f"Grading {_described(selection)}, {reason}."
+        case ReplacedResults(out):
+            text = f"Replacing the earlier results, and forgetting any roster and overrides, in {out}."
+        case RememberedFile(option, path, is_gone):
+            state = " is gone, so the copy from the last run is used" if is_gone else ", as in the last run"
+            text = f"{option.capitalize()}: {path}{state}."
+        case UnclaimedExtensions(students):
+            text = f"These have an extension, but no submission fits: {listing(students)}."
+        case _:
+            assert_never(notice)
+    return printable(text)
+
+
+def summary_lines(run: RunSummary) -> list[str]:
+    """Return all that is printed at the end of a run: what changed, what to do, and then the marks."""
+    lines = [*_changes(run), *_about_students(run), *_about_files(run)]
+    return [*map(printable, lines), *class_summary(run.records, run.out)]
+
+
+def fault_line(run: RunSummary) -> str:
+    """Say whose marks are held by a fault of the grader."""
+    return printable(f"a fault of the grader holds the marks of {listing(run.faulted)}. Grade again to retry them.")
+
+
+def _changes(run: RunSummary) -> Iterator[str]:
+    if run.is_regrade or run.reused:
+        yield f"Reused the results of {run.reused:,} of {len(run.records):,} students."
+    if run.is_regrade:
+        yield "Marks that moved:" if run.moved else "No mark moved."
+        for sentence in run.moved[:MOST_MOVES]:
+            yield f"  - {sentence}"
+        if len(run.moved) > MOST_MOVES:
+            yield f"  and {len(run.moved) - MOST_MOVES:,} more, in the report"
+    yield from describe_kept(run.kept)
+
+
+def _about_students(run: RunSummary) -> Iterator[str]:
+    if run.absent:
+        yield f"Handed in nothing: {listing(run.absent)}."
+    if run.not_on_roster:
+        yield f"Not matched to the roster: {listing(run.not_on_roster)}."
+    overrides = [(record.id, each) for record in run.records for each in overrides_of(record).values()]
+    if stale := [student for student, each in overrides if each.work_changed and not each.unconfirmed]:
+        yield f"The work has changed since your override, which still counts: {listing(stale)}."
+    if unconfirmed := [student for student, each in overrides if each.unconfirmed]:
+        yield (
+            "Held, because the checks give more or the maximum has changed since your override: "
+            f"{listing(unconfirmed)}. Delete or edit its row, or keep it with --confirm ID."
+        )
+    if run.undated_changes:
+        yield (
+            f"New work, but the old time of handing in: {listing(run.undated_changes)}. "
+            "Is the worksheet as new as the download?"
+        )
+    if run.uploads and (held := [record.id for record in run.records if record.is_held]):
+        yield f"Held, so the LMS keeps any earlier mark of {listing(held)}."
+    if run.revealed:
+        yield f"Hidden checks are open in the feedback of {listing(run.revealed)}. A run without --reveal closes them."
+
+
+def _about_files(run: RunSummary) -> Iterator[str]:
+    if run.set_aside:
+        yield f"Your edited copy was kept as {listing(run.set_aside)}. Marks and comments belong in --overrides."
+    if run.uploads:
+        yield f"To upload: {listing(str(run.out / name) for name in run.uploads)}"
+    yield from run.upload_advice
+    if run.feedback_to_send:
+        yield f"Moodle takes no feedback file for the default group. Send it {listing(run.feedback_to_send)}."
+
+
+def _described(selection: Selection) -> str:
+    exercises = listing((each.id for each in selection.exercises), most=20)
+    return f"the assignment {selection.assignment} ({exercises})" if selection.assignment else exercises
