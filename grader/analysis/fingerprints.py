@@ -1,4 +1,4 @@
-"""Python code reduced to what a disguise leaves alone.
+"""Reduce Python code to fingerprints that survive renaming, reformatting and reordering.
 
 Each statement gives two fingerprints: its shape, without names, comments, text or spacing; and that shape together
 with the shapes of the statements that made its inputs. Neither depends on what things are called, or on the order
@@ -11,19 +11,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from grader.course.model import SUFFIXES
+from grader.formats.kinds import SPELLINGS
+from grader.formats.python_source import STRING_OR_COMMENT
 from grader.record import Source
 
 Fingerprints = dict[int, tuple[int, int]]  # each with the first and last line of its statement
 
 MOST_CHARACTERS = 100_000
 COMMENT = r"#[^\n]*"
-# An unclosed string ends with its line or the file, so nothing is ever scanned twice.
 STRING = "|".join(
     [rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+(?:{q * 3})?" for q in "\"'"]
     + [rf"{q}(?:[^{q}\\\n]++|\\[\s\S])*+{q}?" for q in "\"'"]
 )
-PROSE = re.compile(f"{COMMENT}|{STRING}")
 BUILTINS = "abs|all|any|enumerate|float|int|len|list|max|min|print|range|round|sorted|sum|tuple|zip"
 NAME = re.compile(rf"(?<![\w.])(?=[^\W\d])(?!(?:{'|'.join(keyword.kwlist)})\b|(?:{BUILTINS})\()(\w+)")
 # In a shape, § stands for a name.
@@ -33,11 +32,12 @@ NO_CONTENT = re.compile(r"""(?:§?")*+$|import|from|print|pass$""")
 
 
 def is_python(source: Source) -> bool:
-    """True of a notebook's code too."""
-    return source.file.lower().endswith(".py") or not source.file.lower().endswith((*SUFFIXES, ".yml", ".txt"))
+    """Whether a source is code, from a script or a notebook."""
+    return source.file.lower().endswith(".py") or not source.file.lower().endswith((*SPELLINGS, ".txt"))
 
 
 def fingerprints(text: str) -> Fingerprints:
+    """The fingerprints of every statement that says something."""
     found: Fingerprints = {}
     makers: dict[str, int] = {}  # a name, to the shape of the statement that last gave it a value
     for lines, statement in _statements(text):
@@ -52,9 +52,9 @@ def fingerprints(text: str) -> Fingerprints:
 
 
 def _statements(text: str) -> Iterator[tuple[tuple[int, int], str]]:
-    """Each logical line without its prose, and the lines that it spans."""
+    """Each logical line without its comments and the text of its strings, and the lines that it spans."""
     pending, depth, first = "", 0, 1
-    for number, line in enumerate(PROSE.sub(_blank, text[:MOST_CHARACTERS]).split("\n"), 1):
+    for number, line in enumerate(STRING_OR_COMMENT.sub(_blank, text[:MOST_CHARACTERS]).split("\n"), 1):
         if not pending or line.startswith("def "):  # a bracket left open must not swallow the next function
             pending, depth, first = "", 0, number
         if line := line.strip():
@@ -66,13 +66,14 @@ def _statements(text: str) -> Iterator[tuple[tuple[int, int], str]]:
                 pending, depth = "", 0
 
 
-def _blank(prose: re.Match[str]) -> str:
-    text = prose[0]
+def _blank(token: re.Match[str]) -> str:
+    text = token[0]
     return "" if text[0] == "#" else '"' + "\n" * text.count("\n")
 
 
 @lru_cache(maxsize=8192)
 def _opened(line: str) -> int:
+    """How many more brackets a line opens than it closes."""
     count = line.count
     return count("(") + count("[") + count("{") - count(")") - count("]") - count("}")
 
@@ -88,6 +89,7 @@ def _read(statement: str) -> tuple[int, list[str], list[str]]:
 
 @lru_cache(maxsize=8192)
 def _read_shape(spaced: str) -> tuple[int, int]:
+    """The hash of a shape, and how many of its first names are given a value."""
     shape = PUNCTUATION.sub("", spaced)
     if NO_CONTENT.match(shape):
         return 0, 0

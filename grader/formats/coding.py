@@ -1,4 +1,4 @@
-"""A script whose first lines name its encoding, as in `# coding: cp1250`."""
+"""Decode a script whose first lines name its encoding, as in `# coding: cp1250`."""
 
 import io
 import tokenize

@@ -1,4 +1,4 @@
-"""Times of handing in, as learning platforms write them. A time that is in doubt is None, never a guess."""
+"""Read times of handing in, as learning platforms write them. A time that is in doubt is None, never a guess."""
 
 import re
 from datetime import UTC, datetime

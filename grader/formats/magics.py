@@ -1,4 +1,4 @@
-"""IPython's syntax as plain Python, line for line. What would reach a shell or the notebook becomes a comment."""
+"""Rewrite IPython's syntax as plain Python, line for line. What needs a shell or a notebook becomes a comment."""
 
 import ast
 import re
@@ -35,7 +35,7 @@ def commented(text: str) -> str:
 
 
 def with_percent_sign(cell: str) -> str:
-    """In a cell of one line, IPython lets a magic go without its `%`."""
+    """Give a magic back its `%`, which IPython lets a cell of one line leave out."""
     found = _WITHOUT_PERCENT_SIGN.match(cell)
     return f"{found[0]}%{cell[found.end() :]}" if found else cell
 
@@ -87,6 +87,7 @@ def _rewritten(line: str, *, asks_for_help: bool) -> tuple[str, bool]:
 
 
 def _stand_in(indent: str, magic: str, target: str | None) -> str:
+    """The Python that takes a magic's place, and binds the names that it would."""
     if target:
         return f"{indent}{target}[]  # {magic}"
     if indent:

@@ -1,4 +1,4 @@
-"""Notebooks, and the scripts that Colab and Jupyter make of them, as plain code and the files that they write."""
+"""Read notebooks, and Colab's and Jupyter's exports of them, as plain code and the files that they write."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from grader.formats.kinds import DATA_SUFFIXES
 from grader.formats.magics import commented, literal_arguments, with_percent_sign, without_magics
 from grader.formats.pasting import retyped, tidy_cell, tidy_script
 from grader.record import Source
@@ -45,7 +46,7 @@ class Unpacked(Struct):
     code: Source
     written: list[tuple[str, Source]] = []
     prose: str = ""  # a notebook's text cells
-    inert: list[tuple[str, str]] = []  # each cell that leaves no definition behind: what it is, and its text
+    not_run: list[tuple[str, str]] = []  # each cell that leaves no definition behind: what it is, and its text
 
 
 class _LargeCell(Struct, gc=False):
@@ -77,7 +78,7 @@ def unpack_notebook(path: str, data: bytes) -> Unpacked:
             line += code.count("\n") + 1
     unpacked.code = Source(path, "".join(pieces), tuple(starts), is_notebook=True)
     unpacked.prose = "\n".join(prose).strip()
-    unpacked.inert += [("a text cell", text) for text in prose]
+    unpacked.not_run += [("a text cell", text) for text in prose]
     return unpacked
 
 
@@ -119,7 +120,7 @@ def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> st
             _write(magic, cell[magic.end() :], place(), unpacked.written)
             return ""
         if magic["name"] not in _RUNS_ITS_BODY:
-            unpacked.inert.append((f"a %%{magic['name']} cell", cell[magic.end() :]))
+            unpacked.not_run.append((f"a %%{magic['name']} cell", cell[magic.end() :]))
             return ""
         headers.append(f"{magic['above']}# %%{magic['name']}\n")
         start = magic.end()
@@ -127,18 +128,19 @@ def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> st
 
 
 def _in_working_folder(code: str) -> str:
-    """Colab's working folder is /content, so a file that a student uploaded there is one of the exercise's here."""
+    """Make paths under /content, which is Colab's working folder, relative to ours."""
     return _COLAB_FOLDER.sub("./", code)
 
 
 def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[str, Source]]) -> None:
+    """Add the file of a `%%writefile` cell to `written`. Empty lines at its top keep the cell's line numbers."""
     name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
     name = name.removeprefix("/content/")  # Colab's working folder
     body = body if body.endswith("\n") else f"{body}\n"
     appends = _APPEND.search(magic["arguments"])
     if name.lower().endswith(".py"):
         body = retyped(body) if appends else tidy_script(body)
-    if name.lower().endswith(".csv"):
+    if name.lower().endswith(DATA_SUFFIXES):
         source = Source(place.file, body)
     else:
         source = Source(place.file, place.text + "\n" * magic[0].count("\n") + body, place.cells)
@@ -146,7 +148,7 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
         raise UnreadableNotebook(f"writes more than the limit of {MAX_WRITTEN} files")
     earlier = [index for index, (other, _) in enumerate(written) if other == name]
     if earlier and appends:
-        start = written.pop(earlier[-1])[1]
+        _, start = written.pop(earlier[-1])
         cells = tuple((number, start.text.count("\n") + 1) for number, _ in source.cells)
         source = Source(place.file, start.text + source.text.removeprefix(place.text), start.cells + cells)
     written.append((name, source))
@@ -172,7 +174,7 @@ def _cells(data: bytes) -> tuple[dict[int, str], list[str]]:
 
 
 def _count_values(data: bytes) -> int:
-    """No fewer than there are values in this JSON."""
+    """An upper bound on the number of values in this JSON."""
     return sum(map(data.count, b",[{"))
 
 
@@ -194,5 +196,5 @@ def _exported_cell(arguments: str) -> str:
 
 
 def _valid_text(text: str) -> str:
-    """Escapes can spell what no file could: half a character, or a stray line end."""
+    """Replace half characters and other line ends, which escapes in JSON or Python can spell."""
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")

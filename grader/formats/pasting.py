@@ -1,4 +1,4 @@
-"""Code that was pasted from a web page, a PDF or a console, as its author saw it. Each line keeps its number."""
+"""Tidy code that was pasted from a web page, a PDF or a console. Each line keeps its number."""
 
 import re
 
@@ -19,13 +19,13 @@ _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILI
 
 
 def tidy_cell(text: str) -> str:
-    """Plain characters, without what IPython forgives: the first statement's indentation, and prompts."""
+    """A cell in plain characters, without what IPython forgives: the first statement's indentation, and prompts."""
     text = _unindented(retyped(text))
     return _PROMPT.sub("", text) if text.lstrip().startswith((">>> ", "In [")) else text
 
 
 def tidy_script(text: str) -> str:
-    """Plain characters, moved to the margin if all of the script is indented."""
+    """A script in plain characters, moved to the margin if all of it is indented."""
     text = retyped(text)
     return text if _AT_THE_MARGIN.search(text) else _unindented(text)
 

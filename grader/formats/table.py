@@ -1,4 +1,4 @@
-"""A CSV file as a spreadsheet saves it: any delimiter, titles above the header, empty rows."""
+"""Read a CSV file as a spreadsheet saves it: any delimiter, titles above the header, empty rows."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""A redacted result in plain words, shared by the terminal and by every CI format."""
+"""Put a redacted result into plain words, for the terminal and for every CI format."""
 
 import re
 import textwrap
@@ -16,14 +16,15 @@ _VALUE_WIDTH = 82
 
 
 def out_of(score: float, max_score: float) -> str:
+    """A score as `3 of 4`."""
     return f"{mark_text(score)} of {mark_text(max_score)}"
 
 
 def progress_of(exercise: ExerciseResult) -> Progress:
-    """Only a check that ran and passed earns a tick. Work whose checks are all hidden is unchecked."""
+    """How far an exercise has come. Work whose checks are all hidden is unchecked, and does not pass."""
     if not exercise.attempted:
         return "not begun"
-    if exercise.held or any(check.status != "passed" for check in exercise.checks):
+    if exercise.is_held or any(check.status != "passed" for check in exercise.checks):
         return "not yet"
     return "passes" if exercise.checks else "unchecked"
 
@@ -34,6 +35,7 @@ def is_done(exercise: ExerciseResult) -> bool:
 
 
 def public_total(record: Record) -> str:
+    """The sentence that gives the public score, and the points that are still hidden."""
     hidden = rounded(sum(exercise.hidden_points for exercise in record.exercises), 2)
     total = f"Public checks: {out_of(record.score, record.max_score)} points."
     if not hidden:
@@ -43,6 +45,7 @@ def public_total(record: Record) -> str:
 
 
 def all_notes(record: Record) -> list[str]:
+    """The notes on the whole submission, then those on each exercise."""
     return [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]
 
 

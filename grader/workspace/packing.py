@@ -5,13 +5,14 @@ from pathlib import Path
 
 from grader.course.model import Selection
 from grader.errors import UserError
+from grader.files import write_file
 from grader.formats.python_source import scan
 from grader.formats.stubs import is_unwritten
 from grader.submissions.students import read_student, read_workspace
 from grader.submissions.submission import ORIGIN_FILE, Submission, Work
 from grader.text import decode
 from grader.workspace.place import origin_file
-from grader.workspace.trees import Tree, write_file, zipped
+from grader.workspace.trees import Tree, zipped
 
 
 def pack(selection: Selection, folder: Path, archive: Path) -> tuple[list[str], list[str]]:

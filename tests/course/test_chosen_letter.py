@@ -5,7 +5,7 @@ import runpy
 import pytest
 from harness import REPOSITORY
 
-from grader.judge.checks.answers import read_answers
+from grader.formats.answers import read_answers
 from grader.judge.checks.mismatch import Mismatch
 
 typed = runpy.run_path(str(REPOSITORY / "exercises/three_clouds/three_clouds_inputs.py"))["typed"]

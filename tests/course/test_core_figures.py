@@ -8,7 +8,7 @@ from harness import REPOSITORY
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 
-from grader.judge.checks.answers import read_answers
+from grader.formats.answers import read_answers
 from grader.maths.answers import read_number, read_polynomial, read_vector
 
 # The course's running example: variances 5.8321 and 0.2833, along (0.8276, 0.5613) and across it.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from harness import REPOSITORY
 
-from grader.judge.checks.answers import read_answers
+from grader.formats.answers import read_answers
 from grader.judge.checks.context import personal_generator
 from grader.judge.checks.mismatch import Mismatch
 

@@ -1,1 +1,8 @@
-"""Which of a student's files answer which exercise."""
+"""Decide which of a student's files answer which exercise.
+
+`catalogue` indexes what the course expects, and `documents` reads the files as texts. `assigning` then runs the steps:
+`candidates` finds what each text could answer, `choosing` picks among those for one exercise, `modules` and `rivalry`
+build the work to grade, and `unmatched` holds what the remaining files put in doubt.
+
+The kinds of answer are listed in `grader/formats/kinds.py`.
+"""

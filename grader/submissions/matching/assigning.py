@@ -7,11 +7,11 @@ from grader.formats.python_source import scan
 from grader.submissions.matching.candidates import Candidate, candidates
 from grader.submissions.matching.catalogue import Catalogue, FileName
 from grader.submissions.matching.choosing import Choice, choose
-from grader.submissions.matching.documents import Contents, Document, UngradedFile, Unused
-from grader.submissions.matching.labels import strangers
+from grader.submissions.matching.documents import Contents, Document, UnkeptFunction, UnusedFile
+from grader.submissions.matching.labels import of_different_students
 from grader.submissions.matching.modules import Modules
 from grader.submissions.matching.rivalry import work_with_rivals
-from grader.submissions.matching.unmatched import hold_beside_strays
+from grader.submissions.matching.unmatched import hold_for_unused_files
 from grader.submissions.names import listing
 from grader.submissions.submission import Submission, Work
 
@@ -31,7 +31,7 @@ def add_contents(submission: Submission, contents: Contents, catalogue: Catalogu
         every = _without_helpers(every, contents, catalogue)
         choices[exercise][suffix] = choose(every, catalogue)
         if len(every) > 1 and not submission.strangers:
-            submission.strangers = strangers((each.source.file for each in every), catalogue)
+            submission.strangers = of_different_students((each.source.file for each in every), catalogue)
     answers = {exercise: each[".py"].shown for exercise, each in choices.items() if ".py" in each}
     modules = Modules(contents.documents, answers, catalogue)
 
@@ -43,33 +43,33 @@ def add_contents(submission: Submission, contents: Contents, catalogue: Catalogu
             in_helpers = [each for each in found[exercise, ".py"] if each.document in imported]
             work[exercise].held_unless_full = _left_in_a_helper(answers[exercise], in_helpers)
 
-    _hold_inert(work, contents.inert, answers, catalogue)
-    notes, strays = _leftovers(contents, accounted, catalogue)
-    if strays:
-        hold_beside_strays(work, choices, strays, catalogue)
+    _hold_for_unkept_functions(work, contents.unkept, answers, catalogue)
+    notes, unused = _unused_files(contents, accounted, catalogue)
+    if unused:
+        hold_for_unused_files(work, choices, unused, catalogue)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes
 
 
 def _was_emptied(candidate: Candidate, catalogue: Catalogue) -> bool:
-    """A failed save, upload or synchronisation leaves a file of no bytes where the stub had some."""
+    """Whether the file has no bytes where the stub had some, as after a failed save, upload or synchronisation."""
     document = candidate.document
     return document.is_empty and bool(catalogue.stubs[candidate.exercise][document.suffix])
 
 
 def _without_helpers(every: list[Candidate], contents: Contents, catalogue: Catalogue) -> list[Candidate]:
-    """A module that the exercise's own file imports is its helper, not its rival."""
+    """Leave out the modules that the exercise's own file imports: they are its helpers, not its rivals."""
     named = [each for each in every if each.is_named and each.progress and each.document.suffix == ".py"]
     if not named or len(named) == len(every):
         return every
     modules = Modules(contents.documents, {}, catalogue)
     imported = modules.imported_by(choose(named, catalogue).shown)
-    helpers = {document for document, _ in imported.values()} | {each for _, each in modules.other_copies(imported)}
+    helpers = {each.document for each in imported.values()} | {each for _, each in modules.other_copies(imported)}
     return [each for each in every if each.is_named or each.document not in helpers]
 
 
 def _left_in_a_helper(answer: Candidate, helpers: list[Candidate]) -> str:
-    """Says which function the answer only calls as `utils.name`, so that the checks can't find it."""
+    """The reason for a hold if a function is only in a helper, as `utils.name`, where the checks can't find it."""
     present = answer.functions | {each.name for each in scan(answer.source.text).definitions}
     for helper in helpers:
         if names := helper.functions - present:
@@ -80,46 +80,45 @@ def _left_in_a_helper(answer: Candidate, helpers: list[Candidate]) -> str:
     return ""
 
 
-def _hold_inert(
-    work: dict[str, Work], inert: list[UngradedFile], answers: dict[str, Candidate], catalogue: Catalogue
+def _hold_for_unkept_functions(
+    work: dict[str, Work], unkept: list[UnkeptFunction], answers: dict[str, Candidate], catalogue: Catalogue
 ) -> None:
-    """A function that is written only where the notebook itself would not keep it is for the teacher to judge."""
-    if not inert:
+    """Hold each exercise that needs a function which is written only in a cell that keeps no definitions."""
+    if not unkept:
         return
     defined = {name for answer in answers.values() for name in answer.functions}
     wanted = {exercise: scan(answer.source.text).called_but_unbound for exercise, answer in answers.items()}
-    for name, where in {each.function: each.where for each in inert if each.function not in defined}.items():
+    for name, where in {each.function: each.where for each in unkept if each.function not in defined}.items():
         for exercise in catalogue.functions.get(name) or [each for each in wanted if name in wanted[each]]:
             note = f"{name} is written only in {where}, which keeps no definitions. Move it to a plain code cell."
             work[exercise].notes.append(note)
             work[exercise].held = work[exercise].held or note
 
 
-def _leftovers(contents: Contents, accounted: set[str], catalogue: Catalogue) -> tuple[list[str], list[Unused]]:
+def _unused_files(contents: Contents, accounted: set[str], catalogue: Catalogue) -> tuple[list[str], list[UnusedFile]]:
     """Notes on the files that were not used, and those of them that may have been meant as an answer."""
     unmatched: dict[str, list[Document]] = defaultdict(list)
     for document in contents.documents:
         if document.source.file not in accounted:
             unmatched[document.source.file].append(document)
-    notes, empty, strays = [], [], list(contents.unused)
+    notes, empty, unused = [], [], list(contents.unused)
     for path, documents in unmatched.items():
         module = _shadowed(path, catalogue)
         if module:
             notes.append(f"{path} was ignored: it would take the place of `{module}`, which is not yours to define.")
         if module in catalogue.reserved or path.endswith("__init__.py"):
             continue
-        if documents[0].is_empty and documents[0].name.is_an_id:
-            strays.append(
-                Unused(path, FileName(documents[0].suffix), "is empty", only_for=(documents[0].name.exercise,))
-            )
+        first = documents[0]
+        if first.is_empty and first.name.is_an_id:
+            unused.append(UnusedFile(path, FileName(first.suffix), "is empty", only_for=(first.name.exercise,)))
         elif any(each.source.text.strip() for each in documents):
-            strays.append(Unused(path, documents[0].name))
+            unused.append(UnusedFile(path, first.name))
         else:
             empty.append(path)
-    notes += [f"{each.path} {each.problem}." for each in strays if each.problem]
-    if paths := sorted([*empty, *(each.path for each in strays if not each.problem)]):
+    notes += [f"{each.path} {each.problem}." for each in unused if each.problem]
+    if paths := sorted([*empty, *(each.path for each in unused if not each.problem)]):
         notes.append(f"Not graded, as matching no exercise: {listing(paths, 30)}.")
-    return notes[:30] + notes[30:][-1:], strays
+    return notes[:30] + notes[30:][-1:], unused
 
 
 def _shadowed(path: str, catalogue: Catalogue) -> str:

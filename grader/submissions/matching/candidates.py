@@ -1,4 +1,4 @@
-"""Which exercises a text could answer, and how much of each."""
+"""Find which exercises a text could answer, and how much of each."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.formats.kinds import DATA_SUFFIXES, KINDS
 from grader.formats.magics import commented
 from grader.formats.python_source import Definition, Scan, same_code, scan
 from grader.formats.stubs import is_unwritten_text
@@ -15,10 +16,6 @@ from grader.submissions.matching.catalogue import Catalogue, Closeness
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.overwriting import is_untouched, overwriting
 from grader.submissions.matching.sharing import share_out
-from grader.text import squash
-
-_COMMENT = re.compile(r"#.*")
-_YAML_KEY = re.compile(r"^(?P<key>[^#:：=\n]++)[:：=][ \t]*+(?P<answer>(?!\"\"|'')[^\s#])?", re.MULTILINE)
 
 
 class Candidate(Struct, eq=False):
@@ -35,20 +32,22 @@ class Candidate(Struct, eq=False):
 
     def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
-        if self.document.suffix == ".proof":
-            others = frozenset().union(*catalogue.proofs.values()) - catalogue.proofs[self.exercise]
-            return written_proofs(self.source.text) - others
-        if self.document.suffix == ".yaml":
-            return _typed_answers(self.source.text, catalogue.stubs[self.exercise][".yaml"])
-        return self.functions
+        kind = KINDS[self.document.suffix]
+        if kind.content == "code":
+            return self.functions
+        parts = kind.parts(self.source.text, catalogue.stubs[self.exercise][kind.suffix])
+        if kind.suffix == ".proof":  # one file may have the proofs of several exercises
+            parts -= frozenset().union(*catalogue.proofs.values()) - catalogue.proofs[self.exercise]
+        return parts
 
     @property
     def lines(self) -> str:
-        """What it shares with any copy of it."""
-        return self.source.text if self.document.suffix == ".csv" else meaningful_lines(self.source.text)
+        """The lines that count when two files are compared."""
+        return self.source.text if self.document.suffix in DATA_SUFFIXES else meaningful_lines(self.source.text)
 
     @property
     def closeness(self) -> Closeness:
+        """How nearly the file is named after this exercise."""
         return self.document.name.closeness if self.document.name.exercise == self.exercise else Closeness.NONE
 
     @property
@@ -69,16 +68,8 @@ def meaningful_lines(text: str) -> str:
     return "\n".join(line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#"))
 
 
-@lru_cache(maxsize=64)
-def written_proofs(text: str) -> frozenset[str]:
-    """The names of the proofs that have at least one line."""
-    from grader.maths.proof.script import read_scripts
-
-    return frozenset(each.name.lower() for each in read_scripts(text) if each.name and each.entries)
-
-
 def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
-    """Answers, proofs and data go by their name, or else by sharing half of a stub's headings."""
+    """Typed text and data go by their name. Typed text of another name goes by the stubs that it resembles."""
     text, name = document.source.text, document.name
     is_named = name.suffix == document.suffix and document.suffix in catalogue.stubs.get(name.exercise, {})
     exercises = [name.exercise] if is_named else catalogue.resembling(text, document.suffix)
@@ -87,31 +78,7 @@ def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
         exercises += [each for each in catalogue.resembling(text, ".proof") if own.isdisjoint(catalogue.proofs[each])]
     for exercise in dict.fromkeys(exercises):
         is_stub = is_unwritten_text(text, catalogue.stubs[exercise][document.suffix])
-        yield Candidate(exercise, document, document.source, int(not is_stub), is_stub=is_stub)
-
-
-def _essence(text: str) -> str:
-    return "".join(_COMMENT.sub("", text).split())
-
-
-@lru_cache(maxsize=64)
-def _typed_answers(text: str, stub: str) -> frozenset[str]:
-    """The stub's keys that have an answer, such as `given.trace`. As in marking, only the stub's indentation counts."""
-    keys = [found["key"] for found in _YAML_KEY.finditer(stub)]
-    inner = {squash(key) for key in keys if key[0].isspace()}
-    outer = {squash(key) for key in keys} - inner
-    found = list(_YAML_KEY.finditer(text))
-    answers, section = set(), ""
-    for each, following in zip(found, [*found[1:], None], strict=False):
-        key = squash(each["key"])
-        # An answer may begin on the next line.
-        rest = text[each.end() : following.start() if following else len(text)]
-        has_answer = each["answer"] or _essence(rest).strip("\"'")
-        if key in outer:
-            section = key
-        if has_answer and key in inner | outer:
-            answers.add(f"{section}.{key}" if key in inner else key)
-    return frozenset(answers - {"student"})
+        yield Candidate(exercise, document, document.source, progress=0 if is_stub else 1, is_stub=is_stub)
 
 
 def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
@@ -130,7 +97,7 @@ def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
 
 
 def _are_only_helpers(definitions: list[Definition], code: Scan, exercise: str, catalogue: Catalogue) -> bool:
-    """In a file named after another exercise, a function that the others call is no attempt at this one."""
+    """Whether these functions are only called by another exercise's, in its file, and so are no attempt at this."""
     callers = " ".join(each.code for each in code.definitions if exercise not in catalogue.functions.get(each.name, ()))
     names = {each.name for each in definitions}
     is_whole = len(names) > 1 and len(names) == len(scan(catalogue.stubs[exercise][".py"]).definitions)
@@ -149,7 +116,8 @@ def _code_candidate(
         written |= _bound_otherwise(undefined, code, exercise, catalogue) if undefined else set()
     if candidate.is_named:
         candidate.is_stub = not written and not code.code.strip()
-        candidate.progress = int(not stub.definitions and not candidate.is_stub)
+        if not stub.definitions and not candidate.is_stub:
+            candidate.progress = 1  # the stub asks for no function, so any code is progress
     else:
         # Below the stubs, the real functions may be assigned or indented.
         candidate.is_stub = not written and code.assigned.isdisjoint(each.name for each in definitions)

@@ -4,32 +4,35 @@ import re
 import sys
 from collections import defaultdict
 from enum import IntEnum
-from functools import lru_cache
 
 from msgspec import Struct
 
-from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
+from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, Course, Exercise
+from grader.formats.kinds import DATA_SUFFIXES, KINDS, SPELLINGS, TYPED_SUFFIXES, headings
 from grader.formats.python_source import Definition, scan
 from grader.submissions.submission import ORIGIN_FILE
 from grader.text import decode, squash, words
 
 NOTEBOOK = ".ipynb"
-_SPELLINGS = {suffix: suffix for suffix in (*SUFFIXES, NOTEBOOK)} | {".yml": ".yaml"}
-_EXTENSIONS = re.compile(r"((?:\.(?:py|ipynb|ya?ml|proof|csv|txt|json|md))*)$")
+_SPELLINGS = SPELLINGS | {NOTEBOOK: NOTEBOOK}
+# A pattern for the suffix of any file that may hold code or typed text.
+WORK_SUFFIX = "|".join(re.escape(each) for each in (*_SPELLINGS, ".zip") if SPELLINGS.get(each) not in DATA_SUFFIXES)
+_ANY_SUFFIX = "|".join(map(re.escape, (*_SPELLINGS, ".txt", ".json", ".md")))
+_EXTENSIONS = re.compile(rf"((?:{_ANY_SUFFIX})*)$")
 # What was added after the extension, as in `answer.py.new` or `answer.py (1)`, unless that makes it another format.
-_RENAMED = re.compile(r"\.(?:py|ipynb|ya?ml|proof|zip)[ ._-](?!.*(?:pdf|html?|png|jpe?g|docx?)$)|\.pyw$", re.IGNORECASE)
+_RENAMED = re.compile(rf"(?:{WORK_SUFFIX})[ ._-](?!.*(?:pdf|html?|png|jpe?g|docx?)$)|\.pyw$", re.IGNORECASE)
 _COPY = re.compile(
     r"^cop(?:y of|ia di|ie a)[ _]|[ _-]*\(\d+\)$|[ _-]+cop(?:y|ia|ie)(?: \d+)?$|[ _-]v?\d+$|-[0-9a-f]{8}-[0-9a-f-]{27}$"
 )
 # What a handout, `check` and packaging tools put in a workspace.
-_FURNITURE = re.compile(
+_HANDOUT_FILE = re.compile(
     r"""(readme|licen[cs]e)(\.(md|txt|rst))? | eigengrade\.(py|json) | statements\.html | proofs\.md
     | report\.html | junit\.xml
     | result\.json | release-body\.md | requirements\.txt | pyproject\.toml | uv\.lock | pytest\.ini | pyvenv\.cfg""",
     re.VERBOSE,
 )
-_ALSO_STUDENTS = ("proofs.md", "report.html")  # names that a student may choose too
-_HOOKS = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
+_ALSO_USED_BY_STUDENTS = ("proofs.md", "report.html")
+_RESERVED_MODULES = {"conftest", "sitecustomize", "usercustomize", "pytest", "grader"}
 
 
 class Closeness(IntEnum):
@@ -70,7 +73,7 @@ class Catalogue:
             for exercise_id, stubs in self.stubs.items()
             if ".proof" in stubs
         }
-        self.reserved = {*_HOOKS, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
+        self.reserved = {*_RESERVED_MODULES, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
         self.id_words = {word for each in self.stubs for word in (*words(each), squash(each))}
         self._given = {
             PUBLIC_CHECKS,
@@ -80,14 +83,14 @@ class Catalogue:
         self._by_key = {squash(exercise_id): exercise_id for exercise_id in self.stubs}
         self._names: dict[str, FileName] = {}
 
-    def furniture(self, names: set[str]) -> set[str]:
+    def handout_names(self, names: set[str]) -> set[str]:
         """Those of a student's files that came with the workspace or from a tool, and so are no answer."""
-        known = {name for name in names if name in self._given or _FURNITURE.fullmatch(name.lower())}
+        known = {name for name in names if name in self._given or _HANDOUT_FILE.fullmatch(name.lower())}
         known = {name for name in known if self.name(name).closeness < Closeness.EXACT}
         if ORIGIN_FILE in names or "eigengrade.py" in names:
             return known
         # Away from a workspace, they may be the work itself.
-        return set() if known == names else {name for name in known if name.lower() not in _ALSO_STUDENTS}
+        return set() if known == names else {name for name in known if name.lower() not in _ALSO_USED_BY_STUDENTS}
 
     def is_taken(self, module: str) -> bool:
         """Whether a student's module of this name would stand in for one of Python's or the course's."""
@@ -100,14 +103,19 @@ class Catalogue:
         return self._names[name]
 
     def resembling(self, text: str, suffix: str) -> list[str]:
-        """The exercises with a stub of this kind, at least half of whose headings are in the text."""
-        wanted = {exercise: _headings(stubs[suffix]) for exercise, stubs in self.stubs.items() if suffix in stubs}
-        return [exercise for exercise, own in wanted.items() if own and 2 * _shared(own, text) >= len(own)]
+        """The exercises with a stub of this kind that the text resembles."""
+        if suffix not in TYPED_SUFFIXES:
+            return []
+        resembles = KINDS[suffix].resembles
+        return [
+            exercise for exercise, stubs in self.stubs.items() if suffix in stubs and resembles(text, stubs[suffix])
+        ]
 
     def typed_in(self, text: str) -> tuple[str, ...]:
         """The exercises for which a text seems to hold typed answers, or at least one proof."""
-        proved = (each for each in self.proofs if _headings(self.stubs[each][".proof"]) & _headings(text))
-        return (*self.resembling(text, ".yaml"), *proved)
+        proved = (each for each in self.proofs if headings(self.stubs[each][".proof"]) & headings(text))
+        resembled = (each for suffix in TYPED_SUFFIXES for each in self.resembling(text, suffix))
+        return tuple(dict.fromkeys((*resembled, *proved)))
 
     def _read_name(self, name: str) -> FileName:
         stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
@@ -129,19 +137,6 @@ class Catalogue:
         """The exercise whose id is the longest run of these words."""
         runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
         return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
-
-
-def _shared(headings: frozenset[str], text: str) -> int:
-    """How many of them a text has. Keys may be typed with `=`, but one or two such lines are as likely to be code."""
-    with_equals = len(headings & _headings(text, ":：="))
-    return with_equals if with_equals > 2 else len(headings & _headings(text))
-
-
-@lru_cache(maxsize=128)
-def _headings(text: str, signs: str = ":：") -> frozenset[str]:
-    """The keys of a YAML file, or the lines such as `proof power`."""
-    lines = re.sub(f"[#{signs}].*", "", text.lower()).split("\n")
-    return frozenset(filter(None, ("".join(line.split()) for line in lines)))
 
 
 def _stub_texts(exercise: Exercise) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Which of the files that answer one exercise are graded. Only evidence rules a file out; the rest are rivals."""
+"""Choose among the files that answer one exercise. Only evidence rules a file out; the rest are rivals."""
 
 from collections.abc import Iterable
 
@@ -29,7 +29,9 @@ def choose(candidates: list[Candidate], catalogue: Catalogue) -> Choice:
         return Choice(candidates[0], [], [], [])
     candidates = sorted(candidates, key=lambda each: _order(each, catalogue))
     named = [each.parts(catalogue) for each in candidates[:MAX_COMPARED] if each.is_named and each.progress]
-    written = [each for each in candidates if not (each.is_blank or _is_borrowed(each, named, catalogue))]
+    written = [
+        each for each in candidates if not (each.is_blank or _is_in_other_exercises_file(each, named, catalogue))
+    ]
     written = written or candidates[:1]
     compared = written if len(written) <= MAX_COMPARED else []
     reasons: dict[Candidate, str] = {}
@@ -68,26 +70,31 @@ def is_replaced(document: Document, other: Document) -> bool:
 
 
 def _order(candidate: Candidate, catalogue: Catalogue) -> tuple[object, ...]:
+    """A key that puts the fullest and best-named file first."""
     document = candidate.document
     path = document.source.file
     is_generated = document.is_packed, bool(document.cell)
     return -len(candidate.parts(catalogue)), is_generated, -candidate.closeness, len(path), path
 
 
-def _is_borrowed(candidate: Candidate, named: list[frozenset[str]], catalogue: Catalogue) -> bool:
+def _is_in_other_exercises_file(candidate: Candidate, named: list[frozenset[str]], catalogue: Catalogue) -> bool:
     """Whether it lies in another exercise's file, while a file of this exercise's name has all the same parts."""
     is_anothers = candidate.document.name.is_an_id and not candidate.is_named
     return is_anothers and any(candidate.parts(catalogue) <= parts for parts in named)
 
 
 def _is_named_old(candidate: Candidate, other: Candidate, catalogue: Catalogue) -> bool:
-    """`some_exercise_draft.py` is old beside `some_exercise.py` or `final.py`, but `test.py` may be no answer."""
+    """Whether its name marks it as older than another answer.
+
+    `some_exercise_draft.py` is old beside `some_exercise.py` or `final.py`, but `test.py` may be no answer.
+    """
     ours, theirs = candidate.document.source.file, other.document.source.file
     is_an_answer = other.closeness >= candidate.closeness or other.is_named or is_named_revised(theirs, catalogue)
     return bool(other.progress) and is_an_answer and is_named_older(ours, theirs, catalogue)
 
 
 def _why_earlier(candidate: Candidate, others: Iterable[Candidate], catalogue: Catalogue) -> str:
+    """Why it seems an earlier state of one of the others; empty if it doesn't."""
     for other in others:
         ours, theirs = candidate.document, other.document
         if candidate.parts(catalogue) < other.parts(catalogue):
@@ -100,6 +107,7 @@ def _why_earlier(candidate: Candidate, others: Iterable[Candidate], catalogue: C
 
 
 def _split(shown: Candidate, others: list[Candidate], catalogue: Catalogue) -> str:
+    """The reason for a hold if another file has a part that the shown one lacks."""
     for other in others:
         if names := other.parts(catalogue) - shown.parts(catalogue):
             return (

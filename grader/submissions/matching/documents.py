@@ -1,4 +1,4 @@
-"""A student's files as texts that could be answers. A notebook gives its code, and each file that it writes."""
+"""Read a student's files as texts that could be answers. A notebook gives its code, and each file that it writes."""
 
 import posixpath
 import re
@@ -9,14 +9,15 @@ import msgspec
 from msgspec import Struct
 
 from grader.formats.coding import declared_text
+from grader.formats.kinds import DATA_SUFFIXES, TYPED_SUFFIXES
 from grader.formats.notebooks import Unpacked, UnreadableNotebook, unpack_notebook, unpack_script
 from grader.formats.pasting import tidy_cell
 from grader.formats.python_source import scan
 from grader.record import Source
 from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue, FileName
-from grader.submissions.matching.handout_files import PROOF_GUIDE, edited_stubs, furniture, has_code
+from grader.submissions.matching.handout_files import PROOF_GUIDE, edited_stubs, handout_paths, has_code
 from grader.submissions.matching.overwriting import is_untouched
-from grader.submissions.sources.entries import LINK, MB, Entry, UnreadableFile
+from grader.submissions.sources.entries import MB, Entry, UnreadableFile
 from grader.submissions.sources.files import CHECKPOINTS, Files, SubmissionTooLarge
 from grader.submissions.submission import ORIGIN_FILE, Origin
 from grader.text import decode
@@ -25,7 +26,7 @@ MAX_TEXT = 1 * MB
 MAX_DATA = 20 * MB
 MAX_NOTEBOOK = 50 * MB
 MAX_TOTAL_TEXT = 5 * MB
-_TYPED = (".yaml", ".proof")
+_MAX_BYTES = dict.fromkeys(DATA_SUFFIXES, MAX_DATA) | {NOTEBOOK: MAX_NOTEBOOK}
 _LFS_POINTER = b"version https://git-lfs."
 _ONLY_A_LINK = re.compile(rb"\s*+(?:(?:#[^\n]{0,100})?https?://\S++|[\w./-]{1,300}\.(?:py|ipynb))\s*+")
 _CACHED_BYTES = 300_000
@@ -47,6 +48,7 @@ class Document(Struct, eq=False):
 
     @property
     def is_packed(self) -> bool:
+        """Whether it lies in a zip that `pack` could have written."""
         return bool(self.packed_in)
 
     @property
@@ -59,11 +61,13 @@ class Document(Struct, eq=False):
         """How a message names it."""
         if not self.cell:
             return self.source.file
-        where = f"cell {self.source.cells[0][0]}" if self.source.cells else f"the {self.suffix} cell"
-        return f"{where} of {self.source.file}"
+        if not self.source.cells:
+            return f"the {self.suffix} cell of {self.source.file}"
+        number, _ = self.source.cells[0]
+        return f"cell {number} of {self.source.file}"
 
 
-class Unused(Struct):
+class UnusedFile(Struct):
     """A file that can't be an answer."""
 
     path: str
@@ -71,13 +75,20 @@ class Unused(Struct):
     problem: str = ""  # why it couldn't be read, if it couldn't
     only_for: tuple[str, ...] = ()  # the exercises that it can have been meant for, if that is known
     text: str = ""  # of a report in Markdown or TeX, if it seems to have answers in it
+    is_link: bool = False
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether it has content that couldn't be read. A link has none."""
+        return bool(self.problem) and not self.is_link
 
     @property
     def hides_an_answer(self) -> bool:
-        return self.name.is_an_id and self.problem not in ("", LINK)
+        """Whether it has an exercise's name and couldn't be read."""
+        return self.name.is_an_id and self.is_unreadable
 
 
-class UngradedFile(Struct):
+class UnkeptFunction(Struct):
     """A function in a cell that leaves nothing defined, such as one under `%%timeit`."""
 
     function: str
@@ -88,8 +99,8 @@ class Contents(Struct):
     """All that a student's files hold."""
 
     documents: list[Document] = []
-    unused: list[Unused] = []
-    inert: list[UngradedFile] = []
+    unused: list[UnusedFile] = []
+    unkept: list[UnkeptFunction] = []
     origin: Origin | None = None
 
 
@@ -98,9 +109,9 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
     contents = Contents(origin=_origin(files), unused=list(_passed_over(files, catalogue)))
     text_left = MAX_TOTAL_TEXT
     names = {entry.name for _, entry in files.found}
-    no_answers = furniture(files, catalogue)
-    origins = (posixpath.dirname(path) for path, entry in files.found if entry.name == ORIGIN_FILE)
-    packs = sorted(folder for folder in origins if folder.endswith(".zip"))[::-1][:100]  # inner ones first
+    no_answers = handout_paths(files, catalogue)
+    workspaces = (posixpath.dirname(path) for path, entry in files.found if entry.name == ORIGIN_FILE)
+    packs = sorted(folder for folder in workspaces if folder.endswith(".zip"))[::-1][:100]  # inner ones first
     for path, entry in files.found:
         if path in no_answers:
             continue
@@ -108,23 +119,25 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
         if entry.name == PROOF_GUIDE and ORIGIN_FILE in names:
             with_proofs = tuple(exercise for exercise, stubs in catalogue.stubs.items() if ".proof" in stubs)
             contents.unused.append(
-                Unused(path, name, "was changed, but proofs belong in the .proof files", with_proofs)
+                UnusedFile(path, name, "was changed, but proofs belong in the .proof files", with_proofs)
             )
             continue
         try:
-            found = list(_read(path, entry, name, files, catalogue)) or [Unused(path, name)]
+            found = list(_read(path, entry, name, files, catalogue)) or [UnusedFile(path, name)]
         except (UnreadableFile, UnreadableNotebook) as error:
-            found = [Unused(path, name, str(error))]
+            found = [UnusedFile(path, name, str(error), is_link=entry.is_link)]
         documents = [each for each in found if isinstance(each, Document)]
         for document in documents:
             document.is_empty = not entry.size
             document.packed_in = next((each for each in packs if path.startswith(f"{each}/")), "")
         contents.documents += documents
-        contents.unused += [each for each in found if isinstance(each, Unused)]
-        contents.inert += [each for each in found if isinstance(each, UngradedFile)]
+        contents.unused += [each for each in found if isinstance(each, UnusedFile)]
+        contents.unkept += [each for each in found if isinstance(each, UnkeptFunction)]
         # A `.txt` file is several documents, but one text.
-        text_left -= sum({each.cell: len(each.source.text) for each in documents if each.suffix != ".csv"}.values())
-        text_left -= sum(len(each.text) for each in found if isinstance(each, Unused))
+        text_left -= sum(
+            {each.cell: len(each.source.text) for each in documents if each.suffix not in DATA_SUFFIXES}.values()
+        )
+        text_left -= sum(len(each.text) for each in found if isinstance(each, UnusedFile))
         if text_left < 0:
             raise SubmissionTooLarge(
                 f"The submission has more than the limit of {MAX_TOTAL_TEXT // MB} MB of code and text."
@@ -134,49 +147,49 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
 
 def _read(
     path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue
-) -> Iterator[Document | Unused | UngradedFile]:
+) -> Iterator[Document | UnusedFile | UnkeptFunction]:
     """What one file holds; nothing if its name rules out an answer."""
     if entry.problem:
         raise UnreadableFile(entry.problem)
     if not name.suffix and path.lower().endswith((".md", ".tex")):
         text = _text(files.read(entry, MAX_TEXT))
-        yield Unused(path, name, text=text if has_code(text, catalogue) or catalogue.typed_in(text) else "")
-    if not name.suffix or (name.suffix == ".csv" and ".csv" not in catalogue.stubs.get(name.exercise, {})):
+        yield UnusedFile(path, name, text=text if has_code(text, catalogue) or catalogue.typed_in(text) else "")
+    if not name.suffix or (name.suffix in DATA_SUFFIXES and name.suffix not in catalogue.stubs.get(name.exercise, {})):
         return
-    data = files.read(entry, {".csv": MAX_DATA, NOTEBOOK: MAX_NOTEBOOK}.get(name.suffix, MAX_TEXT))
+    data = files.read(entry, _MAX_BYTES.get(name.suffix, MAX_TEXT))
     if data.startswith(_LFS_POINTER):
         raise UnreadableFile("is only a pointer to a file in Git LFS")
-    if name.is_an_id and name.suffix != ".csv" and _ONLY_A_LINK.fullmatch(data):
+    if name.is_an_id and name.suffix not in DATA_SUFFIXES and _ONLY_A_LINK.fullmatch(data):
         raise UnreadableFile("only says where the work is")
-    if name.suffix in (".csv", *_TYPED):
+    if name.suffix in (*DATA_SUFFIXES, *TYPED_SUFFIXES):
         yield Document(path, name, name.suffix, Source(path, text := _text(data)), upload=entry.upload)
-        if name.suffix in _TYPED and has_code(text, catalogue):
-            yield Unused(f"the code in {path}", FileName(".py"))
+        if name.suffix in TYPED_SUFFIXES and has_code(text, catalogue):
+            yield UnusedFile(f"the code in {path}", FileName(".py"))
         return
     # `check --watch` reads the same workspace again on every save.
     unpack: Callable[[str, bytes, str], Unpacked] = _unpack if len(data) <= _CACHED_BYTES else _unpack.__wrapped__
     unpacked = unpack(path, data, name.suffix)
     yield Document(path, name, ".py", unpacked.code, upload=entry.upload)
     if name.suffix == ".txt" and not unpacked.code.cells:
-        for suffix in _TYPED:
+        for suffix in TYPED_SUFFIXES:
             yield Document(path, name, suffix, Source(path, _text(data)), upload=entry.upload)
     for number, (target, source) in enumerate(unpacked.written, 1):
         written = catalogue.name(posixpath.basename(target))
         written_path = posixpath.join(posixpath.dirname(path), target)
-        for suffix in (".py", *_TYPED) if written.suffix == ".txt" else (written.suffix,):
+        for suffix in (".py", *TYPED_SUFFIXES) if written.suffix == ".txt" else (written.suffix,):
             yield Document(written_path, written, suffix, source, number, entry.upload)
     if _may_answer_in_prose(unpacked, catalogue):
-        yield Unused(f"the text cells of {path}", FileName(""))
+        yield UnusedFile(f"the text cells of {path}", FileName(""))
     code = unpacked.code.text[:MAX_TEXT]
     if name.exercise in catalogue.proofs and not unpacked.written:  # an export has its stubs' cells as comments
         code = re.sub(r"(?m)^#+", "", code)
     if name.suffix != ".txt" and (typed := catalogue.typed_in(code)):
-        yield Unused(f"the proofs or answers among the code of {path}", FileName(""), only_for=typed)
-    for kind, text in unpacked.inert:
+        yield UnusedFile(f"the proofs or answers among the code of {path}", FileName(""), only_for=typed)
+    for kind, text in unpacked.not_run:
         for each in scan(tidy_cell(text[:MAX_TEXT])).definitions if "def" in text else ():
             # A task's text may quote a signature or a stub; an answer returns something.
             if "return" in each.code and not is_untouched(each, catalogue):
-                yield UngradedFile(each.name, f"{kind} of {path}")
+                yield UnkeptFunction(each.name, f"{kind} of {path}")
 
 
 def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
@@ -185,7 +198,7 @@ def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
     return bool(notebook.prose) and (not has_code or bool(catalogue.typed_in(notebook.prose[:MAX_TEXT])))
 
 
-def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[Unused]:
+def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[UnusedFile]:
     """The hidden files and backups that may hold an answer: they are all there is, or stand for an exercise's file."""
     problem = "is hidden or a backup, and is not read"
     paths = {path for path, _ in files.found}
@@ -195,14 +208,14 @@ def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[Unused]:
         plain = hidden.removesuffix(".swp").strip("._#~").replace("-checkpoint.", ".")
         name = catalogue.name(plain)
         if "." in plain and name.is_an_id and name.suffix and posixpath.join(folder, plain) not in paths:
-            yield Unused(path, FileName(name.suffix), problem, only_for=(name.exercise,))
+            yield UnusedFile(path, FileName(name.suffix), problem, only_for=(name.exercise,))
         elif not paths:
-            yield Unused(path, FileName(""), problem)
+            yield UnusedFile(path, FileName(""), problem)
 
 
 @lru_cache(maxsize=64)
 def _unpack(path: str, data: bytes, suffix: str) -> Unpacked:
-    """Renaming a file doesn't convert it, so the content decides between notebook and script."""
+    """Unpack a notebook or a script. The content decides which it is, since renaming a file doesn't convert it."""
     if _NOTEBOOK_START.match(data) or (suffix == NOTEBOOK and b'"cell' in data.replace(b"\0", b"")):
         return unpack_notebook(path, data)
     text = _text(data)
@@ -219,10 +232,11 @@ def _text(data: bytes) -> str:
 
 
 def _origin(files: Files) -> Origin | None:
-    found = [(path, entry) for path, entry in files.found if entry.name == ORIGIN_FILE]
-    for _, entry in sorted(found, key=lambda each: each[0].count("/")):
+    """The content of the outermost `eigengrade.json` that can be read."""
+    found = {path: entry for path, entry in files.found if entry.name == ORIGIN_FILE}
+    for path in sorted(found, key=lambda path: path.count("/")):
         try:
-            return msgspec.json.decode(_text(files.read(entry, MAX_TEXT)), type=Origin)
+            return msgspec.json.decode(_text(files.read(found[path], MAX_TEXT)), type=Origin)
         except (UnreadableFile, msgspec.DecodeError, RecursionError):
             continue  # it only guards against the wrong course; the answers stand without it
     return None

@@ -1,4 +1,4 @@
-"""The files that came with the workspace or from a tool, as long as the student has written no answer in them."""
+"""Recognise the files that came with the workspace or from a tool, as long as the student has written no answer in them."""
 
 import hashlib
 import posixpath
@@ -19,9 +19,9 @@ PROOF_GUIDE = "proofs.md"
 _WRITTEN_FUNCTION = re.compile(r"^[ \t]*+def[ \t]++(\w++)", re.MULTILINE)
 
 
-def furniture(files: Files, catalogue: Catalogue) -> set[str]:
-    """The paths of the files that are no answer."""
-    names = catalogue.furniture({entry.name for _, entry in files.found})
+def handout_paths(files: Files, catalogue: Catalogue) -> set[str]:
+    """The paths of the files that came with the workspace or from a tool, and hold no answer."""
+    names = catalogue.handout_names({entry.name for _, entry in files.found})
     return {
         path for path, entry in files.found if entry.name in names and not _is_written_in(path, entry, files, catalogue)
     }
@@ -47,7 +47,10 @@ def handout_digest(content: bytes) -> str:
 
 
 def _is_written_in(path: str, entry: Entry, files: Files, catalogue: Catalogue) -> bool:
-    """Any change to the guide counts. A teacher may edit the README, so there it takes something like an answer."""
+    """Whether the student may have put an answer in the proof guide or the README.
+
+    Any change to the guide counts. A teacher may edit the README, so there it takes something like an answer.
+    """
     name = entry.name.lower()
     if name != PROOF_GUIDE and not name.startswith("readme"):
         return False

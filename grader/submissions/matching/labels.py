@@ -27,7 +27,7 @@ _GENERAL = """
     solutie first second third attempt try mine other files stuff experiment experiments versione prova
     py ipynb txt zip yaml yml csv pdf doc docx odt
     """
-_NOBODYS = frozenset(f"{_SUPERSEDED} {_REVISED} {_LATE} {_NUMBERED} {_GENERAL}".split())
+_NOT_NAMES = frozenset(f"{_SUPERSEDED} {_REVISED} {_LATE} {_NUMBERED} {_GENERAL}".split())
 _ALSO_NAMES = frozenset({"my", "the", "master", "main", "v"})  # as in Tran Thi My
 _PART = rf"(?:{'|'.join(_NUMBERED.split())})[ _-]?\d\d?"
 _VERSION_WORD = "|".join([r"copy(?: \d+)?", r"v\d\d?", "late", *_SUPERSEDED.split(), *_REVISED.split()])
@@ -35,7 +35,10 @@ _VERSION_MARK = re.compile(rf"^copy of |[ _-]*\((?:\d\d?|late)\)$|[ _-]+(?:{_VER
 
 
 def is_named_older(path: str, other: str, catalogue: Catalogue) -> bool:
-    """As `old/hw.py` and `hw_backup2.py` are beside `hw.py`, and `Del Vecchio.py` and `draft_final.py` are not."""
+    """Whether a path's words mark it as older than another.
+
+    `old/hw.py` and `hw_backup2.py` are older than `hw.py`; `Del Vecchio.py` and `draft_final.py` are not.
+    """
     known = set(_SUPERSEDED.split())
     if personal_words(path, catalogue) - set(_SUPERSEDED_OR_A_NAME.split()) == personal_words(other, catalogue):
         known |= set(_SUPERSEDED_OR_A_NAME.split())
@@ -50,7 +53,7 @@ def is_named_older(path: str, other: str, catalogue: Catalogue) -> bool:
 
 
 def is_named_revised(path: str, catalogue: Catalogue) -> bool:
-    """As `final/hw.py` and `hw_fixed.py` are."""
+    """Whether a path's words mark it as revised, as in `final/hw.py` and `hw_fixed.py`."""
     return not _labels(path, catalogue).isdisjoint(_REVISED.split())
 
 
@@ -63,10 +66,10 @@ def is_for_latecomers(folder: str, catalogue: Catalogue) -> bool:
 def personal_words(path: str, catalogue: Catalogue) -> frozenset[str]:
     """The words that could name a student: `ana` in `src/ana_hw3_final (1).py`."""
     found = words(re.sub(r"\(\d+\)", " ", path))
-    return frozenset(word for word in found if _unnumbered(word) not in _NOBODYS and word not in catalogue.id_words)
+    return frozenset(word for word in found if _unnumbered(word) not in _NOT_NAMES and word not in catalogue.id_words)
 
 
-def strangers(paths: Iterable[str], catalogue: Catalogue) -> list[str]:
+def of_different_students(paths: Iterable[str], catalogue: Catalogue) -> list[str]:
     """Two answers that seem to be different students': one file name in two people's folders, or two of many."""
     current = (path for path in sorted(paths) if _labels(path, catalogue).isdisjoint(_SUPERSEDED.split()))
     named = {personal_words(path, catalogue): path for path in current}
@@ -89,23 +92,23 @@ def could_be_two_people(one: str, other: str, owner: str, catalogue: Catalogue) 
 
 
 def without_version(stem: str) -> str:
-    """`ana` from `ana (1)`, `ana_v2` or `Copy of ana_final`."""
+    """A name without marks of its version: `ana` from `ana (1)`, `ana_v2` or `Copy of ana_final`."""
     while (shorter := _VERSION_MARK.sub("", stem)) not in ("", stem):
         stem = shorter
     return stem
 
 
 def without_labels(stem: str, catalogue: Catalogue) -> str:
-    """The same, and also from `hw3_ana`, `ana_answers` or `ana_some_exercise_hw3`."""
+    """A name without its version, task or general words: `ana` from `hw3_ana` or `ana_some_exercise_hw3`."""
     pieces = re.split("([ _-]+)", without_version(stem))
     for end in (-1, 0):
-        while len(pieces) > 1 and _unnumbered(pieces[end].casefold()) in _NOBODYS - _ALSO_NAMES:
+        while len(pieces) > 1 and _unnumbered(pieces[end].casefold()) in _NOT_NAMES - _ALSO_NAMES:
             pieces = pieces[:-2] if end else pieces[2:]
     return without_task("".join(pieces), catalogue)
 
 
 def without_task(stem: str, catalogue: Catalogue) -> str:
-    """`ana` from `ana_some_exercise`, `ana_some_exercise (1)` or `ex2-ana`."""
+    """A name without the exercise in it: `ana` from `ana_some_exercise (1)` or `ex2-ana`."""
     ids = (r"[ _-]?".join(words(each)) for each in sorted(catalogue.stubs, key=len, reverse=True))
     task = rf"(?:{'|'.join(ids)}|{_PART})"
     # After a task, a bare number is a copy's mark too.
@@ -124,5 +127,5 @@ def _labels(path: str, catalogue: Catalogue) -> set[str]:
 
 
 def _unnumbered(word: str) -> str:
-    """`hw` from `hw3`. A longer number may be a student's."""
+    """A word without its short number: `hw` from `hw3`. A longer number may be a student's."""
     return re.sub(r"(?<=\D)\d\d?$", "", word)

@@ -1,8 +1,10 @@
-"""The student's own modules that an answer imports, directly or through each other."""
+"""Find the student's own modules that an answer imports, directly or through each other."""
 
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+
+from msgspec import Struct
 
 from grader.formats.python_source import scan
 from grader.record import Source
@@ -11,7 +13,15 @@ from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
 from grader.submissions.matching.choosing import is_replaced
 from grader.submissions.matching.documents import Document
 
-Helpers = dict[str, tuple[Document, Source]]  # by dotted name
+
+class Helper(Struct, frozen=True):
+    """A module that an answer imports."""
+
+    document: Document
+    source: Source  # as it is run, which for another exercise's answer may leave out some definitions
+
+
+Helpers = dict[str, Helper]  # by dotted name
 
 
 class Modules:
@@ -29,36 +39,37 @@ class Modules:
     def imported_by(self, answer: Candidate, instead: dict[str, Document] | None = None) -> Helpers:
         """The modules that an answer needs. Those in `instead` take the place of the files that Python would find."""
         found: Helpers = {}
-        given = {name: (document, document.source) for name, document in (instead or {}).items()}
+        given = {name: Helper(document, document.source) for name, document in (instead or {}).items()}
         waiting = [("", answer.source)]
         while waiting:
             for name in _imported_names(*waiting.pop()):
                 is_free = name != answer.exercise and not self._catalogue.is_taken(name.partition(".")[0])
                 if is_free and name not in found and (module := given.get(name) or self._find(name, answer.document)):
                     found[name] = module
-                    is_package = module[0].path.endswith("__init__.py")
-                    waiting.append((name if is_package else name.rpartition(".")[0], module[1]))
+                    is_package = module.document.path.endswith("__init__.py")
+                    waiting.append((name if is_package else name.rpartition(".")[0], module.source))
         return dict(sorted(found.items()))
 
     def other_copies(self, helpers: Helpers) -> Iterator[tuple[str, Document]]:
         """The files that could be meant in place of a helper, as `utils (1).py` could beside `utils.py`."""
-        for name, (used, _) in helpers.items():
+        for name, helper in helpers.items():
+            used = helper.document
             for other in self._by_name.get(name, []) if name not in self._answers else ():
                 is_beside = posixpath.dirname(other.path) == posixpath.dirname(used.path)
                 if is_beside and other.name.copy != used.name.copy and not is_replaced(other, used):
                     yield name, other
 
-    def _find(self, name: str, importer: Document) -> tuple[Document, Source] | None:
+    def _find(self, name: str, importer: Document) -> Helper | None:
         # Another exercise's module is the file that is graded for it, whatever that is called.
         if (answer := self._answers.get(name)) and answer.document is not importer:
-            return answer.document, answer.source
+            return Helper(answer.document, answer.source)
         options = [each for each in self._by_name.get(name, []) if each is not importer]
         best = max(options, key=lambda each: _nearness(each, importer), default=None)
-        return (best, best.source) if best else None
+        return Helper(best, best.source) if best else None
 
 
 def _dotted_names(document: Document) -> set[str]:
-    """`a/b/c.py` is `c`, `b.c` or `a.b.c`, depending on where the student ran their code."""
+    """The names that could import a file: `a/b/c.py` is `c`, `b.c` or `a.b.c`, depending on the working folder."""
     *folders, file = document.path.split("/")
     stem = file.partition(".")[0]
     # A platform or a browser may have renamed `utils.py` to `utils-1.py`.
@@ -68,6 +79,7 @@ def _dotted_names(document: Document) -> set[str]:
 
 
 def _nearness(document: Document, importer: Document) -> tuple[int, ...]:
+    """A key by which the file that an import most likely means is the greatest."""
     shared = posixpath.commonprefix([document.path.split("/")[:-1], importer.path.split("/")[:-1]])
     depth = document.path.removesuffix("/__init__.py").count("/")
     is_script = document.name.suffix == ".py"
@@ -78,8 +90,7 @@ def _imported_names(package: str, source: Source) -> Iterator[str]:
     """Every module that the code's imports could load, with the packages above it."""
     for each in scan(source.text).imports:
         relative = each.module.lstrip(".")
-        levels = len(each.module) - len(relative)
-        base = package.rsplit(".", levels - 1)[0] if levels else ""
+        base = package.rsplit(".", each.level - 1)[0] if each.level else ""
         parts = [part for part in f"{base}.{relative}".split(".")[:30] if part]
         yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
         yield from (".".join([*parts, name]) for name in each.names)

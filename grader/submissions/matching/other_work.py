@@ -28,6 +28,6 @@ def held_for_other_work(submission: Submission, selection: Selection) -> Submiss
 
 
 def _fits_another_assignment(answered: set[str], selection: Selection) -> bool:
-    """Two versions of an exam may share an exercise."""
+    """Whether one assignment has all that was answered. Two versions of an exam may share an exercise."""
     assignments = selection.course.assignments.values() if selection.assignment else ()
     return any(answered <= each.points.keys() for each in assignments)

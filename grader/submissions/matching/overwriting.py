@@ -1,9 +1,11 @@
-"""In one file the last definition of a name counts, unless it would overwrite an exercise's work by accident."""
+"""Find the definitions that would overwrite an exercise's work by accident. Otherwise the last of a name counts."""
 
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
+
+from msgspec import Struct
 
 from grader.formats.python_source import Definition, Scan, reached
 from grader.formats.stubs import is_unwritten
@@ -37,6 +39,13 @@ def overwriting(code: Scan, exercise: str, own: list[Definition], catalogue: Cat
     return list(skipped.items())
 
 
+class _Landmark(Struct):
+    """A function that only one exercise has, and that so shows where that exercise's part of the file is."""
+
+    definition: Definition
+    exercise: str
+
+
 class _Parts:
     """A file as the parts that answer each exercise. Run from the top, each part may have its own `normalise`."""
 
@@ -45,7 +54,7 @@ class _Parts:
         self._versions: dict[str, list[Definition]] = defaultdict(list)
         for each in written:
             self._versions[each.name].append(each)
-        self._landmarks = [(each, owners[0]) for each in written if len(owners := self._graded_by(each)) == 1]
+        self._landmarks = [_Landmark(each, owners[0]) for each in written if len(owners := self._graded_by(each)) == 1]
         self._used: dict[str, set[str]] = {}
 
     def of_later_exercises(self, exercise: str) -> Iterator[tuple[Definition, str]]:
@@ -67,18 +76,20 @@ class _Parts:
         name = versions[0].name
         landmarks = self._landmarks
         if name in self._catalogue.functions:
-            landmarks = [each for each in landmarks if each[0].name != name]
-        placed = {exercise for _, exercise in landmarks} if name in self._catalogue.functions else set()
+            landmarks = [each for each in landmarks if each.definition.name != name]
+        placed = {each.exercise for each in landmarks} if name in self._catalogue.functions else set()
         authors: dict[str, Definition] = {}
         helpers_come_last = False
         for version in versions:
-            index = bisect(landmarks, version.start, key=lambda each: each[0].start)
-            above = landmarks[index - 1][1] if index else ""
-            below = landmarks[index][1] if index < len(landmarks) else ""
+            index = bisect(landmarks, version.start, key=lambda each: each.definition.start)
+            above = landmarks[index - 1].exercise if index else ""
+            below = landmarks[index].exercise if index < len(landmarks) else ""
             graded_by = self._graded_by(version)
             # After its users and with the same parameters, a version is more likely a correction.
             is_new = version is versions[0] or not _are_alike(version, versions[0])
-            near = [above] * (is_new or helpers_come_last) + [below] * (below != above)
+            near = [above] if is_new or helpers_come_last else []
+            if below != above:
+                near.append(below)
             at_home = [
                 each for each in graded_by if each in (above, below) or (len(graded_by) == 1 and each not in placed)
             ]
@@ -97,6 +108,7 @@ class _Parts:
         return self._used[exercise]
 
     def _graded_by(self, definition: Definition) -> list[str]:
+        """The exercises that ask for a function of this name and number of parameters."""
         stubs = self._catalogue.functions.get(definition.name, {})
         return [exercise for exercise, stub in stubs.items() if len(stub.parameters) == len(definition.parameters)]
 

@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.judge.checks.answers import MAX_PROBLEMS, read_answers
+from grader.formats.answers import MAX_PROBLEMS, read_answers
 
 TEMPLATE = """\
 student:

@@ -1,0 +1,79 @@
+"""The kinds of answer that an exercise can ask for, one for each file suffix.
+
+To add a kind, add an entry to `KINDS`. An exercise may then have a stub and a reference with that suffix; handouts,
+matching, `pack` and notebooks' `%%writefile` cells follow, and checks get the text as `handed_in[suffix]`. If the text
+has a structure, put its reader in this package, and give checks a fixture for it in `judge/checks/fixtures.py`.
+
+Every command imports this module, so each reader is imported only when it is needed.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+
+@lru_cache(maxsize=128)
+def headings(text: str) -> frozenset[str]:
+    """A text's lines up to any colon or comment, without case or spaces: `proofpower` for `Proof power:`."""
+    lines = re.sub("[#:：].*", "", text.lower()).split("\n")
+    return frozenset(filter(None, ("".join(line.split()) for line in lines)))
+
+
+def _has_half_the_headings(text: str, stub: str) -> bool:
+    wanted = headings(stub)
+    return bool(wanted) and 2 * len(wanted & headings(text)) >= len(wanted)
+
+
+def _no_parts(text: str, stub: str) -> frozenset[str]:
+    return frozenset()
+
+
+def _has_half_the_keys(text: str, stub: str) -> bool:
+    from grader.formats.answers import has_half_the_keys
+
+    return has_half_the_keys(text, stub)
+
+
+@lru_cache(maxsize=64)
+def _answered_keys(text: str, stub: str) -> frozenset[str]:
+    from grader.formats.answers import read_answers
+
+    return frozenset(read_answers(text, stub).answered)
+
+
+@lru_cache(maxsize=64)
+def _written_proofs(text: str, stub: str) -> frozenset[str]:
+    from grader.maths.proof.script import read_scripts
+
+    return frozenset(each.name.lower() for each in read_scripts(text) if each.name and each.entries)
+
+
+class AnswerKind(Struct, frozen=True):
+    """A kind of file that students hand in, and how it is recognised."""
+
+    suffix: str
+    # Code is matched by its functions, typed text by its name or by `resembles`, and data by its name alone.
+    content: Literal["code", "typed", "data"]
+    other_suffixes: tuple[str, ...] = ()  # that students may use in its place
+    # For typed text; both take the student's text and the stub.
+    resembles: Callable[[str, str], bool] = _has_half_the_headings  # whether a file of another name is this answer
+    parts: Callable[[str, str], frozenset[str]] = _no_parts  # the names of what is filled in, to compare two files
+
+
+KINDS = {
+    kind.suffix: kind
+    for kind in (
+        AnswerKind(".py", "code"),
+        AnswerKind(".yaml", "typed", other_suffixes=(".yml",), resembles=_has_half_the_keys, parts=_answered_keys),
+        AnswerKind(".proof", "typed", parts=_written_proofs),
+        AnswerKind(".csv", "data"),
+    )
+}
+SUFFIXES = tuple(KINDS)
+TYPED_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "typed")
+DATA_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "data")
+# Each suffix that a student may use, to the one that the course uses.
+SPELLINGS = {each: suffix for suffix, kind in KINDS.items() for each in (suffix, *kind.other_suffixes)}
