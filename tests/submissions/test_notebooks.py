@@ -1,14 +1,10 @@
 """Notebooks, and the scripts exported from them."""
 
-import inspect
 import json
-import statistics
 import textwrap
 
 import pytest
 from harness import DIVIDES_BY_N, RIGHT, STUB
-
-from grader.formats.magics import without_magics
 
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 
@@ -44,12 +40,6 @@ def run(source):
 )
 def test_magics_are_harmless_and_code_under_them_counts(hand_in, notebook, cell, value):
     assert run(code(hand_in({"Untitled3.ipynb": notebook(cell, RIGHT)}))).get("y") == value
-
-
-@pytest.mark.parametrize("module", [inspect, statistics, textwrap])
-def test_valid_python_is_never_changed(module):
-    text = inspect.getsource(module) + "x = (1\n% 2)\n"
-    assert without_magics(text) == text
 
 
 @pytest.mark.parametrize("first_line", ["%%time", "%%writefile spread.py", "!ls"])

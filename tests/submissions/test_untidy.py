@@ -121,11 +121,15 @@ def test_only_a_later_upload_of_the_same_name_replaces_a_file(grade):
 
 def test_answers_are_counted_as_they_are_marked(grade):
     equals, begun = SUMS.replace(": ", " = "), "student: Ana\neasy:\n  two: 2\n  four:\n"
+    as_json = json.dumps({"easy": {"two": 2, "four": 4}, "hard": {"two": 22}}, indent=2)
     cases = {
         "equals": ("3", {"sums.yaml": begun, "sums (1).yaml": equals}),
         "unnamed": ("3", {"sums.yaml": "student: Ana\n", "answers.txt": equals}),
         "unindented": ("3", {"sums.yaml": begun, "mine.yaml": SUMS.replace("  ", "")}),
         "next_line": ("3", {"sums.yaml": begun, "mine.yaml": SUMS.replace(": ", ":\n    ")}),
+        "bare_headings": ("3", {"sums.yaml": begun, "sums (1).yaml": equals.replace(":", "")}),
+        "on_one_line": ("3", {"sums.yaml": begun, "sums (1).yaml": "easy: {two: 2, four: 4}\nhard: {two: 22}\n"}),
+        "as_json": ("3", {"sums.yaml": begun, "answers.txt": as_json}),
         "corrected": (HELD, {"sums.yaml": SUMS.replace("22", "21"), "sums (1).yaml": equals}),
     }
     assert_marks(grade, cases, "--exercise", "sums")

@@ -1,4 +1,4 @@
-"""Recognise the files that came with the workspace or from a tool, as long as the student has written no answer in them."""
+"""Recognise the files that came with the workspace or from a tool, unless the student wrote an answer in them."""
 
 import hashlib
 import posixpath
