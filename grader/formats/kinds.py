@@ -58,6 +58,7 @@ class AnswerKind(Struct, frozen=True):
     # Code is matched by its functions, typed text by its name or by `resembles`, and data by its name alone.
     content: Literal["code", "typed", "data"]
     other_suffixes: tuple[str, ...] = ()  # that students may use in its place
+    is_common: bool = False  # settings or lists have this suffix too, so such a file is no sign of a student's work
     # For typed text; both take the student's text and the stub.
     resembles: Callable[[str, str], bool] = _has_half_the_headings  # whether a file of another name is this answer
     parts: Callable[[str, str], frozenset[str]] = _no_parts  # the names of what is filled in, to compare two files
@@ -67,13 +68,14 @@ KINDS = {
     kind.suffix: kind
     for kind in (
         AnswerKind(".py", "code"),
-        AnswerKind(".yaml", "typed", other_suffixes=(".yml",), resembles=_has_half_the_keys, parts=_answered_keys),
+        AnswerKind(".yaml", "typed", (".yml",), is_common=True, resembles=_has_half_the_keys, parts=_answered_keys),
         AnswerKind(".proof", "typed", parts=_written_proofs),
-        AnswerKind(".csv", "data"),
+        AnswerKind(".csv", "data", is_common=True),
     )
 }
 SUFFIXES = tuple(KINDS)
 TYPED_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "typed")
 DATA_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "data")
+DISTINCTIVE_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if not kind.is_common)
 # Each suffix that a student may use, to the one that the course uses.
 SPELLINGS = {each: suffix for suffix, kind in KINDS.items() for each in (suffix, *kind.other_suffixes)}
