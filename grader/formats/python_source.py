@@ -33,7 +33,6 @@ _IMPORT = re.compile(
 _ASSIGNED = re.compile(r"^(\w++)[ \t]*+=(?!=)|^[ \t]++(?:def|class)[ \t]++(\w++)", re.MULTILINE)
 _CHANGED = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)
 _GLOBAL_NAME = re.compile(r"(?<![.\w])[^\W\d]\w*+")
-_FORMATTERS_CHANGE = str.maketrans("", "", "(),")
 _LONG = 50_000  # characters
 
 
@@ -192,7 +191,7 @@ def mask_keeping_lines(text: str) -> str:
 def same_code(copy: Definition | Scan, original: Definition | Scan) -> bool:
     """Whether a copy differs from its original only in formatting, comments and docstrings."""
     ours, theirs = copy.normalised_code, original.normalised_code
-    if ours.translate(_FORMATTERS_CHANGE) != theirs.translate(_FORMATTERS_CHANGE):
+    if _without_punctuation(ours) != _without_punctuation(theirs):
         return False
     if copy.text.strip() == original.text.strip():
         return True
@@ -213,6 +212,11 @@ def reached(names: Iterable[str], definitions: Iterable[Definition]) -> set[str]
         found |= new
         waiting += new
     return found
+
+
+def _without_punctuation(code: str) -> str:
+    """Code without the parentheses and commas that a formatter may add or remove."""
+    return code.replace("(", "").replace(")", "").replace(",", "")
 
 
 def _definitions(text: str, code: str) -> Iterator[Definition]:

@@ -114,8 +114,8 @@ class Catalogue:
     def typed_in(self, text: str) -> tuple[str, ...]:
         """The exercises for which a text seems to hold typed answers, or at least one proof."""
         proved = (each for each in self.proofs if headings(self.stubs[each][".proof"]) & headings(text))
-        resembled = (each for suffix in TYPED_SUFFIXES for each in self.resembling(text, suffix))
-        return tuple(dict.fromkeys((*resembled, *proved)))
+        answered = (each for suffix in TYPED_SUFFIXES if suffix != ".proof" for each in self.resembling(text, suffix))
+        return (*answered, *proved)
 
     def _read_name(self, name: str) -> FileName:
         stem, extensions = _EXTENSIONS.split(name[-255:].lower().strip(), maxsplit=1)[:2]
