@@ -23,14 +23,21 @@ Facts = dict[str, FactSpec]
 
 
 def check_proofs(theorems: Theorems, facts: Facts, source: Source | None) -> tuple[list[Check], list[str]]:
-    """One check for each theorem, and notes on what in the file was not graded."""
+    """Grade a `.proof` file. Gives one check for each theorem, and notes on what in the file was not graded."""
     compiled = _compile(theorems, facts)
     too_long = source is not None and len(source.text) > limits.FILE_CHARACTERS
     scripts, notes = _assign(source, list(theorems)) if source and not too_long else ({}, [])
     checks = []
     for name, spec in theorems.items():
         theorem = compiled[name]
-        result = Check(f"proof_{name}", spec.title or f"Proof of {name}", False, "missing", 0, spec.points)
+        result = Check(
+            f"proof_{name}",
+            spec.title or f"Proof of {name}",
+            hidden=False,
+            status="missing",
+            score=0,
+            max_score=spec.points,
+        )
         result.proof = Proof(tex(theorem.goal), {label: tex(given) for label, given in theorem.givens.items()}, [])
         if source and name in scripts:
             _grade(result, result.proof, theorem, scripts[name], source)
@@ -59,7 +66,7 @@ def _grade(result: Check, proof: Proof, theorem: Theorem, script: Script, source
 def _message(outcome: ProofResult) -> str:
     assert outcome.fault is not None
     line = outcome.fault
-    return f"Line {line.number}, {line.verdict}: {line.message} {outcome.values}".rstrip()
+    return f"Line {line.number}, {line.verdict}: {line.message} {outcome.counterexample}".rstrip()
 
 
 def _assign(source: Source, names: list[str]) -> tuple[dict[str, Script], list[str]]:
@@ -104,7 +111,7 @@ def theorems_markdown(theorems: Theorems, facts: Facts) -> str:
 
 
 def theorem_faults(theorems: Theorems, facts: Facts) -> list[str]:
-    """What makes any theorem or fact unfit to be set."""
+    """List what makes any theorem or fact unfit to be set."""
     compiled, errors = _compile_encoded(msgspec.json.encode((theorems, facts)))
     faults = list(errors)
     for name, theorem in compiled.items():
@@ -121,11 +128,13 @@ def _faults(theorem: Theorem, spec: TheoremSpec | None) -> Iterator[str]:
         yield "no values were found that satisfy the givens. Do they contradict each other?"
     elif found := counterexample.find(givens, goal):
         yield f"it is false. {found.sentence()}".rstrip()
-    elif (
-        spec
-        and check(theorem, Script(theorem.name, 0, [ScriptLine(1, "", "line", formula=spec.show)]), False).share == 1
-    ):
+    elif spec and _passes_in_one_line(theorem, spec.show):
         yield "the goal passes as a one-line proof. Ask for more, or allow fewer facts with `uses`."
+
+
+def _passes_in_one_line(theorem: Theorem, goal: str) -> bool:
+    script = Script(theorem.name, 0, [ScriptLine(1, "", "line", formula=goal)])
+    return check(theorem, script, counterexamples=False).share == 1
 
 
 def _compile(theorems: Theorems, facts: Facts) -> dict[str, Theorem]:
@@ -149,11 +158,11 @@ def _compile_encoded(encoded: bytes) -> tuple[dict[str, Theorem], tuple[str, ...
                 compiled[name] = compile_theorem(name, spec)
             else:
                 allowed = _allowed(spec, earlier)
-                barred = dict.fromkeys(theorems, "only earlier theorems can.")
-                barred |= dict.fromkeys(earlier, "this theorem is to be proved without it.")
-                barred[name] = "it is the theorem that you are proving."
+                uncitable = dict.fromkeys(theorems, "only earlier theorems can.")
+                uncitable |= dict.fromkeys(earlier, "this theorem is to be proved without it.")
+                uncitable[name] = "it is the theorem that you are proving."
                 citable = tuple(compiled[other] for other in allowed if other in compiled)
-                compiled[name] = compile_theorem(name, spec, citable, barred)
+                compiled[name] = compile_theorem(name, spec, citable, uncitable)
         except Unreadable as error:
             errors.append(f"{'fact' if isinstance(spec, FactSpec) else 'theorem'} {name}: {error}")
         earlier.append(name)

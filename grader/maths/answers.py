@@ -1,6 +1,8 @@
 """Read the answers of a calculation by hand: a number, a vector, a direction or a polynomial.
 
-An answer may show its working, as a chain of equal parts. Those that have a value must agree; names are passed over.
+Courses import this module, so the names in `__all__` must stay. Each reader raises `Unreadable`, with a message for the
+student. An answer may show its working, as a chain of equal parts. Those that have a value must agree; names are passed
+over.
 """
 
 import re
@@ -8,22 +10,25 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from grader.maths import limits
-from grader.maths.coefficients import Coefficients, added, entries_of, finite
+from grader.maths.coefficients import Coefficients, added, coefficients_of, entries_of, finite
 from grader.maths.errors import TooLarge, Unreadable
 from grader.maths.printing import GREEK, describe
 from grader.maths.reading.markup import blank, plain
 from grader.maths.reading.parser import read_expression
 from grader.maths.reading.tokens import LETTER_OF, read_name
 from grader.maths.terms import SCALAR, Letters, Term
-from grader.maths.working import Link, require_equal
+from grader.maths.working import WorkingStep, require_equal
+
+__all__ = ["read_direction", "read_number", "read_polynomial", "read_vector"]
 
 _QUOTES = "\"'“”„‘’‚«»`"
 _EQUALS = re.compile(r"(?<![<>!=])==?(?![>=])|≈|(?<![^\s=])~|\\approx")  # within a formula, `~` is TeX's space
 _ROUGHLY = re.compile(r"[≈~]|\\approx")
 _ARROW = r"(?:=>|->|[⇒⇔⟹⟺→↔])"
 _UP_TO_LAST_ARROW = re.compile(f".*{_ARROW}")
+# As in `λ² − 1 = 0 => λ = 1 or λ = −1`.
 _THEN_ITS_ROOTS = re.compile(rf"{_ARROW}\s*+(?:[^\W\d]\w*+\s*+=(?:[-−+0-9./\s,;]|\b(?:or|and)\b)++)++$")
-_SECOND_ANSWER = re.compile(
+_SECOND_ANSWER = re.compile(  # as in `λ1 = 2, λ2 = 5`
     r"[0-9)\]]\s*(?:(?:,\s|;|\s(?:or|and)\s)\s*[^\W\d]\S*|,[^\W\d]\w*|\s[^\W\d]+_?[0-9₀-₉])\s*$"
 )
 _HEDGE = re.compile(r"\bor\b", re.IGNORECASE)
@@ -34,6 +39,7 @@ _LETTER = rf"{'|'.join(GREEK.values())}|[^\W\d_]"
 _OPERATOR_WORD = r"sqrt|\\[a-z]*(?:frac|cdot|times)"  # its letters are no variables
 _VARIABLE = re.compile(rf"{_OPERATOR_WORD}|({_LETTER})")
 _LAMBDA_IN_CODE = re.compile(r"(?<![A-Za-z])(?:lamb?|lambd|lamda|lmbda)(?![A-Za-z])")
+# A name for the answer, such as `v1`, `p(λ)` or `det A`.
 _LABEL = re.compile(r"\s*+(?!\\?sqrt|\\[dt]?frac)(?:\\?[^\W\d][\w{}]*+ ?(?:\([^0-9]*\)|[A-Z])?|\|A\|)[\s$]*")
 _ASIDE = re.compile(r"\(\s*[≈~=]([^()]*)\)$")  # as in `4/3 (≈ 1.3)`
 _MORE_DIGITS = re.compile(r"(\.[0-9]+)(?:\.\.\.|…)")
@@ -41,6 +47,7 @@ _TEX_VECTOR = re.compile(r"\\begin\{[pb]?matrix\}([^&]*|(?:(?!\\\\).)*)\\end\{[p
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:T|\^t|\^\{t\})[\s$]*$")
 _EITHER_SIGN = re.compile(r"^[\s$]*(?:±|∓|\\pm|\+/?-)")
 _SPAN = re.compile(r"^[\s$]*\\?span", re.IGNORECASE)
+# Its group holds a letter that may be the `t` of `(t, -2t)`.
 _FREE_FACTOR = re.compile(rf"{_OPERATOR_WORD}|[0-9.]e[-+−]?[0-9]|((?:{_LETTER})(?:_?[0-9]|_\{{[0-9]\}})?)")
 _ANY_FACTOR = re.compile(  # as in `t (1, -2) for any t ≠ 0`
     r"(?<=[)\]}])\s*+(?:[,;]|(?:for|where|with)\b)(?:(?:≠|!=|\\neq?)\s*+0|[^\W\d][0-9]?|[-\s,∈\\{}$])++\.?$"
@@ -50,7 +57,8 @@ _ANY_FACTOR = re.compile(  # as in `t (1, -2) for any t ≠ 0`
 def read_number(text: str) -> float:
     """Read `3/4`, `0,75`, `√2` or the end of a chain such as `λ1 = 4 + 1 = 5`."""
     with _reading():
-        return _value(text, _number)[0]
+        [value] = _value(text, _number)
+        return value
 
 
 def read_vector(text: str) -> list[float]:
@@ -98,7 +106,7 @@ def _number(typed: str) -> list[float]:
     term = read_expression(typed, {}, vectors=True, decimal_comma=True)
     if term.shape != SCALAR:
         raise Unreadable(f"Expected one number, but this is {describe(term.shape)}.")
-    return finite(entries_of(term)[0])
+    return finite(coefficients_of(term))
 
 
 def _entries(typed: str) -> list[float]:
@@ -107,7 +115,7 @@ def _entries(typed: str) -> list[float]:
 
 def _direction(typed: str) -> list[float]:
     typed = _in_brackets(_EITHER_SIGN.sub("s ", _SPAN.sub(blank, typed)))  # a free factor, so it must reach every entry
-    factors = {read_name(name) for name in _FREE_FACTOR.findall(plain(typed)[0]) if name.islower()}
+    factors = {read_name(name) for name in _FREE_FACTOR.findall(plain(typed)) if name.islower()}
     entries = _vector(typed, _real_letters(factors) if len(factors) == 1 else {})
     power = max(map(len, entries)) - 1
     if power > 1 or any(entry[:power] not in ([], [0]) for entry in entries):
@@ -115,15 +123,15 @@ def _direction(typed: str) -> list[float]:
     return finite([entry[-1] for entry in entries])
 
 
-def _steps(parts: list[str], read: Callable[[str], list[float]]) -> Iterator[Link]:
+def _steps(parts: list[str], read: Callable[[str], list[float]]) -> Iterator[WorkingStep]:
     """The parts that have a value."""
     for part in parts:
         with suppress(Unreadable, OverflowError):
-            yield Link(part.strip(), read(part))
+            yield WorkingStep(part.strip(), read(part))
 
 
 def _is_label(typed: str) -> bool:
-    return bool(_LABEL.fullmatch(plain(typed)[0]))
+    return bool(_LABEL.fullmatch(plain(typed)))
 
 
 def _real_letters(names: Iterable[str]) -> Letters:
@@ -173,7 +181,7 @@ def _as_equation(typed_left: str, right: Coefficients) -> Coefficients:
 @contextmanager
 def _reading() -> Iterator[None]:
     try:
-        with limits.fresh_work():
+        with limits.fresh_budget():
             yield
     except OverflowError:
         raise TooLarge("A number here is too large.") from None
@@ -193,7 +201,10 @@ def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> tuple[list[s
         raise Unreadable("The answer is empty.")
     if leave_out:
         typed = leave_out.sub("", typed)
-    typed, aside, *_ = *_ASIDE.split(_MORE_DIGITS.sub(r"\1", typed).removesuffix(".")), ""
+    typed = _MORE_DIGITS.sub(r"\1", typed).removesuffix(".")
+    aside = ""
+    if match := _ASIDE.search(typed):
+        typed, aside = typed[: match.start()], match[1]
     parts = _EQUALS.split(_UP_TO_LAST_ARROW.sub(blank, typed, count=1))
     if any(map(_HEDGE.search, parts)) or any(map(_SECOND_ANSWER.search, parts[1:-1])):
         raise Unreadable("Expected one answer, but this looks like several.")
@@ -201,17 +212,17 @@ def _chain(typed: str, leave_out: re.Pattern[str] | None = None) -> tuple[list[s
 
 
 def _variables(typed: str) -> list[str]:
-    spellings = filter(None, _VARIABLE.findall(plain(typed)[0]))
+    spellings = filter(None, _VARIABLE.findall(plain(typed)))
     return sorted({LETTER_OF.get(spelling, spelling) for spelling in spellings})
 
 
 def _polynomial(typed: str) -> Coefficients:
     if _variables(typed) == ["T"]:  # elsewhere it means a transpose
-        typed = plain(typed)[0].replace("T", "t")
+        typed = plain(typed).replace("T", "t")
     variables = [read_name(name) for name in _variables(typed)]
     if len(variables) > 1:
         raise Unreadable(f"Expected a polynomial in one letter, but found {', '.join(variables)}.")
     term = read_expression(typed, _real_letters(variables), vectors=True, decimal_comma=True)
     if term.shape != SCALAR:
         raise Unreadable("Expected a polynomial, written out as in λ^2 - 3λ + 1.")
-    return entries_of(term)[0]
+    return coefficients_of(term)

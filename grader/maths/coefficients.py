@@ -18,6 +18,11 @@ def finite(values: list[float]) -> list[float]:
     return [value + 0.0 for value in values]
 
 
+def coefficients_of(term: Term) -> Coefficients:
+    """A number, as a polynomial in its one letter."""
+    return entries_of(term)[0]
+
+
 def entries_of(term: Term) -> list[Coefficients]:
     """The entries of a vector, or the one entry of a number, each as a polynomial."""
     if term.op == "number":
@@ -29,25 +34,28 @@ def entries_of(term: Term) -> list[Coefficients]:
     if "1" not in term.shape or term.op in ("det", "tr"):
         raise Unreadable(f"Expected numbers only, but found `{text(term)}`.")
     parts = [entries_of(arg) for arg in term.args]
+    scalars = [entries[0] for entries in parts]  # the values of the arguments, where those are numbers
     match term.op:
         case "group" | "transpose":
             return parts[0]
         case "vector":
-            return [part[0] for part in parts]
+            return scalars
         case "add":
             return [added(list(entries)) for entries in zip(*parts, strict=True)]
         case "neg":
-            return _scaled([[[-1.0]], parts[0]])
+            return _scaled([[[-1.0]], *parts])
         case "mul" if sum(len(part) > 1 for part in parts) <= 1:
             return _scaled(parts)
         case "div":
-            return _scaled([parts[0], [_reciprocal(parts[1][0])]])
+            (numerator, _), (_, divisor) = parts, scalars
+            return _scaled([numerator, [_reciprocal(divisor)]])
         case "pow":
-            return _power(parts[0][0], int(_constant(parts[1][0])))
+            base, exponent = scalars
+            return _power(base, int(_constant(exponent)))
         case "norm":
             return [[math.hypot(*map(_constant, parts[0]))]]
-        case "sqrt" if _constant(parts[0][0]) >= 0:
-            return [[math.sqrt(parts[0][0][0])]]
+        case "sqrt" if (radicand := _constant(scalars[0])) >= 0:
+            return [[math.sqrt(radicand)]]
     raise Unreadable(f"`{text(term)}` is not a real number or a vector written out.")
 
 

@@ -1,4 +1,9 @@
-"""Why a piece of typed mathematics is refused. Every message is written for a student."""
+"""The errors that refuse a piece of typed mathematics. Every message is written for a student.
+
+Courses import this module, so the names in `__all__` must stay.
+"""
+
+__all__ = ["IllTyped", "OutOfWork", "TooLarge", "UnknownSize", "Unreadable"]
 
 
 class Unreadable(ValueError):

@@ -12,15 +12,15 @@ FILE_CHARACTERS = 200_000
 PROOF_LINES = 300
 LINE_CHARACTERS = 600
 SENTENCES = 12  # that are split off one line
-NESTING = 20
-FACTORS = 24
-TREE_DEPTH = 50
-WORD = 128
+NESTING = 20  # brackets, one inside another
+FACTORS = 24  # in a product, as typed
+TREE_DEPTH = 50  # operations, one inside another
+WORD = 128  # factors in a product, multiplied out
 EXPONENT = 64
 NUMBER_BITS = 1024
-TERMS = 2_000
+TERMS = 2_000  # in a sum, multiplied out
 NESTED_SUMS = 4
-LINE_WORK = 100_000
+LINE_WORK = 100_000  # in the units of `spend`
 PROOF_WORK = 600_000
 SEARCHES = 6  # for counterexamples, in one proof
 SEARCH_WORK = 15_000_000  # for all of them; a unit is one operation on one instance
@@ -38,8 +38,11 @@ class Budget:
         self.results: dict[Any, Any] = {}
 
 
-class SearchWork:
-    """The work left for finding counterexamples. Each piece is paid for once, even if an earlier proof cached it."""
+class SearchBudget:
+    """The work left for finding counterexamples.
+
+    Each piece is paid for once, even if an earlier proof cached it.
+    """
 
     def __init__(self, left: float) -> None:
         self.left = left
@@ -52,49 +55,52 @@ class SearchWork:
             self.left -= units
 
 
-_work: ContextVar[Budget] = ContextVar("work")
+_budget: ContextVar[Budget] = ContextVar("budget")
 
 
 @contextmanager
-def fresh_work() -> Iterator[None]:
-    """Start counting afresh. Nothing is remembered from before, so no verdict depends on an earlier proof."""
-    token = _work.set(Budget())
+def fresh_budget() -> Iterator[None]:
+    """Run a block under a new budget and an empty cache, so that no verdict depends on an earlier proof."""
+    token = _budget.set(Budget())
     try:
         yield
     finally:
-        _work.reset(token)
+        _budget.reset(token)
 
 
 def next_line() -> None:
     """Renew the allowance for one line."""
-    _work.get().for_line = LINE_WORK
+    _budget.get().for_line = LINE_WORK
 
 
 def final_allowance() -> None:
     """Let a proof that has run out of work still be credited with the parts that it finished."""
-    work = _work.get()
-    work.for_proof = max(work.for_proof, LINE_WORK)
+    budget = _budget.get()
+    budget.for_proof = max(budget.for_proof, LINE_WORK)
 
 
 def spend(units: int = 1) -> None:
-    """Count work, of which a unit is about one product of two terms."""
-    work = _work.get()
-    if units > work.for_proof:
-        work.for_proof = 0
+    """Count work, or raise `OutOfWork`. A unit is about one product of two terms."""
+    budget = _budget.get()
+    if units > budget.for_proof:
+        budget.for_proof = 0
         raise OutOfWork("This proof takes more work to check than the limit allows. Shorten it.")
-    if units > work.for_line:
-        work.for_line = 0
+    if units > budget.for_line:
+        budget.for_line = 0
         raise OutOfWork("This line takes more work to check than the limit allows. Split it into smaller steps.")
-    work.for_line -= units
-    work.for_proof -= units
+    budget.for_line -= units
+    budget.for_proof -= units
 
 
-def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
-    """Keep a pure function's results for as long as the current count of work lasts."""
+def memoised(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Cache a pure function's results for as long as the current budget lasts.
+
+    A cache that outlived the proof would make its cost, and so its verdict, depend on the proofs before it.
+    """
 
     @wraps(function)
     def lookup(*arguments: *Arguments) -> Result:
-        results, key = _work.get().results, (function, arguments)
+        results, key = _budget.get().results, (function, arguments)
         result: Result | None = results.get(key)
         if result is None:
             spend()
@@ -105,7 +111,7 @@ def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments
 
 
 def attempt(test: Callable[[*Arguments], bool], *arguments: *Arguments) -> bool:
-    """Try one way to justify a step. If it makes something too large, that is no fault of the student's."""
+    """Try one way to justify a step. If that way makes a term too large, it fails and the others are still tried."""
     try:
         return test(*arguments)
     except OutOfWork:

@@ -3,17 +3,48 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-Shape = tuple[str, str]  # rows and columns: each the name of a size, or a whole number
-SCALAR: Shape = ("1", "1")
-TRUTH: Shape = ("truth", "truth")
-ANY_SQUARE: Shape = ("?", "?")  # `I`, until its neighbours give it a size
 
-RELATIONS = ("=", "≠", "<", "≤", ">", "≥")
-BINDERS = ("sum", "prod", "all", "some", "member")  # their arguments are an index and a body
-WHOLE_KINDS = ("natural", "positive", "size")
+class Shape(NamedTuple):
+    """The rows and columns of a value: each the name of a size, or a whole number."""
+
+    rows: str
+    columns: str
+
+    @property
+    def transposed(self) -> "Shape":
+        """The shape with rows and columns swapped."""
+        return Shape(self.columns, self.rows)
+
+
+SCALAR = Shape("1", "1")
+TRUTH = Shape("truth", "truth")  # the shape of a statement
+ANY_SQUARE = Shape("?", "?")  # `I`, until its neighbours give it a size
+
+Arrow = Literal["⇒", "⇔"]
+Op = Literal[
+    # Without arguments; but a family's letter has its index as one.
+    "number", "letter", "index", "identity", "false",
+    # Of one argument. `group` is a bracket, and `zero` is a typed 0 that was given the shape of its neighbours.
+    "group", "zero", "neg", "transpose", "norm", "sqrt", "det", "tr",
+    # Of two or more. `eig` takes a matrix and an index, and `vector` the entries that an answer writes out.
+    "add", "mul", "div", "pow", "dot", "eig", "vector",
+    # Of an index and a body.
+    "sum", "prod", "all", "some",
+    # Statements. `chain` is `a = b ≤ c`, with its signs as its name.
+    "=", "≠", "<", "≤", ">", "≥", "chain", "invertible", "eigenvalue", "not", "and", "or", Arrow,
+    # Never typed: `member` is the value that a family is replaced by, and `replaced` marks what rewriting put in.
+    "member", "replaced",
+]  # fmt: skip
+LetterKind = Literal["real", "complex", "natural", "positive", "size", ""]  # empty for what is no letter
+
+ARROWS: tuple[Arrow, ...] = ("⇒", "⇔")
+RELATIONS: tuple[Op, ...] = ("=", "≠", "<", "≤", ">", "≥")
+BINDERS: tuple[Op, ...] = ("sum", "prod", "all", "some", "member")  # their arguments are an index and a body
+WHOLE_KINDS: tuple[LetterKind, ...] = ("natural", "positive", "size")
 
 
 class Term(Struct, frozen=True, cache_hash=True):
@@ -24,14 +55,59 @@ class Term(Struct, frozen=True, cache_hash=True):
     An index has its range as its shape, and a family's name ends in `_`.
     """
 
-    op: str
+    op: Op
     args: tuple["Term", ...] = ()
     shape: Shape = SCALAR
     name: str = ""
-    kind: str = ""  # of a letter: real, complex or one of WHOLE_KINDS
+    kind: LetterKind = ""
 
-    def having(self, *args: "Term") -> "Term":
-        """The same node over other arguments."""
+    @property
+    def operand(self) -> "Term":
+        """The argument of a node that has one."""
+        return self.args[0]
+
+    @property
+    def left(self) -> "Term":
+        """The left side of a relation, an arrow, a quotient or an inner product."""
+        return self.args[0]
+
+    @property
+    def right(self) -> "Term":
+        """The right side of a relation, an arrow, a quotient or an inner product."""
+        return self.args[1]
+
+    @property
+    def base(self) -> "Term":
+        """The base of a power."""
+        return self.args[0]
+
+    @property
+    def exponent(self) -> "Term":
+        """The exponent of a power."""
+        return self.args[1]
+
+    @property
+    def bound(self) -> "Term":
+        """The index that one of the BINDERS runs over."""
+        return self.args[0]
+
+    @property
+    def body(self) -> "Term":
+        """What one of the BINDERS applies to."""
+        return self.args[1]
+
+    @property
+    def subscript(self) -> "Term":
+        """The index of a family's member, such as `x_i`, or of an eigenvalue."""
+        return self.args[-1]
+
+    @property
+    def runs_to(self) -> str:
+        """The size up to which an index runs."""
+        return self.shape.rows
+
+    def with_args(self, *args: "Term") -> "Term":
+        """A copy of this node with other arguments."""
         return Term(self.op, args, self.shape, self.name, self.kind)
 
 
@@ -51,10 +127,10 @@ def size(name: str) -> Term:
 
 def index(name: str, over: str) -> Term:
     """An index that runs from 1 to the size `over`."""
-    return Term("index", shape=(over, over), name=name)
+    return Term("index", shape=Shape(over, over), name=name)
 
 
-def statement(op: str, *args: Term) -> Term:
+def statement(op: Op, *args: Term) -> Term:
     """A statement whose parts are known to fit."""
     return Term(op, args, TRUTH)
 
@@ -66,18 +142,18 @@ def minus(left: Term, right: Term) -> Term:
 
 def is_vector(shape: Shape) -> bool:
     """Whether this is the shape of a column."""
-    return shape[1] == "1" != shape[0]
+    return shape.columns == "1" != shape.rows
 
 
 def is_square(shape: Shape) -> bool:
     """Whether this is the shape of a square matrix."""
-    return shape[0] == shape[1] and shape not in (SCALAR, TRUTH)
+    return shape.rows == shape.columns and shape not in (SCALAR, TRUTH)
 
 
-def bare(term: Term) -> Term:
+def unbracketed(term: Term) -> Term:
     """A term without its outer brackets."""
     while term.op == "group":
-        term = term.args[0]
+        term = term.operand
     return term
 
 
@@ -94,16 +170,23 @@ def subterms(term: Term) -> Iterator[Term]:
 def names(term: Term) -> frozenset[str]:
     """The letters and free indices of a term."""
     if term.op in BINDERS:
-        return names(term.args[1]) - {term.args[0].name}
+        return names(term.body) - {term.bound.name}
     own = frozenset([term.name] if term.op in ("letter", "index") else [])
     return own.union(*map(names, term.args))
 
 
-@lru_cache(maxsize=8192)
-def extent(term: Term) -> tuple[int, int]:
+class TreeSize(NamedTuple):
     """How many operations lie one inside another, and how many there are in all."""
-    parts = list(map(extent, term.args))
-    return 1 + max((depth for depth, _ in parts), default=0), 1 + sum(nodes for _, nodes in parts)
+
+    depth: int
+    nodes: int
+
+
+@lru_cache(maxsize=8192)
+def tree_size(term: Term) -> TreeSize:
+    """Measure a term, for the limits."""
+    parts = list(map(tree_size, term.args))
+    return TreeSize(1 + max((part.depth for part in parts), default=0), 1 + sum(part.nodes for part in parts))
 
 
 def free_indices(*terms: Term) -> list[Term]:
@@ -123,7 +206,7 @@ def is_whole(term: Term) -> bool:
     if term.op == "number":
         return Fraction(term.name).denominator == 1
     if term.op == "pow":
-        return bare(term.args[1]).op == "number" and all(map(is_whole, term.args))
+        return unbracketed(term.exponent).op == "number" and all(map(is_whole, term.args))
     if term.op in ("add", "neg", "mul", "group"):
         return all(map(is_whole, term.args))
     return term.kind in WHOLE_KINDS
@@ -134,23 +217,25 @@ def unused_index(like: Term, taken: frozenset[str]) -> Term:
     name = like.name if "#" in like.name else like.name + "#"
     while name in taken:
         name += "'"
-    return index(name, like.shape[0])
+    return index(name, like.runs_to)
 
 
 def substitute(term: Term, values: Letters) -> Term:
     """Replace letters, sizes and free indices all at once. A family's value is a `member` node: an index and a body."""
     if not values:
         return term
-    rows, columns = (values[side].name if side in values else side for side in term.shape)
+    shape = term.shape
+    if shape.rows in values or shape.columns in values:
+        shape = Shape(*(values[side].name if side in values else side for side in shape))
     if term.op in BINDERS:
         bound, body = term.args
         taken = names(term).union(*(names(values[name]) for name in names(term) if name in values))
-        over = bound.shape[0]
+        over = bound.runs_to
         fresh = unused_index(index(bound.name, values[over].name if over in values else over), taken)
-        return Term(term.op, (fresh, substitute(body, {**values, bound.name: fresh})), (rows, columns))
+        return Term(term.op, (fresh, substitute(body, {**values, bound.name: fresh})), shape)
     args = tuple(substitute(arg, values) for arg in term.args)
     if term.op in ("letter", "index") and term.name in values:
         value = values[term.name]
-        return substitute(value.args[1], {value.args[0].name: args[0]}) if args else value
+        return substitute(value.body, {value.bound.name: args[0]}) if args else value
     outdated = term.op == "group" and args != term.args
-    return Term(term.op, args, (rows, columns), "" if outdated else term.name, term.kind)
+    return Term(term.op, args, shape, "" if outdated else term.name, term.kind)

@@ -16,14 +16,14 @@ _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _MULTIPLIES = re.compile(r"[*/^·×√²]|sqrt|frac|[0-9)]\s*[(\[]")
 
 
-class Link(NamedTuple):
-    """One part of a chain: as it was typed, and as a number, the entries of a vector or coefficients."""
+class WorkingStep(NamedTuple):
+    """One part of a student's working: as it was typed, and as a number, the entries of a vector or coefficients."""
 
     typed: str
     value: list[float]
 
 
-def require_equal(steps: Iterable[Link], *, roughly: bool, any_multiple: bool = False) -> None:
+def require_equal(steps: Iterable[WorkingStep], *, roughly: bool, any_multiple: bool = False) -> None:
     """Refuse a step that differs from the one before. `roughly` is for a chain with a `≈` in it."""
     agree = _parallel if any_multiple else _equal
     for left, right in pairwise(steps):
@@ -32,12 +32,12 @@ def require_equal(steps: Iterable[Link], *, roughly: bool, any_multiple: bool = 
             raise Unreadable(f"`{first}` is not equal to `{second}`. Every step of your working must hold.")
 
 
-def _equal(left: Link, right: Link, roughly: bool) -> bool:
+def _equal(left: WorkingStep, right: WorkingStep, roughly: bool) -> bool:
     slack = max(_slack(left, roughly), _slack(right, roughly))
     return all(abs(a - b) <= slack for a, b in zip(left.value, right.value, strict=True))
 
 
-def _parallel(left: Link, right: Link, roughly: bool) -> bool:
+def _parallel(left: WorkingStep, right: WorkingStep, roughly: bool) -> bool:
     lengths = math.hypot(*left.value), math.hypot(*right.value)
     if not all(lengths):
         return not any(lengths)
@@ -46,7 +46,7 @@ def _parallel(left: Link, right: Link, roughly: bool) -> bool:
     return angle <= _slack(left, roughly) / lengths[0] + _slack(right, roughly) / lengths[1]
 
 
-def _slack(step: Link, roughly: bool) -> float:
+def _slack(step: WorkingStep, roughly: bool) -> float:
     """How far a step may be from the exact value: by less than its last decimal, or more if it calculates with it."""
     separates_entries = len(step.value) > 1 and ";" not in step.typed
     typed = step.typed if separates_entries else _DECIMAL_COMMA.sub(".", step.typed)

@@ -10,22 +10,22 @@ from grader.maths.algebra.monomials import (
     Monomial,
     Poly,
     Rational,
-    Symbolic,
+    SymbolicExponent,
     atoms_of,
     spell,
     spell_monomial,
 )
-from grader.maths.algebra.poly import add, as_exponent, multiply, power, scale, settled, single, subtract
+from grader.maths.algebra.poly import add, as_exponent, multiply, normal_product, power, scale, single, subtract
 from grader.maths.terms import SCALAR
 
-_QUOTIENT_TERMS = 24
+_QUOTIENT_TERMS = 24  # a longer quotient is given up
 
-Axis = tuple[Atom, Monomial]  # λ^(2k+1) has degree 2 along (λ, k) and degree 1 along (λ, 1)
-Vectors = dict[tuple[Rational, ...], Rational]
+DegreeAxis = tuple[Atom, Monomial]  # λ^(2k+1) has degree 2 along (λ, k) and degree 1 along (λ, 1)
+Vectors = dict[tuple[Rational, ...], Rational]  # a polynomial: each term's degrees along the axes, and its coefficient
 
 
-def cleared(poly: Poly) -> tuple[Poly, list[tuple[Atom, int]]]:
-    """Multiply away the brackets that divide. Also gives each with the power used; being divisors, none is zero."""
+def clear_denominators(poly: Poly) -> tuple[Poly, list[tuple[Atom, int]]]:
+    """Clear the denominators that are brackets. Also gives each with the power used; being divisors, none is zero."""
     used: list[tuple[Atom, int]] = []
     while divisors := [
         (part, exponent)
@@ -34,11 +34,22 @@ def cleared(poly: Poly) -> tuple[Poly, list[tuple[Atom, int]]]:
         if part.kind == "base" and part.poly and part.free.isdisjoint(bound)
         if isinstance(exponent, int) and exponent < 0
     ]:
-        # The longest first, since its bracket may hold the others.
-        part, exponent = min(divisors, key=lambda divisor: (-len(divisor[0]), divisor))
+        part, exponent = min(divisors, key=_longest_first)
         poly = multiply(poly, single(part, -exponent))
         used.append((part, -exponent))
     return poly, used
+
+
+def _longest_first(divisor: tuple[Atom, int]) -> tuple[int, Atom, int]:
+    """The longest bracket may hold the others."""
+    part, exponent = divisor
+    return -len(part), part, exponent
+
+
+def numerator(poly: Poly) -> Poly:
+    """A normal form with its denominators multiplied away."""
+    result, _ = clear_denominators(poly)
+    return result
 
 
 def _lowered(poly: Poly) -> Poly:
@@ -46,8 +57,8 @@ def _lowered(poly: Poly) -> Poly:
     lowest: dict[tuple[Atom, str], int] = {}
     powers = {}
     for monomial in poly:
-        for part, exponent in monomial[1]:
-            if part.kind == "base" and isinstance(exponent, Symbolic) and part.free.isdisjoint(monomial[0]):
+        for part, exponent in monomial.scalars:
+            if part.kind == "base" and isinstance(exponent, SymbolicExponent) and part.free.isdisjoint(monomial.bound):
                 key = (part, spell({m: c for m, c in exponent.poly.items() if m != UNIT}))
                 fixed = int(exponent.poly.get(UNIT, 0))
                 lowest[key] = min(fixed, lowest.get(key, fixed))
@@ -57,14 +68,15 @@ def _lowered(poly: Poly) -> Poly:
     parts = {monomial: {monomial: coefficient} for monomial, coefficient in poly.items()}
     for (monomial, key), fixed in powers.items():
         if surplus := fixed - lowest[key]:
-            lower = multiply(parts[monomial], single(key[0], -surplus))
-            parts[monomial] = multiply(lower, power(key[0].poly, surplus, SCALAR))
+            bracket, _ = key
+            lower = multiply(parts[monomial], single(bracket, -surplus))
+            parts[monomial] = multiply(lower, power(bracket.poly, surplus, SCALAR))
     return add(*parts.values())
 
 
 def is_zero(poly: Poly) -> bool:
     """Whether a normal form is zero wherever it is defined."""
-    return not poly or not _lowered(cleared(poly)[0])
+    return not poly or not _lowered(numerator(poly))
 
 
 def ratio(poly: Poly, other: Poly) -> Rational | None:
@@ -95,7 +107,7 @@ def quotient(poly: Poly, divisor: Poly) -> Poly | None:
     parts = []
     for degrees, coefficient in terms.items():
         powers = ((part, as_exponent({unit: n})) for (part, unit), n in zip(axes, degrees, strict=True) if n)
-        parts.append(scale(settled(powers, ()), coefficient))
+        parts.append(scale(normal_product(powers, ()), coefficient))
     found = add(*parts)
     return found if is_zero(subtract(poly, multiply(found, divisor))) else None
 
@@ -104,28 +116,31 @@ def _is_root_of_atom(part: Atom) -> bool:
     return part.kind == "root" and [single(inner) for inner in atoms_of(part.poly)] == [part.poly]
 
 
-def _spell_axis(axis: Axis) -> tuple[str, str]:
-    return axis[0], spell_monomial(axis[1])
+def _spell_axis(axis: DegreeAxis) -> tuple[str, str]:
+    part, unit = axis
+    return part, spell_monomial(unit)
 
 
-def _by_core(poly: Poly, squares: dict[Atom, Atom]) -> dict[Monomial, list[tuple[dict[Axis, Rational], Rational]]]:
+def _by_core(
+    poly: Poly, squares: dict[Atom, Atom]
+) -> dict[Monomial, list[tuple[dict[DegreeAxis, Rational], Rational]]]:
     """Group the terms by what a scalar factor can't change: the word, and all that is summed."""
-    groups: dict[Monomial, list[tuple[dict[Axis, Rational], Rational]]] = {}
+    groups: dict[Monomial, list[tuple[dict[DegreeAxis, Rational], Rational]]] = {}
     for (bound, scalars, word), coefficient in poly.items():
-        inside = tuple(pair for pair in scalars if not pair[0].free.isdisjoint(bound))
-        degrees: dict[Axis, Rational] = {}
+        inside = tuple((part, exponent) for part, exponent in scalars if not part.free.isdisjoint(bound))
+        degrees: dict[DegreeAxis, Rational] = {}
         for part, exponent in (pair for pair in scalars if pair not in inside):
-            for unit, times in exponent.poly.items() if isinstance(exponent, Symbolic) else [(UNIT, exponent)]:
+            for unit, times in exponent.poly.items() if isinstance(exponent, SymbolicExponent) else [(UNIT, exponent)]:
                 axis = (squares.get(part, part), unit)  # beside ‖v‖, v·v counts as its square
-                degrees[axis] = degrees.get(axis, 0) + times * (1 + (part in squares))
-        groups.setdefault((bound, inside, word), []).append((degrees, coefficient))
+                degrees[axis] = degrees.get(axis, 0) + times * (2 if part in squares else 1)
+        groups.setdefault(Monomial(bound, inside, word), []).append((degrees, coefficient))
     return groups
 
 
-def _long_division(rest: Vectors, divisor: Vectors, may_sink: list[bool]) -> Vectors | None:
+def _long_division(rest: Vectors, divisor: Vectors, may_be_negative: list[bool]) -> Vectors | None:
     """Divide exactly. Along each axis the quotient's degrees lie in a known range, so a failure shows early."""
     ranges = []
-    for above, below, free in zip(zip(*rest, strict=True), zip(*divisor, strict=True), may_sink, strict=True):
+    for above, below, free in zip(zip(*rest, strict=True), zip(*divisor, strict=True), may_be_negative, strict=True):
         least, most = min(above) - min(below), max(above) - max(below)
         if least > most or (least < min(0, *above) and not free):  # no new divisor is brought in
             return None

@@ -9,29 +9,29 @@ from grader.maths.algebra.monomials import (
     Poly,
     Word,
     atom,
-    binder,
-    cycle,
-    flip,
+    binder_atom,
     free_in,
     letter_shape,
     range_of,
     spell,
+    trace_atom,
     transposed,
+    transposed_word,
 )
 from grader.maths.algebra.poly import (
     add,
     as_exponent,
     constant,
+    expanded_word,
     leading_coefficient,
     multiply,
+    normal_product,
     power,
     prime_factors,
     product,
     scale,
-    settled,
     single,
     size_poly,
-    spelt_out,
     summed,
 )
 from grader.maths.terms import SCALAR, WHOLE_KINDS
@@ -44,12 +44,12 @@ def is_never_negative(part: Atom) -> bool:
     if part.kind in ("form", "trace"):
         turns = range(len(part.word) if part.kind == "trace" else 1)
         words = (part.word[at:] + part.word[:at] for at in turns)
-        return len(part.word) % 2 == 0 and any(flip(word) == word for word in words)
+        return len(part.word) % 2 == 0 and any(transposed_word(word) == word for word in words)
     return part.kind in ("root", *WHOLE_KINDS) or (part.kind == "number" and part.label != "-1")
 
 
 def root(poly: Poly) -> Poly:
-    """The square root of what is at least 0."""
+    """The square root of a polynomial that is at least 0."""
     if not poly:
         return {}
     content = abs(Fraction(leading_coefficient(poly)))
@@ -60,20 +60,20 @@ def root(poly: Poly) -> Poly:
         inside = []
         for part, exponent in scalars:
             if is_never_negative(part):
-                factors.append(settled([(atom("root", poly=single(part)), exponent)], ()))
+                factors.append(normal_product([(atom("root", poly=single(part)), exponent)], ()))
             elif isinstance(exponent, int) and exponent % 2 == 0:
-                modulus = atom("root", poly=settled([(part, 2)], ()))
-                factors.append(settled([(modulus, exponent // 2)], ()))
+                modulus = atom("root", poly=normal_product([(part, 2)], ()))
+                factors.append(normal_product([(modulus, exponent // 2)], ()))
             else:
                 inside.append((part, exponent))
-        rest = scale(settled(inside, ()), next(iter(rest.values())))
+        rest = scale(normal_product(inside, ()), next(iter(rest.values())))
     return product(factors if rest == constant(1) else [*factors, single(atom("root", poly=rest))])
 
 
 def _number_root(whole: int, times: int) -> Poly:
     if isqrt(whole) ** 2 == whole:
         return constant(Fraction(isqrt(whole)) ** times)
-    odd = settled([(atom("root", poly=constant(whole)), times % 2)], ())
+    odd = normal_product([(atom("root", poly=constant(whole)), times % 2)], ())
     return scale(odd, Fraction(whole) ** (times // 2))
 
 
@@ -83,12 +83,12 @@ def determinant(poly: Poly, size: str) -> Poly:
         return {}
     count = as_exponent(size_poly(size))
     (bound, scalars, word), *others = poly
-    if others or bound or any(letter[0].shape != (size, size) for letter in word):
+    if others or bound or any(letter.shape != (size, size) for letter, _, _ in word):
         coefficient = leading_coefficient(poly)
         matrix = scale(poly, 1 / Fraction(coefficient))
         whole = atom("det", size, poly=min(matrix, transposed(matrix), key=spell))
         return multiply(power(constant(coefficient), count, SCALAR), single(whole))
-    factors = [power({((), scalars, ()): poly[bound, scalars, word]}, count, SCALAR)]
+    factors = [power({Monomial((), scalars, ()): poly[Monomial(bound, scalars, word)]}, count, SCALAR)]
     for letter, _, exponent in word:
         own = (
             determinant(letter.poly, size) if letter.kind == "base" else single(atom("det", size, poly=single(letter)))
@@ -101,7 +101,7 @@ def trace(poly: Poly, size: str) -> Poly:
     """The trace of a matrix of this size."""
     parts = []
     for (bound, scalars, word), coefficient in poly.items():
-        parts.append(summed(bound, multiply({((), scalars, ()): coefficient}, _word_trace(word, size))))
+        parts.append(summed(bound, multiply({Monomial((), scalars, ()): coefficient}, _word_trace(word, size))))
     return add(*parts)
 
 
@@ -109,18 +109,18 @@ def _word_trace(word: Word, size: str) -> Poly:
     if not word:
         return size_poly(size)
     for at, letter in enumerate(word):
-        if letter_shape(letter)[0] == "1":
-            return settled((), word[at:] + word[:at])
-    # Turning the word may bring together what cancels, as in P⁻¹ A P.
+        if letter_shape(letter).rows == "1":
+            return normal_product((), word[at:] + word[:at])
+    # Rotating the word may bring together what cancels, as in P⁻¹ A P.
     for at in range(1, len(word)):
-        turned = settled((), word[at:] + word[:at])
-        if all(_length(monomial) < _length(((), (), word)) for monomial in turned):
-            return trace(turned, letter_shape(word[at])[0])
-    return single(cycle(word))
+        rotated = normal_product((), word[at:] + word[:at])
+        if all(_length(monomial.word) < _length(word) for monomial in rotated):
+            return trace(rotated, letter_shape(word[at]).rows)
+    return single(trace_atom(word))
 
 
-def _length(monomial: Monomial) -> tuple[int, int]:
-    return len(spelt_out(monomial[2])), len(monomial[2])
+def _length(word: Word) -> tuple[int, int]:
+    return len(expanded_word(word)), len(word)
 
 
 def product_over(name: str, body: Poly) -> Poly:
@@ -132,10 +132,10 @@ def product_over(name: str, body: Poly) -> Poly:
         return power(body, count, SCALAR)
     (bound, scalars, _), *others = body
     if others or bound:
-        return single(binder("prod", name, body, SCALAR, {}))
+        return single(binder_atom("prod", name, body, SCALAR, {}))
     factors = [power(constant(next(iter(body.values()))), count, SCALAR)]
     for part, exponent in scalars:
-        own = settled([(part, 1)], ())
-        whole = single(binder("prod", name, own, SCALAR, {})) if name in part.free else power(own, count, SCALAR)
+        own = normal_product([(part, 1)], ())
+        whole = single(binder_atom("prod", name, own, SCALAR, {})) if name in part.free else power(own, count, SCALAR)
         factors.append(power(whole, exponent, SCALAR))
     return product(factors)

@@ -5,20 +5,20 @@ from functools import reduce
 
 from grader.maths.algebra import functions
 from grader.maths.algebra.division import is_zero
-from grader.maths.algebra.monomials import Poly, atom, binder, free_in, spell, transposed
+from grader.maths.algebra.monomials import Poly, atom, binder_atom, free_in, spell, transposed
 from grader.maths.algebra.poly import ONE, add, as_exponent, constant, multiply, power, scale, single, subtract, summed
-from grader.maths.limits import remembered
-from grader.maths.terms import SCALAR, Term, bare, number, size, subterms
+from grader.maths.limits import memoised
+from grader.maths.terms import SCALAR, Term, number, size, subterms, unbracketed
 
 
 def index_name(term: Term) -> str:
     """An index as normal forms write it."""
-    return f"{term.shape[0]}:{term.name}"
+    return f"{term.shape.rows}:{term.name}"
 
 
 def normal(term: Term) -> Poly:
     """The normal form of a term."""
-    return _normal(term, False)
+    return _normal(term, False)  # with sums split
 
 
 def equal(left: Term, right: Term, whole_sums: bool = False) -> bool:
@@ -44,7 +44,7 @@ def difference(left: Term, right: Term, whole_sums: bool = False) -> Poly:
     return subtract(_normal(left, whole_sums), _normal(right, whole_sums))
 
 
-@remembered
+@memoised
 def _normal(term: Term, whole_sums: bool) -> Poly:
     op, args = term.op, term.args
     if op == "letter":
@@ -55,13 +55,14 @@ def _normal(term: Term, whole_sums: bool) -> Poly:
     if op in ("identity", "zero"):
         return ONE if op == "identity" else {}
     if op == "eig":
-        return single(atom("eig", indices=(index_name(args[1]),), poly=_normal(args[0], whole_sums)))
+        matrix, at = args
+        return single(atom("eig", indices=(index_name(at),), poly=_normal(matrix, whole_sums)))
     if op in ("sum", "prod"):
-        name, body = index_name(args[0]), _normal(args[1], whole_sums)
+        name, body = index_name(term.bound), _normal(term.body, whole_sums)
         if op == "prod":
             return functions.product_over(name, body)
         if whole_sums and name in free_in(body):
-            return single(binder("sum", name, body, term.shape, {}))
+            return single(binder_atom("sum", name, body, term.shape, {}))
         return summed([name], body)
     return _operation(term, [_normal(arg, whole_sums) for arg in args])
 
@@ -86,16 +87,16 @@ def _operation(term: Term, parts: list[Poly]) -> Poly:
         case "transpose":
             return transposed(first)
         case "norm":
-            row, column = (first, transposed(first)) if shape[0] == "1" else (transposed(first), first)
+            row, column = (first, transposed(first)) if shape.rows == "1" else (transposed(first), first)
             return functions.root(multiply(row, column))
         case "sqrt":
             return functions.root(first)
         case "vector":  # only in typed answers, to compare readings
             return single(atom("real", ", ".join(map(spell, parts)), term.shape))
         case "det":
-            return functions.determinant(first, shape[0])
+            return functions.determinant(first, shape.rows)
         case "tr":
-            return functions.trace(first, shape[0])
+            return functions.trace(first, shape.rows)
     raise AssertionError(f"{term.op} has no normal form")
 
 
@@ -104,16 +105,16 @@ def _factors(term: Term) -> list[Term]:
         parts = [factor for arg in term.args for factor in _factors(arg)]
         return [term] if term.shape == SCALAR and any(part.shape != SCALAR for part in parts) else parts
     if term.op == "div":
-        return [*_factors(term.args[0]), Term("pow", (term.args[1], number(-1)))]
-    return [number(-1), *_factors(term.args[0])] if term.op == "neg" else [term]
+        return [*_factors(term.left), Term("pow", (term.right, number(-1)))]
+    return [number(-1), *_factors(term.operand)] if term.op == "neg" else [term]
 
 
-@remembered
+@memoised
 def _factored(term: Term) -> Term:
     """Take determinants, powers and norms factor by factor, which multiplying out first would hide."""
     if not any(part.op in ("det", "pow", "norm") for part in subterms(term)):
         return term
-    term = term.having(*map(_factored, term.args))
+    term = term.with_args(*map(_factored, term.args))
     if term.op == "mul":
         return _merge_powers(term)
     if term.op not in ("det", "pow", "norm"):
@@ -121,16 +122,16 @@ def _factored(term: Term) -> Term:
     inside = term.args[0]
     scalars = [factor for factor in _factors(inside) if factor.shape == SCALAR]
     others = [factor for factor in _factors(inside) if factor.shape != SCALAR]
-    if term.op == "det" and bare(inside).op == "pow":
-        base, exponent = bare(inside).args
-        return Term("pow", (_factored(term.having(base)), exponent))
+    if term.op == "det" and unbracketed(inside).op == "pow":
+        base, exponent = unbracketed(inside).args
+        return Term("pow", (_factored(term.with_args(base)), exponent))
     if len(scalars) + len(others) == 1:
         return term
     apart = all(factor.shape == inside.shape for factor in others)
     if term.op == "det" and apart:
-        parts = [Term("pow", (scalar, size(inside.shape[0]))) for scalar in scalars]
-        return Term("mul", (*parts, *(_factored(term.having(factor)) for factor in others)))
-    if term.op == "pow" and apart and normal(term.args[1]) == constant(-1):
+        parts = [Term("pow", (scalar, size(inside.shape.rows))) for scalar in scalars]
+        return Term("mul", (*parts, *(_factored(term.with_args(factor)) for factor in others)))
+    if term.op == "pow" and apart and normal(term.exponent) == constant(-1):
         rest = others[::-1]
     else:
         rest = [Term("mul", tuple(others), inside.shape)] if others else []
@@ -146,10 +147,13 @@ def _merge_powers(term: Term) -> Term:
     factors = [factor for arg in term.args for factor in _factors(arg)]
     for factor in (factor for factor in factors if factor.shape != SCALAR):
         base, exponent = factor.args if factor.op == "pow" else (factor, number(1))
-        if merged and base.shape[0] == base.shape[1] and normal(merged[-1][0]) == normal(base):
-            exponent = Term("add", (merged.pop()[1], exponent))
+        if merged and base.shape.rows == base.shape.columns:
+            last_base, last_exponent = merged[-1]
+            if normal(last_base) == normal(base):
+                merged.pop()
+                exponent = Term("add", (last_exponent, exponent))
         merged.append((base, exponent))
     scalars = [factor for factor in factors if factor.shape == SCALAR]
     if len(scalars) + len(merged) == len(factors):
         return term
-    return term.having(*scalars, *(Term("pow", pair, pair[0].shape) for pair in merged))
+    return term.with_args(*scalars, *(Term("pow", (base, exponent), base.shape) for base, exponent in merged))

@@ -15,20 +15,21 @@ from grader.maths.algebra.monomials import (
     Monomial,
     Poly,
     Rational,
-    Symbolic,
+    SymbolicExponent,
     Word,
+    WordLetter,
     atom,
-    flip,
-    form,
+    form_atom,
     free_in,
     fresh_names,
     letter_shape,
-    opened,
     range_of,
     rebind,
     spell,
     spell_monomial,
     spell_word,
+    summand,
+    transposed_word,
 )
 from grader.maths.errors import TooLarge
 from grader.maths.terms import SCALAR, Shape
@@ -37,7 +38,7 @@ ONE: Poly = {UNIT: 1}  # also the identity matrix
 
 
 def constant(value: Rational) -> Poly:
-    """A rational number."""
+    """A rational number as a polynomial."""
     return {UNIT: _checked(value)} if value else {}
 
 
@@ -48,8 +49,10 @@ def _checked(value: Rational) -> Rational:
 
 
 def single(part: Atom, exponent: Exponent = 1) -> Poly:
-    """A power of one atom, as it stands."""
-    return {((), ((part, exponent),), ()) if part.shape == SCALAR else ((), (), ((part, False, exponent),)): 1}
+    """The polynomial that is one atom to a power. Nothing is simplified."""
+    if part.shape == SCALAR:
+        return {Monomial((), ((part, exponent),), ()): 1}
+    return {Monomial((), (), ((part, False, exponent),)): 1}
 
 
 def size_poly(name: str) -> Poly:
@@ -58,7 +61,7 @@ def size_poly(name: str) -> Poly:
 
 
 def add(*polys: Poly) -> Poly:
-    """A sum."""
+    """The sum of polynomials."""
     total: Poly = {}
     for poly in polys:
         limits.spend(1 + len(poly) // 8)
@@ -70,19 +73,19 @@ def add(*polys: Poly) -> Poly:
 
 
 def scale(poly: Poly, factor: Rational) -> Poly:
-    """A rational multiple."""
+    """A polynomial times a rational number."""
     if factor == 1:
         return poly
     return {monomial: _checked(coefficient * factor) for monomial, coefficient in poly.items()} if factor else {}
 
 
 def subtract(left: Poly, right: Poly) -> Poly:
-    """A difference."""
+    """The difference of two polynomials."""
     return add(left, scale(right, -1))
 
 
 def multiply(left: Poly, right: Poly) -> Poly:
-    """A product, in this order."""
+    """The product of two polynomials, in this order."""
     limits.spend(len(left) * len(right))
     parts = [scale(_times(one, other), a * b) for one, a in left.items() for other, b in right.items()]
     return parts[0] if len(parts) == 1 else add(*parts)
@@ -94,12 +97,12 @@ def product(polys: Iterable[Poly]) -> Poly:
 
 
 def summed(indices: Iterable[str], body: Poly) -> Poly:
-    """A sum over indices."""
+    """The sum of a polynomial over some indices."""
     parts = []
     for monomial, coefficient in body.items():
         free = free_in([monomial])
         used = tuple(name for name in indices if name in free)
-        part = {rebind((monomial[0] + used, *monomial[1:]), {}): coefficient}
+        part = {rebind(Monomial(monomial.bound + used, monomial.scalars, monomial.word), {}): coefficient}
         parts.append(reduce(multiply, (size_poly(range_of(name)) for name in indices if name not in free), part))
     return add(*parts)
 
@@ -110,7 +113,7 @@ def as_exponent(poly: Poly) -> Exponent:
         raise TooLarge(f"An exponent may be at most {limits.EXPONENT}.")
     if poly.keys() <= {UNIT}:
         return int(poly.get(UNIT, 0))
-    exponent = Symbolic(spell(poly))
+    exponent = SymbolicExponent(spell(poly))
     exponent.poly = poly
     return exponent
 
@@ -133,31 +136,31 @@ def exponent_product(one: Exponent, other: Exponent) -> Exponent:
 
 
 def _times(left: Monomial, right: Monomial) -> Poly:
-    if left[0] or right[0]:
-        names = fresh_names(left[0] + right[0], free_in([left, right]))
-        one = opened(left, dict(zip(left[0], names, strict=False)))
-        other = opened(right, dict(zip(right[0], names[len(left[0]) :], strict=True)))
+    if left.bound or right.bound:
+        names = fresh_names(left.bound + right.bound, free_in([left, right]))
+        one = summand(left, dict(zip(left.bound, names, strict=False)))
+        other = summand(right, dict(zip(right.bound, names[len(left.bound) :], strict=True)))
         return summed(names, _times(one, other))
-    return settled(left[1] + right[1], left[2] + right[2])
+    return normal_product(left.scalars + right.scalars, left.word + right.word)
 
 
-def settled(scalars: Iterable[tuple[Atom, Exponent]], word: Word) -> Poly:
+def normal_product(scalars: Iterable[tuple[Atom, Exponent]], word: Word) -> Poly:
     """The normal form of a product of atoms."""
     word = _merged(word)
     if len(word) > limits.WORD:
         raise TooLarge(f"Multiplied out, a product here has more than the limit of {limits.WORD} factors.")
     for at, (letter, _, _) in enumerate(word):
         if letter.kind == "base" and (unfolded := _unfold(word, at)) is not None:
-            return multiply(settled(scalars, ()), unfolded)
+            return multiply(normal_product(scalars, ()), unfolded)
     exponents: dict[Atom, Exponent] = {}
     forms, word = split_forms(word)
     for part, exponent in (*scalars, *forms):
         exponents[part] = exponent_sum(exponents[part], exponent) if part in exponents else exponent
     limits.spend((len(exponents) + len(word)) // 4)
-    kept, spilled = [], []
+    kept, spilled = [], []  # what is spilled is a polynomial, to be multiplied out
     for part in sorted(exponents):
         exponent = exponents[part]
-        if isinstance(exponent, Symbolic):
+        if isinstance(exponent, SymbolicExponent):
             if part.kind == "number" and part.label == "-1":
                 exponent = as_exponent({monomial: 1 for monomial, times in exponent.poly.items() if times % 2})
         elif part.kind == "root" and exponent not in (0, 1):
@@ -168,16 +171,19 @@ def settled(scalars: Iterable[tuple[Atom, Exponent]], word: Word) -> Poly:
             exponent = 0
         if exponent != 0:
             kept.append((part, exponent))
-    return reduce(multiply, spilled, {((), tuple(kept), word): 1})
+    return reduce(multiply, spilled, {Monomial((), tuple(kept), word): 1})
 
 
 def _merged(word: Word) -> Word:
-    merged: list[tuple[Atom, bool, Exponent]] = []
-    for letter, turned, exponent in word:
-        if merged and merged[-1][:2] == (letter, turned) and letter.shape[0] == letter.shape[1]:
-            exponent = exponent_sum(merged.pop()[2], exponent)
+    merged: list[WordLetter] = []
+    for letter, is_transposed, exponent in word:
+        if merged and letter.shape.rows == letter.shape.columns:
+            last, last_is_transposed, last_exponent = merged[-1]
+            if last == letter and last_is_transposed == is_transposed:
+                merged.pop()
+                exponent = exponent_sum(last_exponent, exponent)
         if exponent != 0:
-            merged.append((letter, turned, exponent))
+            merged.append((letter, is_transposed, exponent))
     return tuple(merged)
 
 
@@ -191,30 +197,34 @@ def split_forms(word: Word) -> tuple[list[tuple[Atom, Exponent]], Word]:
         start = len(rest) if rows == "1" else start
         rest += (letter,)
         if columns == "1" and start is not None:
-            forms.append((form(rest[start:]), 1))
+            forms.append((form_atom(rest[start:]), 1))
             rest, start = rest[:start], None
     return forms, rest
 
 
-def spelt_out(word: Word) -> Word:
+def expanded_word(word: Word) -> Word:
     """A word with its positive powers written as repeated letters."""
     return tuple(
         letter
-        for part, turned, power in word
-        for letter in ([(part, turned, 1)] * power if isinstance(power, int) and power > 0 else [(part, turned, power)])
+        for part, is_transposed, power in word
+        for letter in (
+            [(part, is_transposed, 1)] * power
+            if isinstance(power, int) and power > 0
+            else [(part, is_transposed, power)]
+        )
     )
 
 
 def _unfold(word: Word, at: int) -> Poly | None:
-    """Let a bracket's power swallow its longest word beside it: (A + B)^e A = (A + B)^(e+1) − (A + B)^e B."""
+    """Let a bracket's power absorb its longest word beside it: (A + B)^e A = (A + B)^(e+1) − (A + B)^e B."""
     base, _, exponent = word[at]
-    before, after = spelt_out(word[:at]), spelt_out(word[at + 1 :])
+    before, after = expanded_word(word[:at]), expanded_word(word[at + 1 :])
     limits.spend((len(before) + len(after)) // 32)
     if isinstance(exponent, int) and exponent > 0:
         middle = power(base.poly, exponent, base.shape)
     else:
         lead = _lead(base.poly)
-        longest = spelt_out(lead[2])
+        longest = expanded_word(lead.word)
         on_right = after[: len(longest)] == longest
         if not longest or not (on_right or before[-len(longest) :] == longest):
             return None
@@ -222,20 +232,22 @@ def _unfold(word: Word, at: int) -> Poly | None:
         rest, same = {m: c for m, c in base.poly.items() if m != lead}, single(base, exponent)
         lower = multiply(same, rest) if on_right else multiply(rest, same)
         middle = scale(subtract(single(base, exponent_sum(exponent, 1)), lower), 1 / Fraction(base.poly[lead]))
-    return multiply(multiply(settled((), before), middle), settled((), after))
+    return multiply(multiply(normal_product((), before), middle), normal_product((), after))
 
 
 def _lead(poly: Poly) -> Monomial:
-    """The monomial that `_unfold` swallows, or UNIT if swallowing might never end."""
-    lead = max(poly, key=lambda monomial: (len(spelt_out(monomial[2])), spell_monomial(monomial)), default=UNIT)
-    plain = not lead[0] and not lead[1] and all("1" not in letter[0].shape for letter in lead[2])
-    nested = any(letter[0].kind == "base" for monomial in poly for letter in monomial[2])
-    return lead if plain and not nested and sum(monomial[2] == lead[2] for monomial in poly) == 1 else UNIT
+    """The monomial that `_unfold` absorbs, or UNIT if absorbing might never end."""
+    lead = max(poly, key=lambda monomial: (len(expanded_word(monomial.word)), spell_monomial(monomial)), default=UNIT)
+    plain = not lead.bound and not lead.scalars and all("1" not in letter.shape for letter, _, _ in lead.word)
+    nested = any(letter.kind == "base" for monomial in poly for letter, _, _ in monomial.word)
+    return lead if plain and not nested and sum(monomial.word == lead.word for monomial in poly) == 1 else UNIT
 
 
 def leading_coefficient(poly: Poly) -> Rational:
     """The coefficient by which a polynomial is divided to compare it with its multiples and their transposes."""
-    return poly[max(poly, key=lambda m: (min(spell_word(m[2]), spell_word(flip(m[2]))), spell_monomial(m)))]
+    return poly[
+        max(poly, key=lambda m: (min(spell_word(m.word), spell_word(transposed_word(m.word))), spell_monomial(m)))
+    ]
 
 
 def power(base: Poly, exponent: Exponent, shape: Shape) -> Poly:
@@ -250,18 +262,22 @@ def power(base: Poly, exponent: Exponent, shape: Shape) -> Poly:
     if others or bound:
         rest = single(atom("base", shape=shape, poly=scale(base, 1 / Fraction(coefficient))), exponent)
     else:
-        raised = settled(((part, exponent_product(own, exponent)) for part, own in scalars), ())
+        raised = normal_product(((part, exponent_product(own, exponent)) for part, own in scalars), ())
         rest = multiply(raised, _word_power(word, exponent, shape))
     return multiply(_number_power(Fraction(coefficient), exponent), rest)
 
 
 def _word_power(word: Word, exponent: Exponent, shape: Shape) -> Poly:
     if len(word) <= 1:
-        return settled((), tuple((letter, turned, exponent_product(own, exponent)) for letter, turned, own in word))
-    if isinstance(exponent, int) and all(letter[0].shape == shape for letter in word):
-        inverse = tuple((letter, turned, exponent_product(own, -1)) for letter, turned, own in reversed(word))
-        return power(settled((), inverse), -exponent, shape)
-    return single(atom("base", shape=shape, poly={((), (), word): 1}), exponent)
+        return normal_product(
+            (), tuple((letter, is_transposed, exponent_product(own, exponent)) for letter, is_transposed, own in word)
+        )
+    if isinstance(exponent, int) and all(letter.shape == shape for letter, _, _ in word):
+        inverse = tuple(
+            (letter, is_transposed, exponent_product(own, -1)) for letter, is_transposed, own in reversed(word)
+        )
+        return power(normal_product((), inverse), -exponent, shape)
+    return single(atom("base", shape=shape, poly={Monomial((), (), word): 1}), exponent)
 
 
 def _number_power(value: Fraction, exponent: Exponent) -> Poly:
@@ -272,7 +288,7 @@ def _number_power(value: Fraction, exponent: Exponent) -> Poly:
     moving = as_exponent({monomial: times for monomial, times in terms.items() if monomial != UNIT})
     factors = prime_factors(value) | ({-1: 1} if value < 0 else {})
     powers = ((atom("number", str(factor)), exponent_product(moving, times)) for factor, times in factors.items())
-    return multiply(fixed, settled(powers, ()))
+    return multiply(fixed, normal_product(powers, ()))
 
 
 def prime_factors(value: Fraction) -> dict[int, int]:

@@ -1,1 +1,1 @@
-"""Counterexamples. They explain a refusal and never decide a mark."""
+"""Search for counterexamples. They explain a refusal and never decide a mark."""

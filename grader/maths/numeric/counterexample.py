@@ -8,14 +8,14 @@ from math import inf
 
 import numpy as np
 
-from grader.maths.limits import SearchWork
+from grader.maths.limits import SearchBudget
 from grader.maths.numeric.evaluation import Array, Instances, compared, is_true
 from grader.maths.numeric.sampling import effort, letters_of, samples
 from grader.maths.printing import name_tex, name_text
 from grader.maths.reasoning.logic import for_all, negation
 from grader.maths.terms import RELATIONS, Term, free_indices, names, subterms
 
-_MOST_EFFORT = 3000
+_MOST_EFFORT = 3000  # larger statements are not searched
 
 
 @dataclass
@@ -34,13 +34,12 @@ class Counterexample:
         return [_tex(side) for side in self.sides]
 
     def sentence(self) -> str:
-        """All of it as plain text."""
+        """The values and the sides as one sentence of plain text."""
         values = ", ".join(f"{name_text(name)} = {_text(value)}" for name, value in self.values.items())
-        sides = (
-            f"the left side is {_text(self.sides[0])} and the right side is {_text(self.sides[1])}"
-            if self.sides
-            else ""
-        )
+        sides = ""
+        if self.sides:
+            left, right = map(_text, self.sides)
+            sides = f"the left side is {left} and the right side is {right}"
         if not values:
             return sides and f"{sides[0].upper()}{sides[1:]}."
         return f"With {values}, {sides}." if sides else f"Take {values}."
@@ -49,17 +48,17 @@ class Counterexample:
 def has_instance(premises: Sequence[Term], goal: Term) -> bool:
     """Whether any values were found that meet tidy premises."""
     with np.errstate(all="ignore"):
-        return next(samples(tuple(map(for_all, premises)), goal, SearchWork(inf)), None) is not None
+        return next(samples(tuple(map(for_all, premises)), goal, SearchBudget(inf)), None) is not None
 
 
-def find(premises: Sequence[Term], claim: Term, work: SearchWork | None = None) -> Counterexample | None:
-    """A counterexample to a tidy claim. A free index in a premise stands for all its values."""
+def find(premises: Sequence[Term], claim: Term, work: SearchBudget | None = None) -> Counterexample | None:
+    """Search for a counterexample to a tidy claim. A free index in a premise stands for all its values."""
     indices = free_indices(claim)
     if sum(effort(for_all(each)) for each in (*premises, claim)) > _MOST_EFFORT:
         return None
     with np.errstate(all="ignore"):
-        for pool in samples(tuple(map(for_all, premises)), claim, work or SearchWork(inf)):
-            for positions in product(*(range(pool.length(index.shape[0])) for index in indices)):
+        for pool in samples(tuple(map(for_all, premises)), claim, work or SearchBudget(inf)):
+            for positions in product(*(range(pool.length(index.runs_to)) for index in indices)):
                 at = pool._replace(indices={i.name: position for i, position in zip(indices, positions, strict=True)})
                 failing = np.flatnonzero(is_true(negation(claim), at))
                 if len(failing):
@@ -94,7 +93,8 @@ def _number(value: complex) -> str:
 
 def _text(value: Array) -> str:
     rows = [", ".join(map(_number, row)) for row in value.tolist()]
-    if value.shape[1] == 1:
+    _, columns = value.shape
+    if columns == 1:
         return rows[0] if len(rows) == 1 else f"({', '.join(rows)})"
     return f"[[{'], ['.join(rows)}]]"
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.maths.reasoning.logic import negation
-from grader.maths.terms import SCALAR, Shape, Term
+from grader.maths.reasoning.logic import TRUE, negation
+from grader.maths.terms import FALSE, SCALAR, Shape, Term
 
 Array = NDArray[Any]  # instances × rows × columns; for a family, instances × members × rows × columns
 
@@ -31,18 +31,18 @@ class Instances(NamedTuple):
 
     def extent(self, shape: Shape) -> tuple[int, int]:
         """The rows and columns of a shape."""
-        return self.length(shape[0]), self.length(shape[1])
+        return self.length(shape.rows), self.length(shape.columns)
 
     def at(self, index: Term, position: int) -> "Instances":
-        """With one index set."""
+        """A copy with one index set."""
         return self._replace(indices={**self.indices, index.name: position})
 
     def each(self, index: Term) -> list["Instances"]:
-        """With one index at each of its values."""
-        return [self.at(index, position) for position in range(self.length(index.shape[0]))]
+        """A copy for each value of an index."""
+        return [self.at(index, position) for position in range(self.length(index.runs_to))]
 
     def pick(self, rows: Array) -> "Instances":
-        """Some of the instances."""
+        """A copy with only some of the instances."""
         return self._replace(values={name: value[rows] for name, value in self.values.items()})
 
 
@@ -50,16 +50,20 @@ def evaluate(term: Term, at: Instances) -> Array:
     """The value of an expression."""
     op, args = term.op, term.args
     if op == "number" or term.kind == "size":
-        return np.full((1, 1, 1), _to_float(Fraction(term.name)) if op == "number" else at.sizes[term.name], float)
+        value = _to_float(Fraction(term.name)) if op == "number" else at.sizes[term.name]
+        return np.full((1, 1, 1), value, float)
     if op == "letter":
-        return at.values[term.name][:, at.indices[args[0].name]] if args else at.values[term.name]
-    if op in ("identity", "zero"):
-        return np.eye(*at.extent(term.shape))[None] * (op == "identity")
+        return at.values[term.name][:, at.indices[term.subscript.name]] if args else at.values[term.name]
+    if op == "identity":
+        return np.eye(*at.extent(term.shape))[None]
+    if op == "zero":
+        return np.zeros((1, *at.extent(term.shape)))
     if op in ("sum", "prod"):
-        return reduce(np.add if op == "sum" else np.multiply, (evaluate(args[1], one) for one in at.each(args[0])))
+        return reduce(np.add if op == "sum" else np.multiply, (evaluate(term.body, one) for one in at.each(term.bound)))
     if op == "eig":
-        spectrum = np.sort_complex(np.linalg.eigvals(np.nan_to_num(evaluate(args[0], at))))
-        return spectrum[:, at.indices[args[1].name], None, None]
+        matrix, index = args
+        spectrum = np.sort_complex(np.linalg.eigvals(np.nan_to_num(evaluate(matrix, at))))
+        return spectrum[:, at.indices[index.name], None, None]
     return _operation(term, [evaluate(arg, at) for arg in args])
 
 
@@ -123,19 +127,23 @@ def is_true(claim: Term, at: Instances) -> Array:
     """For each instance, whether a tidy statement is clearly true."""
     op, args = claim.op, claim.args
     if op in ("and", "or", "all", "some"):
-        parts = [(part, at) for part in args] if op in ("and", "or") else [(args[1], one) for one in at.each(args[0])]
+        parts = (
+            [(part, at) for part in args]
+            if op in ("and", "or")
+            else [(claim.body, one) for one in at.each(claim.bound)]
+        )
         return reduce(np.logical_and if op in ("and", "all") else np.logical_or, (is_true(*part) for part in parts))
     if op in ("⇒", "⇔"):
-        both = is_true(args[0], at) & is_true(args[1], at)
-        neither = is_true(negation(args[0]), at) & (op == "⇒" or is_true(negation(args[1]), at))
+        both = is_true(claim.left, at) & is_true(claim.right, at)
+        neither = is_true(negation(claim.left), at) & (op == "⇒" or is_true(negation(claim.right), at))
         return np.logical_or(both, neither)
-    if "false" in (op, args[0].op if op == "not" else ""):
-        return np.full(1, op == "not")
-    left, right = compared(args[0] if op == "not" else claim, at)
+    if claim in (TRUE, FALSE):
+        return np.full(1, claim == TRUE)
+    left, right = compared(claim.operand if op == "not" else claim, at)
     gap = (left - right) / (1 + np.maximum(abs(left), abs(right)).max(axis=(1, 2), keepdims=True))
     if op in ("<", "≤", ">", "≥"):
-        signed = gap.real[:, 0, 0] * (1 if op in ">≥" else -1)
-        return np.asarray(signed > (_DIFFERENT_ABOVE if op in "<>" else -_EQUAL_BELOW))
+        signed = gap.real[:, 0, 0] * (1 if op in (">", "≥") else -1)
+        return np.asarray(signed > (_DIFFERENT_ABOVE if op in ("<", ">") else -_EQUAL_BELOW))
     size = abs(gap).max(axis=(1, 2))
-    says_equal = (args[0].op == "invertible") if op == "not" else op in ("=", "eigenvalue")
+    says_equal = (claim.operand.op == "invertible") if op == "not" else op in ("=", "eigenvalue")
     return np.asarray(size < _EQUAL_BELOW if says_equal else size > _DIFFERENT_ABOVE)

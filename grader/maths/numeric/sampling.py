@@ -1,4 +1,4 @@
-"""Instances of some statements: small whole numbers where they can be found, and otherwise solved for numerically."""
+"""Find values that satisfy some statements: small whole numbers if possible, and otherwise numerical solutions."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -6,13 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from grader.maths.limits import SearchWork
+from grader.maths.limits import SearchBudget
 from grader.maths.numeric.evaluation import Array, Instances, compared, evaluate, is_true
-from grader.maths.terms import BINDERS, TRUTH, WHOLE_KINDS, Term, bare, names, subterms
+from grader.maths.terms import BINDERS, TRUTH, WHOLE_KINDS, Term, names, subterms, unbracketed
 
-_ENTRIES = np.array([0.0, 0, 0, 1, 1, 1, -1, 2, -2, 3])
-_DRAWN = 4096
-_KEPT = 512
+_ENTRIES = np.array([0.0, 0, 0, 1, 1, 1, -1, 2, -2, 3])  # mostly 0 and 1, so that equations often hold by chance
+_DRAWN = 4096  # instances for each premise
+_KEPT = 512  # of those that meet it
+# For solving numerically:
 _STARTS = 16
 _ITERATIONS = 40
 _MOST_UNKNOWNS = 120
@@ -34,7 +35,7 @@ def effort(term: Term) -> int:
     return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 2 if term.op in ("⇒", "⇔") else 1)
 
 
-def samples(premises: Claims, claim: Term, work: SearchWork) -> Iterator[Instances]:
+def samples(premises: Claims, claim: Term, work: SearchBudget) -> Iterator[Instances]:
     """Instances of closed, tidy premises at several sizes, with values for the claim's letters too. Always the same."""
     parts = [part for each in (*premises, claim) for part in subterms(each) if part.shape != TRUTH]
     sides = {side for part in parts for side in part.shape} | {part.name for part in parts if part.kind == "size"}
@@ -60,7 +61,7 @@ def _count(pool: Instances) -> int:
 
 
 def _extent(letter: Term, pool: Instances) -> tuple[int, ...]:
-    return (*(pool.length(index.shape[0]) for index in letter.args), *pool.extent(letter.shape))
+    return (*(pool.length(index.runs_to) for index in letter.args), *pool.extent(letter.shape))
 
 
 def _with(pool: Instances, letters: Iterable[Term], count: int, rng: np.random.Generator) -> Instances:
@@ -69,7 +70,7 @@ def _with(pool: Instances, letters: Iterable[Term], count: int, rng: np.random.G
     for letter in letters:
         shape = (count, *_extent(letter, pool))
         if letter.name not in values:
-            first = int(letter.kind == "positive")
+            first = 1 if letter.kind == "positive" else 0
             whole = letter.kind in WHOLE_KINDS
             values[letter.name] = rng.integers(first, first + 5, shape) * 1.0 if whole else rng.choice(_ENTRIES, shape)
     return pool._replace(values=values)
@@ -78,7 +79,7 @@ def _with(pool: Instances, letters: Iterable[Term], count: int, rng: np.random.G
 def _defined_by(premise: Term, pool: Instances) -> tuple[Term, Term] | None:
     """A new letter that an equation gives in terms of others."""
     for side, other in (premise.args, premise.args[::-1]) if premise.op == "=" else ():
-        letter = bare(side)
+        letter = unbracketed(side)
         if letter.kind == "real" and not letter.args and letter.name not in {*pool.values, *names(other)}:
             return letter, other
     return None
@@ -113,10 +114,10 @@ def _by_drawing(premises: Claims, sizes: Sizes) -> Attempt:
 def _residuals(claim: Term, pool: Instances) -> Iterator[Array]:
     if claim.op in ("and", "all"):
         parts = [(part, pool) for part in claim.args] if claim.op == "and" else []
-        for part in parts or [(claim.args[1], one) for one in pool.each(claim.args[0])]:
+        for part in parts or [(claim.body, one) for one in pool.each(claim.bound)]:
             yield from _residuals(*part)
-    elif claim.op in ("=", "eigenvalue") or (claim.op == "not" and claim.args[0].op == "invertible"):
-        left, right = compared(claim.args[0] if claim.op == "not" else claim, pool)
+    elif claim.op in ("=", "eigenvalue") or (claim.op == "not" and claim.operand.op == "invertible"):
+        left, right = compared(claim.operand if claim.op == "not" else claim, pool)
         gap = (left - right).real
         yield np.broadcast_to(gap, (_count(pool), *gap.shape[1:])).reshape(_count(pool), -1)
 

@@ -1,1 +1,1 @@
-"""Theorems, and whole proofs of them."""
+"""Compile theorems, and check whole proofs of them. Start at `checker.py`."""

@@ -1,28 +1,32 @@
-"""Lines of formulas: chains of equations and inequalities, and chains of statements."""
+"""Check the lines that hold formulas: chains of equations and inequalities, and chains of statements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from grader.maths.errors import UnknownSize, Unreadable
 from grader.maths.printing import sign_tex, tex
-from grader.maths.proof.ledger import joined_sign, key
-from grader.maths.proof.reasons import Refusal, refusal, standing, undefined_message
+from grader.maths.proof.established import joined_sign, written_key
+from grader.maths.proof.reasons import Refusal, check_step
+from grader.maths.proof.refusals import explain_refusal, undefined_message
 from grader.maths.proof.scopes import Scope
 from grader.maths.proof.script import ScriptLine
+from grader.maths.proof.support import Support
 from grader.maths.reading import shapes
 from grader.maths.reading.parser import Parser
 from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.logic import tidy
-from grader.maths.reasoning.steps import Step
-from grader.maths.terms import RELATIONS, TRUTH, Term, free_indices, statement
+from grader.maths.reasoning.rules import Step
+from grader.maths.terms import ARROWS, RELATIONS, TRUTH, Arrow, Term, free_indices, statement
 from grader.record import ProofLine
+
+Joint = Literal["start", "extend", Arrow]  # `extend` adds a further relation, as `= c` does to `a = b`
 
 
 class Move(NamedTuple):
-    """One step of a line."""
+    """One step of a line, and how it is joined to what comes before."""
 
-    joint: str  # `start`, `extend` for a further relation, or an arrow
+    joint: Joint
     term: Term
 
 
@@ -31,10 +35,11 @@ class Chain:
     """A chain so far. If its first statement isn't known, it proves only that the first implies the last."""
 
     current: Term
-    known: bool = True
+    known: bool = True  # whether its first statement was
     doubtful: bool = False
+    # Only for a chain that is not known:
     first: Term | None = None
-    arrow: str = "⇔"
+    arrow: Arrow = "⇔"  # between `first` and `current`
     opening: ProofLine | None = None
 
     @property
@@ -42,10 +47,10 @@ class Chain:
         """The expression that a further relation starts from."""
         if self.current.shape != TRUTH:
             return self.current
-        return self.current.args[1] if self.current.op in RELATIONS else None
+        return self.current.right if self.current.op in RELATIONS else None
 
 
-class Chains:
+class ChainChecker:
     """Checks formula lines one after another."""
 
     def __init__(self, refuse: Callable[[ProofLine, Refusal, Scope], None]) -> None:
@@ -69,25 +74,27 @@ class Chains:
             elif move.joint == "extend":
                 self._extend(move.term, line, scope, last)
             else:
-                self._infer(move, line, scope, last)
+                self._infer(move.joint, move.term, line, scope, last)
 
     def finish(self, scope: Scope) -> Chain | None:
         """End the chain, and return it."""
         chain, self.chain = self.chain, None
         if chain and chain.first and chain.opening and not chain.known:
             may_be_known = chain.arrow == "⇔" and not _is_half_of_goal(chain.current, scope)
-            sure = standing(Step(chain.current), scope) if may_be_known else None
-            if sure is not None:
-                scope.note(chain.current, not sure)
-                scope.conclude(chain.first, chain.doubtful or not sure)
+            support = check_step(Step(chain.current), scope) if may_be_known else Support.NONE
+            if support.follows:
+                scope.note(chain.current, doubtful=not support.is_sure)
+                scope.conclude(chain.first, chain.doubtful or not support.is_sure)
             else:
                 scope.conclude(statement(chain.arrow, chain.first, chain.current), chain.doubtful)
-                scope.unfounded += [] if chain.doubtful else [(chain.opening, chain.first)]
+                if not chain.doubtful:
+                    scope.unproved_starts.append((chain.opening, chain.first))
         return chain
 
     def _read_at_best_size(self, entry: ScriptLine, line: ProofLine, scope: Scope) -> list[Move]:
         """In `tr(I)`, the identity has whichever size makes the line's equations right."""
-        letters = scope.sides_of_goal() | scope.letters if "HS" in entry.formula else scope.letters
+        names_a_side = "HS" in entry.formula  # LHS or RHS
+        letters = scope.sides_of_goal() | scope.letters if names_a_side else scope.letters
         parser = Parser(entry.formula, letters)
         try:
             return self._read(parser, line)
@@ -96,7 +103,7 @@ class Chains:
                 retry = Parser(entry.formula, letters)
                 retry.sizes = [side]
                 moves = self._read(retry, line)
-                if all(move.term.op == "=" and standing(Step(move.term), scope) is not None for move in moves):
+                if all(move.term.op == "=" and check_step(Step(move.term), scope).follows for move in moves):
                     return moves
             raise
 
@@ -104,9 +111,9 @@ class Chains:
         moves: list[Move] = []
         pieces: list[str] = []
         if self.broken and (sign := parser.take(*RELATIONS, "⇒", "⇔")):
-            resumed = _moves("start", parser.clause())
-            self.chain = Chain(resumed[0].term, doubtful=True)
-            moves, pieces = resumed[1:], [sign_tex(sign), tex(resumed[0].term), *map(_move_tex, resumed[1:])]
+            start, *moves = _moves("start", parser.clause())
+            self.chain = Chain(start.term, doubtful=True)
+            pieces = [sign_tex(sign), tex(start.term), *map(_move_tex, moves)]
             line.verdict, line.message = "incomplete", "Not checked, because the line above can't be read."
         elif parser.next.kind in RELATIONS:
             if not self.chain or not self.chain.end:
@@ -117,31 +124,31 @@ class Chains:
         elif not self.chain:
             raise Unreadable(f"This line starts with `{parser.next.text}`, but no statement stands before it.")
         pieces = pieces or list(map(_move_tex, moves))
-        while arrow := parser.take("⇒", "⇔"):
-            shapes.truth(moves[-1].term if moves else self.chain.current if self.chain else parser.clause())
+        while arrow := parser.take(*ARROWS):
+            shapes.require_statement(moves[-1].term if moves else self.chain.current if self.chain else parser.clause())
             more = _moves(arrow, parser.clause())
-            shapes.truth(more[0].term)
+            shapes.require_statement(more[0].term)
             moves, pieces = moves + more, [*pieces, *map(_move_tex, more)]
         parser.expect_end()
         line.tex = " ".join(pieces)
         return [Move(joint, tidy(term) if term.shape == TRUTH else term) for joint, term in moves]
 
-    def _standing(self, step: Step, scope: Scope, last: bool) -> bool | None:
+    def _check_with_reasons(self, step: Step, scope: Scope, last: bool) -> Support:
         """On a line of several steps, the reasons must serve one of them."""
-        found = standing(step, scope, self.reasons)
-        if found is not None:
+        found = check_step(step, scope, self.reasons)
+        if found.follows:
             self.reasons_used = True
         elif self.reasons and (self.reasons_used or not last):
-            found = standing(step, scope)
+            found = check_step(step, scope)
         return found
 
     def _is_sure(self, steps: list[Step], line: ProofLine, scope: Scope, last: bool) -> bool:
         """Check a step, of which there may be several readings, and report it if it is refused."""
         try:
             for step in steps:
-                if (found := self._standing(step, scope, last)) is not None:
-                    return found
-            raise refusal(steps[0], scope, self.reasons)
+                if (found := self._check_with_reasons(step, scope, last)).follows:
+                    return found.is_sure
+            raise explain_refusal(steps[0], scope, self.reasons)
         except Refusal as refused:
             self.refuse(line, refused, scope)
         return False
@@ -149,11 +156,12 @@ class Chains:
     def _start(
         self, claim: Term, line: ProofLine, scope: Scope, last: bool, supposing: bool, previous: Chain | None
     ) -> None:
-        part = undefined(claim, scope.knowledge()[-1])
+        """Begin a chain. With `supposing`, an arrow follows, so the claim need not be known."""
+        part = undefined(claim, scope.knowledge().assuming_refused_lines)
         if claim.shape != TRUTH:
             self.chain = Chain(claim)
             if part:
-                self.refuse(line, Refusal(undefined_message(part), Step(claim), settled=True), scope)
+                self.refuse(line, Refusal(undefined_message(part), Step(claim), is_final=True), scope)
             return
         steps = [Step(claim)]
         if previous and previous.known and not previous.doubtful and previous.current.shape == TRUTH:
@@ -162,15 +170,16 @@ class Chains:
         if (
             supposing
             and not part
-            and (_is_half_of_goal(claim, scope) or all(standing(s, scope) is None for s in steps))
+            and (_is_half_of_goal(claim, scope) or not any(check_step(step, scope).follows for step in steps))
         ):
-            doubtful = bool(undefined(claim, scope.knowledge()[0]))
+            doubtful = bool(undefined(claim, scope.knowledge().sure))
             self.chain = Chain(claim, known=False, doubtful=doubtful, first=claim, opening=line)
             return
         self.chain = Chain(claim, doubtful=not self._is_sure(steps, line, scope, last))
         scope.conclude(claim, self.chain.doubtful)
 
     def _extend(self, relation: Term, line: ProofLine, scope: Scope, last: bool) -> None:
+        """Add a relation to the chain, as `= c` does to `a = b`."""
         chain = self.chain
         assert chain is not None
         sure = self._is_sure([Step(relation)], line, scope, last)
@@ -178,33 +187,35 @@ class Chains:
         sign = joined_sign(before.op, relation.op) if before.shape == TRUTH else relation.op
         if not sign:
             message = f"A chain can't go on with {relation.op} after {before.op}: it would say nothing about its ends."
-            self.refuse(line, Refusal(message, Step(relation), settled=True), scope)
+            self.refuse(line, Refusal(message, Step(relation), is_final=True), scope)
             self.chain = Chain(relation, doubtful=True)
             return
-        scope.note(relation, not sure)
-        chain.current = shapes.relation(sign, before.args[0], relation.args[1]) if before.shape == TRUTH else relation
+        scope.note(relation, doubtful=not sure)
+        chain.current = shapes.relation(sign, before.left, relation.right) if before.shape == TRUTH else relation
         if chain.known:
             scope.supersede(before)
             scope.conclude(chain.current, chain.doubtful)
         else:
             self._link(before, "⇔" if relation.op == "=" else "⇒", scope)
 
-    def _infer(self, move: Move, line: ProofLine, scope: Scope, last: bool) -> None:
+    def _infer(self, arrow: Arrow, claim: Term, line: ProofLine, scope: Scope, last: bool) -> None:
+        """Add a statement after an arrow."""
         chain = self.chain
         assert chain is not None
         before = chain.current
         general = tuple(free for free in free_indices(before) if chain.known and free.name not in scope.fixed)
-        steps = [Step(move.term, before, move.joint, general)]
-        if chain.known and move.joint == "⇒":
-            steps += _from_earlier(move.term, before, scope)
+        steps = [Step(claim, before, arrow, general)]
+        if chain.known and arrow == "⇒":
+            steps += _from_earlier(claim, before, scope)
         sure = self._is_sure(steps, line, scope, last)
-        chain.current, chain.doubtful = move.term, chain.doubtful or not sure
+        chain.current, chain.doubtful = claim, chain.doubtful or not sure
         if chain.known:
-            scope.conclude(move.term, chain.doubtful)
+            scope.conclude(claim, chain.doubtful)
         else:
-            self._link(before, move.joint, scope)
+            self._link(before, arrow, scope)
 
-    def _link(self, before: Term, arrow: str, scope: Scope) -> None:
+    def _link(self, before: Term, arrow: Arrow, scope: Scope) -> None:
+        """Record one arrow of a chain whose first statement isn't known."""
         assert self.chain is not None
         scope.note(statement(arrow, before, self.chain.current), self.chain.doubtful)
         self.chain.arrow = "⇒" if arrow == "⇒" else self.chain.arrow
@@ -218,17 +229,22 @@ def _from_earlier(claim: Term, latest: Term | None, scope: Scope) -> list[Step]:
 def _is_half_of_goal(claim: Term, scope: Scope) -> bool:
     """Whether a statement is one side of an equivalence that is to be shown, and so not meant to be known."""
     goal = scope.goal
-    return goal is not None and goal.op == "⇔" and scope.standing(claim) is None and key(claim) in map(key, goal.args)
+    return (
+        goal is not None
+        and goal.op == "⇔"
+        and not scope.support(claim).follows
+        and written_key(claim) in map(written_key, goal.args)
+    )
 
 
-def _moves(joint: str, clause: Term) -> list[Move]:
+def _moves(joint: Joint, clause: Term) -> list[Move]:
     if clause.op != "chain":
         return [Move(joint, clause)]
-    first, *rest = shapes.truth(clause).args
+    first, *rest = shapes.require_statement(clause).args
     return [Move(joint, first), *(Move("extend", relation) for relation in rest)]
 
 
 def _move_tex(move: Move) -> str:
     if move.joint == "extend":
-        return f"{sign_tex(move.term.op)} {tex(move.term.args[1])}"
+        return f"{sign_tex(move.term.op)} {tex(move.term.right)}"
     return tex(move.term) if move.joint == "start" else f"{sign_tex(move.joint)} {tex(move.term)}"

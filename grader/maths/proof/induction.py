@@ -2,9 +2,10 @@
 
 from grader.maths.errors import Unreadable
 from grader.maths.printing import text
-from grader.maths.proof.ledger import Ledger
+from grader.maths.proof.established import Established
 from grader.maths.proof.reasons import HYPOTHESIS
-from grader.maths.proof.scopes import Induction, Scope
+from grader.maths.proof.scopes import Induction, InductionPart, Scope
+from grader.maths.proof.support import Support
 from grader.maths.reading.tokens import read_name
 from grader.maths.reasoning.knowledge import undefined
 from grader.maths.terms import Term, names, number, substitute
@@ -33,7 +34,7 @@ def _next_goal(owner: Scope) -> Term:
     return _goal_at(owner, Term("add", (owner.induction.letter, number(1))))
 
 
-def open_part(owner: Scope, kind: str, value: str, line: ProofLine) -> Scope:
+def open_part(owner: Scope, kind: InductionPart, value: str, line: ProofLine) -> Scope:
     """Open the base case or the step. In both the letter is a new one, of which nothing is known but its start."""
     induction = owner.induction
     assert induction is not None and owner.goal is not None
@@ -43,14 +44,14 @@ def open_part(owner: Scope, kind: str, value: str, line: ProofLine) -> Scope:
     part = owner.inner(
         kind, line, _next_goal(owner) if kind == "step" else _goal_at(owner, number(int(value or lowest)))
     )
-    part.name, part.proved, part.hoped = value, Ledger(), Ledger()
-    if start < lowest or owner.supposes_about(letter):
+    part.name, part.proved, part.assuming_refused_lines = value, Established(), Established()
+    if start < lowest or owner.assumes_about(letter):
         reason = f"it speaks of {letter}, which changes during the induction."
-        part.barred |= {fact.name: reason for fact in part.facts if fact.name and fact.mentions(letter)}
+        part.uncitable |= {fact.name: reason for fact in part.facts if fact.name and fact.mentions(letter)}
         part.facts = [fact for fact in part.facts if not fact.mentions(letter)]
     if kind == "step":
         part.lowest[letter] = start
-        part.doubtful |= any(undefined(goal, part.knowledge()[0]) for goal in (owner.goal, _next_goal(owner)))
+        part.doubtful |= any(undefined(goal, part.knowledge().sure) for goal in (owner.goal, _next_goal(owner)))
         part.assume(HYPOTHESIS, owner.goal, fix=False)
     return part
 
@@ -61,28 +62,27 @@ def close_part(owner: Scope, part: Scope) -> str:
     assert induction is not None and part.goal is not None
     lowest = owner.lowest[induction.letter.name]
     if part.kind == "step":
-        sure = part.standing(part.goal)
-        if sure is not None:
-            induction.steps[part.lowest[induction.letter.name]] = sure
+        support = part.support(part.goal)
+        if support.follows:
+            induction.steps[part.lowest[induction.letter.name]] = support
     else:
+        support = Support.NONE
         for value in [int(part.name)] if part.name else range(lowest, -1, -1):
             goal = _goal_at(owner, number(value))
-            if not undefined(goal, part.knowledge()[0]) and (sure := part.standing(goal)) is not None:
-                induction.bases[value] = sure
+            if not undefined(goal, part.knowledge().sure) and (support := part.support(goal)).follows:
+                induction.bases[value] = support
                 break
-        else:
-            sure = None
     fitting = [
-        base_is_sure and step_is_sure
-        for base, base_is_sure in induction.bases.items()
-        for start, step_is_sure in induction.steps.items()
+        base_support.is_sure and step_support.is_sure
+        for base, base_support in induction.bases.items()
+        for start, step_support in induction.steps.items()
         if start <= base <= lowest
     ]
     if fitting and owner.goal:
-        owner.conclude(owner.goal, not any(fitting))
-    if part.kind == "step" and sure is False and part.doubtful and not owner.doubtful:
+        owner.conclude(owner.goal, doubtful=not any(fitting))
+    if part.kind == "step" and support is Support.DOUBTFUL and part.doubtful and not owner.doubtful:
         return f"The goal must be defined for every {induction.letter.name}, by facts that don't speak of it."
-    return "" if sure is not None else f"Still to show in the {part.kind}: `{text(part.goal)}`."
+    return "" if support.follows else f"Still to show in the {part.kind}: `{text(part.goal)}`."
 
 
 def remaining(owner: Scope) -> list[str]:
@@ -103,5 +103,6 @@ def share(owner: Scope) -> float:
     induction = owner.induction
     assert induction is not None
     lowest = owner.lowest[induction.letter.name]
-    has_base = any(sure and base <= lowest for base, sure in induction.bases.items())
-    return BASE_SHARE * has_base + (1 - BASE_SHARE) * any(induction.steps.values())
+    has_base = any(support.is_sure and base <= lowest for base, support in induction.bases.items())
+    has_step = any(support.is_sure for support in induction.steps.values())
+    return (BASE_SHARE if has_base else 0.0) + (1 - BASE_SHARE if has_step else 0.0)

@@ -1,9 +1,11 @@
 """A part of a proof: what it may use, what it has established, and what it has to show."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from grader.maths import limits
-from grader.maths.proof.ledger import Ledger
+from grader.maths.proof.established import Established
+from grader.maths.proof.support import Support
 from grader.maths.proof.theorems import Theorem
 from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.knowledge import Knowledge
@@ -11,75 +13,111 @@ from grader.maths.reasoning.logic import is_identity, tidy
 from grader.maths.terms import RELATIONS, Term, free_indices, names
 from grader.record import ProofLine
 
+AssumptionKind = Literal["assume", "case", "forward", "backward"]
+InductionPart = Literal["base", "step"]
+ScopeKind = Literal["proof", "have", AssumptionKind, InductionPart]  # but for `proof`, the keyword that opens it
+
 
 @dataclass
 class Induction:
-    """The parts of an induction that were finished. True means finished without leaning on a refused line."""
+    """The parts of an induction that were begun, and those that were finished."""
 
     letter: Term
     line: ProofLine
-    bases: dict[int, bool] = field(default_factory=dict)  # by the letter's value
-    steps: dict[int, bool] = field(default_factory=dict)  # by the value from which the step holds
-    begun: set[str] = field(default_factory=set)
+    bases: dict[int, Support] = field(default_factory=dict)  # by the letter's value
+    steps: dict[int, Support] = field(default_factory=dict)  # by the value from which the step holds
+    begun: set[InductionPart] = field(default_factory=set)
+
+
+class ScopeKnowledge(NamedTuple):
+    """What a scope knows, without and with the doubtful facts. If it has none, the two are one object."""
+
+    sure: Knowledge
+    assuming_refused_lines: Knowledge
 
 
 @dataclass
 class Scope:
     """The whole proof, a lemma, an assumption, a direction, a base case or an induction step."""
 
-    kind: str
+    kind: ScopeKind
     line: ProofLine
     goal: Term | None
     letters: dict[str, Term]
-    lowest: dict[str, int]
+    lowest: dict[str, int]  # the least value of each whole-number letter
     facts: list[Fact]
     hypotheses: list[Term]  # the givens and assumptions in force
-    barred: dict[str, str]  # names that can't be cited here, and why
-    proved: Ledger = field(default_factory=Ledger)
-    hoped: Ledger = field(default_factory=Ledger)  # also what rests on refused lines
+    uncitable: dict[str, str]  # names that can't be cited here, and why
+    proved: Established = field(default_factory=Established)
+    assuming_refused_lines: Established = field(default_factory=Established)  # `proved`, and the doubtful
     fixed: frozenset[str] = frozenset()  # indices that an assumption speaks of
     name: str = ""  # of a lemma, or the value of a base case
     assumption: Term | None = None
     direction: Term | None = None  # the implication that the assumption sets out to prove
-    doubtful: bool = False
+    doubtful: bool = False  # its goal or assumption may be undefined, so nothing in it is sure
     induction: Induction | None = None
     conclusions: list[Term] = field(default_factory=list)
-    unfounded: list[tuple[ProofLine, Term]] = field(default_factory=list)  # chains that start from the unknown
+    unproved_starts: list[tuple[ProofLine, Term]] = field(default_factory=list)  # of chains: line and statement
 
     @classmethod
     def of(cls, theorem: Theorem, line: ProofLine) -> "Scope":
         """The scope of a whole proof."""
         facts = theorem.given_facts() + [fact for other in theorem.citable for fact in other.general]
         hypotheses = [tidy(given) for given in theorem.givens.values()]
-        letters, barred = dict(theorem.letters), dict(theorem.barred)
-        return cls("proof", line, tidy(theorem.goal), letters, theorem.lowest, facts, hypotheses, barred)
+        letters, uncitable = dict(theorem.letters), dict(theorem.uncitable)
+        return cls("proof", line, tidy(theorem.goal), letters, theorem.lowest, facts, hypotheses, uncitable)
 
     def lemma(self, name: str, line: ProofLine) -> "Scope":
-        """A lemma assumes nothing, so it shares all that is known with the scope around it."""
-        shared = self.letters, self.lowest, self.facts, self.hypotheses, self.barred, self.proved, self.hoped
-        return Scope("have", line, None, *shared, self.fixed, name, doubtful=self.doubtful)
+        """The scope of a lemma. It assumes nothing, so it shares all that is known with the scope around it."""
+        return Scope(
+            "have",
+            line,
+            goal=None,
+            letters=self.letters,
+            lowest=self.lowest,
+            facts=self.facts,
+            hypotheses=self.hypotheses,
+            uncitable=self.uncitable,
+            proved=self.proved,
+            assuming_refused_lines=self.assuming_refused_lines,
+            fixed=self.fixed,
+            name=name,
+            doubtful=self.doubtful,
+        )
 
-    def inner(self, kind: str, line: ProofLine, goal: Term | None) -> "Scope":
+    def inner(self, kind: ScopeKind, line: ProofLine, goal: Term | None) -> "Scope":
         """A scope whose results stay inside it."""
-        copies = dict(self.letters), dict(self.lowest), list(self.facts), list(self.hypotheses), dict(self.barred)
-        ledgers = Ledger(self.proved.claims), Ledger(self.hoped.claims)
-        return Scope(kind, line, goal, *copies, *ledgers, self.fixed, doubtful=self.doubtful)
+        return Scope(
+            kind,
+            line,
+            goal,
+            letters=dict(self.letters),
+            lowest=dict(self.lowest),
+            facts=list(self.facts),
+            hypotheses=list(self.hypotheses),
+            uncitable=dict(self.uncitable),
+            proved=Established(self.proved.claims),
+            assuming_refused_lines=Established(self.assuming_refused_lines.claims),
+            fixed=self.fixed,
+            doubtful=self.doubtful,
+        )
 
-    def assume(self, name: str, claim: Term, fix: bool = True) -> None:
+    def assume(self, name: str, claim: Term, *, fix: bool = True) -> None:
         """Take a statement as true from here on; with `fix`, only at the indices that it has."""
-        self.fixed |= {free.name for free in free_indices(claim) if fix}
+        if fix:
+            self.fixed |= {free.name for free in free_indices(claim)}
         self.hypotheses.append(claim)
-        self.note(claim, False)
+        self.note(claim, doubtful=False)
         self.facts += facts_of(name, claim, self.fixed)
 
     def note(self, claim: Term, doubtful: bool) -> None:
-        """Record a step towards the goal."""
-        self.hoped.claims.append(claim)
+        """Record a statement as established, without making it a fact that steps may use."""
+        self.assuming_refused_lines.claims.append(claim)
         if not doubtful:
             self.proved.claims.append(claim)
 
     def conclude(self, claim: Term, doubtful: bool) -> None:
-        """Record a result that later steps may use."""
+        """Record a statement as established, and as a fact that later steps may use."""
         self.note(claim, doubtful)
         self.conclusions.append(claim)
         name = self.name if self.kind == "have" and self.goal is None else ""
@@ -91,18 +129,21 @@ class Scope:
         if self.conclusions and self.conclusions[-1] is claim and self.facts and self.facts[-1].claim == claim:
             self.facts.pop()
 
-    def standing(self, claim: Term) -> bool | None:
-        """True if a statement is established, False if only by way of a refused line, and None if not at all."""
-        if not self.hoped.reaches(claim, self.fixed):
-            return None
-        spotless = len(self.proved.claims) == len(self.hoped.claims)
-        return not self.doubtful and (spotless or self.proved.reaches(claim, self.fixed))
+    def support(self, claim: Term) -> Support:
+        """Whether the lines so far have established a statement. No further step is taken."""
+        if not self.assuming_refused_lines.reaches(claim, self.fixed):
+            return Support.NONE
+        none_doubtful = len(self.proved.claims) == len(self.assuming_refused_lines.claims)
+        if not self.doubtful and (none_doubtful or self.proved.reaches(claim, self.fixed)):
+            return Support.SURE
+        return Support.DOUBTFUL
 
-    def knowledge(self) -> list[Knowledge]:
-        """What is known for sure, and then, if that is less, what would be known had no line been refused."""
+    def knowledge(self) -> ScopeKnowledge:
+        """What is known for sure, and what would be known had no line been refused."""
         limits.spend(len(self.facts) // 64)
-        sure = [fact for fact in self.facts if not fact.doubtful]
-        return [Knowledge(facts, self.lowest) for facts in (sure, self.facts)[: 1 + (len(sure) < len(self.facts))]]
+        sure = Knowledge([fact for fact in self.facts if not fact.doubtful], self.lowest)
+        has_doubtful = len(sure.facts) < len(self.facts)
+        return ScopeKnowledge(sure, Knowledge(self.facts, self.lowest) if has_doubtful else sure)
 
     def latest_results(self) -> list[Term]:
         """The last two results that are sure, the latest first."""
@@ -116,6 +157,6 @@ class Scope:
             name: Term("group", (side,), side.shape, name) for name, side in zip(("LHS", "RHS"), sides, strict=False)
         }
 
-    def supposes_about(self, letter: str) -> bool:
-        """Whether anything in force ties this letter down."""
+    def assumes_about(self, letter: str) -> bool:
+        """Whether a given or an assumption in force mentions this letter."""
         return any(letter in names(hypothesis) for hypothesis in self.hypotheses)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
+from typing import Literal
 
 from grader.maths import limits
 from grader.maths.printing import GREEK
@@ -14,6 +15,22 @@ from grader.maths.reading.markup import blank, without_layout
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
+
+Keyword = Literal[
+    "line",
+    "have",
+    "then",
+    "assume",
+    "case",
+    "forward",
+    "backward",
+    "induction",
+    "base",
+    "step",
+    "let",
+    "qed",
+    "comment",
+]
 
 _NAME = r"[^\W\d]\w*"
 _FORWARD, _BACKWARD = r"=>|==>|⇒|⟹|->|→", r"<=|<==|⇐|⟸|<-|←"
@@ -27,7 +44,7 @@ _TITLE = _pattern(  # between the proofs of a file that holds several exercises:
     r"[\s=*_-]*+(?:(?:exerci[sțt]\w+|esercizio|problema?|question|part|task)[ .]*\d[^=≠<>≤≥]*+|[\w-]+\.proof:?)"
     r"[\s=*_-]*+|\s*+[=*_-]{4,}"
 )
-_KEYWORDS = {
+_KEYWORDS: dict[Keyword, re.Pattern[str]] = {
     "induction": _pattern(
         r"(?:(?:proof|we\s+(?:prove|show|proceed|argue|use)(?:\s+this|\s+it)?)\s+)?(?:by\s+)?"
         r"induction\s+(?!step|bas[ei])(?:on\s+|over\s+|in\s+)?(?P<name>\S+?):?"
@@ -88,7 +105,7 @@ class ScriptLine:
 
     number: int
     text: str
-    keyword: str
+    keyword: Keyword
     name: str = ""  # of the lemma, assumption or letter, or the value of the base case
     formula: str = ""  # padded, so that its columns are those of the line
     reason: str = ""
@@ -153,16 +170,18 @@ def _entries(number: int, typed: str) -> Iterator[ScriptLine]:
 
 
 def _is_heading(text: str) -> bool:
-    return any(_KEYWORDS[keyword].fullmatch(text.strip(" \t.")) for keyword in ("base", "step", "forward", "backward"))
+    headings: tuple[Keyword, ...] = ("base", "step", "forward", "backward")
+    return any(_KEYWORDS[keyword].fullmatch(text.strip(" \t.")) for keyword in headings)
 
 
 def _entry(number: int, line: str, typed: str) -> ScriptLine | None:
     unmarked = _END_MARK.sub("", line).rstrip() or line
     start, end = len(line) - len(line.lstrip()), len(unmarked.rstrip(".,;").rstrip())
     reason = ""
+    without_reason: tuple[Keyword, ...] = ("comment", "induction")
     if first := _REASON_FIRST.match(line):
         reason, start = first[1].strip(), first.end()
-    elif not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in ("comment", "induction")) and (
+    elif not any(_KEYWORDS[keyword].fullmatch(line, start, end) for keyword in without_reason) and (
         by := _BY.search(line, 0, end) or _BRACKETED_REASON.search(line, 0, end)
     ):
         reason, end = line[by.end() : end].strip(")]. "), len(line[: by.start()].rstrip(" \t,;"))

@@ -38,13 +38,13 @@ def _letters(theorem: Theorem, write: Write) -> str:
     kinds: dict[str, list[str]] = {}
     for letter in map(theorem.letters.__getitem__, theorem.declared):
         if letter.op == "index":
-            kind = f"an index from 1 to {letter.shape[0]}"
+            kind = f"an index from 1 to {letter.shape.rows}"
         elif letter.op == "eig":
             kind = f"the eigenvalues of {write(letter.args[0])}, complex and with multiplicity"
         else:
             kind = _NUMBERS[letter.kind] if letter.shape == SCALAR else describe(letter.shape)
         kinds.setdefault(kind, []).append(write(letter))
-    return "; ".join(f"{', '.join(names)}: {'each ' * (len(names) > 1)}{kind}" for kind, names in kinds.items())
+    return "; ".join(f"{', '.join(names)}: {'each ' if len(names) > 1 else ''}{kind}" for kind, names in kinds.items())
 
 
 def _in_brief(theorem: Theorem, write: Write) -> str:
@@ -78,7 +78,6 @@ def markdown(theorems: Sequence[tuple[Theorem, str]], facts: Sequence[tuple[Theo
         lines += ["", "### Facts that you may cite", ""]
     for fact, title in facts:
         heading = f"`{fact.name}`" + (f" ({title})" if title else "")
-        lines.append(
-            f"- {heading}: {_in_brief(fact, _math)}" + (f", for {_letters(fact, _math)}." * bool(fact.declared))
-        )
+        letters = f", for {_letters(fact, _math)}." if fact.declared else ""
+        lines.append(f"- {heading}: {_in_brief(fact, _math)}{letters}")
     return "\n".join(lines) + "\n"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,10 +17,16 @@ from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.knowledge import Knowledge, undefined
 from grader.maths.reasoning.logic import for_all, tidy
 from grader.maths.spec import FactSpec, TheoremSpec
-from grader.maths.terms import SCALAR, WHOLE_KINDS, Letters, Term, index, is_square, size, subterms
+from grader.maths.terms import SCALAR, WHOLE_KINDS, LetterKind, Letters, Shape, Term, index, is_square, size, subterms
 
 _TYPE = re.compile(r"\s*([a-z]+)\s*(?:\(([^()]*)\))?\s*")
-_NUMBER_KINDS = {"scalar": "real", "real": "real", "complex": "complex", "natural": "natural", "positive": "positive"}
+_NUMBER_KINDS: dict[str, LetterKind] = {
+    "scalar": "real",
+    "real": "real",
+    "complex": "complex",
+    "natural": "natural",
+    "positive": "positive",
+}
 _TYPES = "scalar, complex, natural, positive, vector, vector(m), matrix, matrix(m, n), index(n) or spectrum(A)"
 _LARGEST_SIZE = 8
 _CITABLE_NAME = re.compile(r"[^\W\d]\w*")
@@ -35,7 +42,7 @@ class Theorem:
     givens: Mapping[str, Term]
     goal: Term
     citable: tuple["Theorem", ...] = ()
-    barred: Mapping[str, str] = field(default_factory=dict)  # names that can't be cited, and why
+    uncitable: Mapping[str, str] = field(default_factory=dict)  # names that can't be cited, and why
 
     @property
     def lowest(self) -> dict[str, int]:
@@ -49,7 +56,7 @@ class Theorem:
 
     @cached_property
     def general(self) -> list[Fact]:
-        """The result, for any terms that satisfy the givens."""
+        """The theorem as facts to cite, which hold for any terms that satisfy the givens."""
         conditions = tuple(for_all(tidy(given)) for given in self.givens.values())
         found = []
         for fact in facts_of(self.name, self.goal):
@@ -65,7 +72,7 @@ def compile_theorem(
     name: str,
     spec: TheoremSpec | FactSpec,
     citable: tuple[Theorem, ...] = (),
-    barred: Mapping[str, str] | None = None,
+    uncitable: Mapping[str, str] | None = None,
 ) -> Theorem:
     """Read one theorem or fact. Raises `Unreadable`, naming the field."""
     for label in (name, *spec.given):
@@ -73,11 +80,11 @@ def compile_theorem(
             raise Unreadable(f"`{label}` can't be cited. Make it one word of letters, digits and underscores.")
     if clash := {label.casefold() for label in spec.given} & {other.name.casefold() for other in citable}:
         raise Unreadable(f"given: `{min(clash)}` is also the name of a fact or an earlier theorem. Rename one.")
-    with limits.fresh_work():
+    with limits.fresh_budget():
         letters = _declare(spec.let)
         givens = {label: _read(f"given {label}", typed, letters) for label, typed in spec.given.items()}
         declared = tuple(_key(read_name(typed), letters) for typed in spec.let)
-        theorem = Theorem(name, letters, declared, givens, _read("show", spec.show, letters), citable, barred or {})
+        theorem = Theorem(name, letters, declared, givens, _read("show", spec.show, letters), citable, uncitable or {})
         _check_defined(theorem)
     return theorem
 
@@ -94,7 +101,7 @@ def _read(where: str, typed: str, letters: Letters) -> Term:
 
 
 def _check_defined(theorem: Theorem) -> None:
-    """A given may be made defined only by others that are defined already, so none can vouch for itself."""
+    """Refuse a given or goal that may be undefined. Only givens already known to be defined may be used."""
     known = Knowledge((), theorem.lowest)
     waiting = list(theorem.givens.values())
     while ready := [given for given in waiting if not undefined(given, known)]:
@@ -103,6 +110,13 @@ def _check_defined(theorem: Theorem) -> None:
     for claim in (*waiting, theorem.goal):
         if part := undefined(claim, known):
             raise Unreadable(f"`{text(part)}` may be undefined. Add a given such as `c ≠ 0` or `invertible(A)`.")
+
+
+class _LetterType(NamedTuple):
+    """A type as typed: `matrix(m, n)` has the kind `matrix` and two arguments."""
+
+    kind: str
+    args: list[str]
 
 
 def _declare(let: Mapping[str, str]) -> dict[str, Term]:
@@ -114,16 +128,18 @@ def _declare(let: Mapping[str, str]) -> dict[str, Term]:
             raise Unreadable(f"let {typed}: `{description}` is not a type. Use {_TYPES}.{split}")
         if read_name(typed) in types:
             raise Unreadable(f"let: `{typed}` is declared twice.")
-        types[read_name(typed)] = (match[1], [arg.strip() for arg in match[2].split(",")] if match[2] else [])
+        types[read_name(typed)] = _LetterType(
+            match[1], [arg.strip() for arg in match[2].split(",")] if match[2] else []
+        )
     letters: dict[str, Term] = {}
-    order = {"index": 0, "spectrum": 2}
-    for name, (kind, args) in sorted(types.items(), key=lambda item: order.get(item[1][0], 1)):
+    order = {"index": 0, "spectrum": 2}  # a family needs its index, and a spectrum its matrix
+    for name in sorted(types, key=lambda name: order.get(types[name].kind, 1)):
         try:
-            _add_letter(letters, name, kind, args)
+            _add_letter(letters, name, *types[name])
         except Unreadable as error:
             raise Unreadable(f"let {name}: {error}") from None
     _add_sizes(letters)
-    ranges = {letter.shape[0] for letter in letters.values() if letter.op == "index"}
+    ranges = {letter.shape.rows for letter in letters.values() if letter.op == "index"}
     if len(ranges) == 1:
         letters |= {spare: index(spare, min(ranges)) for spare in "ij" if spare not in letters}
     return letters
@@ -135,21 +151,22 @@ def _add_letter(letters: dict[str, Term], name: str, kind: str, args: list[str])
         matrix = letters.get(read_name(args[0]))
         if not matrix or matrix.op != "letter" or matrix.args or not is_square(matrix.shape):
             raise Unreadable(f"`{args[0]}` is not a square matrix of this theorem.")
-        at = letters.setdefault(subscript or "i", index(subscript or "i", matrix.shape[0]))
-        if at != index(at.name, matrix.shape[0]):
-            raise Unreadable(f"`{at.name}` must be an index({matrix.shape[0]}).")
+        at = letters.setdefault(subscript or "i", index(subscript or "i", matrix.shape.rows))
+        if at != index(at.name, matrix.shape.rows):
+            raise Unreadable(f"`{at.name}` must be an index({matrix.shape.rows}).")
         letters[stem + "_"] = Term("eig", (matrix, at), SCALAR, stem + "_", "complex")
         return
     sides = [_size_name(arg) for arg in args]
+    rows, columns = (sides[0], sides[-1]) if sides else ("n", "n")
     if kind == "index" and len(sides) <= 1:
-        letters[name] = index(name, (*sides, "n")[0])
+        letters[name] = index(name, rows)
         return
     if kind in _NUMBER_KINDS and not sides:
         shape = SCALAR
     elif kind == "vector" and len(sides) <= 1:
-        shape = ((*sides, "n")[0], "1")
+        shape = Shape(rows, "1")
     elif kind == "matrix" and len(sides) <= 2:
-        shape = ((*sides, "n")[0], ("n", *sides)[-1])
+        shape = Shape(rows, columns)
     else:
         raise Unreadable(f"use one of the types {_TYPES}.")
     at = letters.get(subscript, size("1"))

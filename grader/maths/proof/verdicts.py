@@ -5,27 +5,27 @@ from grader.maths.proof.reasons import Refusal
 from grader.maths.proof.scopes import Scope
 from grader.maths.proof.script import ScriptLine
 from grader.maths.reasoning.logic import implications
-from grader.maths.reasoning.steps import Step
+from grader.maths.reasoning.rules import Step
 from grader.maths.terms import Term, free_indices
 from grader.record import ProofLine, Verdict
 
 
 class Verdicts:
-    """Each line keeps the first fault found in it."""
+    """Collects the verdict on each line of a proof. A line keeps the first fault found in it."""
 
     def __init__(self, counterexamples: bool) -> None:
         self.lines: list[ProofLine] = []
-        self.values: dict[int, str] = {}  # counterexamples as plain text, by id: sentences share a line's number
-        self.searches = limits.SEARCHES if counterexamples else 0
-        self.search_work = limits.SearchWork(limits.SEARCH_WORK)
+        self.counterexample_texts: dict[int, str] = {}  # by a line's id, since sentences share a number
+        self.searches_left = limits.SEARCHES if counterexamples else 0
+        self.search_work = limits.SearchBudget(limits.SEARCH_WORK)
 
     def add(self, entry: ScriptLine) -> ProofLine:
-        """Start on a line."""
+        """Add a line, which is `ok` until it is marked."""
         self.lines.append(ProofLine(entry.number, entry.text, reason=entry.reason))
         return self.lines[-1]
 
     def mark(self, line: ProofLine, verdict: Verdict, message: str) -> None:
-        """Refuse a line."""
+        """Give a line a verdict, unless it has a fault already."""
         if line.verdict == "ok":
             line.verdict, line.message = verdict, message
 
@@ -33,17 +33,17 @@ class Verdicts:
         """Call a step false if there is a counterexample, and otherwise unjustified."""
         if line.verdict != "ok":
             return
-        if refusal.settled or not self.searches:
+        if refusal.is_final or not self.searches_left:
             self.mark(line, "unjustified", preface + str(refusal))
             return
-        self.searches -= 1
+        self.searches_left -= 1
         from grader.maths.numeric.counterexample import find
 
         for premises, claim, message in _ways_to_fail(refusal.step):
             if found := find([*scope.hypotheses, *premises], claim, self.search_work):
                 self.mark(line, "false", preface + message)
                 line.counterexample, line.sides = found.values_tex(), found.sides_tex()
-                self.values[id(line)] = found.sentence()
+                self.counterexample_texts[id(line)] = found.sentence()
                 return
         self.mark(line, "unjustified", preface + str(refusal))
 
@@ -54,6 +54,7 @@ class Verdicts:
 
 
 def _ways_to_fail(step: Step) -> list[tuple[list[Term], Term, str]]:
+    """The counterexamples to look for: each as premises to meet, a claim to break, and the message if one is found."""
     if step.claim.op == "false":
         return []
     whole = step.whole()

@@ -1,1 +1,1 @@
-"""Typed text into terms whose shapes fit."""
+"""Read typed text into terms whose shapes fit: `markup`, then `tokens`, then `parser`."""

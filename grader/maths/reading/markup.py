@@ -26,7 +26,13 @@ _TEX_LAYOUT = re.compile(
 )
 
 
-def plain(text: str) -> tuple[str, list[int]]:
+def plain(text: str) -> str:
+    """A formula without its markup."""
+    line, _ = plain_with_columns(text)
+    return line
+
+
+def plain_with_columns(text: str) -> tuple[str, list[int]]:
     """A formula without its markup. Also gives each character's column as typed."""
     line, columns = _spelled_out(text)
     for pattern, replacement in _REWRITES:
@@ -60,7 +66,8 @@ def _spelled_out(text: str) -> tuple[str, list[int]]:
             body = "".join(piece for _, piece in run)
             raised = body.replace("T", "")
             power = "^-T" if body == "−T" else (f"^({raised})" if raised else "") + "^T" * body.count("T")
-            run = [(run[0][0], power if script == "<super>" else f"_{{{body}}}")]
+            first_column, _ = run[0]
+            run = [(first_column, power if script == "<super>" else f"_{{{body}}}")]
         for column, piece in run:
             if unicodedata.category(piece[0]) != "Cf":
                 piece = f"({piece})" if len(piece) > 1 and "⁄" in piece else piece

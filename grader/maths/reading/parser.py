@@ -5,6 +5,7 @@ Shapes decide how a product is read and bars open or close by context, so the tr
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import TypeVar
 
 from grader.maths import limits
 from grader.maths.errors import IllTyped, TooLarge, Unreadable
@@ -13,31 +14,38 @@ from grader.maths.reading.products import Factor, read_product
 from grader.maths.reading.tokens import Token, tokenise
 from grader.maths.terms import (
     ANY_SQUARE,
+    ARROWS,
     FALSE,
     RELATIONS,
     SCALAR,
     TRUTH,
     WHOLE_KINDS,
     Letters,
+    Op,
+    Shape,
     Term,
-    extent,
     index,
     names,
     number,
     statement,
+    tree_size,
 )
 
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
-_MARKS = 3
+_MARKS = 3  # powers and transposes on one factor
 _BARS = ("|", "‖")
-_ARITY = {"det": 1, "tr": 1, "sqrt": 1, "norm": 1, "invertible": 1, "dot": 2, "eigenvalue": 2}
-_BINDERS = ("sum", "prod", "all", "some")
-_QUANTIFIERS = {"∀": "all", "∃": "some"}
-_OPERANDS = frozenset(["number", "name", "I", "⟨", "big", "frac", *_CLOSING, *_ARITY, *_BINDERS])
+_ARITY: dict[Op, int] = {"det": 1, "tr": 1, "sqrt": 1, "norm": 1, "invertible": 1, "dot": 2, "eigenvalue": 2}
+_WITHOUT_BRACKETS: tuple[Op, ...] = ("det", "tr", "sqrt")  # as in `det A`
+_BINDERS: tuple[Op, ...] = ("sum", "prod", "all", "some")
+_FUNCTIONS: dict[str, Op] = {op: op for op in (*_ARITY, *_BINDERS)}  # by the kind of their token
+_QUANTIFIERS: dict[str, Op] = {"∀": "all", "∃": "some"}
+_OPERANDS = frozenset(["number", "name", "I", "⟨", "big", "frac", *_CLOSING, *_FUNCTIONS])
+
+TokenKind = TypeVar("TokenKind", bound=str)
 
 
 class Parser:
-    """Reads one line."""
+    """Reads one line. Each method reads one level of the grammar, from `formula` down to `_primary`."""
 
     def __init__(self, text: str, letters: Letters, *, vectors: bool = False, decimal_comma: bool = False) -> None:
         self.tokens = tokenise(text, letters, decimal_comma)
@@ -55,13 +63,13 @@ class Parser:
         """The token that has not been read yet."""
         return self.tokens[self.at]
 
-    def take(self, *kinds: str) -> str:
+    def take(self, *kinds: TokenKind) -> TokenKind | None:
         """Read the next token if it is of one of these kinds, and return its kind."""
         kind = self.tokens[self.at].kind
         if kind not in kinds:
-            return ""
+            return None
         self.at += 1
-        return kind
+        return kinds[kinds.index(kind)]
 
     def expected(self, what: str) -> Unreadable:
         """The error for a token that doesn't belong here."""
@@ -74,29 +82,29 @@ class Parser:
             raise self.expected("an operator or the end of the line")
 
     def formula(self) -> Term:
-        """A whole statement or expression."""
+        """Read a whole statement or expression."""
         left = self.clause()
-        if arrow := self.take("⇒", "⇔"):
-            return statement(arrow, shapes.truth(left), shapes.truth(self.clause()))
+        if arrow := self.take(*ARROWS):
+            return statement(arrow, shapes.require_statement(left), shapes.require_statement(self.clause()))
         return left
 
     def clause(self) -> Term:
-        """What may stand between two arrows."""
+        """Read what may stand between two arrows."""
         start, claim = self.at, self._joined("or", lambda: self._joined("and", self._negation))
         for sign, bound in pairwise(self.tokens[start : self.at] if claim.op in ("and", "or") else ()):
             if sign.kind in _QUANTIFIERS and bound.text in names(claim):
                 raise Unreadable(f"Column {sign.column}: put brackets round all that `{sign.text}` speaks of.")
         return claim
 
-    def _joined(self, word: str, read: Callable[[], Term]) -> Term:
+    def _joined(self, word: Op, read: Callable[[], Term]) -> Term:
         parts = [read()]
         while self.take(word):
             parts.append(read())
-        return parts[0] if len(parts) == 1 else statement(word, *map(shapes.truth, parts))
+        return parts[0] if len(parts) == 1 else statement(word, *map(shapes.require_statement, parts))
 
     def _negation(self) -> Term:
         if self.take("not"):
-            return statement("not", shapes.truth(self._inside("not", self._negation)))
+            return statement("not", shapes.require_statement(self._inside("not", self._negation)))
         if self.take("false"):
             return FALSE
         if quantifier := self.take(*_QUANTIFIERS):
@@ -119,9 +127,9 @@ class Parser:
         return claim
 
     def comparison(self, first: Term) -> Term:
-        """The relations that follow an expression, if any. Several of them make a `chain`."""
+        """Read the relations that follow an expression, if any. Several of them make a `chain`."""
         if self.take("⊥"):
-            return shapes.relation("⊥", first, self.expression())
+            return shapes.orthogonal(first, self.expression())
         if self.take("is"):
             return self._property(first)
         signs, sides = [], [first]
@@ -130,7 +138,9 @@ class Parser:
             sides.append(self.expression())
         if not signs:
             return first
-        sides = [shapes.sized(side, (*self.sizes, "2")[0]) for side in shapes.alike(sides, "compared")]
+        sides = [
+            shapes.sized(side, self.sizes[0] if self.sizes else "2") for side in shapes.same_shape(sides, "compared")
+        ]
         steps = [shapes.relation(sign, *sides[at : at + 2]) for at, sign in enumerate(signs)]
         return steps[0] if len(steps) == 1 else Term("chain", tuple(sides), TRUTH, " ".join(signs))
 
@@ -140,13 +150,13 @@ class Parser:
         if not word:
             raise self.expected("`invertible`, `singular` or `an eigenvalue of`")
         if word == "eigenvalue":
-            claim = shapes.call(word, [self.expression(), subject], self.sizes)
+            claim = shapes.call("eigenvalue", [self.expression(), subject], self.sizes)
         else:
             claim = shapes.call("invertible", [subject], self.sizes)
         return statement("not", claim) if denied != (word == "singular") else claim
 
     def expression(self) -> Term:
-        """A sum of products."""
+        """Read a sum of products."""
         terms = [self._signed(self._product)]
         while sign := self.take("+", "-"):
             term = self._signed(self._product)
@@ -161,9 +171,9 @@ class Parser:
         while (joint := self.take("*", "·", "/")) or self._starts_factor():
             if not joint and factors[-1].term.op == "number" and self._starts_number():
                 raise self.expected("a sign between two numbers")
-            factors.append(self._factor(joint))
+            factors.append(self._factor(joint or ""))
         term = read_product(factors, self.sizes)
-        if extent(term)[0] > limits.TREE_DEPTH:
+        if tree_size(term).depth > limits.TREE_DEPTH:
             raise TooLarge(f"At most {limits.TREE_DEPTH} operations may lie one inside another.")
         return term
 
@@ -181,8 +191,9 @@ class Parser:
         return self.next.spaced and not after.spaced and after.kind in _OPERANDS
 
     def _factor(self, joint: str) -> Factor:
-        if self.next.kind in ("det", "tr", "sqrt") and self.tokens[self.at + 1].kind not in _CLOSING:
-            function = self.take(self.next.kind)
+        if self.next.kind in _WITHOUT_BRACKETS and self.tokens[self.at + 1].kind not in _CLOSING:
+            function = _FUNCTIONS[self.next.kind]
+            self.at += 1
             return Factor(joint, self._inside(function, self._power), function)
         return Factor(joint, self._signed(self._power) if joint else self._power())
 
@@ -207,7 +218,8 @@ class Parser:
 
     def _skip(self, *kinds: str) -> bool:
         found = self._sees(*kinds)
-        self.at += found * len(kinds)
+        if found:
+            self.at += len(kinds)
         return found
 
     def _exponent(self) -> Term:
@@ -225,7 +237,7 @@ class Parser:
             return self._letter(token.text)
         if token.kind == "I":
             side = token.text.partition("_")[2]
-            return Term("identity", shape=(side, side) if side else ANY_SQUARE)
+            return Term("identity", shape=Shape(side, side) if side else ANY_SQUARE)
         return self._inside(token.kind, lambda: self._compound(token))
 
     def _inside(self, opening: str, read: Callable[[], Term]) -> Term:
@@ -248,13 +260,14 @@ class Parser:
             return shapes.divide(self._primary(), self._primary())
         if kind == "big":
             self._supply_index(token)
-            return self._binder(token.text, self._product)
+            return self._binder(_FUNCTIONS[token.text], self._product)
         opening = self.take(*_CLOSING)
         if not opening:
             raise self.expected(f"`(` after `{token.text}`")
-        if kind in _ARITY:
-            return shapes.call(kind, self._arguments(_ARITY[kind], _CLOSING[opening], self.expression), self.sizes)
-        return self._binder(kind, lambda: self._body(_CLOSING[opening]))
+        function, closing = _FUNCTIONS[kind], _CLOSING[opening]
+        if function in _ARITY:
+            return shapes.call(function, self._arguments(_ARITY[function], closing, self.expression), self.sizes)
+        return self._binder(function, lambda: self._body(closing))
 
     def _supply_index(self, operator: Token) -> None:
         """A `∑` without an index runs over the first one that follows it."""
@@ -289,9 +302,9 @@ class Parser:
             return Term("group", (entries[0],), entries[0].shape)
         if any(entry.shape != SCALAR for entry in entries):
             raise IllTyped("The entries of a vector must be numbers.")
-        return Term("vector", tuple(entries), (str(len(entries)), "1"))
+        return Term("vector", tuple(entries), Shape(str(len(entries)), "1"))
 
-    def _binder(self, function: str, read: Callable[[], Term]) -> Term:
+    def _binder(self, function: Op, read: Callable[[], Term]) -> Term:
         name = self.next.text
         if self.next.kind == "name" and self.letters[name].kind in WHOLE_KINDS:
             raise Unreadable(f"Column {self.next.column}: `{name}` is no index. Write the line for one {name} only.")
@@ -302,7 +315,7 @@ class Parser:
         level = 1 + max((int(term.name.partition("#")[2]) for term in outer.values()), default=0)
         if level > limits.NESTED_SUMS:
             raise TooLarge(f"At most {limits.NESTED_SUMS} sums may be nested.")
-        self.bound = {**outer, name: index(f"{name}#{level}", self.letters[name].shape[0])}
+        self.bound = {**outer, name: index(f"{name}#{level}", self.letters[name].shape.rows)}
         term = shapes.call(function, [self.bound[name], read()], self.sizes)
         self.bound = outer
         return term
@@ -312,8 +325,8 @@ class Parser:
         if letter.op == "index":
             raise IllTyped(f"`{name}` is an index. It can stand only in a subscript, or first in `sum({name}, …)`.")
         if letter.op == "group":
-            self.abbreviated += extent(letter)[1]
-            limits.spend(extent(letter)[1])
+            self.abbreviated += tree_size(letter).nodes
+            limits.spend(tree_size(letter).nodes)
             if self.abbreviated > limits.LINE_CHARACTERS:
                 raise TooLarge(f"Written out, this line has more than the limit of {limits.LINE_CHARACTERS} symbols.")
         if letter.op == "group" or not letter.args:
@@ -321,10 +334,10 @@ class Parser:
         typed = self.next.text
         self.at += 1
         subscript = self.bound.get(typed, self.letters[typed])
-        if subscript.shape != letter.args[-1].shape:
-            have, need = subscript.shape[0], letter.args[-1].shape[0]
+        if subscript.shape != letter.subscript.shape:
+            have, need = subscript.runs_to, letter.subscript.runs_to
             raise IllTyped(f"`{typed}` runs up to {have}, but the index of `{name}{typed}` must run up to {need}.")
-        return letter.having(*letter.args[:-1], subscript)
+        return letter.with_args(*letter.args[:-1], subscript)
 
 
 def read_statement(text: str, letters: Letters) -> Term:
@@ -332,7 +345,7 @@ def read_statement(text: str, letters: Letters) -> Term:
     parser = Parser(text, letters)
     claim = parser.formula()
     parser.expect_end()
-    return shapes.truth(claim)
+    return shapes.require_statement(claim)
 
 
 def read_expression(text: str, letters: Letters, *, vectors: bool = False, decimal_comma: bool = False) -> Term:
@@ -340,4 +353,4 @@ def read_expression(text: str, letters: Letters, *, vectors: bool = False, decim
     parser = Parser(text, letters, vectors=vectors, decimal_comma=decimal_comma)
     term = parser.expression()
     parser.expect_end()
-    return shapes.value(term)
+    return shapes.require_value(term)

@@ -8,7 +8,7 @@ from grader.maths.algebra.normal import equal
 from grader.maths.errors import IllTyped, TooLarge, Unreadable
 from grader.maths.printing import text
 from grader.maths.reading import shapes
-from grader.maths.terms import SCALAR, Term, is_vector
+from grader.maths.terms import SCALAR, Op, Term, is_vector
 
 
 class Factor(NamedTuple):
@@ -16,23 +16,23 @@ class Factor(NamedTuple):
 
     joint: str  # what stands before it: nothing, `*`, `·` or `/`
     term: Term
-    function: str = ""  # one that was written without brackets, as in `det A`
+    function: Op | None = None  # one that was written without brackets, as in `det A`
 
 
 def read_product(factors: list[Factor], sizes: Sequence[str]) -> Term:
-    """The value of a row of factors."""
+    """The term that a row of factors means."""
     if len(factors) > limits.FACTORS:
         raise TooLarge(f"A product may have at most {limits.FACTORS} factors.")
     for at in reversed(range(len(factors))):
-        if factors[at].function:
-            _apply_function(factors, at, sizes)
+        if function := factors[at].function:
+            _apply_function(function, factors, at, sizes)
     while at := next((at for at, factor in enumerate(factors) if factor.joint == "/"), 0):
         _divide(factors, at)
     return _multiply(factors)
 
 
-def _apply_function(factors: list[Factor], at: int, sizes: Sequence[str]) -> None:
-    joint, _, function = factors[at]
+def _apply_function(function: Op, factors: list[Factor], at: int, sizes: Sequence[str]) -> None:
+    joint = factors[at].joint
     end, term = _reach(factors, at, lambda argument: shapes.call(function, [argument], sizes))
     factors[at:end] = [Factor(joint, term)]
 
@@ -43,23 +43,29 @@ def _divide(factors: list[Factor], at: int) -> None:
     factors[at - 1 : end] = [Factor(joint, term)]
 
 
-def _reach(factors: list[Factor], start: int, apply: Callable[[Term], Term]) -> tuple[int, Term]:
+class _Reading(NamedTuple):
+    end: int  # the first factor that it leaves over
+    term: Term
+
+
+def _reach(factors: list[Factor], start: int, apply: Callable[[Term], Term]) -> _Reading:
     """Find how far a divisor or an argument without brackets reaches."""
-    readings: list[tuple[int, Term]] = []
+    readings: list[_Reading] = []
     failure = None
     bracketed = factors[start].term.op == "group" and not factors[start].term.name
     for end in range(start + 1, len(factors) + 1):
         try:
-            readings.append((end, apply(_multiply(factors[start:end]))))
+            readings.append(_Reading(end, apply(_multiply(factors[start:end]))))
         except IllTyped as error:
             failure = failure or error
         if len(readings) > 1:
-            rest = text(_multiply(factors[readings[0][0] : end]))
-            raise _ambiguous(f"({text(readings[0][1])}) {rest}", text(readings[1][1]))
+            shorter, longer = readings
+            rest = text(_multiply(factors[shorter.end : end]))
+            raise _ambiguous(f"({text(shorter.term)}) {rest}", text(longer.term))
         if end == len(factors) or factors[end].joint in ("*", "/"):
             break
         closed = bracketed or factors[end].term.op in ("det", "tr", "sqrt", "sum", "prod")
-        if readings and (closed or (factors[end].joint == "·" and readings[0][0] == end)):
+        if readings and (closed or (factors[end].joint == "·" and readings[0].end == end)):
             break
     if not readings:
         assert failure is not None
@@ -80,11 +86,11 @@ def _join(left: Term, joint: str, right: Term) -> Term | None:
 def _multiply(factors: list[Factor]) -> Term:
     if len(factors) == 1:
         return factors[0].term
-    term, failure = shapes.value(factors[0].term), None
+    term, failure = shapes.require_value(factors[0].term), None
     for factor in factors[1:]:
-        joined = _join(term, factor.joint, shapes.value(factor.term))
+        joined = _join(term, factor.joint, shapes.require_value(factor.term))
         if joined is None:
-            failure = failure or shapes.misfit(term, factor.term)
+            failure = failure or shapes.product_error(term, factor.term)
         term = joined or term
     # Without an inner product, all well-typed readings have one value.
     if not failure and (len(factors) == 2 or all(factor.joint != "·" for factor in factors[1:])):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from grader.maths import limits
 from grader.maths.errors import TooLarge, Unreadable
 from grader.maths.printing import GREEK
-from grader.maths.reading.markup import plain
+from grader.maths.reading.markup import plain, plain_with_columns
 from grader.maths.terms import Letters
 
+# The kind of each sign's token, and its other spellings.
 _SIGNS = {
     "⇔": r"<=> <==> <-> ⟺ ↔ \iff \Leftrightarrow \Longleftrightarrow",
     "⇒": r"=> ==> -> ⟹ → \implies \Rightarrow \Longrightarrow",
@@ -41,6 +42,7 @@ _SIGNS = {
 }
 _SIGN_OF = {spelling: sign for sign, spellings in _SIGNS.items() for spelling in spellings.split()}
 _SIGN_OF |= {sign: sign for sign in "⇔⇒≤≥≠=<>+-*·/^'‖|⟨⟩()[]{},;:⊥∀∃"}
+_DEPTH_CHANGE = dict.fromkeys("([{⟨", 1) | dict.fromkeys(")]}⟩", -1)
 _WORDS = {word: word for word in "det tr sqrt norm dot sum prod all some not and or invertible eigenvalue T I".split()}  # noqa: SIM905
 _WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "⇔", "implies": "⇒", "exists": "some"}
 _WORDS |= {"is": "is", "false": "false", "contradiction": "false"}
@@ -69,7 +71,7 @@ _SUMS = ("sum", r"\sum", "∑", "Σ")
 _SMALL_T = re.compile(r"\^(?:t|\{t\}|\(t\))")
 _WORD = re.compile(r"\\?([^\W\d_](?:[^\W_]|_\{\w+\}|_)*)")
 _NUMBER = r"(?:[0-9]+(?:[.{0}][0-9]+)?|\.[0-9]+)"
-_NUMBERS = {False: re.compile(_NUMBER.format("")), True: re.compile(_NUMBER.format(","))}
+_POINT_NUMBER, _POINT_OR_COMMA_NUMBER = re.compile(_NUMBER.format("")), re.compile(_NUMBER.format(","))
 _MIXED_NUMBER = re.compile(r"([0-9]+) ?\(([0-9]+)⁄([0-9]+)\)")  # 2½, as `plain` spells it
 _BARE_POINT = re.compile(r"\.(?=\s*(?:[,;)\]*/]|$)|\s[-−+]\s)")  # as in NumPy's [1., -2.]; any other is a product
 _TEN_POWER = re.compile(r"[eE][-+−]?[0-9]{1,2}(?![0-9])")
@@ -87,7 +89,7 @@ class Token(NamedTuple):
 
 def read_name(text: str) -> str:
     """The one spelling of a name: `lambda_1` and `λ₁` give `λ1`."""
-    match = _NAME.fullmatch(plain(text)[0].strip())
+    match = _NAME.fullmatch(plain(text).strip())
     if not match:
         raise Unreadable(f"`{text}` can't be a name. Use a letter, with digits or a subscript if you like: v, v1, x_i.")
     stem, digits, subscript = match.groups()
@@ -101,7 +103,7 @@ def tokenise(text: str, letters: Letters, decimal_comma: bool = False) -> list[T
     """Split a line. Outside brackets a comma between digits is always a decimal comma."""
     if len(text) > limits.LINE_CHARACTERS:
         raise TooLarge(f"This line is longer than the limit of {limits.LINE_CHARACTERS} characters.")
-    line, columns = plain(text)
+    line, columns = plain_with_columns(text)
     spellings = _spellings(tuple((name, term.kind or term.op) for name, term in letters.items()))
     tokens: list[Token] = []
     position, depth, spaced = 0, 0, False
@@ -115,20 +117,20 @@ def tokenise(text: str, letters: Letters, decimal_comma: bool = False) -> list[T
             raise Unreadable(_unknown(line[position:end], columns[position], letters))
         for kind, piece in found:
             tokens.append(Token(kind, piece, columns[position], spaced))
-            depth += (kind in ("(", "[", "{", "⟨")) - (kind in (")", "]", "}", "⟩"))
+            depth += _DEPTH_CHANGE.get(kind, 0)
             spaced = False
         position = end
     return [*_mark_angles(tokens), Token("end", "", columns[-1], True)]
 
 
-Pieces = tuple[tuple[str, str], ...]
+Pieces = tuple[tuple[str, str], ...]  # the kind and the text of each token
 
 
 def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], comma: bool) -> tuple[Pieces, int]:
     if match := _MIXED_NUMBER.match(line, at):
         pieces = ("(", match[1], "+", match[2], "/", match[3], ")")
         return tuple(("number" if piece.isdigit() else piece, piece) for piece in pieces), match.end()
-    if match := _NUMBERS[comma].match(line, at):
+    if match := (_POINT_OR_COMMA_NUMBER if comma else _POINT_NUMBER).match(line, at):
         if match[0].isdigit() and (point := _BARE_POINT.match(line, match.end())):
             return (("number", match[0]),), point.end()
         scaled = None if "e" in letters or "E" in letters else _TEN_POWER.match(line, match.end())
@@ -136,7 +138,7 @@ def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], co
         return (("number", line[at:end].replace(",", ".").replace("−", "-")),), end
     if (match := _BIG_OPERATOR.match(line, at)) and match[1] + "_" not in letters:
         name, top = match[2] or match[3], match[4] or match[5]
-        if name in letters and top in (None, letters[name].shape[0]):
+        if name in letters and top in (None, letters[name].shape.rows):
             return (("big", "sum" if match[1] in _SUMS else "prod"), ("name", name)), match.end()
     if (match := _BARE_BIG_OPERATOR.match(line, at)) and (found := _bare_big_operator(match[0], letters)):
         return found, match.end()
@@ -200,15 +202,16 @@ def _unknown(piece: str, column: int, letters: Letters) -> str:
     if not piece[-1].isalnum() and piece[-1] not in "_}":
         shown = f"`{piece}`" if piece.isprintable() else f"the character U+{ord(piece[-1]):04X}"
         return f"Column {column}: {shown} has no meaning here. Expected a letter, a number or a sign."
-    known = [name + term.args[-1].name if name.endswith("_") else name for name, term in letters.items()]
+    known = [name + term.subscript.name if name.endswith("_") else name for name, term in letters.items()]
     expected = f"The letters here are {', '.join(known)}." if known else "Expected a number."
     stem = piece.rstrip("0123456789")
     letter, digits = letters.get(LETTER_OF.get(stem, stem)), piece[len(stem) :]
     if digits and (family := LETTER_OF.get(stem.rstrip("_"), stem.rstrip("_")) + "_") in letters:
         expected += f" Write an index in place of the number, as in `sum(i, {family}i)` or `prod(i, {family}i)`."
-    elif digits and letter and letter.shape[0] == letter.shape[1]:  # pasting from Word flattens a superscript
+    elif digits and letter and letter.shape.rows == letter.shape.columns:  # pasting from Word flattens a superscript
         expected += f" Write a power as `{stem}^{digits}`, and a product as `{stem}*{digits}`."
-    expected += " Remarks in words go after `#`." * (len(known) > 1 and len(piece) > 1 and piece.isalpha())
+    if len(known) > 1 and len(piece) > 1 and piece.isalpha():
+        expected += " Remarks in words go after `#`."
     return f"Column {column}: `{piece}` is not a known name. {expected}"
 
 
@@ -218,8 +221,9 @@ def _mark_angles(tokens: list[Token]) -> list[Token]:
         depth, commas = 0, 0
         for end in range(start + 1, len(tokens)):
             kind = tokens[end].kind
-            depth += (kind in ("(", "[", "{", "⟨")) - (kind in (")", "]", "}", "⟩"))
-            commas += depth == 0 and kind == ","
+            depth += _DEPTH_CHANGE.get(kind, 0)
+            if depth == 0 and kind == ",":
+                commas += 1
             if depth == 0 and commas == 1 and kind != "⟩" and tokens[end].text in (">", ">="):
                 closing = [tokens[end]._replace(kind="⟩"), tokens[end]._replace(kind="=")]
                 tokens[end : end + 1] = closing[: len(tokens[end].text)]

@@ -1,4 +1,4 @@
-"""Facts that a step may lean on, and the other forms in which each can be used."""
+"""Facts that a step may use, and the other forms in which each can be used."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.maths.algebra.normal import equal, normal
-from grader.maths.limits import remembered
+from grader.maths.limits import memoised
 from grader.maths.reasoning.logic import at_arbitrary, for_all, implications, negation, tidy
-from grader.maths.reasoning.outline import flat, summands, turned
-from grader.maths.terms import SCALAR, Term, bare, free_indices, is_complex, minus, names, number, statement
+from grader.maths.reasoning.outline import EXPAND_POWERS, KEEP_POWERS, as_product, summands, transposed_chain
+from grader.maths.terms import SCALAR, Term, free_indices, is_complex, minus, names, number, statement, unbracketed
 
 _SOLVED_UP_TO = 4
 
@@ -60,33 +60,33 @@ def square(term: Term) -> Term:
 
 
 def _transposed(term: Term) -> Term:
-    product = flat(term, False)
-    chain = tuple(part for factor in reversed(product.chain) for part in turned((factor,)))
-    return product._replace(chain=chain).term((term.shape[1], term.shape[0]))
+    product = as_product(term, KEEP_POWERS)
+    chain = tuple(part for factor in reversed(product.chain) for part in transposed_chain((factor,)))
+    return product._replace(chain=chain).term(term.shape.transposed)
 
 
-@remembered
-def spellings(equation: Term) -> list[tuple[Term, Term]]:
+@memoised
+def notations(equation: Term) -> list[tuple[Term, Term]]:
     """An equation's sides in each notation: `‖u‖ = 1` is `u·u = 1`, and `A v = λ v` is `vᵀAᵀ = λ vᵀ`."""
-    left, right = map(bare, equation.args)
+    left, right = map(unbracketed, equation.args)
     found = [(left, right)]
     if left.shape != SCALAR:
         found.append((_transposed(left), _transposed(right)))
     elif {left.op, right.op} & {"norm", "sqrt"}:
         found.append((square(left), square(right)))
     elif right.op == "number" and not is_complex(left):
-        inside = left.args[0] if left.op == "dot" else bare(left.args[0]) if left.op == "pow" else left
+        inside = left.left if left.op == "dot" else unbracketed(left.base) if left.op == "pow" else left
         length = Term("norm", (inside,)) if left.op == "dot" else inside
-        if length.op == "norm" and flat(square(length), True) == flat(left, True):
+        if length.op == "norm" and as_product(square(length), EXPAND_POWERS) == as_product(left, EXPAND_POWERS):
             found.append((length, Term("sqrt", (right,))))
     return found
 
 
-@remembered
+@memoised
 def solutions(equation: Term) -> list[tuple[Term, Term]]:
     """A short sum that is zero, solved for each of its summands."""
     total, other = sorted(equation.args, key=lambda side: not normal(side))
-    parts = [part.term(total.shape) for part in summands(total, False)]
+    parts = [part.term(total.shape) for part in summands(total, KEEP_POWERS)]
     if normal(other) or not 1 < len(parts) <= _SOLVED_UP_TO:
         return []
     rests = (Term("add", (*parts[:at], *parts[at + 1 :]), total.shape) for at in range(len(parts)))
@@ -94,8 +94,8 @@ def solutions(equation: Term) -> list[tuple[Term, Term]]:
     return [pair for pair in pairs if equal(minus(*pair), total)]
 
 
-def rules(fact: Fact) -> list[Fact]:
-    """The implications that a fact holds, each also in its contrapositive."""
+def implications_of(fact: Fact) -> list[Fact]:
+    """The implications that a fact states, and their contrapositives."""
     forward = implications(fact.claim)
-    backward = [statement("⇒", negation(rule.args[1]), negation(rule.args[0])) for rule in forward]
+    backward = [statement("⇒", negation(rule.right), negation(rule.left)) for rule in forward]
     return [replace(fact, claim=rule) for rule in forward + backward]

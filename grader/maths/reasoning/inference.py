@@ -1,25 +1,35 @@
-"""When one statement follows from another by rearranging, or by one operation on both sides."""
+"""Decide whether one statement follows from another by rearranging, or by one operation on both sides.
+
+To allow a new operation on both sides of an equation, yield it from `_operations`.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from grader.maths import limits
-from grader.maths.algebra.division import cleared, is_zero, quotient
+from grader.maths.algebra.division import is_zero, numerator, quotient
 from grader.maths.algebra.monomials import Poly
 from grader.maths.algebra.normal import difference, equal, normal
 from grader.maths.algebra.poly import multiply, subtract
 from grader.maths.reasoning.facts import Fact, facts_of, square
-from grader.maths.reasoning.knowledge import DEPTH, Knowledge, bounds_of, readings, visible_squares
-from grader.maths.reasoning.logic import at_arbitrary, gap, instance_at, is_identity, is_scalar_relation, negation, same
-from grader.maths.reasoning.outline import flat, joined, outline, turned
+from grader.maths.reasoning.knowledge import DEPTH, Knowledge, bounds_of, sign_conditions, visible_squares
+from grader.maths.reasoning.logic import (
+    at_arbitrary,
+    difference_of_sides,
+    instance_at,
+    is_identity,
+    is_scalar_relation,
+    negation,
+    same,
+)
+from grader.maths.reasoning.outline import KEEP_POWERS, as_product, chain_product, outline, transposed_chain
 from grader.maths.reasoning.rewriting import rewrites_to
-from grader.maths.reasoning.signs import NONZERO, NOT_NEGATIVE, OF_RELATION, ZERO, Bound, Signs, within
+from grader.maths.reasoning.signs import NONZERO, NOT_NEGATIVE, OF_RELATION, ZERO, SignBound, Signs, within
 from grader.maths.terms import (
     RELATIONS,
     SCALAR,
     TRUTH,
     Term,
-    bare,
     free_indices,
     is_square,
     is_vector,
@@ -28,10 +38,12 @@ from grader.maths.terms import (
     number,
     statement,
     subterms,
+    unbracketed,
 )
 
-_MULTIPLIERS = 12
-_SQUARED_TERMS = 6
+_MULTIPLIERS = 12  # matrices and vectors that are tried as a factor on both sides
+_EACH_SIDE = 6  # of those, when multiplying from the left and the right at once
+_SQUARED_TERMS = 6  # longer equations are not squared
 
 Operation = Callable[[Term], Term]
 
@@ -50,7 +62,9 @@ def follows(premise: Term, claim: Term, known: Knowledge) -> bool:
         return follows(at_arbitrary(premise, names(claim) | known.names), claim, known)
     if premise.op == "or":
         return all(follows(part, claim, known) or known.holds(negation(part)) for part in premise.args)
-    if premise.op == "and" and (any(follows(part, claim, known) for part in premise.args) or _squeezed(premise, claim)):
+    if premise.op == "and" and (
+        any(follows(part, claim, known) for part in premise.args) or _by_antisymmetry(premise, claim)
+    ):
         return True
     if claim.op == "or":
         return any(follows(premise, part, known) for part in [*claim.args, *_zero_product(claim)])
@@ -61,9 +75,9 @@ def follows(premise: Term, claim: Term, known: Knowledge) -> bool:
     return _from_one(premise, claim, known)
 
 
-def _squeezed(premise: Term, claim: Term) -> bool:
+def _by_antisymmetry(premise: Term, claim: Term) -> bool:
     """a ≤ b and a ≥ b give a = b."""
-    halves = [statement(sign, *claim.args) for sign in "≤≥"] if claim.op == "=" else []
+    halves = [statement("≤", *claim.args), statement("≥", *claim.args)] if claim.op == "=" else []
     return bool(halves) and all(any(same(part, half) for part in premise.args) for half in halves)
 
 
@@ -78,12 +92,12 @@ def _zero_product(claim: Term) -> list[Term]:
 
 
 def _from_all(premise: Term, claim: Term, known: Knowledge) -> bool:
-    bound = premise.args[0]
+    bound = premise.bound
     if any(follows(instance_at(premise, at), claim, known) for at in free_indices(claim) if at.shape == bound.shape):
         return True
-    body = premise.args[1]
+    body = premise.body
     if body.op == "=":
-        total = body.having(*(Term("sum", (bound, side), side.shape) for side in body.args))
+        total = body.with_args(*(Term("sum", (bound, side), side.shape) for side in body.args))
         if follows(total, claim, known):
             return True
     facts = list(facts_of("", premise, names(premise)))
@@ -107,11 +121,11 @@ def _from_one(premise: Term, claim: Term, known: Knowledge) -> bool:
 def _is_eigenpair(premise: Term, claim: Term, known: Knowledge) -> bool:
     """`M w = t w` with w ≠ 0 makes t an eigenvalue of M."""
     matrix, value = claim.args
-    if premise.op != "=" or premise.args[0].shape != (matrix.shape[0], "1"):
+    if premise.op != "=" or premise.left.shape != (matrix.shape.rows, "1"):
         return False
     for side in premise.args:
-        chain = flat(side, False).chain
-        for vector in (joined(chain[start:]) for start in range(len(chain))):
+        chain = as_product(side, KEEP_POWERS).chain
+        for vector in (chain_product(chain[start:]) for start in range(len(chain))):
             if vector.shape == side.shape:
                 sides = [Term("mul", (factor, vector), vector.shape) for factor in (matrix, value)]
                 shown = set(map(outline, sides)) == set(map(outline, premise.args))
@@ -124,11 +138,11 @@ def _by_signs(premise: Term, claim: Term, known: Knowledge) -> bool:
     own = list(bounds_of(Fact("", premise)))
     if not own:
         return False
-    wanted = readings(claim)
+    wanted = sign_conditions(claim)
     if is_scalar_relation(claim) and claim.op not in ("=", "≠") and _never_negative(claim, known):
-        wanted.append((difference(square(claim.args[0]), square(claim.args[1])), OF_RELATION[claim.op]))
+        wanted.append((difference(square(claim.left), square(claim.right)), OF_RELATION[claim.op]))
     if is_scalar_relation(premise) and premise.op not in ("=", "≠") and _never_negative(premise, known):
-        own.append(Bound(difference(square(premise.args[0]), square(premise.args[1])), OF_RELATION[premise.op]))
+        own.append(SignBound(difference(square(premise.left), square(premise.right)), OF_RELATION[premise.op]))
     squares = [*visible_squares(premise), *visible_squares(claim)]
     signs = known.signs.adding(squares)
     for depth in range(1, DEPTH + 1):
@@ -150,9 +164,9 @@ def _equation_follows(premise: Term, claim: Term, known: Knowledge) -> bool:
     if is_identity(claim) or _is_multiple(premise, claim, known) or _by_replacing(Fact("", premise), claim, known):
         return True
     for operation in _operations(premise, claim, known):
-        if _is_multiple(premise.having(*map(operation, premise.args)), claim, known):
+        if _is_multiple(premise.with_args(*map(operation, premise.args)), claim, known):
             return True
-    short = min(len(gap(premise)), len(gap(claim))) <= _SQUARED_TERMS
+    short = min(len(difference_of_sides(premise)), len(difference_of_sides(claim))) <= _SQUARED_TERMS
     return short and limits.attempt(_by_squaring, premise, claim, known)
 
 
@@ -162,12 +176,12 @@ def _by_replacing(fact: Fact, claim: Term, known: Knowledge) -> bool:
 
 def _is_multiple(premise: Term, claim: Term, known: Knowledge) -> bool:
     """Whether the claim is the premise times a number, or the premise with a factor cancelled that is not zero."""
-    if premise.args[0].shape != claim.args[0].shape:
+    if premise.left.shape != claim.left.shape:
         return False
-    old, new = cleared(gap(premise))[0], cleared(gap(claim))[0]
+    old, new = numerator(difference_of_sides(premise)), numerator(difference_of_sides(claim))
     if (factor := quotient(new, old)) and known.signs.is_defined(factor, DEPTH):
         # A factor that may be zero must go on each side as it stands, or any leap would pass as one.
-        left = multiply(factor, normal(premise.args[0]))
+        left = multiply(factor, normal(premise.left))
         if any(is_zero(subtract(left, normal(side))) for side in claim.args) or _cancels(factor, known):
             return True
     cancelled = quotient(old, new)
@@ -181,47 +195,49 @@ def _cancels(factor: Poly, known: Knowledge) -> bool:
 
 def _by_squaring(premise: Term, claim: Term, known: Knowledge) -> bool:
     """`x² = 0` gives `x = 0`, `‖v‖ = 0` gives `v = 0`, and `a² = b²` gives `a = b` for a, b ≥ 0."""
-    wanted = [poly for poly, _ in readings(claim)]
+    wanted = [poly for poly, _ in sign_conditions(claim)]
     if is_scalar_relation(claim):
         wanted.append(normal(square(minus(*claim.args))))
         if _never_negative(claim, known):
-            wanted.append(difference(square(claim.args[0]), square(claim.args[1])))
-    for old, _ in readings(premise):
+            wanted.append(difference(square(claim.left), square(claim.right)))
+    for old, _ in sign_conditions(premise):
         for new in wanted:
-            if (factor := quotient(cleared(old)[0], cleared(new)[0])) and _cancels(factor, known):
+            if (factor := quotient(numerator(old), numerator(new))) and _cancels(factor, known):
                 return True
-    return len(gap(premise)) == 1 and _by_signs(negation(claim), negation(premise), known.only(()))
+    return len(difference_of_sides(premise)) == 1 and _by_signs(negation(claim), negation(premise), known.only(()))
 
 
 def _operations(premise: Term, claim: Term, known: Knowledge) -> Iterator[Operation]:
     """What might have been done to both sides to give the claim's shape."""
-    rows, columns = shape = premise.args[0].shape
-    wanted = claim.args[0].shape
+    rows, columns = shape = premise.left.shape
+    wanted = claim.left.shape
     if shape != SCALAR and (columns, rows) == wanted:
         yield lambda side: Term("transpose", (side,), wanted)
     if is_square(shape) and wanted == SCALAR:
         yield lambda side: Term("tr", (side,))
     factors = _factors(claim)
-    factors += [joined(turned((factor,))) for factor in factors]
+    factors += [chain_product(transposed_chain((factor,))) for factor in factors]
     regular = [matrix for matrix in _factors(premise) if known.is_invertible(matrix)]
     factors += [Term("pow", (matrix, number(-1)), matrix.shape) for matrix in regular]
-    lefts = [left for left in factors if left.shape == (wanted[0], rows)]
-    rights = [right for right in factors if right.shape == (columns, wanted[1])]
-    if columns == wanted[1]:
+    lefts = [left for left in factors if left.shape == (wanted.rows, rows)]
+    rights = [right for right in factors if right.shape == (columns, wanted.columns)]
+    if columns == wanted.columns:
         yield from (partial(_between, (left,), ()) for left in lefts)
-    if rows == wanted[0]:
+    if rows == wanted.rows:
         yield from (partial(_between, (), (right,)) for right in rights)
     if not is_vector(shape):
-        yield from (partial(_between, (left,), (right,)) for left in lefts[-6:] for right in rights[-6:])
+        yield from (
+            partial(_between, (left,), (right,)) for left in lefts[-_EACH_SIDE:] for right in rights[-_EACH_SIDE:]
+        )
 
 
 def _between(left: tuple[Term, ...], right: tuple[Term, ...], side: Term) -> Term:
-    return joined((*left, side, *right))
+    return chain_product((*left, side, *right))
 
 
 def _factors(claim: Term) -> list[Term]:
     """The matrices and vectors in a statement, the smallest first."""
-    parts = [bare(part) for part in subterms(claim) if part.shape not in (SCALAR, TRUTH)]
+    parts = [unbracketed(part) for part in subterms(claim) if part.shape not in (SCALAR, TRUTH)]
     usable = [part for part in parts if part.op != "index" and names(part) and names(part) <= names(claim)]
     found: list[Term] = []
     for part in sorted(dict.fromkeys(usable), key=lambda part: len(list(subterms(part)))):

@@ -6,11 +6,11 @@ from functools import cached_property, reduce
 from grader.maths.algebra.monomials import UNIT, Poly, spell
 from grader.maths.algebra.normal import equal, index_name, normal
 from grader.maths.algebra.poly import ONE, as_exponent, subtract, summed
-from grader.maths.limits import remembered
+from grader.maths.limits import memoised
 from grader.maths.reasoning.facts import Fact, facts_of, square
 from grader.maths.reasoning.logic import QUANTIFIERS, at_arbitrary, is_identity, is_scalar_relation, same, tidy
 from grader.maths.reasoning.matching import Matcher
-from grader.maths.reasoning.outline import flat, joined, turned
+from grader.maths.reasoning.outline import KEEP_POWERS, as_product, chain_product, transposed_chain
 from grader.maths.reasoning.signs import (
     ANY,
     NEGATIVE,
@@ -19,8 +19,9 @@ from grader.maths.reasoning.signs import (
     OF_RELATION,
     POSITIVE,
     ZERO,
-    Bound,
+    SignBound,
     Signs,
+    SignSet,
     of_number,
     plus,
     raised,
@@ -31,7 +32,6 @@ from grader.maths.terms import (
     SCALAR,
     TRUTH,
     Term,
-    bare,
     free_indices,
     is_complex,
     is_square,
@@ -40,13 +40,17 @@ from grader.maths.terms import (
     names,
     substitute,
     subterms,
+    unbracketed,
 )
 
 DEPTH = 2  # how many known signs may be used one inside another
 
 
 class Knowledge:
-    """Some facts, and the least value of each whole-number letter."""
+    """The facts in force at a line, which answer questions about side conditions.
+
+    `lowest` has the least value of each whole-number letter.
+    """
 
     def __init__(self, facts: Iterable[Fact], lowest: Mapping[str, int]) -> None:
         self.facts = tuple(facts)
@@ -56,19 +60,19 @@ class Knowledge:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Knowledge) and (self.facts, self._starts) == (other.facts, other._starts)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> SignSet:
         return self._hash
 
     @cached_property
-    def _hash(self) -> int:
+    def _hash(self) -> SignSet:
         return hash(self.facts)
 
     def only(self, facts: Iterable[Fact]) -> "Knowledge":
-        """The same letters with other facts."""
+        """A copy with other facts in place of these."""
         return Knowledge(facts, self.lowest)
 
     def assuming(self, claim: Term) -> "Knowledge":
-        """With one more statement, at the indices that it has."""
+        """A copy with one more statement, at the indices that it has."""
         return self.only([*self.facts, *facts_of("", claim, names(claim))])
 
     @cached_property
@@ -78,11 +82,11 @@ class Knowledge:
 
     @cached_property
     def signs(self) -> Signs:
-        """The signs of normal forms."""
-        telling = tuple(fact for fact in self.facts if not fact.is_general and bounds_of(fact))
-        return _signs(telling, self._starts)
+        """What the facts say about the signs of normal forms."""
+        about_signs = tuple(fact for fact in self.facts if not fact.is_general and bounds_of(fact))
+        return _signs(about_signs, self._starts)
 
-    def shows(self, term: Term, allowed: int) -> bool:
+    def shows(self, term: Term, allowed: SignSet) -> bool:
         """Whether a number can only have the allowed signs."""
         if any(within(term_signs(term, self.signs, depth), allowed) for depth in range(DEPTH + 1)):
             return True
@@ -95,7 +99,7 @@ class Knowledge:
             return self.shows(term, NONZERO)
         if not is_complex(term) and self.shows(squared_length(term), POSITIVE):
             return True
-        product = flat(term, False)
+        product = as_product(term, KEEP_POWERS)
         if not product.coefficient or product.scalars + product.chain == (term,):
             return False
         regular = all(map(self.is_invertible, product.chain[:-1]))
@@ -107,7 +111,7 @@ class Knowledge:
             return False
         if self.shows(Term("det", (matrix,)), NONZERO):
             return True
-        product = flat(matrix, False)
+        product = as_product(matrix, KEEP_POWERS)
         if product.scalars + product.chain == (matrix,):
             return matrix.op in ("pow", "transpose") and self.is_invertible(matrix.args[0])
         regular = all(map(self.is_invertible, product.chain))
@@ -118,7 +122,7 @@ class Knowledge:
         own = (fact for fact in self.facts if not fact.is_general)
         return any(is_instance(fact, claim) for fact in own)
 
-    @remembered
+    @memoised
     def holds(self, claim: Term) -> bool:
         """Whether a side condition is met."""
         if claim.op in ("and", "or"):
@@ -130,11 +134,11 @@ class Knowledge:
         if is_scalar_relation(claim):
             return self.shows(minus(*claim.args), OF_RELATION[claim.op])
         if claim.op == "≠":
-            return self.is_nonzero(apart(claim))
-        return claim.op == "invertible" and self.is_invertible(claim.args[0])
+            return self.is_nonzero(vanishing_term(claim))
+        return claim.op == "invertible" and self.is_invertible(claim.operand)
 
 
-@remembered
+@memoised
 def _signs(facts: tuple[Fact, ...], lowest: tuple[tuple[str, int], ...]) -> Signs:
     return Signs([bound for fact in facts for bound in bounds_of(fact)], dict(lowest))
 
@@ -145,7 +149,7 @@ def is_instance(fact: Fact, claim: Term) -> bool:
     return any(same(substitute(fact.claim, values), claim) for values in proposals)
 
 
-def apart(relation: Term) -> Term:
+def vanishing_term(relation: Term) -> Term:
     """A term that is zero exactly when the two sides of a relation agree."""
     left, right = relation.args
     return left if not normal(right) else right if not normal(left) else minus(left, right)
@@ -153,26 +157,29 @@ def apart(relation: Term) -> Term:
 
 def squared_length(term: Term) -> Term:
     """The sum of the squares of a real term's entries."""
-    if term.shape[1] == "1":
+    if term.shape.columns == "1":
         return Term("dot", (term, term))
-    product = joined((term, *turned((term,))))
+    product = chain_product((term, *transposed_chain((term,))))
     return product if product.shape == SCALAR else Term("tr", (product,))
 
 
-def term_signs(term: Term, signs: Signs, depth: int) -> int:
+def term_signs(term: Term, signs: Signs, depth: int) -> SignSet:
     """The signs of a number, by its normal form and by how it is written."""
     found = signs.of(normal(term), depth)
-    return found if found in (NEGATIVE, ZERO, POSITIVE) else found & _by_structure(bare(term), signs, depth)
+    return found if found in (NEGATIVE, ZERO, POSITIVE) else found & _by_structure(unbracketed(term), signs, depth)
 
 
-def _by_structure(term: Term, signs: Signs, depth: int) -> int:
+def _by_structure(term: Term, signs: Signs, depth: int) -> SignSet:
     op, args = term.op, term.args
-    product = flat(term, False)
+    product = as_product(term, KEEP_POWERS)
     if product.scalars != (term,):
         factors: dict[str, list[Term]] = {}
         for factor in product.scalars:
             factors.setdefault(spell(normal(factor)), []).append(factor)
-        powers = (raised(term_signs(f[0], signs, depth), len(f), not is_complex(f[0])) for f in factors.values())
+        powers = (
+            raised(term_signs(factor, signs, depth), 1 + len(repeats), not is_complex(factor))
+            for factor, *repeats in factors.values()
+        )
         return reduce(times, powers, of_number(product.coefficient))
     if op == "add":
         return reduce(plus, (term_signs(arg, signs, depth) for arg in args))
@@ -180,65 +187,82 @@ def _by_structure(term: Term, signs: Signs, depth: int) -> int:
         inner = term_signs(args[-1], signs, depth)
         return {"sum": plus(inner, inner), "prod": inner | times(inner, inner), "replaced": inner}[op]
     if op == "pow":
-        return raised(term_signs(args[0], signs, depth), as_exponent(normal(args[1])), not is_complex(args[0]))
-    if op == "mul" and not is_complex(term) and equal(joined(turned(args[:1])), joined(args[1:])):
+        return raised(
+            term_signs(term.base, signs, depth), as_exponent(normal(term.exponent)), not is_complex(term.base)
+        )
+    if (
+        op == "mul"
+        and not is_complex(term)
+        and equal(chain_product(transposed_chain(args[:1])), chain_product(args[1:]))
+    ):
         return NOT_NEGATIVE
     return NOT_NEGATIVE if op in ("norm", "sqrt") else ANY
 
 
-@remembered
-def always(term: Term) -> int:
+@memoised
+def signs_without_facts(term: Term) -> SignSet:
     """The signs that a number has whatever the facts."""
     return term_signs(term, _signs((), ()), 0)
 
 
-def visible_squares(term: Term) -> Iterator[Bound]:
+def visible_squares(term: Term) -> Iterator[SignBound]:
     """The signs of the squares in a term, which multiplying out would hide."""
     for part in dict.fromkeys(subterms(term)):
-        if part.op in ("pow", "dot", "mul") and part.shape == SCALAR and len(normal(part)) > 1 and always(part) != ANY:
-            yield from _with_sums(Bound(normal(part), always(part), tuple(map(index_name, free_indices(part)))))
+        if (
+            part.op in ("pow", "dot", "mul")
+            and part.shape == SCALAR
+            and len(normal(part)) > 1
+            and signs_without_facts(part) != ANY
+        ):
+            yield from _with_sums(
+                SignBound(normal(part), signs_without_facts(part), tuple(map(index_name, free_indices(part))))
+            )
 
 
-def _with_sums(bound: Bound) -> Iterator[Bound]:
+def _with_sums(bound: SignBound) -> Iterator[SignBound]:
     yield bound
     if bound.general and bound.signs != NONZERO:
-        yield Bound(summed(bound.general, bound.poly), bound.signs)
+        yield SignBound(summed(bound.general, bound.poly), bound.signs)
 
 
-def readings(claim: Term) -> list[tuple[Poly, int]]:
-    """Statements about the sign of one number, each of which says exactly what `claim` says."""
-    if claim.op == "invertible" or (claim.op == "not" and claim.args[0].op == "invertible"):
-        matrix = (claim.args[0] if claim.op == "not" else claim).args
-        return [(normal(Term("det", matrix)), ZERO if claim.op == "not" else NONZERO)]
-    if claim.op not in OF_RELATION or (claim.args[0].shape != SCALAR and is_complex(claim)):
+def sign_conditions(claim: Term) -> list[tuple[Poly, SignSet]]:
+    """Restate a claim as conditions on the sign of one number, each of which says exactly what it says."""
+    if claim.op == "invertible" or (claim.op == "not" and claim.operand.op == "invertible"):
+        matrix = (claim.operand if claim.op == "not" else claim).operand
+        return [(normal(Term("det", (matrix,))), ZERO if claim.op == "not" else NONZERO)]
+    if claim.op not in OF_RELATION or (claim.left.shape != SCALAR and is_complex(claim)):
         return []
-    if claim.args[0].shape != SCALAR:
+    if claim.left.shape != SCALAR:
         return [(normal(squared_length(minus(*claim.args))), ZERO if claim.op == "=" else POSITIVE)]
     found = [(normal(minus(*claim.args)), OF_RELATION[claim.op])]
     has_root = any(part.op in ("norm", "sqrt") for part in subterms(claim))
-    if has_root and all(within(always(side), NOT_NEGATIVE) for side in claim.args):
+    if has_root and all(within(signs_without_facts(side), NOT_NEGATIVE) for side in claim.args):
         found.append((normal(minus(*map(square, claim.args))), OF_RELATION[claim.op]))
     return found
 
 
-@remembered
-def bounds_of(fact: Fact) -> list[Bound]:
+@memoised
+def bounds_of(fact: Fact) -> list[SignBound]:
     """What a fact says about signs."""
     claim, general = fact.claim, tuple(map(index_name, fact.variables))
-    if claim.op == "=" and claim.args[0].shape != SCALAR:
-        pairs = (claim.args, claim.args[::-1]) if is_square(claim.args[0].shape) else ()
-        return [Bound(normal(Term("det", (a,))), POSITIVE, general) for a, b in pairs if normal(b) == ONE]
-    found = [Bound(poly, signs, general) for poly, signs in readings(claim)]
+    if claim.op == "=" and claim.left.shape != SCALAR:
+        pairs = (claim.args, claim.args[::-1]) if is_square(claim.left.shape) else ()
+        return [SignBound(normal(Term("det", (a,))), POSITIVE, general) for a, b in pairs if normal(b) == ONE]
+    found = [SignBound(poly, signs, general) for poly, signs in sign_conditions(claim)]
     if is_scalar_relation(claim):
         signs = OF_RELATION[claim.op]
         for (side, other), own in ((claim.args, signs), (claim.args[::-1], times(signs, NEGATIVE))):
-            if normal(other) and normal(side).keys() - {UNIT} and (through := plus(always(other), own)) != ANY:
-                found.append(Bound(normal(side), through, general))
+            if (
+                normal(other)
+                and normal(side).keys() - {UNIT}
+                and (through := plus(signs_without_facts(other), own)) != ANY
+            ):
+                found.append(SignBound(normal(side), through, general))
         if claim.op in ("<", ">") and is_whole(minus(*claim.args)):
             larger = normal(minus(*(claim.args if claim.op == ">" else claim.args[::-1])))
-            found.append(Bound(subtract(larger, ONE), NOT_NEGATIVE))
-        if claim.op == "≠" and (whole := bare(apart(claim))).op == "prod":
-            found.append(Bound(normal(whole.args[1]), NONZERO, (*general, index_name(whole.args[0]))))
+            found.append(SignBound(subtract(larger, ONE), NOT_NEGATIVE))
+        if claim.op == "≠" and (whole := unbracketed(vanishing_term(claim))).op == "prod":
+            found.append(SignBound(normal(whole.body), NONZERO, (*general, index_name(whole.bound))))
     return [each for bound in found if bound.poly for each in _with_sums(bound)]
 
 
@@ -265,6 +289,6 @@ def undefined(term: Term, known: Knowledge) -> Term | None:
 
 def _is_partial(term: Term) -> bool:
     return any(
-        part.op in ("div", "sqrt") or (part.op == "pow" and any(e.op == "neg" for e in subterms(part.args[1])))
+        part.op in ("div", "sqrt") or (part.op == "pow" and any(e.op == "neg" for e in subterms(part.exponent)))
         for part in subterms(term)
     )

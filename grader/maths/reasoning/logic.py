@@ -1,4 +1,7 @@
-"""Statements in one standard form, with `not` pushed inwards, and the test of "the same after rearranging"."""
+"""Negate, quantify and compare statements.
+
+A statement is called tidy when it has been through `tidy`. All of `reasoning` takes and gives tidy statements.
+"""
 
 from grader.maths import limits
 from grader.maths.algebra.division import is_zero, ratio
@@ -11,29 +14,30 @@ from grader.maths.terms import (
     RELATIONS,
     SCALAR,
     TRUTH,
+    Op,
     Term,
-    bare,
-    extent,
     free_indices,
     index,
     names,
     statement,
     substitute,
+    tree_size,
+    unbracketed,
     unused_index,
 )
 
-_OPPOSITE = {"=": "≠", "<": "≥", ">": "≤", "and": "or", "all": "some"}
+_OPPOSITE: dict[Op, Op] = {"=": "≠", "<": "≥", ">": "≤", "and": "or", "all": "some"}
 _OPPOSITE |= {other: one for one, other in _OPPOSITE.items()}
-MIRRORED = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
-QUANTIFIERS = ("all", "some")
+MIRRORED: dict[Op, Op] = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+QUANTIFIERS: tuple[Op, ...] = ("all", "some")
 
 
 def tidy(claim: Term) -> Term:
     """Drop the brackets round statements, and leave `not` only before `invertible` and `eigenvalue`."""
-    claim = bare(claim)
+    claim = unbracketed(claim)
     if claim.op == "not":
-        return negation(tidy(claim.args[0]))
-    return claim.having(*(tidy(arg) if arg.shape == TRUTH else arg for arg in claim.args))
+        return negation(tidy(claim.operand))
+    return claim.with_args(*(tidy(arg) if arg.shape == TRUTH else arg for arg in claim.args))
 
 
 def negation(claim: Term) -> Term:
@@ -42,10 +46,10 @@ def negation(claim: Term) -> Term:
     if op in _OPPOSITE:
         return statement(_OPPOSITE[op], *(negation(arg) if arg.shape == TRUTH else arg for arg in args))
     if op == "⇒":
-        return statement("and", args[0], negation(args[1]))
+        return statement("and", claim.left, negation(claim.right))
     if op == "⇔":
-        return statement("⇔", args[0], negation(args[1]))
-    return args[0] if op == "not" else statement("not", claim)
+        return statement("⇔", claim.left, negation(claim.right))
+    return claim.operand if op == "not" else statement("not", claim)
 
 
 TRUE = negation(FALSE)
@@ -63,20 +67,20 @@ def implications(claim: Term) -> list[Term]:
 
 def instance_at(claim: Term, at: Term) -> Term:
     """The body of `all` or `some` at one index."""
-    limits.spend(extent(claim)[1] // 4)
-    return substitute(claim.args[1], {claim.args[0].name: at})
+    limits.spend(tree_size(claim).nodes // 4)
+    return substitute(claim.body, {claim.bound.name: at})
 
 
 def at_arbitrary(claim: Term, taken: frozenset[str]) -> Term:
     """The body of `all` or `some` at a new index. Its name ends in `!`, as no binder's does, so none can capture it."""
-    bound = claim.args[0]
-    return instance_at(claim, unused_index(index(name_text(bound.name) + "#!", bound.shape[0]), taken | names(claim)))
+    bound = claim.bound
+    return instance_at(claim, unused_index(index(name_text(bound.name) + "#!", bound.runs_to), taken | names(claim)))
 
 
 def for_all(claim: Term, indices: list[Term] | None = None) -> Term:
     """A statement for all values of these free indices; by default, of every one."""
     for free in free_indices(claim) if indices is None else indices:
-        bound = unused_index(index(name_text(free.name), free.shape[0]), names(claim))
+        bound = unused_index(index(name_text(free.name), free.runs_to), names(claim))
         claim = statement("all", bound, substitute(claim, {free.name: bound}))
     return claim
 
@@ -91,8 +95,8 @@ def same(one: Term, other: Term, whole_sums: bool = False) -> bool:
     if one.op != other.op or len(one.args) != len(other.args):
         return False
     if one.op in QUANTIFIERS:
-        shared = unused_index(one.args[0], names(one) | names(other))
-        fits = one.args[0].shape == other.args[0].shape
+        shared = unused_index(one.bound, names(one) | names(other))
+        fits = one.bound.shape == other.bound.shape
         return fits and same(instance_at(one, shared), instance_at(other, shared), whole_sums)
     if one.op in ("and", "or", "⇔"):
         return all(
@@ -105,9 +109,9 @@ def same(one: Term, other: Term, whole_sums: bool = False) -> bool:
 
 
 def _same_relation(one: Term, other: Term, whole_sums: bool) -> bool:
-    if other.op not in (one.op, MIRRORED[one.op]) or one.args[0].shape != other.args[0].shape:
+    if other.op not in (one.op, MIRRORED[one.op]) or one.left.shape != other.left.shape:
         return False
-    first, second = gap(one, whole_sums), gap(other, whole_sums)
+    first, second = difference_of_sides(one, whole_sums), difference_of_sides(other, whole_sums)
     factor = ratio(first, second)
     if factor is None:
         factor = 1 if is_zero(subtract(first, second)) else -1 if is_zero(add(first, second)) else 0
@@ -117,16 +121,16 @@ def _same_relation(one: Term, other: Term, whole_sums: bool) -> bool:
     return all(equal(a, b, whole_sums) for a, b in zip(one.args, sides, strict=True))
 
 
-def gap(relation: Term, whole_sums: bool = False) -> Poly:
+def difference_of_sides(relation: Term, whole_sums: bool = False) -> Poly:
     """The normal form of a relation's left side minus its right side."""
-    return difference(relation.args[0], relation.args[1], whole_sums)
+    return difference(relation.left, relation.right, whole_sums)
 
 
 def is_identity(claim: Term) -> bool:
     """Whether a statement is an equation that holds by algebra."""
-    return claim.op == "=" and equal(claim.args[0], claim.args[1])
+    return claim.op == "=" and equal(claim.left, claim.right)
 
 
 def is_scalar_relation(claim: Term) -> bool:
     """Whether a statement compares two numbers."""
-    return claim.op in RELATIONS and claim.args[0].shape == SCALAR
+    return claim.op in RELATIONS and claim.left.shape == SCALAR

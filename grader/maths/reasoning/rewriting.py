@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from grader.maths.algebra.monomials import spell
 from grader.maths.algebra.normal import equal
-from grader.maths.reasoning.facts import Fact, solutions, spellings
+from grader.maths.reasoning.facts import Fact, notations, solutions
 from grader.maths.reasoning.knowledge import Knowledge
-from grader.maths.reasoning.logic import gap, same
+from grader.maths.reasoning.logic import difference_of_sides, same
 from grader.maths.reasoning.matching import Matcher, Values
-from grader.maths.reasoning.outline import flat, outline
+from grader.maths.reasoning.outline import EXPAND_POWERS, as_product, outline
 from grader.maths.reasoning.signs import NOT_NEGATIVE, POSITIVE
-from grader.maths.terms import RELATIONS, TRUTH, Term, bare, names, substitute, subterms
+from grader.maths.terms import RELATIONS, TRUTH, Term, names, substitute, subterms, unbracketed
 
 _ATTEMPTS = 40  # choices of occurrences, for each direction of a fact
 
@@ -55,13 +55,13 @@ def sides_of(claim: Term) -> list[Term]:
 def rewrites_to(claim: Term, fact: Fact, known: Knowledge, accept: Accept) -> bool:
     """Whether replacing some visible occurrences of one side of an equation makes `claim` acceptable."""
     matcher = Matcher(fact.variable_names, fact.claim)
-    forwards = spellings(fact.claim)
+    forwards = notations(fact.claim)
     solved = [] if fact.is_general else [[pair] for pair in solutions(fact.claim)]
     for pairs in (forwards, [(other, side) for side, other in forwards], *solved):
         pairs = [(side, other) for side, other in pairs if _shows_something(side, other, fact)]
-        search = _Search(matcher, fact, known, pairs, claim)
+        search = _OccurrenceSearch(matcher, fact, known, pairs, claim)
         results = _results([search], claim, frozenset(), set())
-        if any(accept(result, several) for result, several in results) and not search.is_dressing():
+        if any(accept(result, several) for result, several in results) and not search.occurrences_cancel():
             return True
     return False
 
@@ -70,17 +70,17 @@ def rewrites_together(claim: Term, equations: Sequence[Fact], known: Knowledge, 
     """Whether replacing visible sides of several equations makes `claim` acceptable. None acts on another's result."""
     searches = []
     for fact in equations:
-        forwards = spellings(fact.claim)
+        forwards = notations(fact.claim)
         pairs = [pair for pair in forwards if _shows_something(*pair, fact)]
         pairs = pairs or [(other, side) for side, other in forwards if _shows_something(other, side, fact)]
-        search = _Search(Matcher(fact.variable_names, fact.claim), fact, known, pairs, claim)
-        if next(search.replacements(claim), None) and not search.is_dressing():
+        search = _OccurrenceSearch(Matcher(fact.variable_names, fact.claim), fact, known, pairs, claim)
+        if next(search.replacements(claim), None) and not search.occurrences_cancel():
             searches.append(search)
     return len(searches) > 1 and any(accept(*result) for result in _results(searches, claim, frozenset(), set()))
 
 
 def _results(
-    searches: Sequence["_Search"], claim: Term, used: frozenset[str], seen: set[str]
+    searches: Sequence["_OccurrenceSearch"], claim: Term, used: frozenset[str], seen: set[str]
 ) -> Iterator[tuple[Term, bool]]:
     """Each statement that replacing gives, and whether it took several instances of a general fact.
 
@@ -101,12 +101,12 @@ def _results(
 
 def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
     """A bare number or I shows nothing, and a lone variable of a general fact would show everywhere."""
-    lone_variable = bare(side).op == "letter" and bare(side).name in fact.variable_names
-    product = flat(side, True)  # A^0 is I too
+    lone_variable = unbracketed(side).op == "letter" and unbracketed(side).name in fact.variable_names
+    product = as_product(side, EXPAND_POWERS)  # A^0 is I too
     return any(map(names, product.scalars + product.chain)) and not (lone_variable and names(other))
 
 
-class _Search:
+class _OccurrenceSearch:
     """The occurrences of some sides of one fact in a claim."""
 
     def __init__(
@@ -123,16 +123,20 @@ class _Search:
                     value = substitute(other, values)
                     yield put(Term("replaced", (value,), value.shape)), put(substitute(side, values)), values
 
-    def is_dressing(self) -> bool:
-        """Whether the occurrences cancel each other, as in `+ u·u − u·u`, and so only dress up a leap."""
+    def occurrences_cancel(self) -> bool:
+        """Whether the occurrences cancel each other, as in `+ u·u − u·u`. They would let any step cite the fact."""
         claim, count = self.claim, 0
         for side, _ in self.pairs:
             while count < _ATTEMPTS and (found := next(self.matcher.occurrences(side, claim, {}), None)):
-                shape = substitute(side, found[0]).shape
-                mark = Term("letter", shape=shape, name=f"?{outline(substitute(side, found[0]))}", kind="real")
-                claim, count = found[1](Term("replaced", (mark,), shape)), count + 1
+                values, put = found
+                occurrence = substitute(side, values)
+                mark = Term("letter", shape=occurrence.shape, name=f"?{outline(occurrence)}", kind="real")
+                claim, count = put(Term("replaced", (mark,), mark.shape)), count + 1
+        # Each occurrence is now a new letter that starts with `?`. They cancel if no normal form holds one.
         parts = [part for part in subterms(claim) if part.op in (*RELATIONS, "invertible", "eigenvalue")]
-        return count > 1 and all(part.op in RELATIONS and "<?" not in spell(gap(part)) for part in parts)
+        return count > 1 and all(
+            part.op in RELATIONS and "<?" not in spell(difference_of_sides(part)) for part in parts
+        )
 
 
 def _unchanged(one: Term, other: Term) -> bool:
@@ -144,7 +148,7 @@ def _unchanged(one: Term, other: Term) -> bool:
     return all(map(_unchanged, one.args, other.args))
 
 
-def implied(claim: Term, rule: Fact, known: Knowledge, backwards: bool, context: Term) -> Iterator[Term]:
+def implied(claim: Term, rule: Fact, known: Knowledge, context: Term, *, backwards: bool) -> Iterator[Term]:
     """Statements that follow from `claim` by an implication, or from which it follows, also under `and` and `all`."""
     pattern, result = rule.claim.args[::-1] if backwards else rule.claim.args
     for proposal in Matcher(rule.variable_names, rule.claim).match(pattern, claim, {}):
@@ -153,5 +157,5 @@ def implied(claim: Term, rule: Fact, known: Knowledge, backwards: bool, context:
                 yield substitute(result, values)
     if claim.op in ("and", "or", "all", "some"):
         for at, part in enumerate(claim.args):
-            for found in implied(part, rule, known, backwards, context) if part.shape == TRUTH else ():
-                yield claim.having(*claim.args[:at], found, *claim.args[at + 1 :])
+            for found in implied(part, rule, known, context, backwards=backwards) if part.shape == TRUTH else ():
+                yield claim.with_args(*claim.args[:at], found, *claim.args[at + 1 :])

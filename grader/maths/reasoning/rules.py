@@ -1,0 +1,285 @@
+"""The proof rules: what one step may do.
+
+To add a rule, write a function of the same form as those in `RULES_WITHOUT_FACT` or `RULES_WITH_FACT`, at the end of
+this file, and list it there. An accepted step earns marks, so a rule must be exact, must check its side conditions
+against `known`, and must count its loops with `limits.spend`. Then give it a row in docs/theorems.md, cases in
+tests/maths/test_steps.py, and a way to be drawn in tests/maths/random_steps.py.
+
+To add to what may be done to both sides of a statement, see `inference.py`; for a kind of reason, `proof/reasons.py`.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from grader.maths import limits
+from grader.maths.algebra.division import ratio
+from grader.maths.algebra.normal import equal
+from grader.maths.algebra.poly import scale, subtract
+from grader.maths.limits import memoised
+from grader.maths.reasoning.facts import Fact, implications_of
+from grader.maths.reasoning.inference import follows
+from grader.maths.reasoning.knowledge import Knowledge, is_instance
+from grader.maths.reasoning.logic import (
+    at_arbitrary,
+    difference_of_sides,
+    for_all,
+    is_identity,
+    is_scalar_relation,
+    negation,
+    same,
+)
+from grader.maths.reasoning.matching import Matcher
+from grader.maths.reasoning.outline import outline, summand_outlines
+from grader.maths.reasoning.rewriting import implied, instances, rewrites_to, rewrites_together, sides_of
+from grader.maths.terms import RELATIONS, Arrow, Term, minus, statement, substitute, subterms
+
+_INSTANCES = 8  # of a general inequality, that one step is tried with
+
+StepKind = Literal["statement", Arrow]
+
+
+class Step(NamedTuple):
+    """A tidy statement, alone or after an arrow."""
+
+    claim: Term
+    premise: Term | None = None
+    arrow: Arrow = "⇒"
+    general: tuple[Term, ...] = ()  # the indices for all of which the premise is known
+
+    @property
+    def kind(self) -> StepKind:
+        """Which rules apply to it."""
+        return "statement" if self.premise is None else self.arrow
+
+    def whole(self) -> Term:
+        """What the step asserts."""
+        return statement(self.arrow, self.premise, self.claim) if self.premise else self.claim
+
+    def shows_a_sum(self) -> bool:
+        """Whether there is a sum over an index in it, which a fact's step must leave whole."""
+        return any(part.op == "sum" for part in subterms(self.whole()))
+
+
+def needs_no_fact(step: Step, known: Knowledge) -> bool:
+    """Whether a step holds with facts as side conditions at most."""
+    return limits.attempt(_needs_no_fact, step, known)
+
+
+def _needs_no_fact(step: Step, known: Knowledge) -> bool:
+    return any(rule(step, known) for rule in RULES_WITHOUT_FACT[step.kind])
+
+
+def _by_itself(step: Step, known: Knowledge) -> bool:
+    """The claim holds by algebra, or by known signs."""
+    return _evident(step.claim, known)
+
+
+def _by_inference(step: Step, known: Knowledge) -> bool:
+    """The premise is rearranged, or both its sides are treated alike."""
+    assert step.premise is not None
+    return follows(step.premise, step.claim, known)
+
+
+def _by_inference_both_ways(step: Step, known: Knowledge) -> bool:
+    """Each statement can be inferred from the other."""
+    assert step.premise is not None
+    return follows(step.premise, step.claim, known) and follows(step.claim, step.premise, known)
+
+
+def _by_inference_from_every_index(step: Step, known: Knowledge) -> bool:
+    """The premise is known for every index, so it may be summed, for example."""
+    assert step.premise is not None
+    return bool(step.general) and follows(for_all(step.premise, list(step.general)), step.claim, known)
+
+
+def _evident(claim: Term, known: Knowledge) -> bool:
+    if claim.op in ("and", "or"):
+        return (all if claim.op == "and" else any)(_evident(part, known) for part in claim.args)
+    if claim.op == "all":
+        return _evident(at_arbitrary(claim, known.names), known)
+    if claim.op in ("⇒", "⇔"):
+        return needs_no_fact(_as_step(claim), known)
+    if claim.op == "=":
+        return is_identity(claim)
+    return (known if claim.op in RELATIONS else known.only(())).holds(claim)
+
+
+def _as_step(claim: Term) -> Step:
+    """An implication or an equivalence, as a step from its left side to its right."""
+    return Step(claim.right, claim.left, "⇔" if claim.op == "⇔" else "⇒")
+
+
+def uses(step: Step, fact: Fact, known: Knowledge, whole_sums: bool = True) -> bool:
+    """Whether one fact justifies a step."""
+    return limits.attempt(_uses, step, fact, known, whole_sums and step.shows_a_sum())
+
+
+def uses_several(step: Step, facts: Sequence[Fact], known: Knowledge) -> bool:
+    """Whether a step only replaces sides of several equations, which are all visible in it as it is written."""
+    equations = [fact for fact in facts if fact.claim.op == "=" and not fact.is_general]
+    return len(equations) > 1 and limits.attempt(_uses_several, step, equations, known)
+
+
+def _uses_several(step: Step, equations: list[Fact], known: Knowledge) -> bool:
+    if step.premise is not None:
+        both = statement("⇔", step.premise, step.claim)
+        return rewrites_together(both, equations, known, lambda result, _: _agree(both, result, whole_sums=True))
+    return step.claim.op in RELATIONS and rewrites_together(
+        step.claim,
+        equations,
+        known,
+        lambda result, _: _holds_after_replacing(result, several=False, known=known, whole_sums=True),
+    )
+
+
+def _uses(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    if step.premise is not None and step.claim.op == "false":
+        return _gives(negation(step.premise), fact, known, whole_sums)
+    return any(rule(step, fact, known, whole_sums) for rule in RULES_WITH_FACT[step.kind])
+
+
+def _by_fact(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """The fact gives the claim, with the premise, if any, as a side condition."""
+    return _gives(step.claim, fact, known if step.premise is None else known.assuming(step.premise), whole_sums)
+
+
+def _by_equation(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """The fact is an equation that turns the premise into the claim."""
+    assert step.premise is not None
+    return fact.claim.op == "=" and _equation_links(step.premise, step.claim, fact, known, whole_sums)
+
+
+def _by_implication(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """The fact is an implication that leads from the premise to the claim."""
+    assert step.premise is not None
+    return _implication_links(step.premise, step.claim, fact, known)
+
+
+def _by_equivalence(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """The fact leads from each statement to the other."""
+    assert step.premise is not None
+    return _by_implication(step, fact, known, whole_sums) and _implication_links(step.claim, step.premise, fact, known)
+
+
+@memoised
+def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    if claim.op in ("all", "and"):
+        parts = [at_arbitrary(claim, known.names)] if claim.op == "all" else claim.args
+        given = [_gives(part, fact, known, whole_sums) for part in parts]
+        if any(given) and all(done or known.holds(part) for done, part in zip(given, parts, strict=True)):
+            return True
+    if claim.op in ("⇒", "⇔") and uses(_as_step(claim), fact, known, whole_sums):
+        return True
+    if fact.claim.op == "=" and claim.op in RELATIONS:
+        if rewrites_to(
+            claim, fact, known, lambda result, several: _holds_after_replacing(result, several, known, whole_sums)
+        ):
+            return True
+        if claim.op == "=":
+            return not fact.is_general and is_rearranged(fact.claim, claim)
+    for effect in dict.fromkeys([claim, for_all(claim)]):
+        if any(
+            known.holds(cause)
+            for rule in implications_of(fact)
+            for cause in implied(effect, rule, known, effect, backwards=True)
+        ):
+            return True
+    if not fact.is_general:
+        if is_scalar_relation(fact.claim) and is_scalar_relation(claim) and claim.op != "=":
+            return is_instance(fact, claim)  # anything more is a matter of signs, with the fact as a side condition
+        return (
+            is_instance(fact, claim)
+            or (not _evident(claim, known.only(())) and follows(fact.closed(), claim, known.only(())))
+            or (claim.op == "eigenvalue" and follows(fact.claim, claim, known))
+        )
+    for proposal in Matcher(fact.variable_names, fact.claim).match(fact.claim, claim, {}):
+        if any(same(substitute(fact.claim, values), claim) for values in instances(fact, proposal, claim, known)):
+            return True
+    return _by_inequality(Step(claim), fact, known, whole_sums)
+
+
+def is_rearranged(equation: Term, claim: Term) -> bool:
+    """Whether terms were only moved across and scaled, with nothing multiplied out."""
+    return (
+        same(equation, claim)
+        and summand_outlines(minus(*equation.args)).keys() == summand_outlines(minus(*claim.args)).keys()
+    )
+
+
+def _holds_after_replacing(result: Term, several: bool, known: Knowledge, whole_sums: bool) -> bool:
+    if result.op != "=":
+        return known.holds(result)
+    # A general fact may be used for several terms at once only in a step that does nothing else.
+    left, right = (_unmarked(side) if several else side for side in result.args)
+    return equal(left, right, whole_sums) and (not several or outline(left) == outline(right))
+
+
+def _unmarked(term: Term) -> Term:
+    return _unmarked(term.operand) if term.op == "replaced" else term.with_args(*map(_unmarked, term.args))
+
+
+def _agree(both: Term, result: Term, whole_sums: bool) -> bool:
+    """Whether replacing has made two statements the same, and not merely both trivial."""
+    return same(result.left, result.right, whole_sums) and not all(
+        is_identity(new) and not is_identity(old) for new, old in zip(result.args, both.args, strict=True)
+    )
+
+
+@memoised
+def _equation_links(premise: Term, claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """Replace in either statement, or add a multiple of the equation. Both can be undone."""
+    both = statement("⇔", premise, claim)
+    if rewrites_to(both, fact, known, lambda result, _: _agree(both, result, whole_sums)):
+        return True
+    if fact.is_general or not (premise.op == claim.op == "="):
+        return False
+    if not premise.left.shape == claim.left.shape == fact.claim.left.shape:
+        return False
+    old, new, added = (difference_of_sides(each, whole_sums) for each in (premise, claim, fact.claim))
+    for start, end in ((old, new), (new, old)):
+        factors = {Fraction(start[monomial]) / added[monomial] for monomial in added if monomial in start}
+        rests = (subtract(start, scale(added, factor)) for factor in factors | {Fraction(1), Fraction(-1)})
+        if added and any(ratio(rest, end) for rest in rests):
+            return True
+    return False
+
+
+def _implication_links(premise: Term, claim: Term, fact: Fact, known: Knowledge) -> bool:
+    context = statement("⇒", premise, claim)
+    known = known.assuming(premise) if fact.conditions else known
+    return any(
+        any(same(result, claim) for result in implied(premise, rule, known, context, backwards=False))
+        or any(same(cause, premise) for cause in implied(claim, rule, known, context, backwards=True))
+        for rule in implications_of(fact)
+    )
+
+
+def _by_inequality(step: Step, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
+    """Use a general inequality at the terms that the step shows."""
+    if not fact.is_general or fact.claim.op not in RELATIONS or fact.claim.op == "=":
+        return False
+    matcher, whole = Matcher(fact.variable_names, fact.claim), step.whole()
+    found: dict[Term, None] = {}
+    for side in sides_of(fact.claim):
+        for proposal, _ in matcher.occurrences(side, whole, {}):
+            for values in instances(fact, proposal, whole, known):
+                found[substitute(fact.claim, values)] = None
+    for instance in list(found)[:_INSTANCES]:
+        if needs_no_fact(step, known.assuming(instance)):
+            return not needs_no_fact(step, known)
+    return False
+
+
+# A step is accepted if any rule for its kind accepts it. They are tried in order, so the cheap ones come first.
+RULES_WITHOUT_FACT: dict[StepKind, list[Callable[[Step, Knowledge], bool]]] = {
+    "statement": [_by_itself],
+    "⇒": [_by_inference, _by_itself, _by_inference_from_every_index],
+    "⇔": [_by_inference_both_ways],
+}
+# The last argument, `whole_sums`, says that no sum over an index may be split or crossed.
+RULES_WITH_FACT: dict[StepKind, list[Callable[[Step, Fact, Knowledge, bool], bool]]] = {
+    "statement": [_by_fact],
+    "⇒": [_by_equation, _by_implication, _by_fact, _by_inequality],
+    "⇔": [_by_equation, _by_equivalence],
+}
