@@ -2,7 +2,10 @@
 
 from unittest.mock import patch
 
+import pytest
 from maths import trials
+
+from grader.maths.proof.support import Support
 
 
 def test_accepted_random_steps_are_true():
@@ -22,3 +25,8 @@ def test_the_trials_notice_an_unsound_checker():
     with patch("grader.maths.proof.reasons._passes", return_value=True):
         assert trials.random_steps(20, seed=0).false_accepts
         assert trials.mutated_proofs(20, seed=0).false_accepts
+
+
+def test_a_step_without_support_cannot_pass_for_true():
+    with pytest.raises(TypeError):
+        bool(Support.NONE)

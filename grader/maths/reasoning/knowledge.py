@@ -1,7 +1,7 @@
 """What is known at a line, and the side conditions that follow: signs, being non-zero, being invertible."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 from grader.maths.algebra.monomials import UNIT, Poly, spell
 from grader.maths.algebra.normal import equal, index_name, normal
@@ -287,6 +287,7 @@ def undefined(term: Term, known: Knowledge) -> Term | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def _is_partial(term: Term) -> bool:
     return any(
         part.op in ("div", "sqrt") or (part.op == "pow" and any(e.op == "neg" for e in subterms(part.exponent)))
