@@ -1,4 +1,4 @@
-"""What is wrong with an exercise's files, as far as reading them shows."""
+"""Find what is wrong with an exercise's files by reading them, without running any check."""
 
 import ast
 import pkgutil
@@ -14,7 +14,7 @@ EQUIVALENT_FILE = "equivalent.yaml"
 
 
 def problems(course: Course, exercise: Exercise) -> Iterator[str]:
-    """Raises UserError for a file that is not valid Python, or that a handout would have to refuse."""
+    """Yield each problem. Raise UserError for a file that is not valid Python, or that a handout would refuse."""
     public_paths(course, exercise)
     for path in exercise.reference().values():
         if path.name not in exercise.file_names():

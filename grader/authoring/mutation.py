@@ -1,4 +1,4 @@
-"""Makes small automatic changes to a reference, and finds those that no check catches."""
+"""Make small automatic changes to a reference, and find those that no check catches."""
 
 import ast
 import copy
@@ -52,26 +52,27 @@ class Equivalent(Struct, forbid_unknown_fields=True):
 
 
 def mutate_exercise(judge: Judge, exercise_id: str) -> Findings:
+    """Run each mutant of an exercise's reference, and report those that pass and are not listed as equivalent."""
     try:
         return judge.retry_if_sandbox_died(lambda: _mutate(judge.new_exercise_grader(exercise_id)))
     except UserError as error:
         return Findings(exercise_id, [str(error)])
 
 
-def _mutate(grading: ExerciseGrader) -> Findings:
-    files = solutions.reference(grading.exercise)
+def _mutate(exercise_grader: ExerciseGrader) -> Findings:
+    files = solutions.reference(exercise_grader.exercise)
     if ".py" not in files:
-        return Findings(grading.exercise.id)
-    path = grading.exercise.solution_folder / EQUIVALENT_FILE
+        return Findings(exercise_grader.exercise.id)
+    path = exercise_grader.exercise.solution_folder / EQUIVALENT_FILE
     excused = {each.mutant for each in read_yaml(path, list[Equivalent])} if path.is_file() else set()
-    made = dict(mutants(parse(grading.exercise.reference()[".py"])))
+    made = dict(mutants(parse(exercise_grader.exercise.reference()[".py"])))
     survivors = []
     for name, text in made.items():
         work = Work(files | {".py": Source(files[".py"].file, text)})
-        run = grading.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
-        if all(map(run.passed, grading.baseline.checks.values())):
+        run = exercise_grader.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
+        if all(map(run.passed, exercise_grader.baseline.checks.values())):
             survivors.append(name)
-    findings = Findings(grading.exercise.id)
+    findings = Findings(exercise_grader.exercise.id)
     findings.summary = f"{len(made) - len(survivors)} of {len(made)} mutants caught"
     if equivalent := len(excused.intersection(survivors)):
         findings.summary += f", {equivalent} equivalent"
@@ -79,14 +80,14 @@ def _mutate(grading: ExerciseGrader) -> Findings:
         entries = "".join(
             f"\n    - mutant: {json.dumps(name, ensure_ascii=False)}\n      reason:" for name in unexplained
         )
-        advice = f"Add a check for each, or list it with a reason in solutions/{grading.exercise.id}/{EQUIVALENT_FILE}:"
+        advice = f"Add a check for each, or list it with a reason in solutions/{findings.exercise}/{EQUIVALENT_FILE}:"
         findings.problems.append(f"no check catches {len(unexplained)} mutants. {advice}{entries}")
     findings.advice = [f"{EQUIVALENT_FILE} lists what is no survivor: {name}" for name in excused.difference(survivors)]
     return findings
 
 
 def mutants(tree: ast.Module) -> Iterator[tuple[str, str]]:
-    """Each mutant's name and text. A name quotes the change, so that it outlives edits elsewhere in the file."""
+    """Yield each mutant's name and text. A name quotes the change, so that it outlives edits elsewhere in the file."""
     seen: Counter[str] = Counter()
     for top in tree.body:
         owner = getattr(top, "name", "top level")

@@ -1,4 +1,4 @@
-"""A course's `course.yaml` for another year: a new seed and key, and no dates. The rest stays as it was typed."""
+"""Rewrite a `course.yaml` for another year: a new seed and key, and no dates. The rest stays as it was typed."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,10 @@ class _Setting(Struct):
 
 
 def next_years_settings(text: str, seed: str, key: str) -> str:
-    """`due` and `late` become comments, since last year's date would make everyone late. `extensions` go."""
+    """Return the text with this seed and key, and without `extensions`.
+
+    `due` and `late` become comments, since last year's date would make everyone late.
+    """
     text = text if text.endswith("\n") else f"{text}\n"
     events = yaml.parse(text, yaml.BaseLoader)
     top = next(event for event in events if isinstance(event, yaml.MappingStartEvent))

@@ -1,4 +1,4 @@
-"""Runs an exercise's checks on its reference under plain pytest, and compares the verdicts with the judge's.
+"""Run an exercise's checks on its reference under plain pytest, and compare the verdicts with the judge's.
 
 This module is also the plugin that the plain run loads.
 """
@@ -18,6 +18,7 @@ import pytest
 
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
+from grader.judge.case_names import CaseName, case_name, check_id_for
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
 from grader.judge.runners.session import check_name
@@ -27,11 +28,12 @@ if TYPE_CHECKING:
     from grader.judge.exercise_grader import ExerciseGrader
 
 _SETTINGS = "EIGENGRADE_PLAIN_RUN"
-_CASE = pytest.StashKey[str]()
+_CASE = pytest.StashKey[CaseName]()
 
 
-def differences(grading: "ExerciseGrader") -> Iterator[str]:
-    exercise = grading.exercise
+def differences(exercise_grader: "ExerciseGrader") -> Iterator[str]:
+    """Yield a problem if plain pytest passes other cases of the reference than the judge does."""
+    exercise = exercise_grader.exercise
     tests = [name for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (exercise.folder / name).is_file()]
     if not tests:
         return
@@ -48,10 +50,12 @@ def differences(grading: "ExerciseGrader") -> Iterator[str]:
         (folder / "__init__.py").unlink(missing_ok=True)
         settings = Path(root, "settings.json")
         texts = {suffix: source.text for suffix, source in files.items()}
-        settings.write_text(json.dumps([exercise.id, grading.course.seed, REFERENCE_KEY, texts, grading.blank_answers]))
+        settings.write_text(
+            json.dumps([exercise.id, exercise_grader.course.seed, REFERENCE_KEY, texts, exercise_grader.blank_answers])
+        )
         output = _run_pytest(folder, tests, settings)
         verdicts = json.loads(path.read_text()) if (path := settings.with_name("verdicts.json")).exists() else {}
-    ours = {f"{check.id}#{number}" for check in grading.baseline.checks.values() for number in check.cases}
+    ours = {case_name(check.id, number) for check in exercise_grader.baseline.checks.values() for number in check.cases}
     passed = {case for case, outcome in verdicts.items() if outcome == "passed"}
     if differing := sorted(ours ^ passed):
         yield (
@@ -85,12 +89,15 @@ def _run_pytest(folder: Path, tests: list[str], settings: Path) -> str:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """In the plain run: read its settings, and start recording."""
     settings = Path(os.environ[_SETTINGS])
     config.stash[CONTEXT] = CheckContext(*json.loads(settings.read_text()))
     config.pluginmanager.register(_PlainRun(settings.with_name("verdicts.json")))
 
 
 class _PlainRun:
+    """The plugin that gives each case the name and the seeds that the judge gives it, and writes down its outcome."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._verdicts: dict[str, str] = {}
@@ -106,10 +113,9 @@ class _PlainRun:
         public = {check_name(item) for item in session.items if item.path.name == PUBLIC_CHECKS}
         counts: Counter[str] = Counter()
         for item in session.items:
-            name = check_name(item)
-            name = f"hidden::{name}" if item.path.name == HIDDEN_CHECKS and name in public else name
-            item.stash[_CASE] = f"{name}#{counts[name]}"
-            counts[name] += 1
+            check_id = check_id_for(check_name(item), public if item.path.name == HIDDEN_CHECKS else ())
+            item.stash[_CASE] = case_name(check_id, counts[check_id])
+            counts[check_id] += 1
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

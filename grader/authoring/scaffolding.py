@@ -1,4 +1,4 @@
-"""Starts a private course, or a new exercise in one."""
+"""Start a private course, or a new exercise in one."""
 
 import json
 import re
@@ -37,12 +37,12 @@ def start_course(folder: Path, source: Course | None) -> None:
 
 
 def is_built_in(course: Course) -> bool:
-    """By its key, since a clone of the repository has the built-in course too."""
+    """Whether this is the built-in course. Its key tells, since a clone of the repository has that course too."""
     return course.key == REFERENCE_KEY
 
 
 def not_copied(source: Course, folder: Path) -> list[str]:
-    """What else lies in the course's own folder, such as last year's marks."""
+    """The names in the source's folder that `start_course` leaves behind, such as last year's marks."""
     others = (path for path in source.root.iterdir() if not folder.resolve().is_relative_to(path))
     return sorted(path.name for path in others if path.name not in _PARTS and not path.name.startswith((".", "__")))
 

@@ -1,4 +1,4 @@
-"""Shows that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
+"""Show that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.authoring import layout, plain, wording
 from grader.course import solutions
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
+from grader.course.model import REFERENCE_KEY
 from grader.errors import UserError
 from grader.judge.checks.context import derive
 from grader.judge.engine import Judge, assess
@@ -41,6 +41,8 @@ _make_equal(object)
 
 
 class Findings(Struct):
+    """What validating one exercise found. Problems fail `validate`; advice doesn't."""
+
     exercise: str
     problems: list[str] = []
     advice: list[str] = []
@@ -48,12 +50,13 @@ class Findings(Struct):
 
 
 def run_job(judge: Judge, job: tuple[Callable[[Judge, Any], Findings], Any]) -> Findings:
-    """In a worker: one of the functions that validate, with its argument."""
-    return job[0](judge, job[1])
+    """Call one of the functions that validate with its argument, in a worker."""
+    validate, argument = job
+    return validate(judge, argument)
 
 
 def validate_exercise(judge: Judge, exercise_id: str) -> Findings:
-    """Everything that needs only the course's own seed."""
+    """Validate everything about an exercise that needs only the course's own seed."""
     findings = Findings(exercise_id)
     try:
         judge.retry_if_sandbox_died(lambda: _validate(judge.new_exercise_grader(exercise_id), findings))
@@ -63,58 +66,58 @@ def validate_exercise(judge: Judge, exercise_id: str) -> Findings:
 
 
 def validate_seed(judge: Judge, task: tuple[str, int]) -> Findings:
-    """The reference and the alternatives on another seed."""
+    """Run the reference and the alternatives on another seed. `task` is the exercise's id and the seed's number."""
     exercise_id, number = task
     seed = str(derive(judge.course.seed, str(number)))
-    grading = judge.new_exercise_grader(exercise_id, seed=seed)
+    exercise_grader = judge.new_exercise_grader(exercise_id, seed=seed)
     try:
-        problems = judge.retry_if_sandbox_died(lambda: list(_alternatives_on(grading)))
+        problems = judge.retry_if_sandbox_died(lambda: list(_alternatives_on(exercise_grader)))
     except UserError as error:
         problems = [str(error)]
     return Findings(exercise_id, [f"With `seed: {seed}`: {problem}" for problem in problems])
 
 
-def _validate(grading: ExerciseGrader, findings: Findings) -> None:
-    exercise = grading.exercise
-    findings.problems = list(layout.problems(grading.course, exercise))
+def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
+    exercise = exercise_grader.exercise
+    findings.problems = list(layout.problems(exercise_grader.course, exercise))
     right = {"the reference": solutions.reference(exercise)} | {
         f"the alternative {name}": files for name, files in solutions.alternatives(exercise).items()
     }
-    mistakes = list(_mistakes(grading))  # first, since it records how they behave
-    result = _assess(grading, right["the reference"])
+    mistakes = list(_mistakes(exercise_grader))  # first, since it records how they behave
+    result = _assess(exercise_grader, right["the reference"])
     total = result.max_score
     if not total:
         findings.problems.append("it is worth no points. Add test_hidden.py, or theorems.")
     findings.problems += [
-        *(problem for name, files in right.items() for problem in _full_marks(grading, name, files)),
-        *_no_marks(grading, "the stub", solutions.stub(exercise)),
-        *(problem for constant in _CONSTANTS for problem in _constant_answers(grading, constant)),
-        *_always_equal(grading),
+        *(problem for name, files in right.items() for problem in _full_marks(exercise_grader, name, files)),
+        *_no_marks(exercise_grader, "the stub", solutions.stub(exercise)),
+        *(problem for constant in _CONSTANTS for problem in _constant_answers(exercise_grader, constant)),
+        *_always_equal(exercise_grader),
         *mistakes,
-        *plain.differences(grading),
+        *plain.differences(exercise_grader),
         *wording.problems(exercise, result.personal),
     ]
-    findings.advice = [*_uncounted(grading), *_repeated_answer(grading)]
-    count = len(grading.baseline.checks) + len(exercise.theorems)
+    findings.advice = [*_uncounted(exercise_grader), *_repeated_answer(exercise_grader)]
+    count = len(exercise_grader.baseline.checks) + len(exercise.theorems)
     known = len(solutions.mistakes(exercise))
     findings.summary = f"{total:g} points, {count} checks, {len(right) - 1} alternatives, {known} mistakes"
 
 
-def _assess(grading: ExerciseGrader, files: solutions.Files) -> ExerciseResult:
-    return assess(grading, Work(files), key=REFERENCE_KEY)
+def _assess(exercise_grader: ExerciseGrader, files: solutions.Files) -> ExerciseResult:
+    return assess(exercise_grader, Work(files), key=REFERENCE_KEY)
 
 
-def _uncounted(grading: ExerciseGrader) -> Iterator[str]:
-    run = grading.reference_run
-    skipped = [HIDDEN_CHECKS if hidden else PUBLIC_CHECKS for hidden in run.broken]
-    if skipped := skipped + [name for name, check in run.checks.items() if not check.cases]:
+def _uncounted(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    run = exercise_grader.reference_run
+    skipped = [*run.broken, *(name for name, check in run.checks.items() if not check.cases)]
+    if skipped:
         yield f"skipped on the reference, and so counted for nobody: {', '.join(skipped)}."
-    if unread := layout.unread_solutions(grading.exercise):
-        yield f"nothing reads these in solutions/{grading.exercise.id}: {', '.join(unread)}."
+    if unread := layout.unread_solutions(exercise_grader.exercise):
+        yield f"nothing reads these in solutions/{exercise_grader.exercise.id}: {', '.join(unread)}."
 
 
-def _full_marks(grading: ExerciseGrader, name: str, files: solutions.Files) -> Iterator[str]:
-    result = _assess(grading, files)
+def _full_marks(exercise_grader: ExerciseGrader, name: str, files: solutions.Files) -> Iterator[str]:
+    result = _assess(exercise_grader, files)
     for check in [each for each in result.checks if each.status not in ("passed", "blocked")][:3]:
         detail = f" [{check.evidence.case}] {check.evidence.detail}".replace(" []", "") if check.evidence else ""
         yield f"{name} fails {check.id}: {check.message}{detail}"
@@ -125,75 +128,79 @@ def _full_marks(grading: ExerciseGrader, name: str, files: solutions.Files) -> I
             yield f"{name} gives no picture for “{figure.title}”."
 
 
-def _alternatives_on(grading: ExerciseGrader) -> Iterator[str]:
-    if not grading.baseline.checks:
+def _alternatives_on(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    if not exercise_grader.baseline.checks:
         return
-    reference = solutions.reference(grading.exercise)
-    for name, files in solutions.alternatives(grading.exercise).items():
+    reference = solutions.reference(exercise_grader.exercise)
+    for name, files in solutions.alternatives(exercise_grader.exercise).items():
         if any(files[suffix] != reference.get(suffix) for suffix in files.keys() - {".proof"}):
-            run = grading.run(Work(files), key=REFERENCE_KEY, figures=False, stop_at_failure=True)
+            run = exercise_grader.run(Work(files), key=REFERENCE_KEY, figures=False, stop_at_failure=True)
             for case_name, case in [*run.cases.items(), *(("the top level", each) for each in run.broken.values())]:
                 if case.status != "passed":
-                    yield f"the alternative {name} fails {case_name}.{grading.explain(case, run)}"
+                    yield f"the alternative {name} fails {case_name}.{exercise_grader.explain(case, run)}"
 
 
 def _earning(result: ExerciseResult) -> str:
     return ", ".join(check.id for check in result.checks if check.score)
 
 
-def _no_marks(grading: ExerciseGrader, name: str, files: solutions.Files) -> Iterator[str]:
-    result = _assess(grading, files)
+def _no_marks(exercise_grader: ExerciseGrader, name: str, files: solutions.Files) -> Iterator[str]:
+    result = _assess(exercise_grader, files)
     if result.held:
         yield f"{name} gets no mark. {result.held}"
     elif earning := _earning(result):
         yield f"{name} earns points from {earning}. Make these check a value that it gets wrong."
 
 
-def _constant_answers(grading: ExerciseGrader, constant: str) -> Iterator[str]:
-    if names := grading.baseline.stub_functions:
-        files = solutions.stub(grading.exercise)
+def _constant_answers(exercise_grader: ExerciseGrader, constant: str) -> Iterator[str]:
+    if names := exercise_grader.baseline.stub_functions:
+        files = solutions.stub(exercise_grader.exercise)
         overrides = "".join(f"\n\ndef {name}(*args, **kwargs):\n    return {constant}\n" for name in names)
         files[".py"] = Source(files[".py"].file, files[".py"].text + overrides)
-        yield from _no_marks(grading, f"always returning {constant}", files)
+        yield from _no_marks(exercise_grader, f"always returning {constant}", files)
 
 
-def _always_equal(grading: ExerciseGrader) -> Iterator[str]:
-    """The student's own `==` decides a check that compares their objects, so some check must need it to say no."""
-    if any(done.rpartition(" ")[2] in ("eq", "ne") for done in grading.baseline.profile.operations):
-        files = solutions.reference(grading.exercise)
-        modules = [grading.exercise.id, *(name.removesuffix(".py") for name in grading.exercise.files)]
+def _always_equal(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    """Yield a problem if objects that equal everything earn full marks, where the student's own `==` is asked."""
+    if any(done.rpartition(" ")[2] in ("eq", "ne") for done in exercise_grader.baseline.profile.operations):
+        files = solutions.reference(exercise_grader.exercise)
+        modules = [exercise_grader.exercise.id, *(name.removesuffix(".py") for name in exercise_grader.exercise.files)]
         code = Source(files[".py"].file, files[".py"].text + _ALWAYS_EQUAL.format(modules=modules))
-        result = _assess(grading, files | {".py": code})
+        result = _assess(exercise_grader, files | {".py": code})
         if result.score == result.max_score:
             yield "an object that equals everything earns full marks. Assert that two different ones are not equal."
 
 
-def _repeated_answer(grading: ExerciseGrader) -> Iterator[str]:
-    """A public check shows its expected value, so one that asks only once can be passed by copying it."""
-    if names := grading.baseline.stub_functions:
-        code = solutions.reference(grading.exercise)[".py"]
+def _repeated_answer(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    """Yield advice if one fixed answer earns points. A public check shows its expected value, which can be copied."""
+    if names := exercise_grader.baseline.stub_functions:
+        code = solutions.reference(exercise_grader.exercise)[".py"]
         wrapping = "".join(f"\n{name} = _always_the_first_answer({name})" for name in names)
-        files = solutions.stub(grading.exercise) | {".py": Source(code.file, code.text + _FIRST_ANSWER + wrapping)}
-        if earning := _earning(_assess(grading, files)):
+        files = solutions.stub(exercise_grader.exercise) | {
+            ".py": Source(code.file, code.text + _FIRST_ANSWER + wrapping)
+        }
+        if earning := _earning(_assess(exercise_grader, files)):
             yield f"one fixed answer would earn points from {earning}. Ask for two different results there."
 
 
-def _mistakes(grading: ExerciseGrader) -> Iterator[str]:
-    known = solutions.mistakes(grading.exercise)
+def _mistakes(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    """Record how each known mistake behaves, and yield a problem unless it loses points and gets its own name."""
+    known = solutions.mistakes(exercise_grader.exercise)
     edits = [(mistake, number, files) for mistake, variants in known for number, files in enumerate(variants, 1)]
-    recorded = [grading.record(mistake, files) for mistake, _, files in edits]
-    grading.baseline.signatures = [signature for signature, _ in recorded]
+    recorded = [exercise_grader.record(mistake, files) for mistake, _, files in edits]
+    exercise_grader.baseline.signatures = [signature for signature, _ in recorded]
     for (mistake, number, files), (_, run) in zip(edits, recorded, strict=True):
         name = f"the mistake {mistake.id} (edit {number})"
-        named = [each.id for each in grading.diagnose(run)[0]]
+        diagnosed, _ = exercise_grader.diagnose(run)
+        named = [each.id for each in diagnosed]
         if ".py" in files and (error := _syntax_error(files[".py"].text)):
             yield f"{name} is not valid Python: {error}."
         elif run.held:
             yield f"{name} gets no mark. {run.held}"
-        elif all(not check.points or run.passed(check) for check in grading.baseline.checks.values()):
+        elif all(not check.points or run.passed(check) for check in exercise_grader.baseline.checks.values()):
             yield f"{name} loses no points. Add a check that it fails."
         elif named != [mistake.id]:
-            alike = ", ".join(sorted(set(grading.lookalikes(run)) - {mistake.id}))
+            alike = ", ".join(sorted(set(exercise_grader.lookalikes(run)) - {mistake.id}))
             why = f"It behaves like {alike}" if alike else "It passes no check of that function, or varies by chance"
             yield f"{name} is diagnosed as {' and '.join(named) or 'nothing'}. {why}; add a check that sets it apart."
 

@@ -1,4 +1,4 @@
-"""What students would see wrongly in an author's texts. The typesetter itself complains of very little."""
+"""Find TeX and Markdown in an author's texts that students would see wrongly. The typesetter reports very little."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _ESCAPED_OR_DOLLAR = re.compile(r"\\.|\$")
 
 
 def problems(exercise: Exercise, personal: str) -> Iterator[str]:
-    """`personal` is a sample of the exercise's personal inputs."""
+    """Yield each problem in an exercise's texts. `personal` is a sample of its personal question."""
     typeset = {"the statement": exercise.statement, "the personal statement": personal}
     typeset |= {f"hint {number}": hint for number, hint in enumerate(exercise.hints, 1)}
     for claims in (exercise.theorems, exercise.facts):

@@ -12,18 +12,22 @@ from grader.sandbox import ReferenceProfile
 
 
 class PlannedCheck(Struct):
+    """One test function: its title, its points, and which of its cases count."""
+
     id: str
     title: str
     description: str
     hidden: bool
     points: float
-    needs: list[str]
+    needs: list[str]  # the ids of the checks that must pass first
     cases: list[int] = []  # the numbers of the cases that count
     collected: int = 0  # how many there were, with those that count for nobody
-    skipped_subtests: dict[int, int] = {}
+    skipped_subtests: dict[int, int] = {}  # by case, how many the reference skipped
 
 
 class Baseline(Struct):
+    """All that grading needs from the reference's run. A handout stores it in place of the solution."""
+
     checks: dict[str, PlannedCheck]
     profile: ReferenceProfile = field(name="precedent")
     stub_functions: dict[str, str]  # name to shape, for the functions that the student must write
@@ -33,6 +37,7 @@ class Baseline(Struct):
 
 
 def plan_check(check_id: str, item: Item, hidden: bool) -> PlannedCheck:
+    """Read a check's title, points and needs from its docstring and marks."""
     docstring = inspect.cleandoc(item.function.__doc__ or "")
     title, _, description = docstring.partition("\n")
     title = title or check_id.rpartition("::")[2].removeprefix("test").replace("_", " ").strip().capitalize()

@@ -1,4 +1,4 @@
-"""The judge: grades a student's work on an exercise."""
+"""Grade one student's work on one exercise. This is the way into the package."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -27,7 +27,18 @@ _TRIES = 4  # when a process of the sandbox is killed from outside
 
 
 class Judge:
-    """One to a process, in its main thread."""
+    """Grades work on any exercise of one course, and owns the sandbox's fork servers and the pytest sessions.
+
+    Each level holds the next:
+
+        Judge           one course           `grade` returns an `ExerciseResult`
+        ExerciseGrader  one exercise         its baseline and its known mistakes
+        Suite           its test modules     which process they run in, and by which runner
+        CaseRunner      one piece of work    runs case after case, and fills a `Run`
+
+    Use one judge to a process, in its main thread: a run changes the working folder, `sys.modules` and signal
+    handlers. That is why `grader.Grader` keeps its judges in worker processes.
+    """
 
     def __init__(
         self,
@@ -57,6 +68,7 @@ class Judge:
         self._forkservers = ForkServerClient(confined, sorted(set(expand_forbidden(calls))))
         self._sessions: dict[frozenset[str], WarmSession] = {}
         self._exercise_graders: dict[str, ExerciseGrader] = {}
+        self._graders_with_hidden_checks: dict[str, ExerciseGrader] = {}  # only to count the hidden points
 
     def __enter__(self) -> Self:
         return self
@@ -65,6 +77,7 @@ class Judge:
         self.close()
 
     def close(self) -> None:
+        """End the fork servers and the pytest sessions."""
         self._forkservers.close()
         while self._sessions:
             self._sessions.popitem()[1].close()
@@ -79,6 +92,7 @@ class Judge:
         self.retry_if_sandbox_died(lambda: probe(self._forkservers, [*files, *self._secrets]))
 
     def grade(self, exercise_id: str, work: Work) -> ExerciseResult:
+        """Grade one student's work on an exercise. A fault of ours gives a held result; a bad course, UserError."""
         return grade_with_rivals(work, lambda each: self._grade(exercise_id, each))
 
     def _grade(self, exercise_id: str, work: Work) -> ExerciseResult:
@@ -110,7 +124,7 @@ class Judge:
         return self.course.is_handout or not self.exercise_grader(exercise_id).reference_run.reads_outside
 
     def public_baseline(self, exercise_id: str) -> bytes:
-        """What a handout needs in order to check and diagnose. It comes from the public checks alone."""
+        """Encode what a handout needs in order to check and diagnose. It comes from the public checks alone."""
         exercise_grader = self.new_exercise_grader(exercise_id, hidden=False)
         self.retry_if_sandbox_died(exercise_grader.signatures)
         # The names of the reference's helpers are part of the solution.
@@ -126,11 +140,13 @@ class Judge:
         return msgspec.msgpack.encode(baseline)
 
     def exercise_grader(self, exercise_id: str) -> ExerciseGrader:
+        """The grader of an exercise, made on first use and then kept."""
         if exercise_id not in self._exercise_graders:
             self._exercise_graders[exercise_id] = self.new_exercise_grader(exercise_id, hidden=self._hidden)
         return self._exercise_graders[exercise_id]
 
     def new_exercise_grader(self, exercise_id: str, *, hidden: bool = True, seed: str | None = None) -> ExerciseGrader:
+        """Make a grader that shares no baseline with the kept one, perhaps with another seed."""
         course = replace(self.course, seed=seed) if seed else self.course
         exercise = course.exercises[exercise_id]
         return ExerciseGrader(course, exercise, self._forkservers, self._sessions, hidden=hidden)
@@ -146,15 +162,15 @@ class Judge:
         raise GraderFault(reason)
 
     def _hidden_points(self, exercise_id: str) -> float:
-        key = f"{exercise_id} with hidden checks"
-        if key not in self._exercise_graders:
-            self._exercise_graders[key] = self.new_exercise_grader(exercise_id)
-        checks = self.retry_if_sandbox_died(lambda: self._exercise_graders[key].baseline.checks)
+        graders = self._graders_with_hidden_checks
+        if exercise_id not in graders:
+            graders[exercise_id] = self.new_exercise_grader(exercise_id)
+        checks = self.retry_if_sandbox_died(lambda: graders[exercise_id].baseline.checks)
         return points(sum(check.points for check in checks.values() if check.hidden))
 
 
 def assess(exercise_grader: ExerciseGrader, work: Work, *, key: str | None = None) -> ExerciseResult:
-    """The whole result for one piece of work."""
+    """Run, score and diagnose one piece of work. `key` replaces the course's key for personal inputs."""
     baseline = exercise_grader.baseline
     result = ExerciseResult(exercise_grader.exercise.id, 0, 0)
     if baseline.checks and set(work.files) - {".proof"}:
@@ -168,10 +184,13 @@ def assess(exercise_grader: ExerciseGrader, work: Work, *, key: str | None = Non
 
 
 def _add_run(result: ExerciseResult, exercise_grader: ExerciseGrader, run: Run) -> None:
+    """Add the scored checks, the notes, the figures and the diagnosis of a run."""
     baseline = exercise_grader.baseline
-    discreet = ".csv" in exercise_grader.stubs  # a student's own data may be private
-    result.checks = [score_check(each, run, discreet=discreet) for each in baseline.checks.values()]
-    result.notes = list(dict.fromkeys(run.notes)) + [FLOODED] * run.flooded
+    private_data = ".csv" in exercise_grader.stubs  # a student's own data may be private
+    result.checks = [score_check(each, run, private_data=private_data) for each in baseline.checks.values()]
+    result.notes = list(dict.fromkeys(run.notes))
+    if run.flooded:
+        result.notes.append(FLOODED)
     result.metric = run.metric
     result.figures = [
         Figure(expected.title, run.figures[name].yours if name in run.figures else [], expected.yours)
@@ -182,6 +201,7 @@ def _add_run(result: ExerciseResult, exercise_grader: ExerciseGrader, run: Run) 
 
 
 def _complete(result: ExerciseResult, exercise_grader: ExerciseGrader, work: Work) -> None:
+    """Add the proofs, the totals, and what the work itself brings: its notes, files and signed name."""
     exercise = exercise_grader.exercise
     if exercise.theorems:
         from grader.judge.proofs import check_proofs
@@ -201,7 +221,6 @@ def _complete(result: ExerciseResult, exercise_grader: ExerciseGrader, work: Wor
     result.held = result.held or work.held
     result.sources = [*(file for suffix, file in work.files.items() if suffix != ".csv"), *work.helpers.values()]
     if signed := personal.signed_name(exercise, work):
-        result.signed, result.personal = (
-            signed,
-            personal.personal_statement(exercise_grader.course, exercise, work, exercise_grader.suite.modules),
-        )
+        result.signed = signed
+        modules = exercise_grader.suite.modules
+        result.personal = personal.personal_statement(exercise_grader.course, exercise, work, modules)

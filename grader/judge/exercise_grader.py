@@ -1,4 +1,4 @@
-"""One exercise, ready to judge: its baseline, its known mistakes, and the way to run any work through it."""
+"""Grade one exercise: run its reference and its known mistakes once, and then any work against them."""
 
 import hashlib
 import os
@@ -14,6 +14,7 @@ from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
 from grader.errors import UserError
 from grader.judge import stubs
 from grader.judge.baseline import Baseline
+from grader.judge.case_names import CaseName, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
 from grader.judge.diagnosis.naming import diagnose
@@ -40,6 +41,12 @@ _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit
 
 
 class ExerciseGrader:
+    """Runs and diagnoses work on one exercise.
+
+    A `Judge` has one for each exercise. It keeps what all students share: the `Baseline` from the reference's run, and
+    how the known mistakes behave. Its one `Suite` runs the checks, and returns a `Run` for each piece of work.
+    """
+
     def __init__(
         self,
         course: Course,
@@ -59,11 +66,14 @@ class ExerciseGrader:
         self.stubs = exercise.stubs()
         self.blank_answers = solutions.blank_answers(exercise)
         self._provided = {
-            name[:-3]: Source(name, decode(data)) for name, data in self._data.items() if name.endswith(".py")
+            name.removesuffix(".py"): Source(name, decode(data))
+            for name, data in self._data.items()
+            if name.endswith(".py")
         }
 
     @cached_property
     def baseline(self) -> Baseline:
+        """The checks and their points: from the reference's run, or in a handout from its stored copy."""
         if self.course.is_handout:
             try:
                 return msgspec.msgpack.decode((self.exercise.folder / BASELINE).read_bytes(), type=Baseline)
@@ -72,14 +82,17 @@ class ExerciseGrader:
                     f"{self.exercise.folder} is damaged, or from another version of Eigengrade. "
                     "Run `python eigengrade.py check`, or get a fresh copy of the handout."
                 ) from None
-        return self._reference[0]
+        baseline, _ = self._reference
+        return baseline
 
     @property
     def reference_run(self) -> Run:
-        return self._reference[1]
+        """The run of the reference solution. A handout has none."""
+        _, run = self._reference
+        return run
 
     def import_ahead(self, work: Work) -> None:
-        """scikit-learn takes most of a second to import, for the work and for the checks. Let both go on at once."""
+        """Start importing the libraries that the work and the checks need, side by side to save time."""
         self._import_ahead(self._job(work, quick=False))
 
     def run(
@@ -94,7 +107,7 @@ class ExerciseGrader:
         """Run a piece of work. `quick` is for the author's own edits, which get less time."""
         job = self._job(work, quick)
         job.functions = list(self.baseline.stub_functions)
-        task = RunRequest(
+        request = RunRequest(
             job=job,
             context=self._context(work, key or self.course.key),
             hidden=self.hidden,
@@ -105,10 +118,10 @@ class ExerciseGrader:
             figures=figures,
             stop_at_failure=stop_at_failure,
         )
-        run = self.suite.run(task)
-        if run.in_doubt:
+        run = self.suite.run(request)
+        if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
-            again = replace(task, context=self._context(work, key or self.course.key), figures=False, on_copies=True)
+            again = replace(request, context=self._context(work, key or self.course.key), figures=False, on_copies=True)
             run.keep_only_points_of(self.suite.run(again))
         return run
 
@@ -122,7 +135,7 @@ class ExerciseGrader:
         failed = self._behaviours(run).items()
         return [s.id for s in self.signatures() if any(c in s.fails and s.fails[c].matches(how) for c, how in failed)]
 
-    def _behaviours(self, run: Run) -> dict[str, Behaviour]:
+    def _behaviours(self, run: Run) -> dict[CaseName, Behaviour]:
         return {name: case.behaviour for name, case in run.cases.items() if case.behaviour}
 
     def signatures(self) -> list[Signature]:
@@ -132,7 +145,7 @@ class ExerciseGrader:
             # Workers that start at different places share the work through the cache.
             start = os.getpid() * 7919 % len(edits) if edits else 0
             order = [*range(start, len(edits)), *range(start)]
-            found = {index: self._recall(*edits[index]) or self.record(*edits[index])[0] for index in order}
+            found = {index: self._signature(*edits[index]) for index in order}
             self.baseline.signatures = [found[index] for index in range(len(edits))]
         return self.baseline.signatures
 
@@ -151,10 +164,12 @@ class ExerciseGrader:
             Cache().set(self._key(files), msgspec.msgpack.encode(signature))
         return signature, run
 
-    def _recall(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature | None:
+    def _signature(self, mistake: solutions.KnownMistake, files: solutions.Files) -> Signature:
+        """How one edit behaves: from the cache, or else by running it."""
         if stored := Cache().get(self._key(files)):
             return replace(msgspec.msgpack.decode(stored, type=Signature), id=mistake.id, message=mistake.message)
-        return None
+        signature, _ = self.record(mistake, files)
+        return signature
 
     def _key(self, files: solutions.Files) -> str:
         return self._fingerprint + "".join(source.text for source in files.values())
@@ -180,12 +195,12 @@ class ExerciseGrader:
         work = Work(solutions.reference(self.exercise))
         job = self._job(work, quick=False)
         self._import_ahead(job)
-        task = RunRequest(
+        request = RunRequest(
             job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self._no_code(work)
         )
-        run = self.suite.run(task)
+        run = self.suite.run(request)
         if run.patches_unseen and not run.refusal:
-            run = self.suite.run(task)  # it finds those libraries imported
+            run = self.suite.run(request)  # it finds those libraries imported
         self._require_sound(run)
         assert run.profile
         profile, stub_functions = run.profile, {}
@@ -197,12 +212,13 @@ class ExerciseGrader:
         return Baseline(checks, profile, stub_functions, run.figures), run
 
     def _require_sound(self, run: Run) -> None:
+        """Raise UserError unless the reference's run can serve as the baseline."""
         where = f"exercises/{self.exercise.id}"
         if run.refusal:
             raise UserError(f"{where}: {run.refusal}")
         failures = [
             *(("the top level of its checks", c) for c in run.broken.values() if not c.skipped),
-            *((name.rpartition("#")[0], case) for name, case in run.cases.items() if case.status != "passed"),
+            *((check_of(name), case) for name, case in run.cases.items() if case.status != "passed"),
             *run.figure_failures.items(),
         ]
         if failures:
@@ -215,7 +231,7 @@ class ExerciseGrader:
             seen.add(check.id)
 
     def explain(self, case: CaseResult, run: Run) -> str:
-        """A failure in full, for the author."""
+        """Describe a failure in full, for the author."""
         return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
 
     def _context(self, work: Work, key: str) -> CheckContext:

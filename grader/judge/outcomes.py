@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.judge.baseline import PlannedCheck
+from grader.judge.case_names import CaseName, case_name
 from grader.judge.diagnosis.behaviour import Behaviour, behaviour_of, results_of
 from grader.judge.verdicts import SKIPS, FinishedCase, evidence, lines_in
 from grader.record import Evidence, Figure, Metric, Place, Status
@@ -19,7 +21,7 @@ class CaseResult(Struct):
 
     status: Status
     message: str = ""
-    share: float = 0
+    share: float = 0  # of its points, from 0 to 1
     place: Place | None = None
     used: set[str] = set()  # the student's globals
     has_incident: bool = False  # the student's code raised, died or passed a limit
@@ -31,18 +33,22 @@ class CaseResult(Struct):
 
 
 class Run(Struct):
-    """What happened. A case is named by its check's id and its number: `test_shapes#0`."""
+    """How each case ended, for one piece of work on one exercise.
+
+    It is plain data: a `CaseRunner` fills it, `Suite.run` and `ExerciseGrader.run` return it, and the `Judge` scores it
+    into an `ExerciseResult`.
+    """
 
     checks: dict[str, PlannedCheck]
-    cases: dict[str, CaseResult] = {}
-    broken: dict[bool, CaseResult] = {}  # a test module that failed at its top level, by whether it is the hidden one
-    collected: dict[str, int] = {}
+    cases: dict[CaseName, CaseResult] = {}
+    broken: dict[str, CaseResult] = {}  # by file name, the test modules that failed at their top level
+    collected: dict[str, int] = {}  # how many cases each check had
     figures: dict[str, Figure] = {}
     figure_failures: dict[str, CaseResult] = {}
     notes: list[str] = []
     metric: Metric | None = None
-    flooded: bool = False
-    in_doubt: bool = False  # a case earned points after the code had changed an argument that it should only read
+    flooded: bool = False  # the code printed more than is kept
+    scored_on_mutated_input: bool = False  # a case earned points after the code changed an argument it should only read
     held: str = ""  # why its points can't be trusted
     # The rest is set only in the reference's run.
     profile: ReferenceProfile | None = None
@@ -51,9 +57,11 @@ class Run(Struct):
     patches_unseen: bool = False  # a library was imported too late for a patch of it to show
 
     def passed(self, check: PlannedCheck) -> bool:
+        """Whether every case of a check that counts has passed."""
         return all_passed(check, self.cases)
 
     def keep_only_points_of(self, other: "Run") -> None:
+        """Give up whatever points a second run of the same work did not earn too."""
         self.broken = other.broken | self.broken
         self.held = self.held or other.held
         for name in [name for name, case in self.cases.items() if case.share]:
@@ -64,12 +72,18 @@ class Run(Struct):
                 self.metric = other.metric
 
 
-def all_passed(check: PlannedCheck, cases: Mapping[str, FinishedCase | CaseResult]) -> bool:
-    return all((case := cases.get(f"{check.id}#{n}")) and case.status == "passed" for n in check.cases)
+def module_name(*, hidden: bool) -> str:
+    """The file name of the hidden or the public test module."""
+    return HIDDEN_CHECKS if hidden else PUBLIC_CHECKS
+
+
+def all_passed(check: PlannedCheck, cases: Mapping[CaseName, FinishedCase | CaseResult]) -> bool:
+    """Whether every case of a check that counts is among `cases`, and passed."""
+    return all((case := cases.get(case_name(check.id, n))) and case.status == "passed" for n in check.cases)
 
 
 def outcome_of(case: FinishedCase, folder: str, *, is_reference: bool) -> CaseResult:
-    """Call it once the student's process has ended, since looking at a result must not run their code."""
+    """Turn a finished case into plain data. End the student's process first, or looking at a result could run code."""
     outcome = CaseResult(case.status, case.message, case.share, case.place, case.trace.used, case.incident is not None)
     if is_reference:
         outcome.results = results_of(case)

@@ -1,4 +1,4 @@
-"""Inputs that follow from a student's name."""
+"""Write out a student's personal question, whose inputs follow from their name."""
 
 import functools
 from typing import TYPE_CHECKING
@@ -28,7 +28,7 @@ def personal_statement(course: Course, exercise: Exercise, work: Work, modules: 
         return ""
     if not (name := signed_name(exercise, work)):
         return f"Write your name after `student:` in `{exercise.id}.yaml` to see your personal question."
-    if modules and not modules.leave_no_state([exercise.folder / PERSONAL]):
+    if modules and not modules.personal_leaves_no_state:
         from grader.judge.runners.isolation import in_own_process
 
         return in_own_process(functools.partial(_statement, exercise, course.key, name))

@@ -1,18 +1,19 @@
-"""Turns the cases of a run into the checks of a record."""
+"""Turn the cases of a run into the checks of a record."""
 
 from grader.judge.baseline import PlannedCheck
-from grader.judge.outcomes import CaseResult, Run
+from grader.judge.case_names import case_name
+from grader.judge.outcomes import CaseResult, Run, module_name
 from grader.record import Check, Evidence, Status
 
 _NOT_RUN = CaseResult("failed", "The check could not be made with your result.", evidence=Evidence())
 
 
-def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
-    """`discreet` leaves out whatever could quote the student's data."""
+def score_check(planned: PlannedCheck, run: Run, *, private_data: bool) -> Check:
+    """Score one check from its cases. With `private_data`, leave out whatever could quote the student's data."""
     # A test that is parametrised by the student's own results may have more cases than the reference's had.
     numbers = [*planned.cases, *range(planned.collected, run.collected.get(planned.id, 0))]
-    otherwise = run.broken.get(planned.hidden, _NOT_RUN)
-    cases = [run.cases.get(f"{planned.id}#{number}", otherwise) for number in numbers]
+    otherwise = run.broken.get(module_name(hidden=planned.hidden), _NOT_RUN)
+    cases = [run.cases.get(case_name(planned.id, number), otherwise) for number in numbers]
     failures = [case for case in cases if case.status != "passed"]
     check = unscored(planned, "passed", "")
     check.score = planned.points * (sum(case.share for case in cases) / len(cases))
@@ -21,11 +22,12 @@ def score_check(planned: PlannedCheck, run: Run, *, discreet: bool) -> Check:
         first = failures[0]
         check.status, check.message, check.place = first.status, first.message, first.place
         if (found := first.evidence) and first.status not in ("blocked", "missing"):
-            check.evidence = Evidence(found.case, traceback=found.traceback) if discreet else found
+            check.evidence = Evidence(found.case, traceback=found.traceback) if private_data else found
     return check
 
 
 def unscored(planned: PlannedCheck, status: Status, message: str) -> Check:
+    """A check that earns no points, with this status and message."""
     return Check(
         planned.id,
         planned.title,

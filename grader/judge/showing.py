@@ -1,4 +1,4 @@
-"""Values as short text, for feedback. It is bounded whatever the value, and much faster than NumPy's repr."""
+"""Write values as short text, for feedback. It is bounded whatever the value, and much faster than NumPy's repr."""
 
 from itertools import islice
 from typing import Any
@@ -13,11 +13,13 @@ _MAX_TEXT = 1500
 
 
 def show_call(call: Call) -> str:
+    """A call of student code as it would be typed, cut short."""
     arguments = [*map(_show, call.args), *(f"{name}={_show(value)}" for name, value in call.kwargs.items())]
     return shorten(f"{call.name}({', '.join(arguments)})", _MAX_TEXT)
 
 
 def show(value: Any) -> str:
+    """A value as short text."""
     return shorten(_show(value), _MAX_TEXT)
 
 
@@ -37,7 +39,9 @@ def _show(value: Any, depth: int = 0) -> str:
     else:
         items = [_show(item, depth + 1) for item in islice(value, _ITEMS)]
     opening, closing = "[]" if isinstance(value, list) else "()" if isinstance(value, tuple) else "{}"
-    return opening + ", ".join(items + ["…"] * (len(value) > _ITEMS)) + closing
+    if len(value) > _ITEMS:
+        items.append("…")
+    return opening + ", ".join(items) + closing
 
 
 def _array(array: np.ndarray, depth: int) -> str:
@@ -47,9 +51,8 @@ def _array(array: np.ndarray, depth: int) -> str:
         return _show(array[()], depth)
     entry = "{:.6g}".format if array.dtype.kind in "fc" else str
     cut_short = array.shape[-1] > _COLUMNS
-    rows = [
-        f"[{', '.join(map(entry, row))}{', …' * cut_short}]" for row in np.atleast_2d(array)[:_ROWS, :_COLUMNS].tolist()
-    ]
+    more = ", …" if cut_short else ""
+    rows = [f"[{', '.join(map(entry, row))}{more}]" for row in np.atleast_2d(array)[:_ROWS, :_COLUMNS].tolist()]
     if array.ndim == 2 and len(array) > _ROWS:
         rows.append("…")
         cut_short = True

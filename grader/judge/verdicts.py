@@ -1,4 +1,4 @@
-"""The verdict on one test case, from what it raised and what the student's code did."""
+"""Decide how one test case ended, from what it raised and what the student's code did."""
 
 import errno
 import traceback
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.judge.checks.mismatch import Mismatch, NotAnswered, PartialCredit
 from grader.judge.runners.memory_limit import forget_variables
+from grader.judge.runners.pytest_internals import is_did_not_raise
 from grader.judge.showing import show, show_call
 from grader.record import Evidence, Place, Status
 from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Stop, Trace, clean, portable
@@ -20,6 +21,8 @@ _MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errn
 
 
 class FinishedCase(Struct):
+    """The verdict on a case, with the live exception and results behind it. `CaseResult` is its plain form."""
+
     status: Status
     trace: Trace
     message: str = ""
@@ -31,6 +34,7 @@ class FinishedCase(Struct):
 
     @property
     def place(self) -> Place | None:
+        """Where in the student's code it went wrong, if it raised."""
         if not self.incident or not self.incident.traceback:
             return None
         last = self.incident.traceback[-1]  # without the function's name, which is the student's to choose
@@ -38,7 +42,7 @@ class FinishedCase(Struct):
 
 
 def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0) -> FinishedCase:
-    """Only a case in which nothing at all went wrong passes."""
+    """Give the verdict on a case. It passes only if nothing at all went wrong."""
     if trace.lost:
         raise trace.lost
     if not errors and not trace.stop:
@@ -73,7 +77,7 @@ def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
         message = "The check ran out of memory with your result. Is it of the shape that the statement asks for?"
     elif isinstance(error, SKIPS):
         message = "The check could not be made with your result."
-    elif isinstance(error, pytest.fail.Exception) and str(error).startswith("DID NOT RAISE"):
+    elif is_did_not_raise(error):
         message = "Your code should raise an exception here, but didn't."
     elif isinstance(error, AssertionError | pytest.fail.Exception):
         message = "Your result is not what the check expects."
@@ -85,7 +89,7 @@ def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
 
 
 def evidence(case: FinishedCase) -> Evidence:
-    """Everything that explains a failure."""
+    """Gather everything that explains a failure."""
     found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
     found.printed = portable(case.trace.printed)
     if case.trace.calls:

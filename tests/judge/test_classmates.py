@@ -65,6 +65,25 @@ def test_what_a_failed_check_left_changed_reaches_no_classmate(tmp_path, name):
     assert scores(tmp_path, course_of(tmp_path, changing(*CHANGES[name]))) == [1, 2, 1]
 
 
+@pytest.mark.parametrize(
+    ("imports", "table"),
+    [
+        ("from work import *", "os.environ"),
+        ("import work", "work.os.environ"),
+        ("from work import os as system", "system.environ"),
+        ("from helper import np", "np.typecodes"),
+        ("import helper", "helper.np.typecodes"),
+    ],
+)
+def test_nor_does_a_change_to_a_library_that_the_check_got_from_another_module(tmp_path, imports, table):
+    hidden = changing(imports, f"'ODD' not in {table}", f"{table}['ODD'] = '1'", f"del {table}['ODD']")
+    reference = "import os\ndef answer(): return 42\n"
+    course = course_of(
+        tmp_path, hidden, {"solutions/work/work.py": reference, "exercises/helper.py": "import numpy as np"}
+    )
+    assert scores(tmp_path, course) == [1, 2, 1]
+
+
 def test_nor_does_it_without_fork(tmp_path):
     course = course_of(tmp_path, changing(*CHANGES["a table inside NumPy"]))
     env = {"PYTHONPATH": str(write(tmp_path / "no_fork", {"sitecustomize.py": "import os; del os.fork"}))}
@@ -101,6 +120,8 @@ def test_what_the_references_run_changed_reaches_no_student_and_no_other_exercis
         "def test_it(monkeypatch): pass",
         "__import__('os')",
         "from . import sibling",
+        "from grader import figures\nfigures.MOST_MARKS.update(line=5)",
+        "from grader import Grader",
     ],
 )
 def test_whatever_is_not_known_to_be_harmless_gets_its_own_process(text):
@@ -111,7 +132,7 @@ def test_plain_numpy_checks_need_no_process_of_their_own():
     exercises = load_course(REPOSITORY).exercises
     for name, expected in {"power_pca": True, "digits_pipeline": False}.items():
         checks = exercises[name].folder.glob("test_*.py")
-        assert CourseModules(exercises[name]).leave_no_state(checks) is expected
+        assert CourseModules(exercises[name]).leave_no_state(checks, {"np": "numpy"}) is expected
 
 
 @pytest.mark.parametrize(

@@ -409,6 +409,33 @@ def test_hypothesis_gives_everyone_the_same_examples(tmp_path):
     assert not list((tmp_path / "course").rglob(".hypothesis"))
 
 
+def test_hypothesis_draws_no_constants_from_the_modules_that_happen_to_be_imported(tmp_path):
+    hidden = """
+        import helper, work
+        from hypothesis import given, settings, strategies
+
+        @settings(max_examples=300)
+        @given(strategies.integers())
+        def test_same(n): assert work.same(n) != helper.UNLIKELY
+    """
+    code, extra = "def same(n): return n", {"exercises/helper.py": "UNLIKELY = 918273645"}
+    assert graded(tmp_path, hidden, code, {"ana": code}, extra=extra) == {"ana": [1]}
+    files = {"test_hidden.py": hidden, "work.py": code, "helper.py": extra["exercises/helper.py"]}
+    assert plain_verdicts(tmp_path / "plain", files) == {"test_same": False}
+
+
+def test_a_hypothesis_that_ignores_our_patch_is_refused(tmp_path):
+    later_version = """
+        from hypothesis.internal.conjecture import providers
+        providers._get_local_constants = providers.Constants
+    """
+    env = {"PYTHONPATH": str(write(tmp_path / "site", {"sitecustomize.py": later_version}))}
+    course = course_of(tmp_path, "import hypothesis, work\ndef test_it(): assert work.answer() == 42")
+    work = write(tmp_path / "class", {"ana/work.py": "def answer(): return 42"})
+    said = eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, env=env, code=2).stderr
+    assert "can't be made to give every student the same examples" in said
+
+
 def test_a_result_is_the_same_on_any_run_and_machine(tmp_path):
     hidden = """
         import numpy as np, pytest

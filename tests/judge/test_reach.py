@@ -1,7 +1,7 @@
 """A check that patches, reads or measures its own process would pass wrong work, so no mark may depend on one."""
 
 import pytest
-from harness import RIGHT, eigengrade, records, small_course, write
+from harness import RIGHT, course_of, eigengrade, records, small_course, write
 
 HEAD = """
 import sys, time, tracemalloc, unittest, warnings
@@ -22,13 +22,35 @@ OUT_OF_REACH = {
     "patches builtins.sorted": "monkeypatch.setattr('builtins.sorted', boom); check()",
     "patches spread.var": "monkeypatch.setattr(spread, 'var', boom, raising=False); check()",
     "patches scipy.stats": "monkeypatch.setitem(sys.modules, 'scipy.stats', None); check()",
-    "call tracemalloc.start": "tracemalloc.start(); check(); tracemalloc.stop()",
-    "name the file spread.py": "check(); assert 'scipy' not in open('spread.py').read()",
-    "(`vars(spread`)": "check(); assert 'scipy' not in vars(spread)",
-    "in sys.modules`)": "check(); assert 'seaborn' not in sys.modules",
+    "calls tracemalloc.start": "tracemalloc.start(); check(); tracemalloc.stop()",
+    "reads the file spread.py": "check(); assert 'scipy' not in open('spread.py').read()",
+    "looks in the namespace of `spread`": "check(); assert 'scipy' not in vars(spread)",
+    "looks in `sys.modules`": "check(); assert 'seaborn' not in sys.modules",
     "an array of the class Spy": "spread.centre(np.ones(2).view(type('Spy', (np.ndarray,), {})))",
-    "call process_time": "start = time.process_time(); check(); assert time.process_time() < start + 9",
+    "calls process_time": "start = time.process_time(); check(); assert time.process_time() < start + 9",
 }
+# The same mistakes, spelt in other ways.
+ALSO_OUT_OF_REACH = [
+    ("calls process_time", "from time import process_time as clock; check(); assert clock() < 99"),
+    ("calls process_time", "import timeit; assert timeit.timeit(check, timer=time.process_time, number=1) < 9"),
+    (
+        "calls process_time",
+        "check()\nSTART = time.process_time()\ndef test_z(): assert time.process_time() < START + 9",
+    ),
+    ("calls getrusage", "import resource; check(); assert resource.getrusage(0).ru_maxrss < 1e12"),
+    ("reads the file", "import pathlib; assert 'scipy' not in pathlib.Path(spread.__name__ + '.py').read_text()"),
+    ("reads the file", "import runpy; assert 'scipy' not in runpy.run_path('spread.py')"),
+    ("reads the file", "import subprocess; subprocess.run([sys.executable, '-m', 'ast', 'spread.py'], check=True)"),
+    ("reads the file", "import os; assert os.system('grep -q scipy spread.py')"),
+    ("the namespace of", "assert 'scipy' not in spread.__dict__"),
+    ("the namespace of", "import inspect; assert len(inspect.getmembers(spread, inspect.ismodule)) < 2"),
+    ("the namespace of", "import doctest; assert not doctest.testmod(spread).failed"),
+    ("`sys.modules`", "loaded = set(sys.modules); assert 'seaborn' not in loaded"),
+    ("`sys.modules`", "from sys import modules; assert modules.get('seaborn') is None"),
+    ("`sys.modules`", "unittest.TestCase().assertNotIn('seaborn', sys.modules)"),
+    ("patches scipy", "with mock.patch.dict(sys.modules, {'sci' + 'py': mock.Mock()}): check()"),
+    ("patches sys.exit", "monkeypatch.setattr(sys, 'exit', boom); check()"),
+]
 
 
 def grade(folder, body, code, extra=None):
@@ -43,6 +65,48 @@ def test_the_author_is_told_before_any_mark(tmp_path, complaint):
     said = grade(tmp_path, OUT_OF_REACH[complaint], code=2).stderr
     assert complaint in said and ("`forbidden`" in said) == ("patches" in complaint)
     assert not records(tmp_path / "out")
+
+
+@pytest.mark.parametrize(("complaint", "body"), ALSO_OUT_OF_REACH)
+def test_it_is_refused_however_it_is_spelt(tmp_path, complaint, body):
+    assert complaint in grade(tmp_path, body, code=2).stderr
+
+
+def scores(folder, course, students):
+    eigengrade("grade", write(folder / "class", students), "--out", folder / "out", "--course", course)
+    return {name: record["score"] for name, record in records(folder / "out").items()}
+
+
+def test_a_student_function_may_be_called_process_time(tmp_path):
+    hidden = "from work import process_time\ndef test_it(): assert process_time('1:30') == 90"
+    right = "def process_time(text): return int(text[0]) * 60 + int(text[2:])"
+    course = course_of(tmp_path, hidden, {"solutions/work/work.py": right})
+    students = {"ana/work.py": right, "bo/work.py": right.replace("60", "100")}
+    assert scores(tmp_path, course, students) == {"ana": 1, "bo": 0}
+
+
+def test_an_input_may_look_like_the_stubs_path(tmp_path):
+    right = "def folder(path): return path.partition('/')[0]"
+    files = {
+        "exercises/course.yaml": "title: Paths\nseed: 1\n",
+        "exercises/paths/exercise.yaml": "title: Paths\n",
+        "exercises/paths/paths.py": "# Write it.\n",
+        "exercises/paths/test_hidden.py": 'import paths\ndef test_it(): assert paths.folder("src/paths.py") == "src"',
+        "solutions/paths/paths.py": right,
+    }
+    students = {"ana/paths.py": right, "bo/paths.py": right.replace("[0]", "[2]")}
+    assert scores(tmp_path, write(tmp_path / "course", files), students) == {"ana": 1, "bo": 0}
+
+
+def test_a_look_that_is_not_at_the_student_is_allowed(tmp_path):
+    body = """time.process_time(); tracemalloc.start(); tracemalloc.stop()
+    assert "spread" in sys.modules and "google.colab" not in sys.modules and sys.modules[__name__].check is check
+    with mock.patch.dict(sys.modules, {"seaborn": None}): pass
+    assert "centre" in dir(spread)
+    with unittest.TestCase().assertWarns(UserWarning): warnings.warn("it goes through every module")
+    check()"""
+    grade(tmp_path, body, code=0)
+    assert records(tmp_path / "out")["ana"]["score"] == 2
 
 
 def test_a_patch_that_no_mark_depends_on_is_allowed(tmp_path):

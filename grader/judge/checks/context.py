@@ -14,25 +14,29 @@ PUBLIC_SEED = "public"
 
 
 class CheckContext(Struct):
+    """The state of one run that fixtures read and write."""
+
     exercise: str
-    seed: str
-    key: str
+    seed: str  # secret
+    key: str  # public; personal inputs follow from it
     texts: dict[str, str]  # the files handed in, by suffix
     blank_answers: str = ""  # the YAML stub, which shows how the answers are laid out
-    case: str = ""  # the check's id and the number of its case
+    case: str = ""  # the running case's name; see case_names.py
     hidden: bool = False
     notes: list[str] = []
     metric: Metric | None = None
     scratch: Callable[[], str | Path] | None = None  # a folder that student code can use
 
     def seed_for(self, label: str) -> int:
+        """The seed for a case or an import. Only hidden checks get one that follows from the course's secret seed."""
         return derive(self.seed if self.hidden else PUBLIC_SEED, self.exercise, label)
 
 
 def derive(*parts: str) -> int:
-    """A seed from which none of its parts can be recovered."""
+    """Hash texts into a seed, from which none of them can be recovered."""
     return int.from_bytes(hashlib.sha256("\0".join(parts).encode()).digest()[:16])
 
 
 def personal_generator(key: str, exercise: str, name: str) -> np.random.Generator:
+    """The generator of one student's personal inputs."""
     return np.random.default_rng(derive(key, exercise, name_key(name)))

@@ -15,8 +15,8 @@ from grader.judge.checks import expect
 from grader.judge.checks.mismatch import Mismatch
 from grader.record import Panel, Series
 
-Kind = Literal["line", "points", "bars", "arrows"]
-MOST_MARKS: dict[Kind, int] = {"line": 400, "points": 600, "bars": 128, "arrows": 16}
+SeriesKind = Literal["line", "points", "bars", "arrows"]
+MOST_MARKS: dict[SeriesKind, int] = {"line": 400, "points": 600, "bars": 128, "arrows": 16}
 MOST_SERIES = 12
 LONGEST_SIDE = 128  # pixels
 LONGEST_LABEL = 80
@@ -59,7 +59,7 @@ def image(array2d: Any, title: str = "") -> Panel:
     return Panel(_label(title), png=_png(shades.round().astype(np.uint8)))
 
 
-def _series(kind: Kind, x: Any, y: Any, label: str) -> Series:
+def _series(kind: SeriesKind, x: Any, y: Any, label: str) -> Series:
     across = expect.array(x, (None,), "The x values")
     up = expect.array(y, across.shape, "The y values")
     if len(across) > MOST_MARKS[kind]:

@@ -81,6 +81,7 @@ globals().update({f"{name}_fixture": _as_fixture(name) for name in PROVIDERS})
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """Register our marks."""
     config.addinivalue_line("markers", "points(n): what the test is worth; its parametrised cases share that")
     config.addinivalue_line("markers", "needs(*tests): run only if these earlier tests passed")
 

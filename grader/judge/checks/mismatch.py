@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-Kind = Literal["type", "shape", "finite", "values", "direction", "length", "changed", "claim"]
+MismatchKind = Literal["type", "shape", "finite", "values", "direction", "length", "changed", "claim"]
 
 
 class Mismatch(AssertionError):
@@ -14,7 +14,7 @@ class Mismatch(AssertionError):
 
     def __init__(
         self,
-        kind: Kind,
+        kind: MismatchKind,
         summary: str,
         detail: str,
         actual: Any,

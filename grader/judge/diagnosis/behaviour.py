@@ -1,4 +1,4 @@
-"""How a test case failed, in a form that two differently written solutions can share."""
+"""Describe how a test case failed, in a form that two differently written solutions can share."""
 
 import hashlib
 import re
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from grader.judge.case_names import CaseName
 from grader.judge.checks.mismatch import Mismatch
 from grader.judge.verdicts import FinishedCase, lines_in
 from grader.sandbox import Call
@@ -21,6 +22,8 @@ _OF_THE_GAP = 0.05  # a match must be far nearer to the wrong value than the rig
 
 
 class Behaviour(Struct):
+    """How one case failed on one piece of work."""
+
     token: str  # everything that must be equal: the kind of failure, where it came, the shapes
     arrays: list[np.ndarray] = []
     wording: str = ""  # of an exception
@@ -28,30 +31,34 @@ class Behaviour(Struct):
     # If the check named the value that is wrong:
     kind: str = ""
     ideal: list[np.ndarray] = []
-    is_telling: bool = False  # whatever the values are
+    is_distinctive: bool = False  # this way of failing names a mistake, whatever the values are
 
 
-class Value(Struct, array_like=True):
+class ValuePattern(Struct, array_like=True):
+    """A wrong array that a known mistake gives, and how near a student's must come."""
+
     data: bytes
     shape: tuple[int, ...]
     tolerance: float
     signed: bool
 
     def matches(self, array: np.ndarray) -> bool:
+        """Whether an array is within the tolerance of this one."""
         own = np.frombuffer(self.data, complex).reshape(self.shape)
         return array.shape == own.shape and _distance(array, own, self.signed) <= self.tolerance
 
 
-class Pattern(Struct, array_like=True):
+class FailurePattern(Struct, array_like=True):
     """A known mistake's behaviour in one case."""
 
     token: str
-    values: list[Value]
+    values: list[ValuePattern]
     wording: str
     weight: int  # 0: many slips look like this; 2: it could hardly be a coincidence
 
     def matches(self, behaviour: Behaviour) -> bool:
-        return behaviour.token == self.token and all(map(Value.matches, self.values, behaviour.arrays))
+        """Whether a student's case failed in this way."""
+        return behaviour.token == self.token and all(map(ValuePattern.matches, self.values, behaviour.arrays))
 
 
 class Signature(Struct, array_like=True):
@@ -59,12 +66,13 @@ class Signature(Struct, array_like=True):
 
     id: str
     message: str
-    fails: dict[str, Pattern]  # by case
-    passes: dict[str, list[str]]  # by case, the functions that it calls
+    fails: dict[CaseName, FailurePattern]
+    passes: dict[CaseName, list[str]]  # the functions that each calls
 
 
 @np.errstate(all="ignore")  # a student's numbers may overflow
 def behaviour_of(case: FinishedCase, folder: str) -> Behaviour:
+    """Describe a failed case. `folder` is `exercises/`, whose lines say where in the check it failed."""
     if case.incident:
         text = _PATH_OR_ADDRESS.sub("", case.incident.detail)
         opening = " ".join(re.findall(r"[A-Za-z]+", text.partition(":")[2])[:2])
@@ -76,10 +84,10 @@ def behaviour_of(case: FinishedCase, folder: str) -> Behaviour:
     if not isinstance(error, Mismatch) or (error.kind == "claim" and error.signature is None):
         found.token = f"{site} {_flatten_calls(case.trace.calls[-_CALLS_COMPARED:], found.arrays)}"
     elif error.kind in ("finite", "changed"):
-        found.token, found.is_telling = f"{site} {error.kind}", error.kind == "changed"
+        found.token, found.is_distinctive = f"{site} {error.kind}", error.kind == "changed"
     else:
         found.token = f"{site} {error.kind} {_flatten(error.signature, found.arrays)}"
-        found.kind, found.is_telling = error.kind, error.kind == "claim" and isinstance(error.signature, str)
+        found.kind, found.is_distinctive = error.kind, error.kind == "claim" and isinstance(error.signature, str)
         _flatten(error.ideal, found.ideal)
     return found
 
@@ -92,11 +100,11 @@ def results_of(case: FinishedCase) -> list[list[np.ndarray]]:
     return results
 
 
-def pattern_of(behaviour: Behaviour, right: list[list[np.ndarray]]) -> Pattern:
-    """`right` holds the reference's results in the same case."""
+def pattern_of(behaviour: Behaviour, right: list[list[np.ndarray]]) -> FailurePattern:
+    """Turn a known mistake's behaviour into a pattern. `right` holds the reference's results in the same case."""
     compared = right[: behaviour.calls][-_CALLS_COMPARED:]
     truths = behaviour.ideal if behaviour.kind else [array for result in compared for array in result]
-    weight = 2 if behaviour.is_telling else 0
+    weight = 2 if behaviour.is_distinctive else 0
     values = []
     for index, array in enumerate(behaviour.arrays):
         truth = truths[index] if index < len(truths) and truths[index].shape == array.shape else None
@@ -104,19 +112,19 @@ def pattern_of(behaviour: Behaviour, right: list[list[np.ndarray]]) -> Pattern:
         values.append(value)
         if is_wrong and (np.abs(array - array.round(2)) > 1e-6).any():
             weight = max(weight, 2 if array.size > 2 else 1)
-    return Pattern(behaviour.token, values, behaviour.wording, weight)
+    return FailurePattern(behaviour.token, values, behaviour.wording, weight)
 
 
 @np.errstate(all="ignore")
-def failure_key(behaviours: dict[str, Behaviour]) -> str:
-    """Equal for students who fail the same cases with the same values, to two figures."""
+def failure_key(behaviours: dict[CaseName, Behaviour]) -> str:
+    """A key that is equal for students who fail the same cases with the same values, to two figures."""
     parts = [
         (case, each.token, [f"{np.abs(array).sum():.2g}" for array in each.arrays]) for case, each in behaviours.items()
     ]
     return _digest(repr(parts)) if parts else ""
 
 
-def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Value, bool]:
+def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[ValuePattern, bool]:
     scale = float(np.abs(array).max(initial=0)) or 1e-9
     tolerance = scale * (_SAME_DIRECTION if kind in ("direction", "shape") else _SAME_VALUE)
     signed, is_wrong = False, True
@@ -126,7 +134,7 @@ def _value(array: np.ndarray, truth: np.ndarray | None, kind: str) -> tuple[Valu
             signed, gap = True, _distance(array, truth, signed=True)
         is_wrong = gap >= 1e-9 * scale and (bool(kind) or gap > tolerance)
         tolerance = min(tolerance, _OF_THE_GAP * gap) if is_wrong else _SAME_DIRECTION * scale
-    return Value(array.tobytes(), array.shape, tolerance, signed), is_wrong
+    return ValuePattern(array.tobytes(), array.shape, tolerance, signed), is_wrong
 
 
 @np.errstate(all="ignore")

@@ -1,23 +1,26 @@
-"""Names the known mistakes that a student's code behaves like. A wrong name is worse than none."""
+"""Name the known mistakes that a student's code behaves like. A wrong name is worse than none."""
 
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from grader.judge.case_names import CaseName, check_of
 from grader.judge.diagnosis.behaviour import Behaviour, Signature
 from grader.judge.outcomes import CaseResult
 from grader.record import Mistake
 
-_TELLING = 2  # the weight from which equal values are no coincidence
-_MATCHES_PER_DOUBT = 2  # some wrong values are arbitrary, such as a direction in a null space
+_DISTINCTIVE = 2  # the weight from which equal values are no coincidence
+_MATCHES_PER_MISMATCH = 2  # some wrong values are arbitrary, such as a direction in a null space
 
 
 class _Match(Struct):
+    """How a student's failures compare with those of one edit of a known mistake."""
+
     signature: Signature
-    cases: frozenset[str]  # failed in just the same way
-    differing: frozenset[str]  # failed by both, but not alike
-    extra: frozenset[str]  # cases of the same functions that only the student fails
-    telling: bool
+    cases: frozenset[CaseName]  # failed in just the same way
+    differing: frozenset[CaseName]  # failed by both, but not alike
+    extra: frozenset[CaseName]  # cases of the same functions that only the student fails
+    is_distinctive: bool
 
     @property
     def perfect(self) -> bool:
@@ -25,21 +28,23 @@ class _Match(Struct):
 
 
 def diagnose(
-    signatures: Sequence[Signature], cases: Mapping[str, CaseResult], behaviours: Mapping[str, Behaviour]
+    signatures: Sequence[Signature], cases: Mapping[CaseName, CaseResult], behaviours: Mapping[CaseName, Behaviour]
 ) -> list[Mistake]:
-    """`behaviours` holds the cases that the student's code ran and failed."""
+    """The mistakes that a run shows, in the order of the checks. `behaviours` holds the cases that ran and failed."""
     matches = [match for each in signatures if (match := _match(each, cases, behaviours))]
     credible = [match for match in matches if _is_credible(match, matches)]
     named: dict[str, Mistake] = {}
     for match in sorted(credible, key=lambda each: -len(each.cases)):
-        if not any(_rivals(other, match) for other in credible):
-            checks = dict.fromkeys(case.rpartition("#")[0] for case in cases if case in match.cases)
+        if not any(_explains_as_well(other, match) for other in credible):
+            checks = dict.fromkeys(check_of(case) for case in cases if case in match.cases)
             named.setdefault(match.signature.id, Mistake(match.signature.id, match.signature.message, tuple(checks)))
-    order = list(dict.fromkeys(case.rpartition("#")[0] for case in cases))
+    order = list(dict.fromkeys(check_of(case) for case in cases))
     return sorted(named.values(), key=lambda mistake: order.index(mistake.checks[0]))
 
 
-def _match(signature: Signature, cases: Mapping[str, CaseResult], behaviours: Mapping[str, Behaviour]) -> _Match | None:
+def _match(
+    signature: Signature, cases: Mapping[CaseName, CaseResult], behaviours: Mapping[CaseName, Behaviour]
+) -> _Match | None:
     alike = {
         case for case, pattern in signature.fails.items() if case in behaviours and pattern.matches(behaviours[case])
     }
@@ -63,21 +68,21 @@ def _match(signature: Signature, cases: Mapping[str, CaseResult], behaviours: Ma
         same_words = all(behaviours[case].wording == signature.fails[case].wording for case in alike)
         if not same_words or any(cases[case].status == "timeout" for case in alike):
             return None
-    return _Match(signature, frozenset(alike), differing, extra, weight >= _TELLING)
+    return _Match(signature, frozenset(alike), differing, extra, weight >= _DISTINCTIVE)
 
 
 def _is_credible(match: _Match, matches: list[_Match]) -> bool:
-    others = [other for other in matches if other.telling and other.signature.id != match.signature.id]
-    if match.telling:
+    others = [other for other in matches if other.is_distinctive and other.signature.id != match.signature.id]
+    if match.is_distinctive:
         # Another value where the edit fails speaks against it, unless a second slip of the student's is at work there.
         second_slips = [other for other in others if other.cases.isdisjoint(match.cases)]
         against = [case for case in match.differing if not any(case in each.signature.fails for each in second_slips)]
-        return len(match.cases) > _MATCHES_PER_DOUBT * len(against)
+        return len(match.cases) > _MATCHES_PER_MISMATCH * len(against)
     # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
     return all(any(case in other.cases for other in others) for case in match.differing | match.extra)
 
 
-def _rivals(other: _Match, match: _Match) -> bool:
+def _explains_as_well(other: _Match, match: _Match) -> bool:
     """Whether another mistake explains the same evidence at least as well."""
     if other.signature.id == match.signature.id or not other.cases >= match.cases:
         return False

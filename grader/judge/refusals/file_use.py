@@ -1,31 +1,45 @@
-"""Which files the checks use, as seen in the reference's run."""
+"""Watch which files the checks use: the stub, a file that students' runs would share, or one outside the course."""
 
+import importlib.util
 import os
+import re
 import sys
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 from grader import cache
 from grader.course.model import Exercise
+from grader.judge.refusals.callers import READ_THE_SOURCE, CheckCode, Refuse
 from grader.sandbox import PACKAGE, import_path
 
 _READS = {"open", "os.listdir", "os.scandir", "os.remove", "sqlite3.connect"}
 _REACHES_OUT = {"subprocess.Popen", "os.system", "socket.connect"}
+_WORD_OF_A_COMMAND = re.compile(r"""[^\s"'<>|;&]+""")
 
 
 class FileUse:
-    """Watches this process from now on and for good, so make one only in a process that is thrown away."""
+    """Notes the files that checks open, list or remove, and the programs that they start."""
 
-    def __init__(self, exercise: Exercise, temporary: Path) -> None:
+    def __init__(self, exercise: Exercise, checks: CheckCode, temporary: Path) -> None:
         self.reads_outside = False  # something that no digest covers, so a result may differ next time
         self._written: set[Path] = set()
         self._read: set[Path] = set()
         self._folder = Path(os.path.abspath(exercise.folder))
-        self._course_code = str(exercise.folder.parent) + os.sep
+        self._stub = self._folder / f"{exercise.id}.py"
+        self._checks = checks
         self._temporary = temporary
         self._search_path = set(map(os.path.abspath, sys.path))
-        sys.addaudithook(self._note)
+
+    def start(self, refuse: Refuse) -> None:
+        """Add the audit hook, which can never be removed."""
+
+        def hook(event: str, args: tuple[Any, ...]) -> None:
+            if (event in _READS or event in _REACHES_OUT) and self._checks.is_behind(sys._getframe(1)):
+                self._note(event, args)
+                if self._uses_the_stub(event, args):
+                    refuse(f"reads the file {self._stub.name}, which is only the stub. {READ_THE_SOURCE}")
+
+        sys.addaudithook(hook)
 
     @property
     def shared(self) -> Path | None:
@@ -34,12 +48,24 @@ class FileUse:
         return min((path for path in self._written & self._read if any(map(path.is_relative_to, places))), default=None)
 
     def _note(self, event: str, args: tuple[Any, ...]) -> None:
-        if (event not in _READS and event not in _REACHES_OUT) or not self._is_for_a_check(sys._getframe(1)):
-            return
-        if event in _REACHES_OUT:
-            self.reads_outside = True
-        elif isinstance(args[0], str | bytes | os.PathLike):
-            self._note_path(Path(os.path.abspath(os.fsdecode(args[0]))), args[2] if event == "open" else 0)
+        match event, args:
+            case _ if event in _REACHES_OUT:
+                self.reads_outside = True
+            case "open", (str() | bytes() | os.PathLike() as path, _, flags):
+                self._note_path(_absolute(path), flags)
+            case _, (str() | bytes() | os.PathLike() as path, *_):
+                self._note_path(_absolute(path), os.O_RDONLY)
+
+    def _uses_the_stub(self, event: str, args: tuple[Any, ...]) -> bool:
+        """Whether the event opens the stub or its bytecode, or starts a command that names it."""
+        match event, args:
+            case "open", (str() | bytes() | os.PathLike() as path, *_):
+                return _absolute(path) in (self._stub, Path(importlib.util.cache_from_source(str(self._stub))))
+            case "os.system", (command,):
+                return self._stub in _paths_in(command, ".")
+            case "subprocess.Popen", (_, command, folder, _):
+                return self._stub in _paths_in(command, folder or ".")
+        return False
 
     def _note_path(self, path: Path, flags: int) -> None:
         if not path.is_relative_to(self._folder.parent) and self._is_ours_or_installed(path):
@@ -49,18 +75,6 @@ class FileUse:
         if not flags & os.O_WRONLY:
             self._read.add(path)
             self.reads_outside |= not self._is_digested(path)
-
-    def _is_for_a_check(self, frame: FrameType | None) -> bool:
-        """What we do ourselves, and what a library does while it is imported, is no input of the checks."""
-        while frame:
-            file = frame.f_code.co_filename
-            if file.startswith(self._course_code):
-                return True
-            is_import = frame.f_code.co_name == "<module>" and os.path.realpath(file).startswith(tuple(import_path()))
-            if is_import or file.startswith(str(PACKAGE) + os.sep):
-                return False
-            frame = frame.f_back
-        return False
 
     def _is_ours_or_installed(self, path: Path) -> bool:
         if path.is_relative_to(self._temporary) and path != self._temporary:
@@ -78,3 +92,14 @@ class FileUse:
         top = exercises.joinpath(*parts[:1])
         is_another_exercise = top != self._folder and (top / "exercise.yaml").exists()
         return not is_another_exercise and not any(part.startswith(".") for part in parts)
+
+
+def _absolute(path: Any) -> Path:
+    return Path(os.path.abspath(os.fsdecode(path)))
+
+
+def _paths_in(command: Any, folder: Any) -> list[Path]:
+    """Each argument of a command, and each word of one, taken for a path from `folder`."""
+    arguments = [os.fsdecode(each) for each in (command if isinstance(command, list | tuple) else [command])]
+    words = _WORD_OF_A_COMMAND.findall(" ".join(arguments))
+    return [_absolute(_absolute(folder) / each) for each in [*arguments, *words]]

@@ -1,4 +1,4 @@
-"""Finds what tests patch in libraries during the reference's run. A patch never reaches the student's process."""
+"""Refuse checks that patch a library or the student's module. A patch never reaches the student's process."""
 
 import re
 import sys
@@ -6,44 +6,56 @@ from collections.abc import Collection, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
+from grader.judge.refusals.callers import Refuse
+
 _ASSIGNED = re.compile(r"(?<!\bself)\.(\w+) *=(?!=)")
 _PATCHES = re.compile(r"\bpatch[(.]|\b(setattr|delattr|setitem)\(")
 _HARMLESS = re.compile(
     r"(warnings|unittest|numpy\.testing)\..*|sys\.\w+hook"  # the test's own affairs
     r"|time\.sleep|matplotlib\..*\.(show|pause|savefig)"  # patched for speed and quiet
     r"|(socket|urllib)\..*"  # the sandbox has no network anyway
-    r"|typing\.(io|re)"  # no patches, though they lie in sys.modules and are no modules
 )
 _ABSENT = object()
 
-Place = tuple[Any, str]  # a module or a class, and the name of an attribute
+_Attribute = tuple[Any, str]  # a module or a class, and a name in it
 
 
 class Patches:
-    """Only what the tests' texts mention is watched, so most courses pay nothing."""
+    """Compares attributes of modules and classes with what they were before the checks ran.
+
+    Only a changed value refuses a check. The checks' texts just narrow down which attributes are compared, since
+    comparing all of them at each call of student code would take far longer than the checks do.
+    """
 
     def __init__(self, texts: Sequence[str]) -> None:
         text = "\n".join(texts)
         self._words = set(re.findall(r"\w+", text))
         self._names = self._words if _PATCHES.search(text) else set(_ASSIGNED.findall(text))
-        self._places: list[Place] = []
+        self._watched: list[_Attribute] = []
         self._originals: list[Any] = []
-        self._modules_searched = 0
+        self._modules: dict[str, object] = {}
 
-    def watch(self) -> None:
+    def start(self) -> None:
         """Take the libraries as they are now for unpatched."""
-        self._places = list(self._search()) if self._names else []
-        self._originals = [vars(owner).get(name, _ABSENT) for owner, name in self._places]
-        self._modules_searched = len(sys.modules)
+        self._watched = list(self._search()) if self._names else []
+        self._originals = [vars(owner).get(name, _ABSENT) for owner, name in self._watched]
+        self._modules = dict(sys.modules)
 
     def may_have_missed_some(self) -> bool:
         """Whether libraries have been imported since, which the tests could have patched unseen."""
-        if not self._names or self._modules_searched == len(sys.modules):
+        if not self._names or len(self._modules) == len(sys.modules):
             return False
-        return not {(id(owner), name) for owner, name in self._search()} <= {(id(o), name) for o, name in self._places}
+        return not {(id(owner), name) for owner, name in self._search()} <= {(id(o), name) for o, name in self._watched}
 
-    def in_force(self, student: ModuleType, libraries: Collection[str]) -> list[str]:
-        """The dotted names, of those that student code could use, that are patched right now."""
+    def refuse_any_in_force(self, student: ModuleType, libraries: Collection[str], refuse: Refuse) -> None:
+        """Refuse the running test if something that student code could use is patched right now."""
+        if patched := self._in_force(student, libraries):
+            refuse(
+                f"patches {patched[0]}. Student code runs in another process and never sees a patch, so plain pytest "
+                "and the grader disagree. Take it out; to ban a function, list it under `forbidden` in exercise.yaml."
+            )
+
+    def _in_force(self, student: ModuleType, libraries: Collection[str]) -> list[str]:
         if not self._names:
             return []
         changed = [
@@ -52,25 +64,27 @@ class Patches:
             if original is _ABSENT or callable(original) or hasattr(original, "__get__")  # not a library's own counter
         ]
         if "modules" in self._names:
-            changed += [
-                name
-                for name, module in sys.modules.items()
-                if not isinstance(module, ModuleType) and self._names.issuperset(name.split("."))
-            ]
+            changed += [name for name, entry in list(sys.modules.items()) if self._replaces_a_module(name, entry)]
         usable = {*libraries, *sys.stdlib_module_names}
         return [
             *(f"{student.__name__}.{name}" for name in vars(student) if not name.startswith("__")),
             *(name for name in changed if name.partition(".")[0] in usable and not _HARMLESS.fullmatch(name)),
         ]
 
+    def _replaces_a_module(self, name: str, entry: object) -> bool:
+        """Whether a check put this in `sys.modules`. Some libraries keep objects of their own there."""
+        if isinstance(entry, ModuleType) or self._modules.get(name, _ABSENT) is entry:
+            return False
+        return type(entry).__module__.partition(".")[0] != name.partition(".")[0]
+
     def _changed(self) -> Iterator[tuple[Any, str, Any]]:
-        for (owner, name), original in zip(self._places, self._originals, strict=True):
+        for (owner, name), original in zip(self._watched, self._originals, strict=True):
             if vars(owner).get(name, _ABSENT) is not original:
                 yield owner, name, original
 
-    def _search(self) -> Iterator[Place]:
+    def _search(self) -> Iterator[_Attribute]:
         classes: dict[int, type] = {}
-        for module in [each for each in sys.modules.values() if type(each) is ModuleType]:
+        for module in [each for each in sys.modules.values() if type(each) is ModuleType or each is sys]:
             space = vars(module)
             for name in sorted(space.keys() & self._words):
                 if name in self._names and callable(space[name]):

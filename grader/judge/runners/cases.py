@@ -1,4 +1,4 @@
-"""Runs collected test cases one after another on one piece of work, and keeps the verdict on each."""
+"""Run collected test cases one after another on one piece of work, and keep the verdict on each."""
 
 import contextlib
 import functools
@@ -11,19 +11,28 @@ import pytest
 
 from grader.course.model import Exercise
 from grader.judge.baseline import PlannedCheck, plan_check
+from grader.judge.case_names import CaseName, case_name, check_id_for, check_of
 from grader.judge.checks.context import CheckContext
-from grader.judge.outcomes import CaseResult, Run, all_passed, outcome_of
-from grader.judge.refusals.unsupported import RETURNS_A_VALUE, complaint_about_call
+from grader.judge.outcomes import CaseResult, Run, all_passed, module_name, outcome_of
 from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
 from grader.judge.verdicts import SKIPS, FinishedCase, judge_case
 from grader.record import Figure, Panel
-from grader.sandbox import Call, Remote, Trace, fix_randomness
+from grader.sandbox import Remote, Trace, fix_randomness
+
+_RETURNS_A_VALUE = (
+    "returns a value. pytest takes no notice of it, so any work would pass. "
+    "Use `assert`, or `expect.partial` for a part of the points."
+)
 
 
 class CaseRunner:
-    """Without a plan, this is the reference's run, and makes one."""
+    """Runs the test cases on one piece of work, and builds the `Run` that says how they ended.
+
+    A `Suite` makes one for each run, and hands it each test module's cases along with the `Runner` that can call them.
+    Without a plan, this is the reference's run, which makes the plan.
+    """
 
     def __init__(
         self,
@@ -38,12 +47,12 @@ class CaseRunner:
         self.seeds = Seeds()
         self.stopped = False
         self.renew_memory: Callable[[], None] = lambda: None
-        self._cases: dict[str, FinishedCase] = {}
-        self._broken: dict[bool, FinishedCase] = {}
+        self._cases: dict[CaseName, FinishedCase] = {}
+        self._broken: dict[str, FinishedCase] = {}
         self._figure_failures: dict[str, FinishedCase] = {}
         self._folder = str(exercise.folder.parent)
-        self._planning = plan is None
-        self._patience = 10 + 5 * exercise.limits.seconds
+        self._is_reference = plan is None
+        self._seconds_for_the_check = 10 + 5 * exercise.limits.seconds
         self._remote = remote
         self._context = context
         self._figures = figures
@@ -53,7 +62,7 @@ class CaseRunner:
 
     @contextlib.contextmanager
     def at_top_level(self) -> Iterator[None]:
-        """A test module may call the student's code while it is imported; if that fails, all its checks do."""
+        """Guard the import of a test module. It may call student code there; if that fails, all its checks do."""
         fix_randomness(self._context.seed_for("import"))
         trace = self._begin("import")
         self._remote.importing = True
@@ -64,54 +73,52 @@ class CaseRunner:
         except BaseException as error:
             if not self._remote.importing:
                 raise
-            self._broken[self._context.hidden] = judge_case([error], trace)
+            self._broken[module_name(hidden=self._context.hidden)] = judge_case([error], trace)
             self.stopped = self._stop_at_failure
         finally:
             self._remote.importing = False
 
-    def vet_call(self, call: Call, patched: list[str]) -> None:
-        if complaint := complaint_about_call(call, patched):
-            self.object_to(complaint)
-
-    def object_to(self, complaint: str) -> None:
-        """The running test does something that can't be graded. Seen only on a student's work, it holds that mark."""
-        said = f"{self._context.case.rpartition('#')[0] or 'a test module'} {complaint}"
-        if self._planning:
+    def refuse(self, complaint: str) -> None:
+        """Refuse the course for what the running test does. If only a student's work shows it, hold that mark."""
+        said = f"{check_of(self._context.case) or 'a test module'} {complaint}"
+        if self._is_reference:
             self.run.refusal = self.run.refusal or said
         else:
             self.run.held = self.run.held or f"The course needs mending: {said}"
 
     @property
     def lost_points(self) -> bool:
+        """Whether anything has failed so far."""
         return bool(self._broken) or any(case.status != "passed" for case in self._cases.values())
 
     def finish(self) -> Run:
-        """The run as plain data. The student's process must have ended."""
+        """Return the run as plain data. The student's process must have ended."""
         self.run.cases = self._outcomes(self._cases)
         self.run.broken = self._outcomes(self._broken)
-        self.run.figure_failures = self._outcomes(self._figure_failures) if self._planning else {}
+        self.run.figure_failures = self._outcomes(self._figure_failures) if self._is_reference else {}
         return self.run
 
-    def _outcomes(self, cases: dict[Any, FinishedCase]) -> dict[Any, CaseResult]:
-        found = {name: outcome_of(case, self._folder, is_reference=self._planning) for name, case in cases.items()}
+    def _outcomes(self, cases: dict[str, FinishedCase]) -> dict[str, CaseResult]:
+        found = {name: outcome_of(case, self._folder, is_reference=self._is_reference) for name, case in cases.items()}
         cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
         return found
 
     def run_items(self, runner: Runner, items: list[Item]) -> None:
+        """Run one module's tests, and then draw its figures."""
         if stop := self._remote.trace.stop:
             self._remote.stop(stop)
         self._remote.importing = False
         figures = [item for item in items if item.name.startswith(FIGURE_PREFIX)]
         tests = [item for item in items if not item.name.startswith(FIGURE_PREFIX)]
         queue = tests + (figures if self._figures and not self._context.hidden else [])
-        earlier = set(self.run.collected)
+        public_tests = set(self.run.collected)
         counts: Counter[str] = Counter()
         for position, item in enumerate(queue, 1):
             following = queue[position] if position < len(queue) else None
             if position > len(tests):
                 self._draw(runner, item, following)
                 continue
-            check_id = f"hidden::{item.name}" if item.name in earlier else item.name
+            check_id = check_id_for(item.name, public_tests)
             self._run_case(runner, check_id, counts[check_id], item, following)
             counts[check_id] += 1
             if self.stopped:
@@ -119,28 +126,28 @@ class CaseRunner:
         self.run.collected.update(counts)
 
     def _run_case(self, runner: Runner, check_id: str, number: int, item: Item, following: Item | None) -> None:
-        if self._planning and check_id not in self.run.checks:
+        if self._is_reference and check_id not in self.run.checks:
             self.run.checks[check_id] = plan_check(check_id, item, self._context.hidden)
         check = self.run.checks.get(check_id)
-        name = f"{check_id}#{number}"
-        if not check or (not self._planning and number < check.collected and number not in check.cases):
-            return self._pass_over(runner, following)
+        name = case_name(check_id, number)
+        if not check or (not self._is_reference and number < check.collected and number not in check.cases):
+            return self._skip(runner, following)
         needed = [self.run.checks[each] for each in check.needs if each in self.run.checks]
         if failed := next((each for each in needed if not all_passed(each, self._cases)), None):
             self._cases[name] = FinishedCase("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
-            return self._pass_over(runner, following)
+            return self._skip(runner, following)
         self._context.metric = None
         trace = self._begin(name)
         if not inspect.iscoroutinefunction(item.function):
-            item.function = self._minding_its_result(item.function)
+            item.function = self._refusing_a_result(item.function)
         errors = runner.run(item, following)
-        if self._planning:
+        if self._is_reference:
             case = self._plan_case(check, number, item, errors, trace)
         else:
             case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
         self._cases[name] = case
         self.run.flooded |= trace.flooded and not check.hidden
-        self.run.in_doubt |= self._remote.mutated_input and case.share > 0
+        self.run.scored_on_mutated_input |= self._remote.mutated_input and case.share > 0
         if case.status == "passed":
             self.run.metric = self._context.metric or self.run.metric
         else:
@@ -148,11 +155,11 @@ class CaseRunner:
             self.stopped = self._stop_at_failure
         return None
 
-    def _minding_its_result(self, test: Callable[..., Any]) -> Callable[..., Any]:
+    def _refusing_a_result(self, test: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(test)
         def run(*args: Any, **kwargs: Any) -> Any:
             if (result := test(*args, **kwargs)) is not None:
-                self.object_to(RETURNS_A_VALUE)
+                self.refuse(_RETURNS_A_VALUE)
             return result
 
         return run
@@ -173,7 +180,7 @@ class CaseRunner:
 
     def _draw(self, runner: Runner, item: Item, following: Item | None) -> None:
         if any(case.status == "timeout" for case in [*self._cases.values(), *self._figure_failures.values()]):
-            return self._pass_over(runner, following)  # a picture is not worth waiting for again
+            return self._skip(runner, following)  # a picture is not worth waiting for again
         panels: list[Panel] = []
         draw, name = item.function, f"{item.name} {item.label()}".strip()
         item.function = functools.wraps(draw)(lambda **fixtures: panels.extend(draw(**fixtures)))
@@ -186,15 +193,15 @@ class CaseRunner:
             self._figure_failures[name] = case
         return None
 
-    def _pass_over(self, runner: Runner, following: Item | None) -> None:
+    def _skip(self, runner: Runner, following: Item | None) -> None:
         trace = self._remote.begin_case()  # a fixture's teardown may call the student's code
-        runner.pass_over(following)
+        runner.skip(following)
         if trace.lost:
             raise trace.lost
 
     def _begin(self, name: str) -> Trace:
         self._context.case = name
         self.seeds.begin(name)
-        set_watchdog(self._patience)
+        set_watchdog(self._seconds_for_the_check)
         self.renew_memory()
         return self._remote.begin_case()

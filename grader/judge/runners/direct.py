@@ -1,4 +1,4 @@
-"""Runs a test module of plain functions without a pytest session, which would cost more than the checks do.
+"""Run a test module of plain functions without a pytest session, which would cost more than the checks do.
 
 It takes only what pytest would treat in just the same way: functions with the marks `points`, `needs` and
 `parametrize`, and our own fixtures. Anything else in the module leaves all of it to pytest.
@@ -14,13 +14,11 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import pytest
-from _pytest.fixtures import FixtureFunctionDefinition
-from _pytest.mark import ParameterSet
-from _pytest.python import IdMaker
 
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import PROVIDERS
 from grader.judge.runners.items import FIGURE_PREFIX, Item
+from grader.judge.runners.pytest_internals import is_fixture, parameter_ids, parse_parametrize
 
 _TEST_PREFIXES = ("test", FIGURE_PREFIX)
 _PYTEST_PREFIXES = ("pytest_", "pytestmark", "setup_", "teardown_", "setUp", "tearDown", "Test", "__test__")
@@ -28,14 +26,17 @@ _UNUSUAL_CODE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_G
 
 
 class _NeedsPytest(Exception):
-    pass
+    """The module uses something that only pytest can run."""
 
 
 class DirectRunner:
+    """Calls the test functions that `direct_items` collected."""
+
     def __init__(self, context: CheckContext) -> None:
         self._context = context
 
     def run(self, item: Item, following: Item | None) -> list[BaseException]:
+        """Call one test with its parameters and fixtures, and return what it raised."""
         parameters, fixtures = item.node
         try:
             item.function(**parameters, **{name: PROVIDERS[name](self._context) for name in fixtures})
@@ -45,8 +46,8 @@ class DirectRunner:
             return [error]
         return []
 
-    def pass_over(self, following: Item | None) -> None:
-        """Our own fixtures have nothing to tear down."""
+    def skip(self, following: Item | None) -> None:
+        """Do nothing: our own fixtures have nothing to tear down."""
 
 
 def direct_items(path: Path, module: ModuleType) -> list[Item] | None:
@@ -68,7 +69,7 @@ def _matters_to_pytest(value: object) -> bool:
         return "__test__" in value.__dict__
     if issubclass(type(value), type):
         return issubclass(value, unittest.TestCase) or hasattr(value, "__test__")  # type: ignore[arg-type]
-    return type(value) is FixtureFunctionDefinition
+    return is_fixture(value)
 
 
 def _cases(path: Path, name: str, function: Any) -> Iterator[Item]:
@@ -99,8 +100,7 @@ class _Axis:
         values = mark.args[1]
         if not isinstance(values, list | tuple | range | dict) or not isinstance(self.ids, list | tuple | None):
             raise _NeedsPytest
-        self.names, as_tuple = ParameterSet._parse_parametrize_args(*mark.args)
-        self.rows = ParameterSet._parse_parametrize_parameters(values, as_tuple)
+        self.names, self.rows = parse_parametrize(*mark.args)
         if not self.rows or (self.ids is not None and len(self.ids) != len(self.rows)):
             raise _NeedsPytest
         if any(
@@ -111,5 +111,4 @@ class _Axis:
 
 
 def _label(axes: Sequence[_Axis], indices: Sequence[int]) -> str:
-    makers = [IdMaker(axis.names, axis.rows, None, axis.ids, None, None) for axis in axes]
-    return "-".join(str(maker.make_unique_parameterset_ids()[at]) for maker, at in zip(makers, indices, strict=True))
+    return "-".join(parameter_ids(axis.names, axis.rows, axis.ids)[at] for axis, at in zip(axes, indices, strict=True))

@@ -16,10 +16,14 @@ from grader.machine import die_with
 from grader.sandbox import CAN_FORK, SandboxDied, remove_tree, scratch_prefix
 
 T = TypeVar("T")
+_LENGTH_BYTES = 8  # before each reply
 
 
 def in_own_process(function: Callable[[], T]) -> T:
-    """Return the result, which must pickle; without fork, so must the function. Its temporary files go with it."""
+    """Call `function` in a new process, with a temporary folder of its own, and return its result.
+
+    The result must pickle. Where there is no fork, so must the function.
+    """
     try:
         folder = tempfile.mkdtemp(prefix=scratch_prefix() if CAN_FORK else "eigengrade-")
     except OSError as error:
@@ -38,7 +42,7 @@ def in_own_process(function: Callable[[], T]) -> T:
 
 
 def serve_spawned() -> NoReturn:
-    """Be the new interpreter: take the function on standard input, and answer on standard output."""
+    """Run in the new interpreter: take the function on standard input, and answer on standard output."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     function, folder = pickle.load(sys.stdin.buffer)
@@ -60,7 +64,7 @@ def _forked(function: Callable[[], object], folder: str) -> bytes:
         try:
             theirs.close()
             # Not to the end of the pipe, which a process that a check has started may hold open.
-            return ours.read(int.from_bytes(ours.read(8)))
+            return ours.read(int.from_bytes(ours.read(_LENGTH_BYTES)))
         finally:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
@@ -74,7 +78,7 @@ def _spawned(function: Callable[[], object], folder: str) -> bytes:
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONHASHSEED": "0"},
     )
-    return done.stdout[8:]
+    return done.stdout[_LENGTH_BYTES:]
 
 
 def _answer(function: Callable[[], object], folder: str, replies: BinaryIO) -> NoReturn:
@@ -89,7 +93,7 @@ def _answer(function: Callable[[], object], folder: str, replies: BinaryIO) -> N
         except Exception as error:
             traceback.print_exc()
             reply = pickle.dumps(SandboxDied(f"{type(error).__name__}: {error}"))
-        replies.write(len(reply).to_bytes(8) + reply)
+        replies.write(len(reply).to_bytes(_LENGTH_BYTES) + reply)
         replies.flush()
     finally:
         os._exit(0)

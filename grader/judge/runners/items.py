@@ -1,4 +1,4 @@
-"""A collected test case, as the examiner sees it, whichever runner collected it."""
+"""What a `CaseRunner` needs of the two ways to run tests, direct.py and session.py."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,8 @@ FIGURE_PREFIX = "figure_"
 
 
 class Item(Struct):
+    """One collected test case, or one figure."""
+
     name: str  # `test_x` or `TestClass::test_x`, without parameters
     path: Path
     function: Any  # the runner calls whatever is here when the item runs
@@ -20,8 +22,10 @@ class Item(Struct):
 
 
 class Runner(Protocol):
+    """Calls the items that it collected. `following` is the item after this one, whose fixtures may stay set up."""
+
     def run(self, item: Item, following: Item | None) -> list[BaseException]:
         """Run one item, and return what its set-up, call, subtests and teardown raised."""
 
-    def pass_over(self, following: Item | None) -> None:
+    def skip(self, following: Item | None) -> None:
         """Leave an item out: tear down what only it would have used."""

@@ -1,18 +1,42 @@
-"""Limits what a check may allocate in the judge. Comparing shape (n, 1) with (n,) asks for n² entries."""
+"""Limit what a check may allocate in the judge. Comparing shape (n, 1) with (n,) asks for n² entries."""
 
 import contextlib
 import os
 import traceback
 from collections.abc import Callable, Iterator
 
+from msgspec import Struct
+
 from grader.sandbox import CAN_FORK
 
 FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
 
 
+class MemoryInUse(Struct):
+    """The size of this process, in bytes."""
+
+    total: int
+    data: int
+
+
+def memory_in_use() -> MemoryInUse:
+    """Ask Linux for the size of this process."""
+    with open("/proc/self/statm", "rb") as file:
+        return _parse_statm(file.read())
+
+
+def _parse_statm(line: bytes) -> MemoryInUse:
+    total, _resident, _shared, _text, _libraries, data, *_ = line.split()
+    page = os.sysconf("SC_PAGE_SIZE")
+    return MemoryInUse(int(total) * page, int(data) * page)
+
+
 @contextlib.contextmanager
 def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
-    """Gives a function that starts a new allowance. It counts from the size then, so no earlier case decides it."""
+    """Limit this process's memory within the block, and yield a function that renews the allowance.
+
+    Each allowance counts from the size at that moment, so no earlier case decides it.
+    """
     if not CAN_FORK:
         yield lambda: None
         return
@@ -22,7 +46,7 @@ def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
     sizes = os.open("/proc/self/statm", os.O_RDONLY)
 
     def renew() -> None:
-        used = int(os.pread(sizes, 100, 0).split()[5]) * resource.getpagesize()
+        used = _parse_statm(os.pread(sizes, 100, 0)).data
         limit = used + ((students_mb + FOR_THE_CHECK_MB) << 20)
         resource.setrlimit(resource.RLIMIT_DATA, (limit if soft < 0 else min(limit, soft), hard))
 
@@ -34,7 +58,7 @@ def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
 
 
 def forget_variables(error: BaseException) -> None:
-    """A failure is kept for its lines. With them, the arrays of all failed cases would pile up."""
+    """Drop the local variables that a traceback holds, or the arrays of all failed cases would pile up."""
     traceback.clear_frames(error.__traceback__)
     for frame, _ in traceback.walk_tb(error.__traceback__):
         len(frame.f_locals)  # before Python 3.13, a copy that a failed assert made lasts until this is read again

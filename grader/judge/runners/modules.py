@@ -1,4 +1,4 @@
-"""An exercise's test modules and their helpers: compiled once, and run afresh for each student."""
+"""Import an exercise's test modules and their helpers: compiled once, and run afresh for each student."""
 
 import ast
 import importlib.abc
@@ -6,17 +6,16 @@ import importlib.machinery
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from _pytest.assertion.rewrite import rewrite_asserts
-
-from grader.course.model import Exercise
-from grader.judge.runners.shared_state import leaves_no_state
+from grader.course.model import PERSONAL, Exercise
+from grader.judge.runners.pytest_internals import rewrite_asserts
+from grader.judge.runners.shared_state import leaves_no_state, libraries_bound_in
 from grader.sandbox import import_path
 from grader.text import decode
 
@@ -26,14 +25,16 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def __init__(self, exercise: Exercise) -> None:
         self._id = exercise.id
+        self._folder = exercise.folder
         folders = [exercise.folder.parent, exercise.folder]
         self.conftests = [path for folder in folders if (path := folder / "conftest.py").is_file()]
         self._paths = {name: path for folder in folders for name, path in _modules_in(folder) if name != exercise.id}
         self._compiled: dict[Path, CodeType] = {}
-        self._stateless: dict[Path, bool] = {}
+        self.names = {exercise.id, *self._paths}  # what the checks can import from the course
 
     @cached_property
     def texts(self) -> dict[Path, str]:
+        """The source of every module that the checks could import."""
         return {path: decode(path.read_bytes()) for path in sorted({*self._paths.values(), *self.conftests})}
 
     @property
@@ -41,24 +42,28 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """The modules that have run so far. A script beside the checks is not among them."""
         return list(self._compiled)
 
-    def leave_no_state(self, paths: Iterable[Path]) -> bool:
-        """Whether these modules, and any that they could import, change nothing that outlasts a run."""
+    def leave_no_state(self, paths: Iterable[Path], reference_imports: Mapping[str, str]) -> bool:
+        """Whether these modules, and any that they could import, change nothing that outlasts a run.
+
+        `reference_imports` has the modules that the reference imports, by the names that it gives them.
+        """
+        texts = [self.texts[path] for path in self._reachable_from(paths)]
+        exported = {name: library for text in texts for name, library in libraries_bound_in(text).items()}
+        return all(leaves_no_state(text, self.names, {**exported, **reference_imports}) for text in texts)
+
+    def _reachable_from(self, paths: Iterable[Path]) -> list[Path]:
+        """These modules, and those of the course that they mention, directly or through each other."""
         pending, seen = list(paths), set[Path]()
         while pending:
-            if (path := pending.pop()) in seen:
-                continue
-            seen.add(path)
-            if path not in self._stateless:
-                self._stateless[path] = leaves_no_state(self.texts[path], {self._id, *self._paths})
-            if not self._stateless[path]:
-                return False
-            words = set(re.findall(r"\w+", self.texts[path]))
-            pending += [each for name, each in self._paths.items() if name.partition(".")[0] in words]
-        return True
+            if (path := pending.pop()) not in seen:
+                seen.add(path)
+                words = set(re.findall(r"\w+", self.texts[path]))
+                pending += [each for name, each in self._paths.items() if name.partition(".")[0] in words]
+        return sorted(seen)
 
     @contextmanager
     def afresh(self, student: ModuleType | None = None) -> Iterator[None]:
-        """Within this, the course's modules import anew, and the exercise's name is the student's module."""
+        """Make the course's modules import anew within this block, and `student` import under the exercise's name."""
         shadowed = {name: sys.modules.pop(name) for name in [*self._paths, self._id] if name in sys.modules}
         if student:
             sys.modules[self._id] = student
@@ -82,15 +87,23 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return module
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
+        """Find one of the course's modules, for the import system."""
         return self._spec(name, self._paths[name]) if name in self._paths else None
 
     def exec_module(self, module: ModuleType) -> None:
+        """Run a module's code, for the import system."""
         assert module.__spec__
         path = module.__spec__.loader_state
         module.__file__ = str(path)
         exec(self.compile(path), vars(module))
 
+    @cached_property
+    def personal_leaves_no_state(self) -> bool:
+        """Whether the exercise's personal.py changes nothing that outlasts a run."""
+        return self.leave_no_state([self._folder / PERSONAL], {})
+
     def compile(self, path: Path) -> CodeType:
+        """Compile a module once, with pytest's rewriting of asserts."""
         if path not in self._compiled:
             source = self.texts[path]
             tree = ast.parse(source, str(path))

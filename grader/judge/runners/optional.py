@@ -1,4 +1,4 @@
-"""Tells where a test has its own answer to a name that the student lacks, such as a default or another spelling."""
+"""Find where a test has a fallback for a name that the student lacks, such as a default or another spelling."""
 
 import ast
 import re
@@ -9,11 +9,12 @@ _NONE = re.compile(r"None|getattr\([^()]*, None\)")
 
 @lru_cache(maxsize=64)
 def optional_lines(source: str, exercise_id: str) -> set[int]:
+    """The lines on which an absent name should raise AttributeError at once, so that the test's fallback runs."""
     nodes = list(ast.walk(ast.parse(source)))
     blanks = _blanks(nodes)
     lines: set[int] = set()
     for node in nodes:
-        if isinstance(node, ast.Call) and _is_probe(node) and node not in blanks:
+        if isinstance(node, ast.Call) and _asks_with_default(node) and node not in blanks:
             lines.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
         elif isinstance(node, ast.Try) and _has_fallback(node, exercise_id, blanks):
             lines.update(range(node.lineno, node.handlers[0].lineno))
@@ -28,7 +29,7 @@ def _blanks(nodes: list[ast.AST]) -> set[ast.expr]:
     return {last[name] for name in called & last.keys() if _NONE.fullmatch(ast.unparse(last[name]))}
 
 
-def _is_probe(call: ast.Call) -> bool:
+def _asks_with_default(call: ast.Call) -> bool:
     return isinstance(call.func, ast.Name) and (call.func.id, len(call.args)) in (("hasattr", 2), ("getattr", 3))
 
 

@@ -1,4 +1,4 @@
-"""What surrounds a run of checks: their folder, silence, and a limit on their own time."""
+"""Set up the process for a run of checks: their folder, no output, and a limit on their own time."""
 
 import contextlib
 import io
@@ -21,27 +21,28 @@ class _Sink(io.StringIO):
         return len(text)
 
 
-def _unless_stopped(ended: threading.ExceptHookArgs) -> None:
-    """A thread that a test has stopped waiting for may end after the checks, when stderr is the teacher's again."""
+def _report_thread_error(ended: threading.ExceptHookArgs) -> None:
+    """Print a thread's exception, unless student code caused it. An abandoned thread may end after the checks."""
     if ended.exc_type is not Stop and not hasattr(ended.exc_value, "incident"):
         threading.__excepthook__(ended)
 
 
-def _can_watch() -> bool:
+def _has_timer() -> bool:
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
 def set_watchdog(seconds: float) -> None:
-    if _can_watch():
+    """Stop the running check once it has used this much of the judge's own CPU time. 0 means never."""
+    if _has_timer():
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 @contextlib.contextmanager
 def isolate_process_state(folder: Path, remote: Remote) -> Iterator[None]:
-    """Whatever the tests print or warn of is dropped, and none of them runs for ever."""
-    if _can_watch():
+    """Run the block in `folder`, dropping what it prints or warns of, and with the watchdog's handler set."""
+    if _has_timer():
         signal.signal(signal.SIGVTALRM, lambda *_: remote.stop(_ENDLESS))
-    threading.excepthook = _unless_stopped
+    threading.excepthook = _report_thread_error
     sink, before = _Sink(), os.getcwd()
     os.chdir(folder)
     try:

@@ -1,31 +1,41 @@
-"""Keeps the student's global generators as a test would expect them under plain pytest, and Hypothesis repeatable."""
+"""Seed the student's global generators as a test would expect under plain pytest, and make Hypothesis repeatable."""
 
+import functools
 import random
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from grader import cache
+from grader.errors import UserError
 from grader.judge.checks.context import derive
+
+_DRAWS_CONSTANTS_SINCE = (6, 131)  # the version of Hypothesis
+_TESTED_HYPOTHESIS = "6.179.*"
 
 
 class Seeds:
-    """The seed for the student's next call: one for each case, or the one that the test itself just set."""
+    """Holds the seed for the student's next call: one for each case, or the one that the test itself just set."""
 
     def __init__(self) -> None:
         self._pending: Callable[[], int] | None = None
 
     def begin(self, case: str) -> None:
+        """Start a case, whose first call gets a seed that follows from its name."""
         self._pending = lambda: derive(case) >> 96  # not from the course's seed, which could be guessed from it
 
     def take(self) -> int | None:
+        """The seed to set before this call of student code, if any. Each is given once."""
         pending, self._pending = self._pending, None
         return pending() if pending else None
 
     @contextmanager
     def following_the_tests(self) -> Iterator[None]:
+        """Within this block, a test's own `np.random.seed` or `random.seed` reaches the student's process too."""
         originals = np.random.seed, random.seed
         np.random.seed = self._noting(np.random.seed, _numpy_position)
         random.seed = self._noting(random.seed, random.getstate)
@@ -50,25 +60,53 @@ class Seeds:
         return noting
 
 
-def fix_hypothesis() -> None:
-    """Left alone, it draws anew, tries on a student what an earlier one failed, and fails on a busy machine."""
-    with suppress(ImportError):  # the test's own import will say so
-        from hypothesis import HealthCheck, configuration, settings
-
-        configuration.set_hypothesis_home_dir(cache.home() / "hypothesis")
-        settings.register_profile(
-            "eigengrade",
-            settings.get_profile("default"),
-            derandomize=True,
-            database=None,
-            deadline=None,
-            suppress_health_check=list(HealthCheck),
+@functools.cache
+def make_hypothesis_deterministic() -> None:
+    """Give every student the same examples: a fixed seed, no database of earlier failures, and no deadline."""
+    try:
+        import hypothesis
+        import hypothesis.configuration
+    except ImportError:  # the test's own import will say so
+        return
+    hypothesis.configuration.set_hypothesis_home_dir(cache.home() / "hypothesis")
+    hypothesis.settings.register_profile(
+        "eigengrade",
+        hypothesis.settings.get_profile("default"),
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    hypothesis.settings.load_profile("eigengrade")
+    if hypothesis.__version_info__ >= _DRAWS_CONSTANTS_SINCE and not _hide_local_constants():
+        raise UserError(
+            f"The checks use Hypothesis, and its version {hypothesis.__version__} can't be made to give every student "
+            f"the same examples. Install `hypothesis=={_TESTED_HYPOTHESIS}`."
         )
-        settings.load_profile("eigengrade")
+
+
+def _hide_local_constants() -> bool:
+    """Stop Hypothesis drawing the constants of whichever modules happen to be imported, and say whether that worked.
+
+    There is no setting for it, so this replaces a private function, and then sees that Hypothesis does ask it.
+    """
+    asked: list[str] = []
+
+    def is_local_module_file(path: str) -> bool:
+        asked.append(path)
+        return False
+
+    marker = sys.modules["_eigengrade_marker"] = ModuleType("_eigengrade_marker")
+    marker.__file__ = __file__ + ".marker"
+    try:
         from hypothesis.internal.conjecture import providers
 
-        # It would also draw the numbers in whichever modules happen to be imported from outside site-packages.
-        vars(providers)["is_local_module_file"] = lambda _: False
+        vars(providers)["is_local_module_file"] = is_local_module_file
+        return not providers._get_local_constants() and marker.__file__ in asked
+    except (ImportError, AttributeError, TypeError):
+        return False
+    finally:
+        del sys.modules[marker.__name__]
 
 
 def _numpy_position() -> object:

@@ -1,20 +1,16 @@
-"""A pytest session that stays warm. It collects and runs real pytest items, and formats nothing."""
+"""Collect and run test modules in a real pytest session, which is kept from one student to the next."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
-from _pytest import config as pytest_config
-from _pytest.fixtures import reorder_items
-from _pytest.outcomes import TEST_OUTCOME
-from _pytest.runner import runtestprotocol
 
 from grader.judge.checks import fixtures
-from grader.judge.runners import teardown
+from grader.judge.runners import pytest_internals
 from grader.judge.runners.items import FIGURE_PREFIX, Item
 
 _ALWAYS = {"mark", "main", "runner", "fixtures", "helpconfig", "python", "unittest", "monkeypatch", "recwarn"}
@@ -34,17 +30,8 @@ _OUTSIDE_SETTINGS = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS")
 
 
 def plugins_for(texts: Sequence[str]) -> frozenset[str]:
+    """The names of pytest's optional plugins that these modules may need."""
     return frozenset(name for name, words in _ON_DEMAND.items() if any(w in text for w in words for text in texts))
-
-
-class _Module(pytest.Module):
-    """A test module that has been imported already."""
-
-    def _getobj(self) -> ModuleType:
-        return self.stash[_IMPORTED]
-
-
-_IMPORTED = pytest.StashKey[ModuleType]()
 
 
 class _Recorder:
@@ -65,10 +52,13 @@ class _Recorder:
 
 
 class WarmSession:
-    """Loads no configuration, plugin or conftest.py but those that it is given."""
+    """A pytest session that can run one module after another, and formats no reports.
+
+    It loads no configuration, plugin or conftest.py but those that it is given.
+    """
 
     def __init__(self, root: Path, plugins: frozenset[str], conftests: Sequence[ModuleType] = ()) -> None:
-        unwanted = [name for name in pytest_config.default_plugins if name not in _ALWAYS | plugins]
+        unwanted = [name for name in pytest_internals.default_plugins if name not in _ALWAYS | plugins]
         arguments = [
             *("-c", os.devnull, f"--rootdir={root}", "--noconftest", "--disable-plugin-autoload"),
             *("-o", f"python_functions=test {FIGURE_PREFIX}"),
@@ -79,10 +69,8 @@ class WarmSession:
         for name in _OUTSIDE_SETTINGS:
             os.environ.pop(name, None)
         self._recorder = _Recorder()
-        ours = [fixtures, fixtures.SharedFolder(), teardown, self._recorder]
-        self.config = pytest_config._prepareconfig(arguments, ours)
-        vars(self.config.option).update(_DEFAULTS_OF_ABSENT_PLUGINS)
-        self.config._do_configure()
+        ours = [fixtures, fixtures.SharedFolder(), pytest_internals.ThoroughTeardown(), self._recorder]
+        self.config = pytest_internals.configure(arguments, ours, _DEFAULTS_OF_ABSENT_PLUGINS)
         self._session = pytest.Session.from_config(self.config)
         self.config.hook.pytest_sessionstart(session=self._session)
         self._has_conftest = bool(conftests)
@@ -90,45 +78,39 @@ class WarmSession:
             self.config.pluginmanager.register(conftest, f"course-conftest-{number}")
 
     def close(self) -> None:
-        self.config._ensure_unconfigure()
+        """End the session."""
+        pytest_internals.unconfigure(self.config)
 
     @contextmanager
     def collected(self, path: Path, module: ModuleType) -> Iterator[list[Item]]:
-        """A module's items. Afterwards every fixture is torn down, and the module's own are forgotten."""
-        node = _Module.from_parent(self._session, path=path, nodeid=path.name)
-        node.stash[_IMPORTED] = module
+        """Collect a module's items. Afterwards every fixture is torn down, and the module's own are forgotten."""
+        node = pytest_internals.ImportedModule.from_parent(self._session, path=path, nodeid=path.name)
+        node.stash[pytest_internals.IMPORTED] = module
         try:
             items = list(_items_under(node))
             if self._has_conftest:
                 self.config.hook.pytest_collection_modifyitems(session=self._session, config=self.config, items=items)
             elif any(hasattr(item, "callspec") for item in items):
-                items = reorder_items(items)
-            yield [_wrapped(item) for item in items]
+                items = pytest_internals.reorder_items(items)
+            yield [_as_item(item) for item in items]
         finally:
-            self._forget_fixtures()
+            pytest_internals.forget_module_fixtures(self._session)
+            self.skip(None)
 
     def run(self, item: Item, following: Item | None) -> list[BaseException]:
+        """Run one item, and return what its set-up, call, subtests and teardown raised."""
         if item.function is not item.node.obj:
             item.node.obj = item.function
         self._recorder.errors = []
         protocol: Callable[..., object] = self.config.hook.pytest_runtest_protocol
         if len(self.config.hook.pytest_runtest_protocol.get_hookimpls()) == 1:
-            protocol = lambda item, nextitem: runtestprotocol(item, False, nextitem)  # noqa: E731
+            protocol = lambda item, nextitem: pytest_internals.runtestprotocol(item, False, nextitem)  # noqa: E731
         protocol(item=item.node, nextitem=following and following.node)
         return self._recorder.errors
 
-    def pass_over(self, following: Item | None) -> None:
-        """What goes wrong in this teardown is the fault of a case that earns nothing anyway."""
-        with suppress(*TEST_OUTCOME, BaseExceptionGroup):
-            self._session._setupstate.teardown_exact(following.node if following else None)
-
-    def _forget_fixtures(self) -> None:
-        manager = self._session._fixturemanager
-        tables: list[dict[Any, Any]] = [*manager._arg2node2fixturedefs.values(), manager._node_autousenames]
-        for table in tables:
-            for node in [node for node in table if node is not self._session]:
-                del table[node]
-        self.pass_over(None)
+    def skip(self, following: Item | None) -> None:
+        """Leave an item out. Errors of this teardown are ignored, since its case earns nothing anyway."""
+        pytest_internals.tear_down(self._session, following.node if following else None)
 
 
 def _items_under(collector: pytest.Collector) -> Iterator[pytest.Item]:
@@ -139,12 +121,12 @@ def _items_under(collector: pytest.Collector) -> Iterator[pytest.Item]:
             yield node
 
 
-def _wrapped(node: Any) -> Item:
+def _as_item(node: Any) -> Item:
     label = node.name.partition("[")[2].removesuffix("]")
     return Item(check_name(node), node.path, node.obj, list(node.iter_markers()), lambda: label, node)
 
 
 def check_name(item: pytest.Item) -> str:
-    """`test_x` or `TestClass::test_x`, without parameters."""
+    """An item's name without its parameters: `test_x` or `TestClass::test_x`."""
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     return "::".join([*classes, getattr(item, "originalname", item.name)])

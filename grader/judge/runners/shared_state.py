@@ -1,18 +1,20 @@
-"""Whether a course's module can change anything that the next student's run would see.
+"""Decide whether a course's module can change anything that the next student's run would see.
 
 It can't if it uses only functions and constants from a short list of libraries. Whatever is not recognised here
 counts as a change, which costs only time: the module then runs in a process that is thrown away.
 """
 
 import ast
-import importlib
+import functools
+import pkgutil
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from types import ModuleType
 
 _LIBRARIES = {
     *("numpy", "numpy.linalg", "numpy.random", "numpy.testing", "numpy.fft", "math", "cmath", "random", "fractions"),
     *("collections", "collections.abc", "itertools", "functools", "dataclasses", "copy", "re", "textwrap", "string"),
+    *("grader.expect", "grader.figures", "grader.maths.answers", "grader.maths.errors"),
 }
 _PYTEST = {"mark", "param", "fixture", "approx", "raises", "warns", "fail", "skip"}
 # The global generators are seeded anew for each student, so only these have a lasting effect or reach further.
@@ -31,24 +33,75 @@ _FIXTURES = {
 _CONSTANTS = (int, float, complex, str, type(None))
 
 
-def leaves_no_state(text: str, course_modules: Container[str]) -> bool:
-    """`course_modules` may be imported too: they run afresh for each student, and are each examined for themselves."""
-    try:
-        nodes = list(ast.walk(ast.parse(text)))
-    except SyntaxError:
+def leaves_no_state(text: str, course_modules: Container[str], exported: Mapping[str, str] | None = None) -> bool:
+    """Whether running this module changes nothing that outlasts it.
+
+    `course_modules` may be imported too: they run afresh for each student, and are each examined for themselves.
+    They pass on the libraries that they import, as `from work import *` passes on `plt`. `exported` has those, by name.
+    """
+    nodes = _nodes(text)
+    if nodes is None:
         return False
-    libraries: dict[str, str] = {}  # the names that stand for one
+    exported = exported or {}
+    libraries = dict(exported)  # by the names that stand for them
+    from_course: set[str] = set()
     for node in nodes:
         for name, dotted in _bound_by(node):
-            top = dotted.partition(".")[0]
-            if top in course_modules or top in ("grader", "__future__"):
-                continue
-            if dotted in _LIBRARIES or dotted == "pytest":
-                libraries[name] = dotted if isinstance(node, ast.ImportFrom) or name != top else top
-            elif not _is_harmless(dotted):
+            top, last = dotted.partition(".")[0], dotted.rpartition(".")[2]
+            if top in course_modules:
+                from_course.add(name)
+                if last in exported:
+                    libraries[name] = exported[last]
+            elif not (top == "__future__" or _is_library(dotted) or _is_harmless(dotted)):
                 return False
+    libraries |= _libraries_bound_by(nodes)
     parents = {node.value: node for node in nodes if isinstance(node, ast.Attribute)}
-    return all(_is_plain(node, libraries, parents) for node in nodes)
+    for node in nodes:
+        if isinstance(node, ast.Name) and node.id in libraries:
+            is_safe = _is_harmless_use(libraries[node.id], node, parents)
+        elif isinstance(node, ast.Attribute) and node.attr in exported and _root_of(node) in from_course:
+            is_safe = _is_harmless_use(exported[node.attr], node, parents)
+        else:
+            is_safe = _is_plain(node)
+        if not is_safe:
+            return False
+    return True
+
+
+def libraries_bound_in(text: str) -> dict[str, str]:
+    """The listed libraries that a module imports, by the names that it gives them."""
+    return _libraries_bound_by(_nodes(text) or [])
+
+
+@functools.lru_cache(maxsize=8)
+def _nodes(text: str) -> list[ast.AST] | None:
+    try:
+        return list(ast.walk(ast.parse(text)))
+    except SyntaxError:
+        return None
+
+
+def _libraries_bound_by(nodes: list[ast.AST]) -> dict[str, str]:
+    libraries = {}
+    for node in nodes:
+        for name, dotted in _bound_by(node):
+            if _is_library(dotted):
+                # `import numpy.linalg` binds `numpy`.
+                binds_package = isinstance(node, ast.Import) and name == dotted.partition(".")[0]
+                libraries[name] = name if binds_package else dotted
+    return libraries
+
+
+def _is_library(dotted: str) -> bool:
+    """Whether this is a listed library, or a package on the way to one."""
+    return dotted in _LIBRARIES or dotted in ("pytest", "grader", "grader.maths")
+
+
+def _root_of(node: ast.expr) -> str:
+    """The `a` of `a.b.c`."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _bound_by(node: ast.AST) -> list[tuple[str, str]]:
@@ -60,19 +113,23 @@ def _bound_by(node: ast.AST) -> list[tuple[str, str]]:
     return []
 
 
-def _is_plain(node: ast.AST, libraries: dict[str, str], parents: dict[ast.expr, ast.Attribute]) -> bool:
+def _is_plain(node: ast.AST) -> bool:
+    """Whether a node that names no library sets no attribute, and uses no far-reaching builtin or fixture."""
     if isinstance(node, ast.Attribute):
         is_own = isinstance(node.value, ast.Name) and node.value.id == "self"
         is_read = isinstance(node.ctx, ast.Load) and not _SETS_OR_REACHES.fullmatch(node.attr)
         return is_own or is_read or node.attr in ("__name__", "setflags", "setdefault")
     if isinstance(node, ast.arg):
         return node.arg not in _FIXTURES
-    if not isinstance(node, ast.Name):
-        return True
-    if node.id not in libraries:
+    if isinstance(node, ast.Name):
         return node.id not in _BUILTINS and (not node.id.startswith("__") or node.id in ("__name__", "__file__"))
-    dotted, outer = libraries[node.id], parents.get(node)
-    while outer and (dotted := f"{dotted}.{outer.attr}") in _LIBRARIES:
+    return True
+
+
+def _is_harmless_use(library: str, node: ast.expr, parents: dict[ast.expr, ast.Attribute]) -> bool:
+    """Whether a node that stands for a library only leads to something harmless in it, as `np` does in `np.eye`."""
+    dotted, outer = library, parents.get(node)
+    while outer and _is_library(dotted := f"{dotted}.{outer.attr}"):
         outer = parents.get(outer)
     return outer is not None and _is_harmless(dotted)
 
@@ -84,5 +141,5 @@ def _is_harmless(dotted: str) -> bool:
         return name in _PYTEST
     if module not in _LIBRARIES or _SETS_OR_REACHES.fullmatch(name):
         return False
-    value = getattr(importlib.import_module(module), name, ModuleType(name))
+    value = getattr(pkgutil.resolve_name(module), name, ModuleType(name))
     return callable(value) or isinstance(value, _CONSTANTS) or dotted in ("numpy.r_", "numpy.c_", "numpy.s_")

@@ -1,8 +1,4 @@
-"""Runs one piece of work through one exercise's test modules: the public one, then the hidden one.
-
-Nothing that the checks change may reach the next student. So they run in a process that is then thrown away, unless
-they are known to change nothing.
-"""
+"""Run one piece of work through one exercise's test modules: the public one, then the hidden one."""
 
 import contextlib
 import functools
@@ -21,9 +17,7 @@ from grader.judge.baseline import PlannedCheck
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
 from grader.judge.outcomes import Run
-from grader.judge.refusals.file_use import FileUse
-from grader.judge.refusals.patches import Patches
-from grader.judge.refusals.unsupported import complaint_about_texts
+from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.runners.direct import DirectRunner, direct_items
 from grader.judge.runners.isolation import in_own_process
@@ -31,7 +25,7 @@ from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.optional import optional_lines
 from grader.judge.runners.process_state import isolate_process_state
-from grader.judge.runners.randomness import fix_hypothesis
+from grader.judge.runners.randomness import make_hypothesis_deterministic
 from grader.judge.runners.session import WarmSession, plugins_for
 from grader.judge.shortage import shortage
 from grader.record import Source
@@ -50,22 +44,22 @@ from grader.sandbox import (
 
 
 class RunRequest(Struct, kw_only=True):
-    """One run of the checks. The reference's has no plan and no precedent, and makes them."""
+    """What one run of the checks needs. The reference's run has no `plan` and no `profile`: it makes them."""
 
     job: Job
     context: CheckContext
-    hidden: bool
-    no_code: str
+    hidden: bool  # whether to run the hidden checks too
+    no_code: str  # if there is no Python file, what each check that needs it says
     plan: dict[str, PlannedCheck] | None = None
     profile: ReferenceProfile | None = None
-    unwritten: Collection[str] = ()
+    unwritten: Collection[str] = ()  # the functions that are still as in the stub
     figures: bool = True
     stop_at_failure: bool = False
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
 
 
-class _Needs(Struct):
-    """What a run had to load. Later runs find it ready, and none of it is the course's own code at work."""
+class _WarmUp(Struct):
+    """What the first run had to load, for later runs to find ready. Loading it runs none of the course's code."""
 
     imports: list[str]
     compiled: list[Path]
@@ -73,7 +67,12 @@ class _Needs(Struct):
 
 
 class Suite:
-    """Runs the checks of one exercise."""
+    """Runs one exercise's test modules, on any number of pieces of work.
+
+    An `ExerciseGrader` has one. For each piece of work it starts the student's process and imports the test modules
+    afresh, and a new `CaseRunner` runs their cases into a `Run`. Nothing that the checks change may reach the next
+    student, so all this happens in a process that is thrown away, unless the checks are known to change nothing.
+    """
 
     def __init__(
         self, exercise: Exercise, forkservers: ForkServerClient, sessions: dict[frozenset[str], WarmSession]
@@ -87,21 +86,25 @@ class Suite:
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
         self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
-        self._needs: _Needs | None = None  # of the first run, so that they never depend on a classmate
-        self._is_ready = False
+        self._warm_up: _WarmUp | None = None  # of the first run, so that they never depend on a classmate
+        self._is_warm = False
+        self._is_stateless: bool | None = None  # not known until the reference has run
         self._used_session = False
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Without fork, another process makes its own."""
-        return Suite, (self.exercise, self._forkservers, {}), {"_needs": self._needs}
+        """Pickle only the settings: where there is no fork, the process that is thrown away builds its own suite."""
+        return Suite, (self.exercise, self._forkservers, {}), {"_warm_up": self._warm_up}
 
-    def run(self, task: RunRequest) -> Run:
-        if task.plan is not None and self._leaves_no_state:
-            return self._run(task)
-        self._forkservers.prepare(libraries_to_preload(library_imports(task.job.programs.values(), task.job.libraries)))
-        self._get_ready()
-        run, needs = in_own_process(functools.partial(self._run_alone, task, Path(tempfile.gettempdir())))
-        self._needs = self._needs or needs
+    def run(self, request: RunRequest) -> Run:
+        """Run the checks on one piece of work."""
+        if request.profile and self._leaves_no_state(request.profile):
+            return self._run(request)
+        self._forkservers.prepare(
+            libraries_to_preload(library_imports(request.job.programs.values(), request.job.libraries))
+        )
+        self._get_warm()
+        run, warm_up = in_own_process(functools.partial(self._run_isolated, request, Path(tempfile.gettempdir())))
+        self._warm_up = self._warm_up or warm_up
         return run
 
     def import_ahead(self, names: Collection[str], *, hidden: bool) -> None:
@@ -113,98 +116,89 @@ class Suite:
         )
         _import_silently(library_imports(own, names))
 
-    @functools.cached_property
-    def _leaves_no_state(self) -> bool:
-        return self.modules.leave_no_state([*self._files, *self.modules.conftests])
+    def _leaves_no_state(self, profile: ReferenceProfile) -> bool:
+        if self._is_stateless is None:
+            self._is_stateless = self.modules.leave_no_state([*self._files, *self.modules.conftests], profile.modules)
+        return self._is_stateless
 
-    def _get_ready(self) -> None:
-        if self._needs and not self._is_ready:
-            self._is_ready = True
-            _import_silently(self._needs.imports)
-            for path in self._needs.compiled:
+    def _get_warm(self) -> None:
+        if self._warm_up and not self._is_warm:
+            self._is_warm = True
+            _import_silently(self._warm_up.imports)
+            for path in self._warm_up.compiled:
                 self.modules.compile(path)
-            if self._needs.session:
+            if self._warm_up.session:
                 self._warm_session()
 
-    def _run_alone(self, task: RunRequest, temporary: Path) -> tuple[Run, _Needs]:
-        """In the process that is thrown away."""
-        self._get_ready()
-        before = set() if self._needs else set(sys.modules)
+    def _run_isolated(self, request: RunRequest, temporary: Path) -> tuple[Run, _WarmUp]:
+        """Run the checks, in the process that is thrown away."""
+        self._get_warm()
+        before = set() if self._warm_up else set(sys.modules)
         try:
-            run = self._run(task) if task.plan is not None else self._run_reference(task, temporary)
+            run = self._run(request) if request.plan is not None else self._run_reference(request, temporary)
         finally:
-            if not CAN_FORK:  # so the nursery is this process's own
+            if not CAN_FORK:  # so the fork servers are this process's own
                 self._forkservers.close()
-        return run, self._needs or _Needs(
+        return run, self._warm_up or _WarmUp(
             [name for name in sys.modules if name not in before], self.modules.compiled, self._used_session
         )
 
-    def _run_reference(self, task: RunRequest, temporary: Path) -> Run:
-        """Also finds what the checks do that can't be graded."""
-        files, patches = FileUse(self.exercise, temporary), Patches(list(self.modules.texts.values()))
-        run = self._run(task, patches)
-        texts = [self.modules.texts[path] for path in self.modules.compiled]
-        if complaint := complaint_about_texts(texts, self.exercise.id):
-            run.refusal = f"its checks {complaint}"
-        elif files.shared:
-            run.refusal = (
-                f"its checks write and use {files.shared}, which all students' runs would share. Use `tmp_path`."
-            )
-        run.reads_outside = files.reads_outside or any("environ" in text or "getenv" in text for text in texts)
-        run.patches_unseen = patches.may_have_missed_some()
+    def _run_reference(self, request: RunRequest, temporary: Path) -> Run:
+        watch = ReferenceWatch(self.exercise, self.modules, temporary)
+        run = self._run(request, watch)
+        watch.finish(run)
         return run
 
-    def _run(self, task: RunRequest, patches: Patches | None = None) -> Run:
-        remote = Remote(self._forkservers.child, task.job, task.profile, task.unwritten, task.no_code)
-        remote.on_copies = task.on_copies
+    def _run(self, request: RunRequest, watch: ReferenceWatch | None = None) -> Run:
+        remote = Remote(self._forkservers.child, request.job, request.profile, request.unwritten, request.no_code)
+        remote.on_copies = request.on_copies
         with contextlib.closing(remote):
-            attempt = CaseRunner(self.exercise, remote, task.context, task.plan, task.figures, task.stop_at_failure)
+            cases = CaseRunner(
+                self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
+            )
             student = student_module(self.exercise.id, remote, lambda: remote.objects.profile, self._is_optional)
-            if patches:
-                remote.on_call = lambda call: attempt.vet_call(call, patches.in_force(student, remote.libraries))
-                remote.objects.on_unanswerable = attempt.object_to
-            self._run_modules(task, attempt, remote, student, patches)
-            if attempt.lost_points:  # asked before the student's files are removed, which may have filled the disk
-                lack = shortage(task.job.memory_mb, disk_was_full=remote.disk_was_full)
-                attempt.run.held = lack or attempt.run.held or remote.doubt()
-        run = attempt.finish()
-        run.notes += task.context.notes
-        run.profile = remote.objects.profile if task.plan is None else None
+            self._run_modules(request, cases, remote, student, watch)
+            if cases.lost_points:  # asked before the student's files are removed, which may have filled the disk
+                machine_fault = shortage(request.job.memory_mb, disk_was_full=remote.disk_was_full)
+                cases.run.held = machine_fault or cases.run.held or remote.doubt()
+        run = cases.finish()
+        run.notes += request.context.notes
+        run.profile = remote.objects.profile if request.plan is None else None
         return run
 
     def _run_modules(
-        self, task: RunRequest, attempt: CaseRunner, remote: Remote, student: ModuleType, patches: Patches | None
+        self, request: RunRequest, cases: CaseRunner, remote: Remote, student: ModuleType, watch: ReferenceWatch | None
     ) -> None:
-        context = task.context
+        context = request.context
         with contextlib.ExitStack() as stack:
             stack.enter_context(isolate_process_state(self.exercise.folder, remote))
             if self._uses_hypothesis:
-                fix_hypothesis()
+                make_hypothesis_deterministic()
             if self._sets_seeds:
-                stack.enter_context(attempt.seeds.following_the_tests())
-            if patches:
-                patches.watch()
+                stack.enter_context(cases.seeds.following_the_tests())
+            if watch:
+                watch.start(student, remote, context, cases.refuse)
             stack.enter_context(self.modules.afresh(student))
             remote.load()  # first, or the processes that it starts would inherit the limit
-            attempt.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
-            attempt.run.notes += remote.notes(discreet=".csv" in context.texts)
-            attempt.run.flooded = remote.trace.flooded
+            cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
+            cases.run.notes += remote.notes(discreet=".csv" in context.texts)
+            cases.run.flooded = remote.trace.flooded
             session = None
             for path in self._files:
                 context.hidden = remote.has_secrets = path.name == HIDDEN_CHECKS
-                if attempt.stopped or (context.hidden and not task.hidden):
+                if cases.stopped or (context.hidden and not request.hidden):
                     break
-                with attempt.at_top_level():
+                with cases.at_top_level():
                     if self.modules.conftests:
                         session = session or self._fresh_session(stack)
                     module = self.modules.run(path)
                     if not session and (items := direct_items(path, module)) is not None:
-                        attempt.run_items(DirectRunner(context), items)
+                        cases.run_items(DirectRunner(context), items)
                         continue
                     runner = session or self._warm_session()
                     runner.config.stash[CONTEXT] = context
                     with runner.collected(path, module) as items:
-                        attempt.run_items(runner, items)
+                        cases.run_items(runner, items)
 
     def _is_optional(self, asking: FrameType) -> bool:
         source = self.modules.texts.get(Path(asking.f_code.co_filename), "")

@@ -1,0 +1,63 @@
+"""Set every watcher on the reference's run, and hand what they see to that run."""
+
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from grader.course.model import Exercise
+from grader.judge.checks.context import CheckContext
+from grader.judge.outcomes import Run
+from grader.judge.refusals.callers import CheckCode, Refuse
+from grader.judge.refusals.file_use import FileUse
+from grader.judge.refusals.measuring import Measuring
+from grader.judge.refusals.namespaces import watch_student_module, watch_sys_modules
+from grader.judge.refusals.patches import Patches
+from grader.judge.runners.modules import CourseModules
+from grader.sandbox import Call, Remote
+
+
+class ReferenceWatch:
+    """Watches the checks as they run on the reference. It can't be undone: use it in a process that is thrown away."""
+
+    def __init__(self, exercise: Exercise, modules: CourseModules, temporary: Path) -> None:
+        """`temporary` is the machine's folder for temporary files, and not the one that this process was given."""
+        self._modules = modules
+        self._checks = CheckCode(exercise.folder.parent)
+        self._files = FileUse(exercise, self._checks, temporary)
+        self._patches = Patches(list(modules.texts.values()))
+
+    def start(self, student: ModuleType, remote: Remote, context: CheckContext, refuse: Refuse) -> None:
+        """Begin, just before the test modules are imported."""
+        measuring = Measuring(self._checks, context, refuse)
+
+        def on_call(call: Call) -> None:
+            measuring.note_call()
+            self._patches.refuse_any_in_force(student, remote.libraries, refuse)
+            _refuse_array_subclasses(call, refuse)
+
+        remote.on_call = on_call
+        remote.objects.on_unanswerable = refuse
+        self._files.start(refuse)
+        measuring.start()
+        watch_student_module(student, self._checks, refuse)
+        watch_sys_modules(self._modules.names, self._checks, refuse)
+        self._patches.start()  # last, or it would take the watchers for patches
+
+    def finish(self, run: Run) -> None:
+        """Add to the run what can be told only at its end."""
+        if shared := self._files.shared:
+            run.refusal = f"its checks write and use {shared}, which all students' runs would share. Use `tmp_path`."
+        texts = [self._modules.texts[path] for path in self._modules.compiled]
+        may_read_environment = any("environ" in text or "getenv" in text for text in texts)
+        run.reads_outside = self._files.reads_outside or may_read_environment
+        run.patches_unseen = self._patches.may_have_missed_some()
+
+
+def _refuse_array_subclasses(call: Call, refuse: Refuse) -> None:
+    for kind in map(type, [*call.args, *call.kwargs.values()]):
+        if issubclass(kind, np.ndarray) and kind.__module__.partition(".")[0] != "numpy":
+            refuse(
+                f"passes an array of the class {kind.__name__}, which student code would get as a plain array. "
+                "To count products, pass a function, or an object that defines `__matmul__` and is no array."
+            )
