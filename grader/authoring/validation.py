@@ -162,7 +162,7 @@ def _constant_answers(exercise_grader: ExerciseGrader, constant: str) -> Iterato
 
 def _always_equal(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Yield a problem if objects that equal everything earn full marks, where the student's own `==` is asked."""
-    if any(done.rpartition(" ")[2] in ("eq", "ne") for done in exercise_grader.baseline.profile.operations):
+    if exercise_grader.baseline.profile.compared_own_objects():
         files = solutions.reference(exercise_grader.exercise)
         modules = [exercise_grader.exercise.id, *(name.removesuffix(".py") for name in exercise_grader.exercise.files)]
         code = Source(files[".py"].file, files[".py"].text + _ALWAYS_EQUAL.format(modules=modules))

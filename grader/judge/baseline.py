@@ -30,7 +30,7 @@ class Baseline(Struct):
 
     checks: dict[str, PlannedCheck]
     profile: ReferenceProfile = field(name="precedent")
-    stub_functions: dict[str, str]  # name to shape, for the functions that the student must write
+    stub_functions: list[str] | dict[str, str]  # those that the student must write; the keys, in a 0.1.0 handout
     figures: dict[str, Figure] = {}
     hidden_points: float = 0
     signatures: list[Signature] | None = None  # recorded when the first student fails, or shipped in a handout

@@ -1,9 +1,8 @@
 """Grade one exercise: run its reference and its known mistakes once, and then any work against them."""
 
-import hashlib
 import os
 import sys
-from functools import cache, cached_property
+from functools import cached_property
 
 import msgspec
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from grader.cache import Cache
 from grader.course import solutions
 from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
+from grader.digests import checks_digest, code_digest, digest
 from grader.errors import UserError
 from grader.judge import stubs
 from grader.judge.baseline import Baseline
@@ -23,7 +23,6 @@ from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
 from grader.record import Mistake, Source
 from grader.sandbox import (
-    PACKAGE,
     ForkServerClient,
     Job,
     Program,
@@ -64,6 +63,7 @@ class ExerciseGrader:
         self._forbidden = {name: expand_forbidden(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
         self.stubs = exercise.stubs()
+        self._stub_code = solutions.stub(exercise).get(".py", Source("", ""))
         self.blank_answers = solutions.blank_answers(exercise)
         self._provided = {
             name.removesuffix(".py"): Source(name, decode(data))
@@ -114,7 +114,9 @@ class ExerciseGrader:
             no_code=self._no_code(work),
             plan=self.baseline.checks,
             profile=self.baseline.profile,
-            unwritten=stubs.left_unwritten(job.programs[self.exercise.id], self.baseline.stub_functions),
+            unwritten=stubs.unwritten_functions(
+                job.programs[self.exercise.id], self._stub_code.text, self.baseline.stub_functions
+            ),
             figures=figures,
             stop_at_failure=stop_at_failure,
         )
@@ -176,19 +178,18 @@ class ExerciseGrader:
 
     @cached_property
     def _fingerprint(self) -> str:
-        """Of all else that an edit's behaviour depends on. It holds no file's time, so a copied image can use it."""
-        others = {"course.yaml", *self.course.exercises} - {self.exercise.id}
-        places = [path for path in self.exercise.folder.parent.iterdir() if path.name not in others]
-        found = [path for place in places for path in [place, *place.rglob("*")]]
-        files = sorted(path for path in found if path.is_file() and path.suffix != ".pyc")
+        """A digest of all else that an edit's behaviour depends on. It holds no file's time, so copies can use it."""
         parts = (
-            _installation_digest(),
+            code_digest(),
+            sys.version,
+            installed_releases(),
             self.course.seed if self.hidden else "",
             self._libraries,
             solutions.reference(self.exercise),
-            [*self.suite.modules.texts.values(), *(path.read_bytes() for path in files)],
+            checks_digest(self.course, self.exercise),
+            list(self.suite.modules.texts.values()),  # as they were loaded, which may be before an edit
         )
-        return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+        return digest(parts)
 
     @cached_property
     def _reference(self) -> tuple[Baseline, Run]:
@@ -203,11 +204,10 @@ class ExerciseGrader:
             run = self.suite.run(request)  # it finds those libraries imported
         self._require_sound(run)
         assert run.profile
-        profile, stub_functions = run.profile, {}
+        profile, stub_functions = run.profile, []
         if ".py" in self.stubs and ".py" in work.files:
             profile = replace(profile, leaves_unwritten="NotImplementedError" in work.files[".py"].text)
-            stub = Program("", solutions.stub(self.exercise)[".py"])
-            stub_functions = stubs.to_be_written(stub, job.programs[self.exercise.id])
+            stub_functions = stubs.functions_to_write(Program("", self._stub_code), job.programs[self.exercise.id])
         checks = {name: check for name, check in run.checks.items() if check.cases}
         return Baseline(checks, profile, stub_functions, run.figures), run
 
@@ -257,11 +257,3 @@ class ExerciseGrader:
 
     def _no_code(self, work: Work) -> str:
         return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."
-
-
-@cache
-def _installation_digest() -> bytes:
-    """Of Python, the libraries' versions and the code that runs checks. It is the same for every exercise."""
-    engine = sorted(path for part in ("judge", "sandbox") for path in (PACKAGE / part).rglob("*.py"))
-    parts = sys.version, installed_releases(), [path.read_bytes() for path in engine]
-    return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()
