@@ -103,6 +103,8 @@ def test_a_look_that_is_not_at_the_student_is_allowed(tmp_path):
     assert "spread" in sys.modules and "google.colab" not in sys.modules and sys.modules[__name__].check is check
     with mock.patch.dict(sys.modules, {"seaborn": None}): pass
     assert "centre" in dir(spread)
+    import inspect, pickle, pandas, sklearn.decomposition  # libraries use sys.modules too
+    assert inspect.getmodule(check.__code__) and pickle.loads(pickle.dumps([np.add, sklearn.decomposition.PCA()]))
     with unittest.TestCase().assertWarns(UserWarning): warnings.warn("it goes through every module")
     check()"""
     grade(tmp_path, body, code=0)

@@ -10,7 +10,7 @@ from grader.sandbox import PACKAGE, import_path
 Refuse = Callable[[str], None]  # takes a sentence without its subject, which is the name of the running test
 READ_THE_SOURCE = 'The text of the student\'s file is `handed_in[".py"]`.'
 
-_INSPECTING_MODULES = ("inspect", "doctest", "unittest.case")  # they look at just what they are handed
+_INSPECTING_MODULES = ("inspect", "doctest")  # they look at just what they are handed
 
 
 class CheckCode:

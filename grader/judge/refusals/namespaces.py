@@ -1,7 +1,8 @@
 """Refuse checks that look up what the student defined or imported. Here they would find nothing of the student's."""
 
+import functools
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -33,56 +34,47 @@ def watch_student_module(student: ModuleType, checks: CheckCode, refuse: Refuse)
 
 
 def watch_sys_modules(own_modules: Collection[str], checks: CheckCode, refuse: Refuse) -> None:
-    """Give the checks, and nobody else, a `sys.modules` that sees their questions. They may ask for `own_modules`."""
-    namespace = vars(sys)
-
-    def on_question() -> None:
-        if checks.is_inspecting(sys._getframe(2)):
-            refuse(_complaint("`sys.modules`"))
-
-    class WatchedSys(ModuleType):
-        @property
-        def modules(self) -> Any:
-            if checks.runs_in(sys._getframe(1)):
-                return _WatchedModules(namespace["modules"], {*own_modules, *_TEST_HOSTS}, on_question)
-            return namespace["modules"]
-
-        @modules.setter
-        def modules(self, value: Any) -> None:
-            namespace["modules"] = value._modules if isinstance(value, _WatchedModules) else value
-
-    sys.__class__ = WatchedSys
+    """Put a proxy in the place of `sys.modules`, to see what checks ask of it. They may ask for `own_modules`."""
+    vars(sys)["modules"] = _WatchedModules(sys.modules, {*own_modules, *_TEST_HOSTS}, checks, refuse)
 
 
 class _WatchedModules:
-    """Passes everything on to `sys.modules`, and reports each question about what has been imported."""
+    """Passes everything on to the real `sys.modules`, and refuses a check's questions about what is imported."""
 
-    def __init__(self, modules: dict[str, Any], exempt: Collection[str], on_question: Callable[[], None]) -> None:
+    def __init__(self, modules: dict[str, Any], exempt: Collection[str], checks: CheckCode, refuse: Refuse) -> None:
         self._modules = modules
         self._exempt = exempt
-        self._on_question = on_question
+        self._checks = checks
+        self._refuse = functools.partial(refuse, _complaint("`sys.modules`"))
 
     def __contains__(self, name: str) -> bool:
-        if _package_of(name) not in self._exempt:
-            self._on_question()
+        caller = sys._getframe(1)
+        is_asked_by_check = self._checks.runs_in(caller) or caller.f_code.co_name in ("assertIn", "assertNotIn")
+        if is_asked_by_check and _package_of(name) not in self._exempt:
+            self._refuse()
         return name in self._modules
 
     def get(self, name: str, default: Any = None) -> Any:
-        if _package_of(name) not in self._exempt and _package_of(name) not in sys.stdlib_module_names:
-            self._on_question()
+        if self._checks.runs_in(sys._getframe(1)) and _package_of(name) not in {
+            *self._exempt,
+            *sys.stdlib_module_names,
+        }:
+            self._refuse()
         return self._modules.get(name, default)
 
     def __iter__(self) -> Iterator[str]:
-        self._on_question()
+        if self._checks.runs_in(sys._getframe(1)):
+            self._refuse()
         return iter(self._modules)
 
     def __len__(self) -> int:
-        self._on_question()
+        if self._checks.runs_in(sys._getframe(1)):
+            self._refuse()
         return len(self._modules)
 
     def __getattr__(self, method: str) -> Any:
-        if method in _LISTING_METHODS:
-            self._on_question()
+        if method in _LISTING_METHODS and self._checks.runs_in(sys._getframe(1)):
+            self._refuse()
         return getattr(self._modules, method)
 
     def __getitem__(self, name: str) -> Any:

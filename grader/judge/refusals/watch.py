@@ -41,7 +41,8 @@ class ReferenceWatch:
         self._files.start(refuse)
         measuring.start()
         watch_student_module(student, self._checks, refuse)
-        watch_sys_modules(self._modules.names, self._checks, refuse)
+        if any("modules" in text for text in self._modules.texts.values()):  # the proxy slows every import
+            watch_sys_modules(self._modules.names, self._checks, refuse)
         self._patches.start()  # last, or it would take the watchers for patches
 
     def finish(self, run: Run) -> None:
