@@ -16,7 +16,7 @@ def signed_name(exercise: Exercise, work: Work) -> str:
     """The name from which this work's personal inputs are drawn, if it has any."""
     if ".yaml" not in work.files or not (exercise.folder / PERSONAL).is_file():
         return ""
-    from grader.judge.checks.answers import read_answers
+    from grader.formats.answers import read_answers
 
     name = read_answers(work.files[".yaml"].text, solutions.blank_answers(exercise)).student
     return name if name_key(name) else ""

@@ -14,7 +14,7 @@ from grader.record import Metric
 from grader.text import name_key
 
 if TYPE_CHECKING:
-    from grader.judge.checks.answers import Answers
+    from grader.formats.answers import Answers
 
 CONTEXT = pytest.StashKey[CheckContext]()
 
@@ -36,7 +36,7 @@ def handed_in(context: CheckContext) -> dict[str, str]:
 
 def answers(context: CheckContext) -> "Answers":
     """The typed answers in the student's YAML file."""
-    from grader.judge.checks.answers import read_answers
+    from grader.formats.answers import read_answers
 
     found = read_answers(handed_in(context)[".yaml"], context.blank_answers)
     context.notes += found.problems
