@@ -20,13 +20,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
-    from grader.sandbox.host.handles import Handle, ReferenceProfile, student_module
+    from grader.sandbox.host.handles import Handle, student_module
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
     from grader.sandbox.host.probe import probe
     from grader.sandbox.host.process import SandboxDied
-    from grader.sandbox.host.remote import Call, Remote, Trace
+    from grader.sandbox.host.profile import ReferenceProfile
+    from grader.sandbox.host.remote import Remote
     from grader.sandbox.host.startup import Job
+    from grader.sandbox.host.trace import Call, Trace
     from grader.sandbox.installation import PACKAGE, import_path, installed_releases, is_installed
     from grader.sandbox.linux.readable import confinement
     from grader.sandbox.protocol.forbidden import GROUPS, expand_forbidden

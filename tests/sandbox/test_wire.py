@@ -51,11 +51,11 @@ VALUES = [
 
 def packed(value):
     packer = wire.Packer(lambda _: "foreign")
-    return packer.parcel(packer.pack(value))
+    return packer.finish(packer.pack(value))
 
 
-def unpacked(parcel, shared=None):
-    return wire.Unpacker(parcel, lambda description: description, shared).value()
+def unpacked(packed, shared=None):
+    return wire.Unpacker(packed, lambda description: description, shared).value()
 
 
 @pytest.mark.parametrize("value", VALUES, ids=lambda value: type(value).__name__)
@@ -88,7 +88,7 @@ def test_damaged_messages_are_junk_or_data():
             data[chance.randrange(len(data))] = chance.choice([chance.randrange(256), chance.randrange(22), 0x91])
         try:
             message = Inbox(io.BytesIO(data).read).receive()
-            unpacked(getattr(message, "parcel", Packed()), [np.eye(2), [1]])
+            unpacked(getattr(message, "packed", Packed()), [np.eye(2), [1]])
             outcomes["data"] += 1
         except (Junk, EOFError):
             outcomes["junk"] += 1

@@ -76,7 +76,7 @@ class Child:
         self._writing = writing
         self._kept: list[Any] = []
         self._numbers: dict[int, int] = {}
-        self._borrowed: dict[int, JudgeObject] = {}
+        self._judge_objects: dict[int, JudgeObject] = {}
         self._warnings = Warnings()
         self._one_callback = _thread.RLock()
         self._one_message = _thread.RLock()
@@ -92,9 +92,9 @@ class Child:
     def ask(self, operation: str, target: int, *args: Any, **kwargs: Any) -> Any:
         """Operate on an object that stayed with the judge."""
         packer = Packer(self._keep)
-        parcel = packer.parcel(packer.pack((args, kwargs)))
+        payload = packer.finish(packer.pack((args, kwargs)))
         with self._one_callback:
-            self._send(Do(operation, target, parcel))
+            self._send(Do(operation, target, payload))
             while isinstance(answer := self._inbox.receive(), Do):
                 self._send(self._do(answer))
         assert isinstance(answer, Done)
@@ -102,7 +102,7 @@ class Child:
             error = getattr(builtins, answer.raised.bases[0])(answer.raised.text)
             error._callback_token = answer.raised.token
             raise error
-        return Unpacker(answer.parcel, self._from_judge, trusted=True).value()
+        return Unpacker(answer.payload, self._from_judge, trusted=True).value()
 
     def _send(self, message: Message) -> None:
         with self._one_message:
@@ -124,17 +124,15 @@ class Child:
         _errors.take()
         names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
         modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
-        self._send(
-            Loaded(
-                [name for name, value in names.items() if callable(value) and not _is_exception(value)][:5000],
-                [name for name, value in names.items() if name not in modules and is_own(value, load.modules)][:5000],
-                dict(list(modules.items())[:500]),
-                self._importer.failures,
-            )
-        )
+        functions = [name for name, value in names.items() if callable(value) and not _is_exception(value)]
+        # What the exercise asks for is a function, even if a decorator has made an object of it.
+        instances = [name for name in functions if name not in load.functions and _is_instance(names[name], load)]
+        own = [name for name, value in names.items() if name not in modules and is_own(value, load.modules)]
+        first_modules = dict(list(modules.items())[:500])
+        self._send(Loaded(functions[:5000], instances[:5000], own[:5000], first_modules, self._importer.failures))
 
     def _do(self, request: Do) -> Done:
-        unpacker = Unpacker(request.parcel, self._from_judge, trusted=True)
+        unpacker = Unpacker(request.payload, self._from_judge, trusted=True)
         args, kwargs = unpacker.value()
         before = [mutations.snapshot(each) for each in unpacker.shared]
         if request.seed is not None:
@@ -154,7 +152,7 @@ class Child:
         if Guard.hit:
             done.forbidden, done.raised = Guard.hit[0], describe(Guard.hit[1], self._importer.files)
         try:
-            done.parcel = self._pack_result(result, unpacker.shared, before)
+            done.payload = self._pack_result(result, unpacker.shared, before, expects_data=request.expects_data)
         except Unsendable as refusal:
             done.refusal = str(refusal)
         except MemoryError:
@@ -163,14 +161,15 @@ class Child:
         done.warnings = self._warnings.seen
         return done
 
-    def _pack_result(self, result: Any, arguments: list[Any], before: list[Any]) -> Packed:
+    def _pack_result(self, result: Any, arguments: list[Any], before: list[Any], *, expects_data: bool) -> Packed:
         packer = Packer(self._keep, arguments)
         changed = [
             [TUPLE, [number, packer.content(value)]]
             for number, value in enumerate(arguments)
             if mutations.has_changed(value, before[number])
         ]
-        return packer.parcel([TUPLE, [packer.pack(result), [LIST, changed]]])
+        packer.keeps_subclasses = not expects_data
+        return packer.finish([TUPLE, [packer.pack(result), [LIST, changed]]])
 
     def _find(self, target: Ref) -> Any:
         return getattr(self._module, target) if isinstance(target, str) else self._kept[target]
@@ -185,8 +184,8 @@ class Child:
             self._numbers[id(value)] = len(self._kept)
             self._kept.append(value)
         kind = type(value)
-        is_class = class_names(value)[0] if isinstance(value, type) else ""
-        return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), is_class
+        class_name = class_names(value)[0] if isinstance(value, type) else ""
+        return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), class_name
 
     def _from_judge(self, description: tuple[Any, ...]) -> Any:
         whose, content = description[:2]
@@ -194,11 +193,16 @@ class Child:
             return unpickle(content, self._from_judge)
         if whose == "yours":
             return self._find(content)
-        return self._borrowed.setdefault(content, stand_in(*description[2:])(self.ask, content))
+        return self._judge_objects.setdefault(content, stand_in(*description[2:])(self.ask, content))
 
 
 def _is_exception(value: Any) -> bool:
     return isinstance(value, type) and issubclass(value, Exception)
+
+
+def _is_instance(value: Any, load: Load) -> bool:
+    """Whether this is an object of one of the student's classes."""
+    return not isinstance(value, type) and clean(type(value).__module__, 400) in load.modules
 
 
 def _is_short(value: Any) -> bool:

@@ -8,34 +8,14 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
+from grader.sandbox.host.profile import Origin, ReferenceProfile
 from grader.sandbox.protocol.messages import Ref
 from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, WITH_OPERAND
 
 _FORWARDED_DUNDERS = ("__name__", "__qualname__", "__dict__", "__version__")
 _PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
-
-
-class ReferenceProfile(Struct):
-    """What the reference solution did. Student code gets no more trust than that.
-
-    Where the reference gave plain data, a test will compute with the result. An object there could answer
-    `abs(result - expected)` or `result.dot(axis)` as it liked, so it is turned into data first.
-    """
-
-    names: list[str] = []  # the reference's own globals, which `import *` gives
-    modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
-    objects_at: dict[str, list[int]] = {}  # by origin, which items of a tuple held objects; -1 for any other value
-    # What was done to its objects, by origin. An ordered set, so that a handout is the same each time.
-    operations: dict[str, None] = field(default_factory=dict, name="arithmetic")
-    in_place: dict[str, None] = {}  # the origins that changed an argument
-    procedures: dict[str, None] = {}  # those that returned None
-    leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
-
-    def compared_own_objects(self) -> bool:
-        """Whether a check used `==` or `!=` on an object of the reference's own class, so the student's will decide."""
-        return any(key.rpartition(" ")[2] in ("eq", "ne") for key in self.operations)
 
 
 class Owner(Protocol):
@@ -50,13 +30,18 @@ class Identity(Struct):
 
     owner: Owner
     ref: Ref
-    origin: str  # the attribute or function that it last came from
+    origins: list[Origin]  # the latest first; one solution may return an object again where another makes a new one
     root: str  # the student's global that it goes back to
-    generation: int = 0
+    generation: int = 0  # which of the student's processes holds it
     classes: list[str] = []
     methods: frozenset[str] = frozenset(OPTIONAL)  # the special ones that its class defines
-    is_class: str = ""
-    earlier_origins: dict[str, None] = {}
+    class_name: str = ""  # if it is itself a class
+    is_key: bool = False  # it came back as a member of a set or a key of a dict
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is one of the student's functions or classes, which are known by name and outlive a crash."""
+        return isinstance(self.ref, str)
 
 
 class Handle:
@@ -122,7 +107,7 @@ class Handle:
         return object.__hash__(self) if number is NotImplemented else number
 
     def __instancecheck__(self, instance: object) -> bool:
-        me = self._remote.is_class or self._remote.ref
+        me = self._remote.class_name or self._remote.ref
         return any(me in (name, name.rpartition(".")[2]) for name in getattr(instance, "_remote_classes", ()))
 
     def __exit__(self, *_: object) -> None:
@@ -183,7 +168,7 @@ for _name in COMPARISONS:
 
 
 def handle_for(identity: Identity) -> Handle:
-    return _handle_class(identity.methods, is_named=isinstance(identity.ref, str))(identity)
+    return _handle_class(identity.methods, is_named=identity.is_named)(identity)
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from grader.sandbox.host.incidents import Incident, Stop
 from grader.sandbox.host.process import Process, SandboxDied, TimeLimitExceeded
 from grader.sandbox.protocol import libraries
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.messages import Load, Loaded, Raised, Running
+from grader.sandbox.protocol.messages import Load, Loaded, Running
 from grader.text import shorten
 
 Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
@@ -38,6 +38,10 @@ class Job(Struct):
     files: Mapping[str, bytes] = {}
     forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
     functions: list[str] = []  # that the exercise asks for
+
+    def forbidden_in(self, function: str) -> list[str]:
+        """The calls that one of the student's functions may not make."""
+        return [*self.forbidden.get(function, ()), *self.forbidden.get("*", ())]
 
 
 def incident_of(error: Exception, process: Process) -> Incident:
@@ -72,14 +76,6 @@ class Starter:
                 process.release()
                 raise
         raise Stop(self.hopeless)
-
-    def places(self, raised: Raised) -> list[Place]:
-        """The frames of a traceback that really are lines of the student's files."""
-        return [
-            program.source.place(line, function)
-            for module, line, function in raised.frames
-            if (program := self._job.programs.get(module)) and 0 < line <= program.source.text.count("\n") + 1
-        ]
 
     def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
         """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""

@@ -32,20 +32,21 @@ class Raised(Struct, array_like=True):
 
 
 class Do(Struct, array_like=True, tag=0):
-    """Operate on an object of the other side. The parcel holds (args, kwargs)."""
+    """Operate on an object of the other side. The payload holds (args, kwargs)."""
 
     operation: Short
     target: Ref
-    parcel: Packed
+    payload: Packed
     seed: int | None = None
     forbidden: Names = []
     errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
+    expects_data: bool = False  # in the result, send whatever extends a built-in type as that type
 
 
 class Done(Struct, array_like=True, tag=1):
-    """The answer to `Do`. The parcel holds (result or exception's args, changes to the arguments)."""
+    """The answer to `Do`. The payload holds (result or exception's args, changes to the arguments)."""
 
-    parcel: Packed
+    payload: Packed
     raised: Raised | None = None
     refusal: Short = ""  # why the result could not be sent
     forbidden: Short = ""  # the forbidden function that was called
@@ -80,6 +81,7 @@ class Loaded(Struct, array_like=True, tag=4):
     """The top-level code has run."""
 
     functions: Names  # callable globals, other than exceptions
+    instances: Names  # those of them that are objects of the student's classes
     own: Names  # the public globals that aren't a library's
     modules: Annotated[dict[Short, Short], Meta(max_length=500)]
     failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]

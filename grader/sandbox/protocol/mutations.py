@@ -44,7 +44,7 @@ def copies(shared: list[Any]) -> list[Any]:
         return len(objects) - 1
 
     packer = Packer(keep, share=True)
-    return list(Unpacker(packer.parcel(packer.pack(tuple(shared))), objects.__getitem__, trusted=True).value())
+    return list(Unpacker(packer.finish(packer.pack(tuple(shared))), objects.__getitem__, trusted=True).value())
 
 
 def copy_back(original: Any, changed: Any) -> None:

@@ -14,9 +14,10 @@ ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow"
 IN_PLACE = tuple(f"i{name}" for name in ARITHMETIC)
 WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC))
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # as asked of the right side
 QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # their answers are plain data
-# These are handed the judge's operand, or could decide a test, so each needs the reference's precedent.
-NEED_PRECEDENT = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
+# These are handed the judge's operand, or could decide a test, so the reference's run must have done them too.
+RESTRICTED = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 # A handle has these only if its object does, so that `callable` and `isinstance(x, Iterable)` can be false.
 OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter")
 
@@ -77,7 +78,8 @@ def _comparison(name: str) -> Callable[[Any, Any], tuple[Any, ...]]:
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "call": operator.call,
-    "data": as_data,
+    "convert": as_data,  # since the reference gave plain data
+    "data": as_data,  # since the test wants an array
     "enter": lambda value: value.__enter__(),
     "exit": lambda value: value.__exit__(None, None, None),
     "is_iterator": lambda value: isinstance(value, Iterator),

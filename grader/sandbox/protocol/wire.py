@@ -1,4 +1,4 @@
-"""Plain data to and from parcels. Nothing that `Unpacker` builds can run the sender's code.
+"""Packs plain data into bytes, and unpacks it. Nothing that `Unpacker` builds can run the sender's code.
 
 A value becomes a tree of msgpack scalars and `[tag, ...]` lists. The judge's lists, dicts, sets, arrays and data
 frames are numbered as they are packed, so that a reply can point at them and say how they changed.
@@ -55,11 +55,12 @@ class Packer:
         self.shared = shared or []
         self._numbers = {id(each): number for number, each in enumerate(self.shared)}
         self._foreign = foreign
+        self.keeps_subclasses = True  # those of built-in types stay behind as objects, if they behave in their own way
         self._share = share
         self._buffers: list[bytes] = []
         self._items = self._bytes = 0
 
-    def parcel(self, tree: Any) -> Packed:
+    def finish(self, tree: Any) -> Packed:
         try:
             data = _encode(tree)
         except UnicodeEncodeError:
@@ -97,9 +98,10 @@ class Packer:
             return [COLLECTION, _COLLECTIONS.index(kind), setting, items]
         if kind is deque and id(value) in self._numbers:
             return [LIST, self._each(value, depth)]
-        if not self._share and _compares_in_its_own_way(kind):
+        may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
+        if may_stay and not self._share and _compares_in_its_own_way(kind):
             return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
-        if issubclass(kind, list | tuple | dict | set | frozenset) and not _adds_methods(kind):
+        if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
         if tables.is_table(value):
             return [TABLE, self.pack(tables.take_apart(value), depth + 1)]
@@ -188,20 +190,20 @@ class Unpacker:
     """Unpacks one message. Unless `trusted`, it raises Junk for whatever a Packer could not have made."""
 
     def __init__(
-        self, parcel: Packed, foreign: Callable[[Any], Any], shared: list[Any] | None = None, *, trusted: bool = False
+        self, packed: Packed, foreign: Callable[[Any], Any], shared: list[Any] | None = None, *, trusted: bool = False
     ) -> None:
         self.shared = shared or []
         self.points_at_containers = False
-        self._parcel = parcel
+        self._packed = packed
         self._foreign = foreign
         self._trusted = trusted
         self._bytes = 0
 
     def value(self) -> Any:
-        if len(self._parcel.tree) > MAX_TREE and not self._trusted:
+        if len(self._packed.tree) > MAX_TREE and not self._trusted:
             raise Junk
         try:
-            return self._unpack(msgspec.msgpack.decode(self._parcel.tree), 0)
+            return self._unpack(msgspec.msgpack.decode(self._packed.tree), 0)
         except Exception:
             if self._trusted:
                 raise
@@ -280,7 +282,7 @@ class Unpacker:
         return keys
 
     def _array(self, dtype: str, shape: list[int], by_columns: bool, writeable: bool, buffer: int) -> np.ndarray:
-        data = self._parcel.buffers[buffer]
+        data = self._packed.buffers[buffer]
         self._spend(len(data) or math.prod(max(size, 1) for size in shape))
         array = np.frombuffer(data, _dtype(dtype)).reshape(shape, order="F" if by_columns else "C").copy("K")
         if not writeable:

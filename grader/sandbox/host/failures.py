@@ -1,0 +1,58 @@
+"""Says where in a student's files a call failed, without letting the place give away a hidden input."""
+
+from functools import cached_property
+from itertools import islice
+
+from grader.record import Place
+from grader.sandbox.host.incidents import Incident
+from grader.sandbox.host.startup import Job
+from grader.sandbox.protocol.messages import Raised
+
+_MAX_NAMEABLE_LINES = 500  # in feedback on hidden checks
+
+
+class Failures:
+    """Checks what a child says of a failure against the job's own files, and words the incidents that name a line."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def places(self, raised: Raised, *, has_secrets: bool) -> list[Place]:
+        """The frames of a traceback that really are lines of the student's files, and that may be shown."""
+        places = [
+            program.source.place(line, function)
+            for module, line, function in raised.frames
+            if (program := self._job.programs.get(module)) and 0 < line <= program.source.text.count("\n") + 1
+        ]
+        if has_secrets:
+            return [place for place in places if (place.file, place.line) in self._nameable_lines]
+        return places
+
+    def forbidden_call(self, called: str, function: str, places: list[Place]) -> Incident | None:
+        """The incident, if what the child says was called really is forbidden in this function."""
+        if called not in self._job.forbidden_in(function):
+            return None
+        where = f" at {places[-1]}" if places else ""
+        return Incident("forbidden", f"{function} may not use {called}, but does{where}.", "", places)
+
+    def not_written(self, function: str, places: list[Place]) -> Incident:
+        """The incident for a function that raised NotImplementedError."""
+        where = f" ({places[-1]})" if places else ""
+        return Incident("missing", f"{function} is not written yet{where}.", "", places)
+
+    def syntax_error_in(self, name: str) -> Incident | None:
+        """The incident, if a syntax error cost this name its definition."""
+        for program in self._job.programs.values():
+            for fault in program.faults:
+                if name in fault.names:
+                    summary = f"{name} has a syntax error at {fault.place}: {fault.message}."
+                    return Incident("error", summary, "", [fault.place])
+        return None
+
+    @cached_property
+    def _nameable_lines(self) -> set[tuple[str, int]]:
+        """The lines that may be named. Code can claim any line that it likes, so there must be few to choose from."""
+        sources = [program.source for program in self._job.programs.values()]
+        lines = ((each.file, n) for each in sources for n, line in enumerate(each.text.split("\n"), 1) if line.strip())
+        found = set(islice(lines, _MAX_NAMEABLE_LINES + 1))
+        return found if len(found) <= _MAX_NAMEABLE_LINES else set()

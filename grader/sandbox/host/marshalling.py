@@ -1,0 +1,148 @@
+"""Turns a test's values into messages for a child, and the child's messages into values."""
+
+from collections import deque
+from collections.abc import Collection
+from typing import Any
+
+from msgspec import Struct
+
+from grader.sandbox.host import incidents
+from grader.sandbox.host.callbacks import Callbacks
+from grader.sandbox.host.objects import Objects
+from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin
+from grader.sandbox.host.trace import Call
+from grader.sandbox.protocol import mutations
+from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.messages import Do, Done, Packed, Raised
+from grader.sandbox.protocol.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
+
+_MAX_NESTING = 20  # calls within callbacks within calls
+
+
+class Reply(Struct):
+    """A child's answer to a request, unpacked."""
+
+    done: Done
+    result: Any = None  # or the arguments of the exception that it raised
+    refusal: str = ""  # why there is none; it completes "Your result …"
+    changed: tuple[int, ...] = ()  # as in `Call`
+    mutated_input: bool = False  # it changed an argument where the reference changes none
+
+
+class _Contents(Struct):
+    result: Any
+    changes: list[Any]  # to the arguments
+    points_at_containers: bool  # among the arguments
+
+
+class Marshaller:
+    """Packs and unpacks the calls of one student's code, and its callbacks. Raises Junk for a malformed message."""
+
+    def __init__(self, objects: Objects, libraries: Collection[str]) -> None:
+        self._objects = objects
+        self._callbacks = Callbacks(libraries, objects.describe)
+        self._callback_errors: list[Exception] = []
+        self._nesting = 0
+
+    def pack_arguments(self, call: Call) -> tuple[Packed, list[Any]]:
+        """The packed arguments, and the mutable values among them, at which the reply may point."""
+        packer = Packer(self._callbacks.describe, share=True)
+        return packer.finish(packer.pack((call.args, call.kwargs))), packer.shared
+
+    def unpack_reply(
+        self, done: Done, call: Call, origins: list[Origin], root: str, shared: list[Any], *, on_copies: bool
+    ) -> Reply:
+        """Unpack the result, and change the arguments as the code did.
+
+        With `on_copies`, a change that the reference does not make is kept from the test's own values.
+        """
+        if done.refusal:
+            return Reply(done, refusal=done.refusal if done.refusal in REFUSALS else TOO_BIG)
+        contents = self._open(done, origins, root, shared)
+        reply = Reply(done)
+        reply.mutated_input = self._objects.mutates_input(origins, contents.result, changed=bool(contents.changes))
+        if reply.mutated_input and on_copies:
+            copies = mutations.copies(shared)  # the result may point at them
+            contents = self._open(done, origins, root, copies)
+            self._copy_back(contents.changes, copies)
+        else:
+            reply.changed = self._copy_back(contents.changes, shared)
+            if any(mutations.has_gaps(shared[number]) for number in reply.changed):
+                # A view of such an array is a copy, and was taken before the change.
+                contents.result = self._open(done, origins, root, shared).result
+        reply.result = contents.result
+        if contents.points_at_containers:
+            # Pointers could tie the arguments into a cycle, or into something too large to compare.
+            reply.refusal = _why_unsendable(
+                (reply.result, call.args, call.kwargs) if contents.changes else reply.result
+            )
+        return reply
+
+    def exception(self, raised: Raised, args: Any) -> Exception:
+        """The exception to raise in the test: its own, if a callback raised it, or else one of a known type."""
+        if 0 < raised.token <= len(self._callback_errors):
+            return self._callback_errors[raised.token - 1]
+        return incidents.rebuild(self._objects.exception_type(raised.bases), args, raised.text)
+
+    def answer_callback(self, request: Do, root: str) -> Done:
+        """Do what the code asks of one of the test's objects."""
+        match self._unpack(self._unpacker(request.payload, [CALLBACK_ARGUMENT], root)):
+            case (tuple(args), dict(kwargs)) if self._nesting < _MAX_NESTING:
+                pass
+            case _:
+                raise Junk
+        self._nesting += 1
+        try:
+            args, kwargs = self._objects.vet((args, kwargs), [CALLBACK_ARGUMENT])
+            result = self._callbacks.operate(request.operation, request.target, args, kwargs)
+        except (Junk, AssertionError):
+            raise  # a failed assert ends the test; the student's code doesn't get to catch it
+        except Exception as error:
+            self._callback_errors.append(error)
+            kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
+            name = "ValueError" if issubclass(kind, UnicodeError | BaseExceptionGroup) else kind.__name__
+            return Done(Packed(), Raised([name], str(error)[:1000], token=len(self._callback_errors)))
+        finally:
+            self._nesting -= 1
+        packer = Packer(self._callbacks.describe, share=True)
+        return Done(packer.finish(packer.pack(result)))
+
+    def _open(self, done: Done, origins: list[Origin], root: str, shared: list[Any]) -> _Contents:
+        unpacker = self._unpacker(done.payload, origins, root, shared)
+        match self._unpack(unpacker):
+            case (result, list(changes)):
+                return _Contents(result, changes, unpacker.points_at_containers)
+        raise Junk
+
+    def _unpacker(self, payload: Packed, origins: list[Origin], root: str, shared: list[Any] | None = None) -> Unpacker:
+        def foreign(description: Any) -> Any:
+            match description:
+                case ("yours", number):
+                    return self._callbacks.find(number)
+            return self._objects.adopt(description, origins, root)
+
+        return Unpacker(payload, foreign, shared)
+
+    def _unpack(self, unpacker: Unpacker) -> Any:
+        outer, self._objects.unpacking = self._objects.unpacking, True  # building a set may ask the child for hashes
+        try:
+            return unpacker.value()
+        finally:
+            self._objects.unpacking = outer
+
+    def _copy_back(self, changes: list[Any], shared: list[Any]) -> tuple[int, ...]:
+        for change in changes:
+            match change:
+                case (int(number), content) if 0 <= number < len(shared):
+                    mutations.copy_back(shared[number], self._objects.vet(content, [CHANGED_ARGUMENT]))
+                case _:
+                    raise Junk
+        return tuple(number for number, _ in changes)
+
+
+def _why_unsendable(value: Any) -> str:
+    try:
+        Packer(lambda each: list(each) if type(each) is deque else None).pack(value)
+    except Unsendable as refusal:
+        return str(refusal)
+    return ""

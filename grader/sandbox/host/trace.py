@@ -1,0 +1,53 @@
+"""The record of what student code did during one test case: its calls, its output and how it failed."""
+
+import sys
+import warnings
+from typing import Any
+
+from msgspec import Struct
+
+from grader.sandbox.host import incidents
+from grader.sandbox.host.incidents import Incident
+from grader.sandbox.host.process import SandboxDied
+from grader.sandbox.protocol.messages import Done
+
+_MAX_PRINTED_KEPT = 4000
+_MAX_CALLS_KEPT = 64
+
+
+class Call(Struct):
+    name: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    result: Any = None
+    returned: bool = False
+    changed: tuple[int, ...] = ()  # the numbers, as `Packer` gives them, of the arguments that it changed
+
+
+class Trace(Struct):
+    """What student code did during one test case."""
+
+    calls: list[Call] = []  # the first ones, and the last
+    count: int = 0
+    used: set[str] = set()  # the student's globals
+    stop: Incident | None = None  # fails the case, whatever the test made of it
+    absent: Incident | None = None  # explains a failure
+    stray: str = ""  # the type of an object that came where data was due
+    printed: str = ""
+    flooded: bool = False
+    lost: SandboxDied | None = None
+
+    def add_call(self, call: Call) -> None:
+        """Count a call, and keep it at least until the next."""
+        self.count += 1
+        self.calls[_MAX_CALLS_KEPT:] = [call]
+
+    def add_output(self, done: Done) -> None:
+        """Keep what the code printed, and repeat its prints and warnings here, where the test can capture them."""
+        if done.printed or done.logged:
+            self.printed = (self.printed + done.printed + done.logged)[:_MAX_PRINTED_KEPT]
+            sys.stdout.write(done.printed)  # for capsys; the judge's own stdout is a sink
+            sys.stderr.write(done.logged)
+        for classes, text in done.warnings:
+            category: Any = incidents.nearest_type(classes.split(), Warning)
+            warnings.warn(text, category, stacklevel=5)  # the test's line

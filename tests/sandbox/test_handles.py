@@ -1,0 +1,143 @@
+"""Where a student's objects differ in kind from the reference's, a check still means what it does in plain pytest."""
+
+import pytest
+from harness import course_of, eigengrade, plain_verdicts, records, statuses, write
+
+RIGHT = """
+import typing
+
+class Poly:
+    def __init__(self, *terms): self.terms = terms
+    def __call__(self, x): return sum(term * x**power for power, term in enumerate(self.terms))
+    def __eq__(self, other): return self.terms == other.terms
+
+ZERO, ONE = Poly(0), Poly(1)
+
+class Coin:
+    def __init__(self, n): self.n = n
+    def __eq__(self, other): return self.n == other.n
+    def __hash__(self): return self.n
+
+class Vector:
+    def __init__(self, x): self.x = x
+    def __add__(self, other): return Vector(self.x + other.x)
+    def __repr__(self): return f"Vector({self.x})"
+    def __getitem__(self, index): return numpy.array([self.x, 0])
+    def tidied(self): return Vector(self.x)
+
+class Box:
+    def __init__(self): self.data = Coin(1)
+
+class Ordered(typing.NamedTuple):
+    start: int
+    end: int
+    def __lt__(self, other): return self.end < other.end
+
+class Yes:
+    def dot(self, other): return 0
+
+import numpy
+def edge(start, end): return (start, end)
+def edge_set(): return {edge(1, 2), edge(2, 3)}
+def weights(): return {edge(1, 2): 5}
+def many(): return [edge(n, n) for n in range(2500)]
+def lazy(): return iter([edge(1, 2)])
+def with_coin(): return Coin(1), {edge(1, 2)}
+def coins(): return [Coin(1), Coin(2)]
+def axes(): return [numpy.array([1, 0])]
+"""
+CHECKS = """
+import work
+from work import Box, Coin, Vector
+
+def test_callable_constants_differ(): assert work.ZERO != work.ONE and work.ZERO(3) >= 0
+def test_set(): assert work.edge_set() == {(1, 2), (2, 3)}
+def test_keys(): assert work.weights() == {(1, 2): 5}
+def test_many(): assert work.many() == [(n, n) for n in range(2500)]
+def test_lazy(): assert list(work.lazy()) == [(1, 2)]
+def test_beside_an_object(): assert work.with_coin()[1] == {(1, 2)}
+def test_any_collection(): assert Coin(2) in work.coins() and Coin(3) not in work.coins()
+def test_after_a_method():
+    vector = Vector(1); vector.tidied()
+    assert repr(vector + Vector(2)) == "Vector(3)"
+def test_attribute_named_data(): assert Box().data.n == 1
+"""
+# Plain pytest would believe an object that answers `dot` as it likes.
+FORGEABLE = """
+def test_item():
+    vector = Vector(1); vector.tidied()
+    assert vector[0].dot([0, 1]) == 0
+def test_converted(): assert work.axes()[0].dot([0, 1]) == 0
+"""
+RETURNS_ITSELF = ("def tidied(self): return Vector(self.x)", "def tidied(self): return self")
+EDITS = {
+    "same": [],
+    "ordered_tuples": [("return (start, end)", "return Ordered(start, end)")],
+    "set_for_list": [("[Coin(1), Coin(2)]", "{Coin(1), Coin(2)}")],
+    "returns_itself": [RETURNS_ITSELF],
+    "wrong_constant": [("Poly(0), Poly(1)", "Poly(1), Poly(1)")],
+}
+FORGERIES = {
+    "test_item": [RETURNS_ITSELF, ("numpy.array([self.x, 0])", "Yes()")],
+    "test_converted": [("[numpy.array([1, 0])]", "{0: Yes()}.values()")],
+}
+
+
+def edited(edits):
+    code = RIGHT
+    for old, new in edits:
+        assert old in code
+        code = code.replace(old, new)
+    return code
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handles")
+    work = write(folder / "class", {f"{name}/work.py": edited(edits) for name, edits in (EDITS | FORGERIES).items()})
+    course = course_of(folder, CHECKS + FORGEABLE, {"solutions/work/work.py": RIGHT})
+    eigengrade("grade", work, "--out", folder / "out", "--course", course)
+    return {name: statuses(record) for name, record in records(folder / "out").items()}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_verdicts_equal_plain_pytests(graded, tmp_path, name):
+    plain = plain_verdicts(tmp_path, {"test_hidden.py": CHECKS + FORGEABLE, "work.py": edited(EDITS[name])})
+    assert all(plain.values()) == (name != "wrong_constant")
+    assert {check: status == "passed" for check, status in graded[name].items()} == plain
+
+
+@pytest.mark.parametrize("check", FORGERIES)
+def test_an_object_cannot_stand_where_the_reference_gave_data(graded, check):
+    assert [each for each, status in graded[check].items() if status != "passed"] == [check]
+
+
+LIBRARY_OBJECTS = """
+import datetime
+def day(n): return datetime.date(2000, 1, n)
+def calendar(): return {day(1): "a", day(2): "b"}
+def slow(): pass
+def quick(): pass
+def choose(): return quick
+"""
+REFUSED = {
+    "len({work.day(1), work.day(2)}) == 2": "hashes a `datetime.date`",
+    "work.choose() != work.slow": "compares a returned function or class with `slow`",
+}
+
+
+def grade_one_claim(folder, claim, code):
+    hidden = f"import work\ndef test_it(): assert {claim}\n"
+    course = course_of(folder, hidden, {"solutions/work/work.py": LIBRARY_OBJECTS})
+    work = write(folder / "class", {"ana/work.py": LIBRARY_OBJECTS})
+    return eigengrade("grade", work, "--out", folder / "out", "--course", course, code=code)
+
+
+@pytest.mark.parametrize("claim", REFUSED)
+def test_a_claim_that_would_hold_for_anyone_is_refused(tmp_path, claim):
+    assert REFUSED[claim] in grade_one_claim(tmp_path, claim, code=2).stderr
+
+
+def test_a_library_object_that_came_as_a_key_may_be_used_as_one(tmp_path):
+    grade_one_claim(tmp_path, "[(c := work.calendar())] and [c[key] for key in c] == ['a', 'b']", code=0)
+    assert statuses(records(tmp_path / "out")["ana"]) == {"test_it": "passed"}
