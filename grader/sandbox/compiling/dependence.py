@@ -1,4 +1,4 @@
-"""In the judge: which top-level statements depend on which, going by the global names that they use and set."""
+"""Works out which top-level statements depend on which, going by the global names that they use and set."""
 
 import ast
 import dis
@@ -26,7 +26,10 @@ class _Names(Struct):
 
 
 class Dependence:
-    """It errs towards dependence: order is ignored, and all of a student's modules share their names."""
+    """The dependences among one student's statements.
+
+    It errs towards dependence: order is ignored, and all of a student's modules share their names.
+    """
 
     def __init__(self, programs: Mapping[str, Program]) -> None:
         nodes = {(name, index): node for name, each in programs.items() for index, node in enumerate(each.nodes)}
@@ -53,6 +56,7 @@ class Dependence:
                 self._setters[name].append(key)
 
     def set_by(self, statement: Key) -> set[str]:
+        """The globals that a statement sets or changes."""
         return self._names[statement].sets
 
     def needed(self, names: Iterable[str]) -> set[Key]:

@@ -1,4 +1,4 @@
-"""The f-strings of Python 3.12, which Colab runs, in a form that Python 3.11 reads too."""
+"""Rewrites the f-strings of Python 3.12, which Colab runs, in a form that Python 3.11 reads too."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""In the judge: a student's source as separately compiled top-level statements. Nothing here runs it."""
+"""Compiles a student's source as separate top-level statements. Nothing here runs it."""
 
 import __future__
 
@@ -12,31 +12,33 @@ from collections.abc import Container, Iterable, Iterator
 
 from msgspec import Struct
 
-from grader.formats.python_source import Scan, mask
+from grader.formats.python_source import Import, Scan, defined_names, parsed_imports
 from grader.record import Place, Source
 from grader.sandbox.compiling.splitting import UNPARSABLE, Broken, Parsed, Splitter, Surplus, Unparsed, explain
 from grader.sandbox.protocol.messages import code_filename
 
-_DEFINES = re.compile(r"^(?:async[ \t]++)?(?:def|class)[ \t]++(\w++)", re.MULTILINE)
-_BINDS = re.compile(r"\b(?:def|class|as)[ \t]++(\w++)|^[ \t]*+([\w, ]++)(?=[=.\[:]|[-+*/@]=)", re.MULTILINE)
 _MAIN_GUARD = re.compile(r"""\Aif __name__ ?== ?(["'])__main__\1""")
 _MAX_NAMES = 1000  # in the outline of a statement that is not parsed
 
 
 class Statement(Struct):
+    """One compiled top-level statement."""
+
     code: bytes  # marshalled: a code object, or the (text, line, flags) of one that the child must compile
     line: int
     risky: bool  # it could hang or crash
 
 
 class SyntaxFault(Struct):
+    """A statement that is left out because of a syntax error."""
+
     place: Place
     message: str
     names: list[str]  # what the lost lines would have defined
 
 
 class Program:
-    """One module. A syntax error costs only the top-level statement that holds it."""
+    """One of the student's modules, compiled. A syntax error costs only the top-level statement that holds it."""
 
     def __init__(self, name: str, source: Source) -> None:
         self.name = name
@@ -46,7 +48,7 @@ class Program:
         self.faults: list[SyntaxFault] = []
         self.surplus: Place | None = None  # the first statement that is left out, since there are too many
         self.surplus_names: set[str] = set()  # what those would have set
-        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * source.is_notebook
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if source.is_notebook else 0
         splitter = Splitter(len(source.text))
         with warnings.catch_warnings(action="ignore"):
             for first_line, text in self._cells():
@@ -70,7 +72,7 @@ class Program:
             else:
                 pieces.append(piece)
         if surplus:
-            self.surplus_names |= _bound_names("\n".join(surplus))
+            self.surplus_names |= Scan("\n".join(surplus)).changed
         for piece in pieces:
             if isinstance(piece, Parsed):
                 for node in piece.nodes:
@@ -100,7 +102,8 @@ class Program:
 
     def _compile(self, node: ast.stmt, is_output: bool) -> None:
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-            self._flags |= __future__.annotations.compiler_flag * (node.names[0].name == "annotations")
+            if node.names[0].name == "annotations":
+                self._flags |= __future__.annotations.compiler_flag
             return
         tree: ast.Module | ast.Expression = ast.Module([node], [])
         mode = "exec"
@@ -116,22 +119,24 @@ class Program:
 
     def _add_unparsed(self, piece: Unparsed) -> None:
         text = _MAIN_GUARD.sub("if True", piece.text) if self.source.is_notebook else piece.text
-        self.statements.append(Statement(marshal.dumps((text, piece.line, self._flags)), piece.line, True))
+        self.statements.append(Statement(marshal.dumps((text, piece.line, self._flags)), piece.line, risky=True))
         self.nodes.append(ast.increment_lineno(_outline(text), piece.line - 1))
 
     def _fault(self, message: str, line: int, text: str) -> None:
-        self.faults.append(SyntaxFault(self.source.place(line), message, _DEFINES.findall(text)))
+        self.faults.append(SyntaxFault(self.source.place(line), message, defined_names(text)))
 
 
 def library_imports(programs: Iterable[Program], libraries: Container[str]) -> list[str]:
     """Every module of these libraries that an import statement may mean, at any depth."""
-    found = {name for program in programs for name, _ in _imports(program.nodes)}
+    found = set()
+    for each in _imports(programs):
+        found |= {each.module, *(f"{each.module}.{name}" for name in each.names if name.islower())}
     return sorted(name for name in found if name.partition(".")[0] in libraries)
 
 
 def tried_imports(programs: Iterable[Program]) -> list[str]:
     """The top-level modules that are imported under a `try`, so that the code expects to do without them."""
-    return sorted({name.partition(".")[0] for each in programs for name, is_tried in _imports(each.nodes) if is_tried})
+    return sorted({each.module.partition(".")[0] for each in _imports(programs) if each.is_tried})
 
 
 def _as_main(test: ast.expr) -> ast.expr:
@@ -153,12 +158,6 @@ def _is_main_guard(test: ast.expr) -> bool:
     return False
 
 
-def _bound_names(text: str) -> set[str]:
-    """The names that a text seems to set or change, without parsing it."""
-    found = (match[1] or match[2] for match in _BINDS.finditer(mask(text)))
-    return {name for names in found for name in names.replace(",", " ").split()}
-
-
 def _outline(text: str) -> ast.stmt:
     """A short statement that seems to use, set and import the same names."""
 
@@ -166,11 +165,10 @@ def _outline(text: str) -> ast.stmt:
         return ", ".join(sorted(name for name in names if _is_name(name))[:_MAX_NAMES])
 
     code = Scan(text)
-    used = {found[0] for found in re.finditer(r"(?<![.\w])[^\W\d]\w*+", code.code)}
     imports = code.imports[:_MAX_NAMES]
-    bound = _bound_names(text).union(*(each.bound for each in imports))
+    bound = code.changed | code.imported
     modules = [each.module for each in imports if all(map(_is_name, each.module.split(".")))]
-    lines = [f"[{listed(bound)}] = [{listed(used)}]", *(f"import {module}" for module in modules)]
+    lines = [f"[{listed(bound)}] = [{listed(code.mentioned)}]", *(f"import {module}" for module in modules)]
     return ast.parse(f"if True: {'; '.join(lines)}").body[0]
 
 
@@ -190,18 +188,6 @@ def _is_risky(node: ast.stmt) -> bool:
     return not (isinstance(node, ast.Expr) and _is_constant(node.value))
 
 
-def _imports(nodes: list[ast.stmt]) -> Iterator[tuple[str, bool]]:
-    """Each module, and whether it is imported under a `try`."""
-    pending: list[tuple[ast.AST, bool]] = [(node, False) for node in nodes]
-    while pending:
-        node, is_tried = pending.pop()
-        if isinstance(node, ast.Import):
-            yield from ((alias.name, is_tried) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            if node.module and not node.level:
-                yield node.module, is_tried
-                yield from ((f"{node.module}.{each.name}", is_tried) for each in node.names if each.name.islower())
-        elif hasattr(node, "body") or isinstance(node, ast.Match):
-            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-                tries = is_tried or (field == "body" and isinstance(node, ast.Try))
-                pending += [(each, tries) for each in getattr(node, field, ())]
+def _imports(programs: Iterable[Program]) -> Iterator[Import]:
+    """The absolute imports; a relative one can only mean a module of the student's."""
+    return (each for program in programs for each in parsed_imports(program.nodes) if not each.level)

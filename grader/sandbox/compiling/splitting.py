@@ -1,9 +1,10 @@
-"""In the judge: a text cut into top-level statements and parsed, in bounded time and memory, whatever it holds."""
+"""Cuts a text into top-level statements and parses them, in bounded time and memory, whatever it holds."""
 
 import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
@@ -26,6 +27,8 @@ _TEXT_CELL = re.compile(r'"""(?:(?!""").)*+"{3,}\s*+(?:#[^\n]*+\s*+)*+', re.DOTA
 
 
 class Parsed(Struct):
+    """Statements that were parsed."""
+
     nodes: list[ast.stmt]
 
 
@@ -52,6 +55,7 @@ class Surplus(Struct):
 
 
 Piece = Parsed | Broken | Unparsed | Surplus
+_Kind = Literal["definition", "assignment", "other"]  # each has limits of its own
 
 
 class Splitter:
@@ -59,9 +63,9 @@ class Splitter:
 
     def __init__(self, size: int) -> None:
         self._is_small = size <= _MAX_AT_ONCE
-        self._counts: Counter[str] = Counter()
-        self._parsed: Counter[str] = Counter()
-        self._rescanned: Counter[str] = Counter()
+        self._counts: Counter[_Kind] = Counter()
+        self._parsed: Counter[_Kind] = Counter()
+        self._rescanned: Counter[_Kind] = Counter()
 
     def pieces(self, text: str, line: int) -> Iterator[Piece]:
         """The statements of a cell that starts at this line."""
@@ -78,7 +82,7 @@ class Splitter:
     def _piece(self, text: str, start: int, line: int) -> tuple[Piece, int]:
         """The statement that starts here, and its end. If it is broken, it ends at the next line at the margin."""
         short_end = _next_margin(text, start)
-        kind = "definition" if _DEFINITION.match(text, start) else "assignment" * ("=" in text[start:short_end])
+        kind = _kind_of(text, start, short_end)
         self._counts[kind] += 1
         if self._rescanned[kind] < _MAX_RESCANNED:
             end, is_closed = _end_of_statement(text, start)
@@ -88,7 +92,7 @@ class Splitter:
                 self._rescanned[kind] += end - start
         return self._read(text[start:short_end], line, kind), short_end
 
-    def _read(self, text: str, line: int, kind: str) -> Piece:
+    def _read(self, text: str, line: int, kind: _Kind) -> Piece:
         if self._counts[kind] > MAX_STATEMENTS:
             return Surplus(text, line)
         if len(text) > _MAX_AT_ONCE or self._parsed[kind] > _MAX_PARSED:
@@ -106,6 +110,12 @@ def explain(error: BaseException) -> str:
     """Why a statement can't be parsed or compiled."""
     message = error.msg if isinstance(error, SyntaxError) else "this is too deeply nested, or not text"
     return re.sub(r" \(detected at line \d+\)| on line \d+", "", message)  # those count from the statement
+
+
+def _kind_of(text: str, start: int, end: int) -> _Kind:
+    if _DEFINITION.match(text, start):
+        return "definition"
+    return "assignment" if "=" in text[start:end] else "other"
 
 
 def _parse(text: str, line: int) -> Parsed | Broken:

@@ -1,4 +1,4 @@
-"""In the child: the objects that the judge has lent or copied. `lending` is the other side."""
+"""The child's stand-ins for the test's own objects. `host/callbacks.py` is the other side."""
 
 import io
 import pickle
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from grader.sandbox.protocol.operations import JudgeObject
+from grader.sandbox.protocol.operations import JudgeObject, Permitted
 
 
 class _Callback(JudgeObject):
@@ -35,7 +35,7 @@ _STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": Ju
 
 
 @cache
-def stand_in(operation: str, operators: tuple[str, ...]) -> type[JudgeObject]:
+def stand_in(operation: Permitted, operators: tuple[str, ...]) -> type[JudgeObject]:
     """The class for an object that allows this operation, and whose own class defines these operators."""
 
     def forward(name: str) -> Callable[..., Any]:
@@ -50,7 +50,7 @@ def stand_in(operation: str, operators: tuple[str, ...]) -> type[JudgeObject]:
 
 
 def unpickle(content: bytes, resolve: Callable[[Any], Any]) -> Any:
-    """The judge is trusted; nothing pickled ever goes the other way."""
+    """Load an object that the judge copied. The judge is trusted; nothing pickled ever goes the other way."""
     unpickler = _Unpickler(io.BytesIO(content))
     unpickler.resolve = resolve
     return unpickler.load()

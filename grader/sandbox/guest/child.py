@@ -34,7 +34,7 @@ _AS_IT_IS = contextlib.nullcontext()
 
 
 def prepare(scratch: str) -> None:
-    """What every child needs, done once before forking."""
+    """Set up what every child needs, once, before forking."""
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     site.setquit()
     copy_builtins()
@@ -48,6 +48,7 @@ def prepare(scratch: str) -> None:
 
 
 def serve(reading: int, writing: int) -> NoReturn:
+    """Be the child, on these descriptors, until the judge ends it."""
     os.dup2(1, 2)  # stdout is the null device already; stderr was kept for faults of our own
     _output.install()
     _errors.install()
@@ -59,7 +60,7 @@ def serve(reading: int, writing: int) -> NoReturn:
 
 
 def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoReturn:
-    """Where there is no fork: be the child, on standard input and output."""
+    """Be the child on standard input and output, for systems without fork."""
     reading, writing = os.dup(0), os.dup(1)
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
@@ -71,6 +72,8 @@ def serve_alone(forbidden_names: list[str], library_names: list[str]) -> NoRetur
 
 
 class Child:
+    """The child's end of the conversation, with the objects that stay here."""
+
     def __init__(self, read: Callable[[int], bytes], writing: int) -> None:
         self._inbox = Inbox(read, limit=1 << 32)
         self._writing = writing
@@ -83,6 +86,7 @@ class Child:
         _output.on_flood = _errors.on_flood = lambda: self._send(Flooding())
 
     def run(self) -> None:
+        """Load the code, then answer requests."""
         load = self._inbox.receive()
         assert isinstance(load, Load)
         self._load(load)
@@ -150,7 +154,7 @@ class Child:
             result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))
         Guard.armed = outer
         if Guard.hit:
-            done.forbidden, done.raised = Guard.hit[0], describe(Guard.hit[1], self._importer.files)
+            done.forbidden, done.raised = Guard.hit.rule, describe(Guard.hit, self._importer.files)
         try:
             done.payload = self._pack_result(result, unpacker.shared, before, expects_data=request.expects_data)
         except Unsendable as refusal:
@@ -188,12 +192,14 @@ class Child:
         return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), class_name
 
     def _from_judge(self, description: tuple[Any, ...]) -> Any:
-        whose, content = description[:2]
-        if whose == "pickled":
-            return unpickle(content, self._from_judge)
-        if whose == "yours":
-            return self._find(content)
-        return self._judge_objects.setdefault(content, stand_in(*description[2:])(self.ask, content))
+        """The object that the judge described."""
+        match description:
+            case ("pickled", content):
+                return unpickle(content, self._from_judge)
+            case ("yours", ref):
+                return self._find(ref)
+        _, number, operation, operators = description
+        return self._judge_objects.setdefault(number, stand_in(operation, operators)(self.ask, number))
 
 
 def _is_exception(value: Any) -> bool:

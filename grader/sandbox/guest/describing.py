@@ -1,4 +1,4 @@
-"""In the child: exceptions, prints and warnings as bounded text."""
+"""Turns the exceptions, prints and warnings of student code into text of bounded length."""
 
 import io
 import re
@@ -16,10 +16,12 @@ _QUOTED_FRAMES = re.compile(r"^Traceback \(most recent call last\):\n(  .*\n)+",
 
 
 def class_names(kind: type) -> list[str]:
+    """The dotted names of a class and its bases, nearest first."""
     return [clean(f"{each.__module__}.{each.__qualname__}", 400) for each in kind.__mro__[:40]]
 
 
 def describe(error: BaseException, student_files: dict[str, str]) -> Raised:
+    """Describe an exception, with the frames that lie in the student's files."""
     frames = []
     trace = error.__traceback__
     while trace:
@@ -60,6 +62,7 @@ class Output(io.RawIOBase):
         self._text = _Text(self, "utf-8", "replace", newline="\n")
 
     def install(self) -> None:
+        """Become the stream, also if student code has replaced it."""
         setattr(sys, self._stream, self._text)
 
     def writable(self) -> bool:
@@ -90,12 +93,13 @@ class Output(io.RawIOBase):
 
 
 class Warnings:
-    """Collects warnings as (nearest built-in category, text)."""
+    """Collects warnings as pairs: the names of their classes, and their text."""
 
     def __init__(self) -> None:
         self.seen: list[tuple[str, str]] = []
 
     def start(self) -> None:
+        """Start collecting afresh."""
         self.seen = []
         warnings.showwarning = self._keep
         warnings.simplefilter("default")  # also forgets which were shown in the call before

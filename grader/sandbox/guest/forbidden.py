@@ -17,14 +17,18 @@ from grader.sandbox.protocol.libraries import import_quietly
 
 
 class ForbiddenCall(BaseException):
-    """Not an Exception, so that the usual `except Exception` lets it through."""
+    """Ends a forbidden call. It is no Exception, so that the usual `except Exception` lets it through."""
+
+    def __init__(self, rule: str) -> None:
+        super().__init__(rule)
+        self.rule = rule
 
 
 class Guard:
-    """`armed` holds the names that are forbidden right now; `hit` is the first call, even if it was caught."""
+    """The guard's state: the names that are forbidden right now, and the first call of one, even if it was caught."""
 
     armed: frozenset[str] = frozenset()
-    hit: tuple[str, ForbiddenCall] | None = None
+    hit: ForbiddenCall | None = None
 
 
 class _Guarded:
@@ -108,5 +112,5 @@ def _guarded_method(name: str, method: Callable[..., Any]) -> Callable[..., Any]
 
 def _trip(name: str) -> None:
     call = ForbiddenCall(name)
-    Guard.hit = Guard.hit or (name, call)
+    Guard.hit = Guard.hit or call
     raise call

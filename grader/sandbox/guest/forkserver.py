@@ -23,6 +23,7 @@ _MAX_DESCRIPTOR = 1 << 16
 
 
 def main(control: socket.socket) -> NoReturn:
+    """Set up as the judge asks, then serve it until it closes the socket."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if not (first := control.recv(1 << 20)):
         os._exit(0)
@@ -45,7 +46,7 @@ def main(control: socket.socket) -> NoReturn:
 
 
 class _ForkServer:
-    """It has one child at a time. Whatever can be is done here, since a child must copy each page that it touches."""
+    """Forks one child at a time. It does all that it can itself, since a child must copy each page that it touches."""
 
     def __init__(self, control: socket.socket, scratch: str) -> None:
         self.scratch = scratch
@@ -56,7 +57,7 @@ class _ForkServer:
         self._untouched: os.stat_result | None = None
 
     def confine(self, setup: Setup) -> str:
-        """Say why that can't be done, if so."""
+        """Restrict this process, and prepare to confine its children. Returns why that can't be done, or ""."""
         try:
             self._jail = Jail(setup.confinement, setup.scratch) if setup.confinement else None
         except OSError as error:
@@ -64,6 +65,7 @@ class _ForkServer:
         return ""
 
     def serve(self) -> None:
+        """Answer requests until the socket closes."""
         while True:
             request, descriptors, _, _ = socket.recv_fds(self._control, 1, 1)
             if not request:
@@ -75,6 +77,7 @@ class _ForkServer:
                 self._control.send(NUMBER.pack(status))
 
     def reap(self) -> int:
+        """Kill the child, if any, clear its scratch folder, and return its exit code."""
         pid, self._child = self._child, 0
         if not pid:
             return 0
@@ -86,7 +89,7 @@ class _ForkServer:
         return status
 
     def _scratch_is_untouched(self) -> bool:
-        """Any use of the folder moves one of its times from zero, and a child can't set them."""
+        """Whether the folder is unused. Any use moves one of its times from zero, and a child can't set them."""
         try:
             return os.lstat(self.scratch) == self._untouched
         except FileNotFoundError:

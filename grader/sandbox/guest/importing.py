@@ -1,4 +1,4 @@
-"""In the child: runs the student's modules one top-level statement at a time."""
+"""Runs the student's modules in the child, one top-level statement at a time."""
 
 import builtins
 import dis
@@ -20,7 +20,7 @@ _STUDENTS_BUILTINS: dict[str, Any] = {}
 
 
 def copy_builtins() -> None:
-    """Once, in the server: in a child, merely touching them all would copy dozens of pages."""
+    """Make the built-ins for student code. The server does so, since a child would copy dozens of pages for it."""
     _STUDENTS_BUILTINS.update(vars(builtins), display=stand_ins.display, get_ipython=stand_ins.get_ipython)
 
 
@@ -39,6 +39,7 @@ class StudentImporter:
         self._builtins["__import__"] = self._import
 
     def load_main(self) -> ModuleType:
+        """Run the main module, and return it."""
         sys.meta_path.insert(0, self)
         module = sys.modules[self._load.main] = ModuleType(self._load.main)
         self.exec_module(module)
@@ -46,6 +47,7 @@ class StudentImporter:
         return module
 
     def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
+        """Claim the student's modules and packages from the import system."""
         if name in self._load.modules or name in self._packages:
             return importlib.machinery.ModuleSpec(name, self, is_package=name in self._packages)  # type: ignore[arg-type]
         return None
@@ -54,6 +56,7 @@ class StudentImporter:
         """The default module will do."""
 
     def exec_module(self, module: ModuleType) -> None:
+        """Run a module's statements, less those that the judge leaves out."""
         name = module.__name__
         vars(module).update(__builtins__=self._builtins, __file__=f"{os.getcwd()}/{name}.py")
         indexes = [index for index in range(len(self._load.modules.get(name, ()))) if (name, index) not in self._skip]
@@ -74,7 +77,8 @@ class StudentImporter:
         namespace.update(functions)  # trying one out, as in `mean = mean(X)`, doesn't withdraw it
         # The cells may have been run in any order, so what is still missing gets a second chance.
         for index in too_early:
-            if (names := _names_set(self._load.modules[name][index][0])) and names.isdisjoint(namespace):
+            marshalled, _ = self._load.modules[name][index]
+            if (names := _names_set(marshalled)) and names.isdisjoint(namespace):
                 self.failures[:] = [each for each in self.failures if each[:2] != (name, index)]
                 self._run(module, index)
 

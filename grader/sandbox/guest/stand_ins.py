@@ -1,4 +1,4 @@
-"""In the child: stand-ins for the libraries that only show things, so that code which calls them runs without them."""
+"""Stand-ins for the libraries that only show things, so that code which calls them runs without them."""
 
 from collections.abc import Iterable, Iterator
 from types import FunctionType
@@ -58,7 +58,7 @@ class DoesNothing:
 
 
 class ProgressBar(DoesNothing):
-    """`tqdm`, whose loop must run."""
+    """Stands in for `tqdm`'s bar, whose loop must still run."""
 
     def __init__(self, iterable: Any = None, *_: Any, total: float | None = None, **__: Any) -> None:
         self.iterable = iterable
@@ -110,10 +110,12 @@ class Unavailable:
 
 
 def display(*_: Any, display_id: object = None, **__: Any) -> DoesNothing | None:
+    """Stand in for IPython's `display`."""
     return DoesNothing() if display_id else None
 
 
 def get_ipython() -> DoesNothing:
+    """Stand in for IPython's shell."""
     return DoesNothing()
 
 
@@ -138,6 +140,7 @@ _WORKING: dict[str, Any] = {
 
 
 def stand_in_for(library: str) -> DoesNothing:
+    """The stand-in for one of the libraries in SHOWING."""
     module = _Tqdm() if library == "tqdm" else DoesNothing()
     vars(module)["__all__"] = _EXPORTED.get(library, "").split()
     return module

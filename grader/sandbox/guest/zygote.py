@@ -1,6 +1,6 @@
-"""Where fork servers come from, so that each set of libraries is imported once however many judges use it.
+"""The zygote: forks the fork servers, so that each set of libraries is imported once however many judges use it.
 
-The first origin holds NumPy, and forks one more for each other set. An origin hears only the names of libraries, and
+The first zygote holds NumPy, and forks one more for each other set. A zygote hears only the names of libraries, and
 ends when nobody is left to ask it.
 """
 
@@ -18,12 +18,16 @@ from grader.sandbox.protocol.requests import MAX_SERVERS, packet_pair
 
 
 def main(descriptor: int) -> NoReturn:
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for what an origin forks
+    """Be the first zygote, on the socket with this descriptor."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for what a zygote forks
     _Zygote(socket.socket(fileno=descriptor), b"numpy").serve()
 
 
 class _Zygote:
-    """A request is a list of libraries, with the socket on which the new server is to talk to its judge."""
+    """Holds one set of libraries. It forks servers for that set, and passes other requests on.
+
+    A request is a list of libraries, with the socket on which the new server is to talk to its judge.
+    """
 
     def __init__(self, requests: socket.socket, held: bytes) -> None:
         self._requests = requests
@@ -32,6 +36,7 @@ class _Zygote:
         libraries.preload(held.decode().split())
 
     def serve(self) -> NoReturn:
+        """Answer requests until the socket closes."""
         while True:
             wanted, descriptors, _, _ = socket.recv_fds(self._requests, 1 << 16, 1)
             if not descriptors:

@@ -1,15 +1,15 @@
-"""In the judge: hands out fresh children, from one fork server for each set of libraries in use."""
+"""Hands out fresh children, from one fork server for each set of libraries in use."""
 
 import contextlib
 import os
 import socket
 import sys
 import tempfile
-from pathlib import Path
 
 import msgspec
 
-from grader.cache import Cache, code_stamp
+from grader.cache import Cache
+from grader.digests import code_digest
 from grader.errors import UserError
 from grader.sandbox.host import launch
 from grader.sandbox.host.process import Forked, Process, SandboxDied, Spawned
@@ -33,48 +33,54 @@ class NoSandbox(UserError):
 
 
 class ForkServerClient:
-    """A student who imports only NumPy is forked from a small server, which is several times faster."""
+    """The fork servers of one judge.
+
+    There are several because a student who imports only NumPy is forked from a small one, which is much faster.
+    """
 
     def __init__(self, confinement: Confinement | None, forbidden: list[str]) -> None:
         if confinement and confinement.required and not launch.CAN_FORK:
             raise NoSandbox("the sandbox needs Linux")
         self._confinement = _with_filter(confinement) if confinement and launch.CAN_FORK else None
         self._forbidden = forbidden
-        self._sources: dict[frozenset[str], _Connection | _Spawner] = {}
+        self._servers: dict[frozenset[str], _Connection | _Spawner] = {}
 
     def __reduce__(self) -> tuple[type["ForkServerClient"], tuple[None, list[str]]]:
-        """Without fork, another process gets a nursery of its own."""
+        """Give another process a client of its own. Only systems without fork need this."""
         assert not launch.CAN_FORK
         return ForkServerClient, (None, self._forbidden)
 
     def child(self, libraries: frozenset[str]) -> Process:
-        return self._source(libraries).child()
+        """Start a child that holds these libraries."""
+        return self._server(libraries).child()
 
     def prepare(self, libraries: frozenset[str]) -> None:
         """Start the server for these libraries now, so that every fork of this process can use it."""
         if launch.CAN_FORK:
-            self._source(libraries)
+            self._server(libraries)
 
-    def _source(self, libraries: frozenset[str]) -> "_Connection | _Spawner":
-        source = self._sources.pop(libraries, None)
-        if source is None:
-            if len(self._sources) >= MAX_SERVERS:
-                self._sources.pop(next(iter(self._sources))).close()
+    def _server(self, libraries: frozenset[str]) -> "_Connection | _Spawner":
+        server = self._servers.pop(libraries, None)
+        if server is None:
+            if len(self._servers) >= MAX_SERVERS:
+                self._servers.pop(next(iter(self._servers))).close()
             if launch.CAN_FORK:
-                source = _Connection(libraries, self._forbidden, self._confinement)
+                server = _Connection(libraries, self._forbidden, self._confinement)
             else:
-                source = _Spawner(libraries, self._forbidden)
-        self._sources[libraries] = source  # last is the most recently used
-        return source
+                server = _Spawner(libraries, self._forbidden)
+        self._servers[libraries] = server  # last is the most recently used
+        return server
 
     def close(self) -> None:
-        while self._sources:
-            self._sources.popitem()[1].close()
+        """End every server. A later `child` starts a new one."""
+        while self._servers:
+            self._servers.popitem()[1].close()
 
 
 def _with_filter(confinement: Confinement) -> Confinement | None:
-    sources = code_stamp([sys.executable, Path(__file__).parents[1] / "linux" / "syscalls.py"])
-    key = f"seccomp {os.uname().machine} {os.uname().release} {sources}"
+    """Add the compiled seccomp filter. None if there is no libseccomp and confinement is optional."""
+    system = f"{os.uname().machine} {os.uname().release} {sys.executable} {sys.version} {sys.maxsize}"
+    key = f"seccomp {system} {code_digest('sandbox/linux')}"
     if not (program := Cache().get(key)):
         try:
             from grader.sandbox.linux.syscalls import compile_filter
@@ -87,6 +93,8 @@ def _with_filter(confinement: Confinement) -> Confinement | None:
 
 
 class _Connection:
+    """One fork server, and the socket to it."""
+
     def __init__(self, libraries: frozenset[str], forbidden: list[str], confinement: Confinement | None) -> None:
         self._control = launch.start_server(libraries)
         self._busy = False
@@ -130,11 +138,15 @@ class _Connection:
                 self._send(RELEASE)
             return 0
         self._send(REAP)
-        return int(NUMBER.unpack(self._receive())[0])
+        (code,) = NUMBER.unpack(self._receive())
+        return int(code)
 
     def _send(self, packet: bytes, *descriptors: int) -> None:
         try:
-            socket.send_fds(self._control, [packet], descriptors) if descriptors else self._control.send(packet)
+            if descriptors:
+                socket.send_fds(self._control, [packet], descriptors)
+            else:
+                self._control.send(packet)
         except OSError as error:
             raise SandboxDied(f"the fork server has ended ({error.strerror})") from None
 
@@ -146,7 +158,10 @@ class _Connection:
 
 
 class _Spawner:
-    """Keeps the next interpreter starting while this one works, so that a saved file is checked at once."""
+    """Takes the place of a fork server where there is no fork.
+
+    It keeps the next interpreter starting while this one works, so that a saved file is checked at once.
+    """
 
     def __init__(self, libraries: frozenset[str], forbidden: list[str]) -> None:
         self._libraries = libraries

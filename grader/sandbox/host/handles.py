@@ -1,4 +1,4 @@
-"""In the judge: stand-ins for the student's module and for objects that stay in their process."""
+"""The judge's stand-ins for the student's module, and for objects that stay in the student's process."""
 
 import importlib
 import sys
@@ -19,6 +19,8 @@ _PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
 
 
 class Owner(Protocol):
+    """What a stand-in needs of its `Remote`."""
+
     def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
     def global_named(self, name: str) -> Any: ...
     def global_names(self) -> list[str]: ...
@@ -115,7 +117,7 @@ class Handle:
 
 
 def _sklearn_class(name: str) -> type | None:
-    """A class that the judge hasn't imported is none that a test can ask about."""
+    """scikit-learn's class of this name, if the judge has imported it; a test can ask about no other."""
     module, _, attribute = name.rpartition(".")
     kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith("sklearn.") else None
     if isinstance(kind, type) and all(base.__module__.startswith(("sklearn.", "abc")) for base in kind.__mro__[:-1]):
@@ -168,6 +170,7 @@ for _name in COMPARISONS:
 
 
 def handle_for(identity: Identity) -> Handle:
+    """Make a handle whose class has just the special methods that the object has."""
     return _handle_class(identity.methods, is_named=identity.is_named)(identity)
 
 
@@ -197,7 +200,7 @@ class Opaque:
 
 
 class Items:
-    """What an iterator gave, where plain data was due. As under plain pytest, it is no list and is read once."""
+    """The items of an iterator that came where plain data was due. As under plain pytest, they can be read once."""
 
     def __init__(self, kind: str, items: list[Any]) -> None:
         self._remote_type = kind
@@ -214,7 +217,7 @@ class Items:
 
 
 class Absent:
-    """Lets a test module import a name that the student lacks, so that only the tests that use it fail."""
+    """Stands in for a name that the student lacks, so that only the tests that use it fail, and not the import."""
 
     def __init__(self, owner: Owner, name: str) -> None:
         self._owner = owner

@@ -1,4 +1,4 @@
-"""In the judge: what went wrong in student code, in words of our own.
+"""Describes what went wrong in student code, in words of our own.
 
 A child's words can carry hidden inputs, so `summary` is built only from fixed lists and checked line numbers.
 """
@@ -46,6 +46,8 @@ _SCRATCH = re.compile(r"(?<![\w./-])/[\w./-]{0,200}?eigengrade-[\w.-]{1,200}-[0-
 
 
 class Incident(Struct):
+    """A failure of student code. `summary` is safe to show for a hidden check, and `detail` is not."""
+
     status: Literal["error", "timeout", "memory", "forbidden", "missing"]
     summary: str
     detail: str = ""
@@ -91,13 +93,14 @@ def rebuild(kind: type[Exception], args: Any, text: str) -> Exception:
 
 
 def portable(text: str) -> str:
-    """Without the addresses and folders that differ between runs and between machines."""
+    """Remove the addresses and folders that differ between runs and between machines."""
     for folder in sorted(import_path(), reverse=True):  # one may lie inside another
         text = text.replace(folder + os.sep, "")
     return _SCRATCH.sub(".", _MODULES_FILE.sub(r"\1", _ADDRESS.sub("…", text)))
 
 
 def from_exception(raised: Raised, traceback: list[Place]) -> Incident:
+    """The incident for an exception that student code raised."""
     where = f" at {traceback[-1]}" if traceback else ""
     detail = f"{raised.bases[0].rpartition('.')[2] if raised.bases else 'Exception'}: {portable(raised.text)}"
     if "builtins.MemoryError" in raised.bases or raised.errno == errno.ENOMEM:
@@ -111,17 +114,19 @@ def from_exception(raised: Raised, traceback: list[Place]) -> Incident:
     return Incident("error", f"Your code raised {kind}{where}. {advice_on(raised)}".strip(), detail, traceback, kind)
 
 
-def is_refusal(raised: Raised) -> bool:
+def was_denied_access(raised: Raised) -> bool:
     """Whether the code wanted a file, the network or a process, which it may have had where it was written."""
     return raised.errno in _ADVICE_BY_ERRNO or "builtins.FileNotFoundError" in raised.bases
 
 
 def advice_on(raised: Raised) -> str:
+    """A sentence of help for a common exception, or ""."""
     by_text = (advice for pattern, advice in _ADVICE_BY_TEXT.items() if re.search(pattern, raised.text))
     return _ADVICE_BY_ERRNO.get(raised.errno) or next(by_text, "")
 
 
 def from_exit(code: int) -> Incident:
+    """The incident for a child that ended with this code, which is negative for a signal."""
     if code == OUT_OF_MEMORY:
         return Incident("memory", "Your code ran out of memory.")
     if code >= 0:

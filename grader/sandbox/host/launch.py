@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from grader import cache
 from grader.machine import ONE_THREAD
@@ -25,12 +26,18 @@ _ENVIRONMENT = {
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
 
-_origins: list[tuple["subprocess.Popen[bytes]", socket.socket]] = []  # none or one; forks of this process share it
+
+class _Zygote(NamedTuple):
+    process: "subprocess.Popen[bytes]"
+    requests: socket.socket
+
+
+_zygotes: list[_Zygote] = []  # none or one; forks of this process share it
 
 
 def warm_up() -> None:
     """Start importing NumPy for the fork servers of this process and of its forks."""
-    if CAN_FORK and not _origins:
+    if CAN_FORK and not _zygotes:
         ours, theirs = packet_pair()
         with theirs:
             process = subprocess.Popen(
@@ -42,18 +49,18 @@ def warm_up() -> None:
                 env=_environment() | {"PATH": os.defpath},
                 start_new_session=True,  # Ctrl-C is the grader's to handle
             )
-        _origins.append((process, ours))
+        _zygotes.append(_Zygote(process, ours))
 
 
 def start_server(libraries: frozenset[str]) -> socket.socket:
-    """The socket of a new fork server. If none can start, it ends."""
+    """Ask the zygote for a fork server, and return its socket. If none can start, reading from that finds its end."""
     warm_up()
     ours, theirs = packet_pair()
     with theirs:
         try:
-            socket.send_fds(_origins[0][1], [" ".join(["numpy", *sorted(libraries)]).encode()], [theirs.fileno()])
-        except ConnectionError:  # the origin was killed, so the next try gets a new one
-            process, requests = _origins.pop()
+            socket.send_fds(_zygotes[0].requests, [" ".join(["numpy", *sorted(libraries)]).encode()], [theirs.fileno()])
+        except ConnectionError:  # the zygote was killed, so the next try gets a new one
+            process, requests = _zygotes.pop()
             requests.close()
             process.wait()
     return ours
@@ -66,6 +73,7 @@ def prefetch(libraries: frozenset[str]) -> None:
 
 
 def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) -> "subprocess.Popen[bytes]":
+    """Start a child as a plain subprocess, for systems without fork."""
     command = _command(
         f"from grader.sandbox.guest.child import serve_alone; serve_alone({forbidden}, {sorted(libraries)})"
     )

@@ -1,4 +1,4 @@
-"""In the judge: the handles of one student's objects, and how far each is trusted."""
+"""Keeps the handles of one student's objects, and decides how far each is trusted."""
 
 import contextlib
 from collections.abc import Callable, Container
@@ -24,6 +24,11 @@ class _Remote(Owner, Protocol):
 
 
 class Objects:
+    """The objects that stayed in one student's process.
+
+    With no `profile` they are the reference's: everything is allowed, and is recorded in a new profile.
+    """
+
     def __init__(self, remote: _Remote, profile: ReferenceProfile | None, modules: Container[str]) -> None:
         self.on_unanswerable: Callable[[str], None] = lambda _: None  # told what a check does that can't work
         self.unpacking = False  # a reply is being unpacked, so any hashing is ours and not a check's
@@ -38,19 +43,22 @@ class Objects:
         self._conversions = 0
 
     def new_generation(self) -> None:
-        """A new process has none of the old one's objects, but the same globals."""
+        """Forget the objects of a process that has ended. The next one has the same globals."""
         self._generation += 1
         self._handles = {ref: handle for ref, handle in self._handles.items() if isinstance(ref, str)}
 
     def learn_names(self, loaded: Loaded) -> None:
+        """Record the globals, if they are the reference's."""
         if self._recording:
             self.profile.names, self.profile.modules = loaded.own, loaded.modules
             self.profile.instances = loaded.instances
 
     def is_expected(self, name: str) -> bool:
+        """Whether the reference has this global, so that a test module may import it."""
         return not self._recording and (name in self.profile.names or global_origin(name) in self.profile.objects_at)
 
     def named(self, name: str) -> Handle:
+        """The handle of a global, which the child looks up by name."""
         if name not in self._handles:
             self._handles[name] = handle_for(Identity(self._remote, name, [Origin(name)], name))
         return self._handles[name]
@@ -82,6 +90,7 @@ class Objects:
         raise ValueError("not a description of an object")
 
     def describe(self, value: Any) -> tuple[Any, ...] | None:
+        """Tell the child which of its objects a handle means. None for any other value."""
         if not isinstance(value, Handle):
             return None
         self.require_alive(value._remote)
@@ -198,6 +207,7 @@ class Objects:
         return self._exceptions[classes[0]]
 
     def require_alive(self, identity: Identity) -> None:
+        """End the test if this object was lost with an earlier process."""
         if not identity.is_named and identity.generation != self._generation:
             self._remote.stop(Incident("error", "This needs an object that was lost when your code crashed earlier."))
 

@@ -60,7 +60,8 @@ def probe(forkservers: ForkServerClient, secrets: Iterable[Path]) -> None:
         except Stop as stop:
             raise remote.trace.lost or NoSandbox(f"the probe did not run ({stop})") from None
     if breaches:
-        raise NoSandbox(f"it could {breaches[0]}" + " (make that private to its owner)" * (os.geteuid() == 0))
+        advice = " (make that private to its owner)" if os.geteuid() == 0 else ""
+        raise NoSandbox(f"it could {breaches[0]}{advice}")
     if not can_import:
         raise NoSandbox("it could not import Python's own modules (is the installation readable by every user?)")
 

@@ -1,4 +1,4 @@
-"""In the judge: a child process, and the limits on its time, which are enforced from outside."""
+"""A child process as the judge sees it, with limits on its time that are enforced from outside."""
 
 import contextlib
 import os
@@ -32,6 +32,8 @@ class SandboxDied(Exception):
 
 
 class Process(ABC):
+    """A child with which messages can be exchanged, within a time budget."""
+
     def __init__(self, scratch: str = "") -> None:
         self.on_flood: Callable[[], None] = lambda: None
         self._scratch = scratch
@@ -39,14 +41,15 @@ class Process(ABC):
 
     @property
     def scratch(self) -> str:
+        """The folder in which the child may write."""
         return self._scratch
 
     def send(self, message: Message) -> None:
-        """Raises EOFError if the child has ended."""
+        """Send a message. Raises EOFError if the child has ended."""
         self._write(frame(message))
 
     def receive(self) -> Message:
-        """Raises EOFError, Junk or OverLimit."""
+        """Wait for the next message. Raises EOFError, Junk or TimeLimitExceeded."""
         while isinstance(message := self._inbox.receive(), Flooding):
             self.on_flood()
         return message
@@ -87,7 +90,7 @@ class Forked(Process):
             self._first_started, self._asleep, self._waited = now, 0.0, 0.0
         self._seconds = seconds
         self._started = now if total is None else min(now, self._first_started + total - seconds)
-        self._next_look = time.monotonic() + _TICK
+        self._next_poll = time.monotonic() + _TICK
 
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
@@ -105,8 +108,8 @@ class Forked(Process):
             self.allow(0.5)
             while self._states() != b"Z":
                 time.sleep(0.001)
-                if time.monotonic() > self._next_look:
-                    self._look(idle=True)
+                if time.monotonic() > self._next_poll:
+                    self._poll(idle=True)
             code = self._finish(wait=True)
             if code == -signal.SIGKILL:
                 raise SandboxDied("a process of the sandbox was killed from outside")
@@ -136,22 +139,23 @@ class Forked(Process):
         # Not `poll`, which rounds up to milliseconds: a child that spoke between short naps was never seen asleep.
         wanted = ([], [self._channel]) if to_write else ([self._channel], [])
         while True:
-            remaining = self._next_look - time.monotonic()
+            remaining = self._next_poll - time.monotonic()
             if remaining > 0 and any(select.select(*wanted, [], remaining)):
                 return
             ready = any(select.select(*wanted, [], 0))
-            self._look(idle=remaining > 0 and not ready)
+            self._poll(idle=remaining > 0 and not ready)
             if ready:
                 return
 
-    def _look(self, *, idle: bool) -> None:
-        self._next_look = time.monotonic() + _TICK
+    def _poll(self, *, idle: bool) -> None:
+        """Raise if the child is past a limit."""
+        self._next_poll = time.monotonic() + _TICK
         if self._cpu_time() - self._started > self._seconds:
             raise TimeLimitExceeded(f"used more than the {self._seconds:g} s of CPU time allowed")
         states = self._states()
         if len(states) > 1 + MAX_THREADS:
             raise TimeLimitExceeded(f"started more than {MAX_THREADS} threads")
-        # Counting looks, not the clock, so that a suspended or busy machine costs nobody anything.
+        # Counting polls, not the clock, so that a suspended or busy machine costs nobody anything.
         self._waited += _TICK
         if idle and b"R" not in states and b"D" not in states:
             self._asleep += _TICK

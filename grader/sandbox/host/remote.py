@@ -1,4 +1,4 @@
-"""In the judge: one student's code, to be called as if it were here. After a crash it goes on in a new child."""
+"""Calls one student's code as if it were in this process. After a crash it goes on in a new child."""
 
 import contextlib
 import errno
@@ -28,7 +28,11 @@ _USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid
 
 
 class Remote:
-    """Pass `precedent=None` for the reference solution, whose precedent is then recorded."""
+    """One student's code in the sandbox, for one run of the checks.
+
+    `profile` is None for the reference solution, whose profile is then recorded. `unwritten` names the functions that
+    are still as in the stub, and `no_code` says why there is nothing to run, if so.
+    """
 
     def __init__(
         self,
@@ -62,12 +66,14 @@ class Remote:
         self._one_call = threading.RLock()  # a test may call from a thread, and stop waiting for it
 
     def begin_case(self) -> Trace:
+        """Start a new trace and a new time budget."""
         with self._one_call:
             self.trace = Trace()
             self._guarded(self._renew_budget)
             return self.trace
 
     def notes(self, *, discreet: bool) -> list[str]:
+        """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
         return self._starter.notes(self.first_load, discreet=discreet)
 
     def doubt(self) -> str:
@@ -75,30 +81,34 @@ class Remote:
         return self._starter.doubt(self._asked)
 
     def scratch(self) -> str:
+        """The folder in which the code may write."""
         process = self._running()
         return self._guarded(lambda: process.scratch)
 
     def close(self) -> None:
-        """From here on the student's objects answer nothing, since looking at a result must not run code."""
+        """End the child. The student's objects then answer nothing, since looking at a result must not run code."""
         with self._one_call:
             self._closed = True
             self._end_child()
 
     def stop(self, incident: Incident) -> NoReturn:
+        """End the test with this incident, which counts even if the test catches the exception."""
         self.trace.stop = self.trace.stop or incident
         raise Stop(incident)
 
     def stop_missing(self, name: str) -> NoReturn:
+        """End the test because the student's code lacks this name."""
         self.stop(self._absence(name))
 
     def load(self) -> None:
-        """Run the student's top-level code now. If that is hopeless, each check that needs it will say so."""
+        """Run the student's top-level code now. If it can't be loaded, each check that needs it will say so."""
         with contextlib.suppress(Stop):
             self._running()
         if self.trace.lost:
             raise self.trace.lost
 
     def global_named(self, name: str) -> Any:
+        """The value of one of the student's globals. Raises AttributeError if there is none."""
         self._asked.add(name)
         if name in self._functions and self.objects.is_function(name):
             return self.objects.named(name)
@@ -111,6 +121,7 @@ class Remote:
         raise AttributeError(self.trace.absent.summary)
 
     def global_names(self) -> list[str]:
+        """The names that the student's module defines."""
         loaded = self.first_load
         return list({*loaded.functions, *loaded.own, *loaded.modules}) if loaded else []
 
@@ -151,6 +162,7 @@ class Remote:
             self._process = None
 
     def _running(self) -> Process:
+        """The child, started if need be."""
         if self._process is None:
             if self._no_code:
                 self.stop(Incident("missing", self._no_code))
@@ -230,7 +242,7 @@ class Remote:
     def _absence(self, name: str) -> Incident:
         return (
             self._failures.syntax_error_in(name)
-            or self._starter.hopeless
+            or self._starter.fatal
             or Incident("missing", self._no_code or f"Your file doesn't define {name}.")
         )
 

@@ -1,4 +1,4 @@
-"""In the judge: gets a student's code loaded in a child, in spite of top-level statements that hang or crash."""
+"""Loads a student's code in a child, in spite of top-level statements that hang or crash."""
 
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
@@ -24,7 +24,7 @@ _IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
 # After so many statements were given up, of those that have not finished yet:
 _ONLY_NEEDED = 3  # only definitions, and what they need, are run
 _ONLY_DEFINITIONS = 6
-_NONE = 9
+_GIVE_UP_ALL = 9  # none are
 _MAX_NOTES = 6
 
 
@@ -62,11 +62,12 @@ class Starter:
         self._given_up: dict[Key, Incident] = {}
         self._reached: dict[str, int] = {}  # in each module, the last statement that has begun
         self._refused: list[Key] = []  # a notebook's statements that wanted a file, the network or a process
-        self.hopeless: Incident | None = None
+        self.fatal: Incident | None = None  # why the code can't be loaded at all
         self._imports = library_imports(job.programs.values(), job.libraries)
 
     def start(self) -> tuple[Process, Loaded]:
-        while not self.hopeless:
+        """Start children until one has loaded the code. Raises Stop if none can."""
+        while not self.fatal:
             process = self._children(libraries.libraries_to_preload(self._imports))
             process.on_flood = self._on_flood
             try:
@@ -75,7 +76,7 @@ class Starter:
             except BaseException:
                 process.release()
                 raise
-        raise Stop(self.hopeless)
+        raise Stop(self.fatal)
 
     def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
         """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
@@ -102,12 +103,13 @@ class Starter:
                     said = f"{shorten(incident.detail, 300).rstrip('.')}. {incidents.advice_on(raised)}".strip()
                 notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
         notes = list(dict.fromkeys(notes))  # each name of an import fails by itself
-        extra = len(notes) - _MAX_NOTES
-        return notes[:_MAX_NOTES] + [f"There were {extra} more such problems."] * (extra > 0)
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"There were {len(notes) - _MAX_NOTES} more such problems."]
+        return notes
 
     def doubt(self, names: Collection[str]) -> str:
         """Why checks that ask for these globals may fail by our doing, since top-level code was left out; or ""."""
-        if self.hopeless and self._given_up:
+        if self.fatal and self._given_up:
             return f"The top-level code was given up, from {self._place(*next(iter(self._given_up)))} on."
         left_out = [(self._place(*key), self._dependence.set_by(key)) for key in self._left_out() + self._refused]
         left_out += [(each.surplus, each.surplus_names) for each in self._job.programs.values() if each.surplus]
@@ -159,8 +161,8 @@ class Starter:
                 process.allow(self._job.seconds, total=(5 if is_cut else 4) * self._job.seconds)
         except (EOFError, Junk, TimeLimitExceeded) as error:
             incident = incident_of(error, process)
-            if not running or running in self._given_up or len(self._given_up) >= _NONE:
-                self.hopeless = incident
+            if not running or running in self._given_up or len(self._given_up) >= _GIVE_UP_ALL:
+                self.fatal = incident
             else:
                 self._given_up[running] = incident
             return None
@@ -169,7 +171,7 @@ class Starter:
             for module, index, raised in message.failures
             if self._place(module, index)
             and self._job.programs[module].source.is_notebook
-            and incidents.is_refusal(raised)
+            and incidents.was_denied_access(raised)
         ]
         return message
 

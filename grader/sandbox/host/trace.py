@@ -16,6 +16,8 @@ _MAX_CALLS_KEPT = 64
 
 
 class Call(Struct):
+    """One call of the student's code, and what came of it."""
+
     name: str
     args: tuple[Any, ...]
     kwargs: dict[str, Any]

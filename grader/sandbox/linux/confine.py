@@ -12,7 +12,9 @@ import resource
 import signal
 import struct
 
-from grader.sandbox.protocol.messages import PID_MARK, Confinement
+from grader.sandbox.protocol.messages import Confinement
+
+PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled seccomp filter
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # Landlock's calls, the same on every processor
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
@@ -36,7 +38,10 @@ _syscall.argtypes = [ctypes.c_long, ctypes.c_void_p, ctypes.c_long, ctypes.c_voi
 
 
 class Jail:
-    """Made in the server, which it restricts; entered by each child. Raises OSError if the system can't confine."""
+    """Restricts the server that makes it, and confines each child that enters it.
+
+    Raises OSError if the system can't confine.
+    """
 
     def __init__(self, confinement: Confinement, scratch_root: str) -> None:
         self._filter = ctypes.create_string_buffer(confinement.syscall_filter, len(confinement.syscall_filter))
@@ -59,6 +64,7 @@ class Jail:
             resource.setrlimit(limit, (lowest, lowest))
 
     def enter(self, scratch: str) -> None:
+        """Confine this process for good, leaving it one folder to write in."""
         pid = os.getpid()
         if self._handled:
             ruleset = self._new_ruleset()
@@ -66,7 +72,7 @@ class Jail:
                 _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
             _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
         else:
-            _become_nobody(scratch, _FIRST_SPARE_UID + pid)
+            _become_spare_user(scratch, _FIRST_SPARE_UID + pid)
         _check(_capset(*_NO_CAPABILITIES))
         _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))  # after the change of user, which forgets it
         for at in self._pid_places:
@@ -95,7 +101,7 @@ class Jail:
         return _check(_syscall(_CREATE_RULESET, struct.pack("=Q", self._handled), 8, 0, 0))
 
     def _rule(self, path: str, access: int) -> bytes:
-        """It holds a descriptor, which a child closes with all its others."""
+        """Pack a Landlock rule. It holds a descriptor, which a child closes with all its others."""
         return struct.pack("=Qi", access & self._handled, os.open(path, os.O_PATH))
 
 
@@ -103,7 +109,7 @@ def _read_access(path: str) -> int:
     return _READ if os.path.isdir(path) else _READ_FILE
 
 
-def _become_nobody(scratch: str, uid: int) -> None:
+def _become_spare_user(scratch: str, uid: int) -> None:
     os.chown(scratch, uid, uid)
     os.setgroups([])
     os.setresgid(uid, uid, uid)

@@ -18,6 +18,7 @@ _SYSTEM = """
 
 
 def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
+    """Work out what children may read, so that none of these secrets is among it."""
     hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE)]}
     # The base interpreter's packages lie inside its standard library, even if this environment doesn't use them.
     for folder in [*import_path(), *map(os.path.realpath, site.getsitepackages([sys.base_prefix]))]:
@@ -34,7 +35,7 @@ def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
 
 
 def _without(place: str, hidden: set[str]) -> Iterator[str]:
-    """Landlock can only allow, so a folder that holds a secret is replaced by its other entries."""
+    """The paths that cover a folder but for its secrets. Landlock can only allow, so it must be given the rest."""
     if not any(secret.startswith(place + os.sep) and os.path.lexists(secret) for secret in hidden):
         yield place
         return

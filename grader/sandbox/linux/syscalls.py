@@ -8,7 +8,7 @@ import tempfile
 import pyseccomp as seccomp
 from pyseccomp import EQ, MASKED_EQ, Arg
 
-from grader.sandbox.protocol.messages import PID_MARK
+from grader.sandbox.linux.confine import PID_MARK
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3 pipe pipe2
@@ -39,6 +39,7 @@ _OWN_SIGNALS = (0, signal.SIGINT, signal.SIGABRT, signal.SIGSEGV, signal.SIGALRM
 
 
 def compile_filter() -> bytes:
+    """Compile the filter to BPF, with PID_MARK where the child's id goes."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)  # a tree, not a list: loading it tries every call
 

@@ -23,6 +23,7 @@ class Junk(Exception):
 
 
 def frame(message: Message) -> bytes:
+    """Encode a message, with its header."""
     body = _encode(message)
     return _HEADER.pack(_MAGIC, len(body)) + body
 

@@ -17,6 +17,7 @@ _IMPORT_NAMES = {"scikit-learn": "sklearn", "pillow": "PIL", "scikit-image": "sk
 
 
 def top_module(library: str) -> str:
+    """The name under which a library is imported, such as sklearn for scikit-learn."""
     return _IMPORT_NAMES.get(library.lower(), library.partition(".")[0])
 
 
@@ -31,10 +32,13 @@ def libraries_to_preload(imports: Iterable[str]) -> frozenset[str]:
     tops = {name.partition(".")[0] for name in imports}
     if tops & {"mpl_toolkits", "pylab"}:
         tops.add("matplotlib")
-    return frozenset(tops - {"numpy", "scipy" if "sklearn" in tops else "", "mpl_toolkits", "pylab"})
+    if "sklearn" in tops:
+        tops.discard("scipy")  # `preload` adds it
+    return frozenset(tops - {"numpy", "mpl_toolkits", "pylab"})
 
 
 def preload(libraries: Iterable[str]) -> None:
+    """Import NumPy and these libraries, with their commonly used parts."""
     names = ["numpy", *libraries]
     if "sklearn" in names:
         names.insert(1, "scipy")
@@ -44,7 +48,7 @@ def preload(libraries: Iterable[str]) -> None:
 
 
 def _fit_once() -> None:
-    """The first fit looks for plugins and thread pools, which takes longer than a small fit itself."""
+    """Fit a tiny model. The first fit looks for plugins and thread pools, which takes longer than a small fit."""
     from sklearn.decomposition import PCA
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import cross_val_score

@@ -9,7 +9,6 @@ Long = Annotated[str, Meta(max_length=70_000)]
 Names = Annotated[list[Short], Meta(max_length=5000)]
 Ref = int | Short  # an object that stayed behind, by number; or a global of the student's module, by name
 OUT_OF_MEMORY = 86  # a child's exit code
-PID_MARK = 0x5EC0_1D00  # stands for the child's id in the compiled seccomp filter
 MAX_PRINTED = 1 << 16  # bytes that are kept of each stream, in each call
 NOTHING = Raw(b"\xc0")
 
@@ -117,6 +116,7 @@ class Ready(Struct):
 
 
 def clean(text: object, limit: int) -> str:
+    """The start of `str(text)` as valid Unicode, or "" if that raises."""
     try:
         return str(text)[:limit].encode(errors="replace").decode()
     except Exception:
@@ -124,4 +124,5 @@ def clean(text: object, limit: int) -> str:
 
 
 def code_filename(module: str) -> str:
+    """The file name under which a student's module is compiled, by which its frames are known."""
     return f"<{module}>"

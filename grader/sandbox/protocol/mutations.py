@@ -21,6 +21,7 @@ def snapshot(value: Any) -> Any:
 
 
 def has_changed(value: Any, before: Any) -> bool:
+    """Whether a value differs from its snapshot."""
     if isinstance(value, np.ndarray):
         return bool(snapshot(value) != before)
     if isinstance(value, list | dict | set | deque):
@@ -32,6 +33,7 @@ def has_changed(value: Any, before: Any) -> bool:
 
 
 def has_gaps(value: Any) -> bool:
+    """Whether this is an array that is not contiguous in memory."""
     return isinstance(value, np.ndarray) and not value.flags.forc
 
 

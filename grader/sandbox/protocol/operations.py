@@ -4,7 +4,7 @@ import operator
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,6 +20,8 @@ QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # thei
 RESTRICTED = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 # A handle has these only if its object does, so that `callable` and `isinstance(x, Iterable)` can be false.
 OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter")
+# The one operation, if any, that student code may do to an object of the test's.
+Permitted = Literal["call", "next", "getattr", ""]
 
 
 class JudgeObject:

@@ -1,4 +1,4 @@
-"""What a judge and its fork server agree on."""
+"""The requests that a judge makes of its fork server, and the limits that both know."""
 
 import socket
 import struct
@@ -10,4 +10,5 @@ MAX_SERVERS = 5  # each holds up to 200 MB
 
 
 def packet_pair() -> tuple[socket.socket, socket.socket]:
+    """A pair of connected sockets that keep messages apart."""
     return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)

@@ -1,4 +1,4 @@
-"""Removes scratch folders. They are named after their process, so that another can do it if that one is killed."""
+"""Names and removes scratch folders. Each is named after its process, so that another can remove it after a kill."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 
 def scratch_prefix() -> str:
+    """How the names of this process's scratch folders begin."""
     return f"{_machine_prefix()}{os.getpid()}-"
 
 
@@ -41,9 +42,10 @@ def remove_tree(root: str) -> None:
 
 
 def _machine_prefix() -> str:
-    """A process id means something only on one machine, in one container, and TMPDIR may be shared."""
+    """Name this machine and container, since a process id means nothing elsewhere and TMPDIR may be shared."""
     return f"eigengrade-{os.uname().nodename}-{os.stat('/proc/self/ns/pid').st_ino}-"
 
 
 def scratch_in(root: str) -> str:
+    """The folder in which a child works, inside its server's."""
     return f"{root}/work"

@@ -28,7 +28,7 @@ def fix_unseeded_generators() -> None:
 
 
 def fix_empty_arrays() -> None:
-    """What memory held before differs between runs."""
+    """Make `np.empty` fill its arrays, since what memory held before differs between runs."""
 
     def filled(allocate: Callable[..., Any]) -> Any:
         @functools.wraps(allocate)

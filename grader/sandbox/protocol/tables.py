@@ -12,6 +12,7 @@ _MAX_COLUMNS = 5000
 
 
 def is_table(value: Any) -> bool:
+    """Whether this is a data frame, a series or a sparse matrix."""
     kind = type(value)
     if kind.__module__.startswith("pandas"):
         return kind.__name__ in ("DataFrame", "Series")
@@ -19,6 +20,7 @@ def is_table(value: Any) -> bool:
 
 
 def take_apart(table: Any) -> tuple[Any, ...]:
+    """Turn a table into plain data."""
     kind = type(table).__name__
     if kind == "Series":
         return kind, _column(table), _labels(table.index), table.name
@@ -29,6 +31,7 @@ def take_apart(table: Any) -> tuple[Any, ...]:
 
 
 def put_together(parts: tuple[Any, ...]) -> Any:
+    """Rebuild a table from what `take_apart` gave. Raises if the parts are malformed."""
     kind, data, index, extra = parts
     if _SPARSE.fullmatch(kind):
         import scipy.sparse

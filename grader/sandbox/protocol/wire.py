@@ -61,6 +61,7 @@ class Packer:
         self._items = self._bytes = 0
 
     def finish(self, tree: Any) -> Packed:
+        """Encode a tree from `pack`, together with the bytes of its arrays."""
         try:
             data = _encode(tree)
         except UnicodeEncodeError:
@@ -70,6 +71,7 @@ class Packer:
         return Packed(msgspec.Raw(data), self._buffers)
 
     def pack(self, value: Any, depth: int = 0) -> Any:
+        """Turn a value into a tree. Raises Unsendable if it is past the limits."""
         kind = type(value)
         if kind in _AS_IS or (kind is int and -(1 << 63) <= value < 1 << 63):
             return value
@@ -136,7 +138,7 @@ class Packer:
         return [tag, array.dtype.str, array.shape, by_columns, array.flags.writeable, len(self._buffers) - 1]
 
     def _view(self, value: np.ndarray) -> list[Any] | None:
-        """A view of an argument stays one, or a test that asks for a copy could not fail."""
+        """Pack a view of an argument as a view, or a test that asks for a copy could not fail."""
         base: Any = value.base
         if self._share or type(value) is not np.ndarray or id(base) not in self._numbers or not value.size:
             return None
@@ -170,13 +172,13 @@ class Packer:
 
 @lru_cache(maxsize=256)
 def _adds_methods(kind: type) -> bool:
-    """A student's `class Stack(list)` is an object to be used, while a named tuple or a Counter is data."""
+    """Whether a container's class has methods of its own, as `class Stack(list)` has and a named tuple has not."""
     return not _is_library_class(kind) and any(name[0] != "_" and callable(each) for name, each in vars(kind).items())
 
 
 @lru_cache(maxsize=256)
 def _compares_in_its_own_way(kind: type) -> bool:
-    """As plain data it would be compared as its base class is, and a wrong `__eq__` would go unnoticed."""
+    """Whether a subclass of a built-in type defines comparisons. As plain data, a wrong one would go unnoticed."""
     return issubclass(kind, _BUILT_IN) and any(
         not _is_library_class(base) and not _COMPARING.isdisjoint(vars(base)) for base in kind.__mro__
     )
@@ -200,6 +202,7 @@ class Unpacker:
         self._bytes = 0
 
     def value(self) -> Any:
+        """The value that was packed."""
         if len(self._packed.tree) > MAX_TREE and not self._trusted:
             raise Junk
         try:
