@@ -78,3 +78,13 @@ def test_a_numpy_that_ignores_our_seeding_is_a_fault_of_ours(tmp_path):
     env = {"PYTHONPATH": str(tmp_path / "copy")}
     done = eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, env=env, code=3)
     assert "np.random.default_rng(), np.random.RandomState() can't be made repeatable" in done.stderr
+
+
+@pytest.mark.skipif(not sandbox.CAN_FORK, reason="there is no zygote")
+@pytest.mark.parametrize(("then", "is_reported"), [("os._exit(0)", False), ("os.wait()", True)])
+def test_a_zygote_that_cannot_start_says_so_only_if_it_is_still_wanted(tmp_path, then, is_reported):
+    shutil.copytree(SANDBOX.parent, tmp_path / "grader")
+    write(tmp_path, {"grader/sandbox/guest/zygote.py": "import time\ntime.sleep(1)\nraise ImportError('removed')\n"})
+    code = f"import os; from grader.sandbox import warm_up; warm_up(); {then}"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert ("ImportError: removed" in done.stderr) == is_reported

@@ -25,6 +25,19 @@ _ENVIRONMENT = {
     **ONE_THREAD,
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPYCACHEPREFIX")
+# A short command can end, and its temporary copy of this package be removed, while the zygote is still importing it.
+_START_ZYGOTE = """
+try:
+    from grader.sandbox.guest.zygote import main
+except (ImportError, OSError):
+    import select
+    hang_up = select.poll()
+    hang_up.register({descriptor}, select.POLLHUP)
+    if not hang_up.poll(0):
+        raise
+else:
+    main({descriptor})
+"""
 
 
 class _Zygote(NamedTuple):
@@ -41,7 +54,7 @@ def warm_up() -> None:
         ours, theirs = packet_pair()
         with theirs:
             process = subprocess.Popen(
-                _command(f"from grader.sandbox.guest.zygote import main; main({theirs.fileno()})"),
+                _command(_START_ZYGOTE.format(descriptor=theirs.fileno())),
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -85,7 +98,7 @@ def start_alone(libraries: Iterable[str], forbidden: list[str], scratch: str) ->
 
 def _command(code: str) -> list[str]:
     path = [*import_path(), str(PACKAGE.parent)]
-    return [sys.executable, "-S", "-P", "-c", f"import gc, sys; gc.disable(); sys.path[:] = {path!a}; {code}"]
+    return [sys.executable, "-S", "-P", "-c", f"import gc, sys; gc.disable(); sys.path[:] = {path!a}\n{code}"]
 
 
 def _environment() -> dict[str, str]:
