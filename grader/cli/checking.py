@@ -65,7 +65,7 @@ def _write_files(args: argparse.Namespace, record: Record, selection: Selection)
     if args.report:
         from grader.output.html.pages import Pages
 
-        write_file(args.report, Pages(selection).student(record, teacher=False).encode())
+        write_file(args.report, Pages(selection).student_page(record, teacher=False))
     if args.junit:
         from grader.output.export.junit import junit_xml
 

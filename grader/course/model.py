@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from grader.course.schedule import Assignment
+from grader.formats.kinds import SUFFIXES as SUFFIXES
 from grader.maths.spec import FactSpec, TheoremSpec
 
-SUFFIXES = (".py", ".yaml", ".proof", ".csv")
 PUBLIC_CHECKS = "test_public.py"
 HIDDEN_CHECKS = "test_hidden.py"
 PERSONAL = "personal.py"  # its `statement(rng)` words the inputs that follow from a student's name

@@ -33,7 +33,7 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
     title = _title(selection)
     for_students = {
         "README.md": template("README.md.j2", title=title, exercises=selection.exercises),
-        STATEMENTS: Pages(selection).statements().encode(),
+        STATEMENTS: Pages(selection).statements_page(),
         "workbook.ipynb": workbook(selection, title),
         f"{HANDOUT_COURSE}/magics.py": template("magics.py.j2"),
         ORIGIN_FILE: origin_file(selection),

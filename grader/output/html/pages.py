@@ -66,12 +66,6 @@ class Pages:
         """Render every statement, for a handout."""
         return self._render("statements.html", exercises=self._selection.exercises, statements=self._statements)
 
-    def student(self, record: Record, *, teacher: bool) -> str:
-        return self.student_page(record, teacher=teacher).decode()
-
-    def statements(self) -> str:
-        return self.statements_page().decode()
-
     def _columns(self, record: Record) -> list[ExerciseResult | None]:
         """A student's result in each column of the grid."""
         results = {result.id: result for result in record.exercises}
