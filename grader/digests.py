@@ -23,7 +23,7 @@ import msgspec
 
 import grader
 from grader.course.model import DEFAULT_LIBRARIES, Course, Exercise, Selection
-from grader.files import files_under as files_under
+from grader.files import files_under
 from grader.sandbox import top_module
 
 Digests = dict[str, str]  # by what was digested: checks, reference, seed, versions, sandbox

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from grader.marks import mark_text, overrides_of
 from grader.record import Check, ExerciseResult, Record
-from grader.submissions.roster.student_index import person_key
+from grader.submissions.identity import person_key
 from grader.text import name_key
 
 BANDS = 10

@@ -8,13 +8,11 @@ from msgspec.structs import replace
 from grader.course.model import Selection
 from grader.course.schedule import LatePolicy
 from grader.errors import UserError
-from grader.output.late_notice import LATE_NOTICE, late_notice
+from grader.output.late_notice import late_notice
 from grader.record import Lateness, Record, points, rounded
 from grader.submissions.names import listing
 from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
-
-LATE_MESSAGE = LATE_NOTICE
 
 
 class Deadlines:

@@ -24,7 +24,7 @@ from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
 
 if TYPE_CHECKING:
-    from grader.submissions.roster.joining import Matching
+    from grader.submissions.roster.people import Matching
     from grader.submissions.roster.reading import Roster
 
 

@@ -10,8 +10,9 @@ from grader.batch.plan import Plan
 from grader.course.loading import shipped
 from grader.digests import code_digest, digest, files_digest
 from grader.files import files_under
-from grader.output.export.gradebook import Uploads, gradebook_uploads
+from grader.output.export.gradebook import gradebook_uploads
 from grader.output.export.grades import grades_csv
+from grader.output.export.uploads import Uploads
 from grader.output.run_summary import describe_kept
 from grader.record import Record, to_json
 
