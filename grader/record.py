@@ -1,6 +1,7 @@
 """The versioned result of grading one student. Every output is a view of it."""
 
-from typing import Any, Literal, TypeVar
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Struct
@@ -240,7 +241,6 @@ _SHOWN_FIELDS = {
 }
 _SHOWN: dict[type, list[str]] = {kind: names.split() for kind, names in _SHOWN_FIELDS.items()}
 _SHOWN_OF_PUBLIC_CHECK = [*_SHOWN[Check], "evidence"]
-_PLAIN = {str, int, float, bool, bytes, type(None)}
 
 Result = TypeVar("Result", Record, ExerciseResult)
 
@@ -257,19 +257,32 @@ def redact(result: Result) -> Result:
 
 
 def _shown(value: Any) -> Any:
-    """Copy the listed fields of any part of a record, at every depth."""
-    kind = type(value)
-    if kind is list or kind is tuple:
-        return kind([each if type(each) in _PLAIN else _shown(each) for each in value])
-    if kind is dict:
-        return dict(zip(value, _shown(list(value.values())), strict=True))
-    if not isinstance(value, Struct):
-        return value
-    fields = {}
-    for name in _SHOWN_OF_PUBLIC_CHECK if isinstance(value, Check) and not value.hidden else _SHOWN[kind]:
-        field = getattr(value, name)
-        fields[name] = field if type(field) in _PLAIN else _shown(field)
-    return kind(**fields)
+    """Keep only the listed fields of any part of a record, at every depth."""
+    kind: type = type(value)
+    if isinstance(value, Struct):
+        names = _SHOWN_OF_PUBLIC_CHECK if isinstance(value, Check) and not value.hidden else _SHOWN[kind]
+        deeper = _fields_with_hidden_parts(kind)
+        return kind(
+            **{name: _shown(getattr(value, name)) if name in deeper else getattr(value, name) for name in names}
+        )
+    if isinstance(value, list | tuple):
+        return kind(map(_shown, value))
+    if isinstance(value, dict):
+        return {key: _shown(each) for key, each in value.items()}
+    return value
+
+
+@cache
+def _fields_with_hidden_parts(kind: type) -> set[str]:
+    """Name the fields whose types have an unlisted field somewhere. The others, such as figures, need no copying."""
+    return {name for name, annotation in kind.__annotations__.items() if _has_hidden_part(annotation)}
+
+
+def _has_hidden_part(annotation: Any) -> bool:
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        unlisted = set(annotation.__struct_fields__).difference(_SHOWN.get(annotation, ()))
+        return bool(unlisted or _fields_with_hidden_parts(annotation))
+    return any(map(_has_hidden_part, get_args(annotation)))
 
 
 def to_json(record: Record) -> bytes:

@@ -25,7 +25,7 @@ SECOND_EXERCISE = {
 }
 
 
-def origin(desk, **fields):
+def manifest(desk, **fields):
     key = json.loads((desk.out / ".eigengrade-output/last-run.json").read_bytes())["course_key"]
     return json.dumps({"course": key} | fields)
 
@@ -60,7 +60,7 @@ def test_untouched_exercises_stop_the_run_and_an_assignment_rescales(desk):
 
 
 def test_the_works_own_origin_chooses_the_assignment(desk):
-    files = {f"class/{name}/eigengrade.json": origin(desk, assignment="week3") for name in ("ana", "bo")}
+    files = {f"class/{name}/eigengrade.json": manifest(desk, assignment="week3") for name in ("ana", "bo")}
     desk.write(SECOND_EXERCISE | files)
     (desk.out / ".eigengrade-output/last-run.json").unlink()
     assert "the assignment week3 (spread), as the work's own eigengrade.json says" in desk.grade()
@@ -69,7 +69,7 @@ def test_the_works_own_origin_chooses_the_assignment(desk):
 
 def test_one_students_origin_cannot_narrow_what_the_class_is_marked_on(desk):
     desk.write(SECOND_EXERCISE)
-    desk.write({"class/cy/eigengrade.json": origin(desk, exercises=["double"])})
+    desk.write({"class/cy/eigengrade.json": manifest(desk, exercises=["double"])})
     assert "Nobody has touched double" in desk.grade(out="new", code=2)
 
 
@@ -77,7 +77,7 @@ def test_work_from_another_course_stops_the_run_and_a_stray_one_is_held(desk):
     desk.write({"class/bo/eigengrade.json": '{"course": "other", "title": "Topology"}'})
     said = desk.grade(code=2)
     assert "came from another course" in said and "Topology" in said
-    desk.write({f"class/{name}/eigengrade.json": origin(desk) for name in ("ana", "cy")})
+    desk.write({f"class/{name}/eigengrade.json": manifest(desk) for name in ("ana", "cy")})
     desk.grade()
     assert desk.scores() == {"ana": "4", "bo": "", "cy": "0"}
 

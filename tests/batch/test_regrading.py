@@ -123,7 +123,7 @@ def test_a_killed_worker_costs_no_mark_also_without_fork(wired):
 
 
 def test_a_killed_foreman_costs_no_mark(wired):
-    wired.write({"s05.foreman.SIGKILL.once": ""})
+    wired.write({"s05.supervisor.SIGKILL.once": ""})
     wired.grade(jobs=2)
     assert [name for name, _ in wired.graded()].count("s05") == 2
     assert wired.files() == wired.files("undisturbed")

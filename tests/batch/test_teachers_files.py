@@ -156,9 +156,9 @@ def released(desk):
     for name in ("out", "class/cy"):
         shutil.rmtree(desk.folder / name)
     shutil.unpack_archive(Path(__file__).with_name("released_desk.zip"), desk.folder)
-    memory = desk.out / ".eigengrade-output/last-run.json"
-    memory.write_text(memory.read_text("utf-8").replace("$DESK", str(desk.folder)), "utf-8")
-    for name, (_, _, modified, _) in json.loads(memory.with_name("files.json").read_bytes()).items():
+    last_run = desk.out / ".eigengrade-output/last-run.json"
+    last_run.write_text(last_run.read_text("utf-8").replace("$DESK", str(desk.folder)), "utf-8")
+    for name, (_, _, modified, _) in json.loads(last_run.with_name("files.json").read_bytes()).items():
         os.utime(desk.out / name, ns=(modified, modified))  # unpacking keeps no times
     return desk
 
