@@ -20,8 +20,8 @@ TRIPWIRE = '''
         trips = Path(os.path.expandvars("$TRIPS"))
         with open(trips / "graded", "a") as log:
             print(name, os.getpid(), file=log)
-        supervisor = psutil.Process(os.getpgid(0))
-        victims = {"checks": os.getpid(), "worker": os.getppid(), "supervisor": supervisor.pid, "grader": supervisor.ppid()}
+        leader = psutil.Process(os.getpgid(0))
+        victims = {"checks": os.getpid(), "worker": os.getppid(), "supervisor": leader.pid, "grader": leader.ppid()}
         for victim, how, often in itertools.product(victims, ["SIGKILL", "SIGINT"], ["once", "always"]):
             if (trip := trips / f"{name}.{victim}.{how}.{often}").exists():
                 if often == "once":
