@@ -4,8 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
-from grader.files import files_under
-from grader.files import write_file as write_file
+from grader.files import files_under, write_file
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -8,14 +8,15 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from grader.analysis.fingerprints import COMMENT, STRING, is_python
+from grader.analysis.fingerprints import is_python
+from grader.formats.python_source import STRING_OR_COMMENT
 from grader.output.html.markup import sentence
 from grader.record import Source
 
 MOST_LINES = 5_000
 MOST_CHARACTERS = 200_000
 # A real lexer would take longer than all the rest of the page.
-TOKEN = re.compile(rf"({COMMENT}|{STRING}|\b(?:{'|'.join(keyword.kwlist)})\b)")
+TOKEN = re.compile(rf"(?sx:{STRING_OR_COMMENT.pattern})|\b(?:{'|'.join(keyword.kwlist)})\b")
 STYLES = {"#": "i", '"': "q", "'": "q"}  # by first character; keywords are "b"
 
 
@@ -39,9 +40,7 @@ def code_listing(source: Source, marks: Mapping[int, str]) -> Markup:
 def _lines(text: str, python: bool) -> list[str]:
     escaped = html.escape(text[:MOST_CHARACTERS].removesuffix("\n"), quote=False)
     if python:
-        parts = TOKEN.split(escaped)
-        parts[1::2] = map(_coloured, parts[1::2])
-        escaped = "".join(parts)
+        escaped = TOKEN.sub(lambda token: _coloured(token[0]), escaped)
     return escaped.split("\n")[:MOST_LINES]
 
 
