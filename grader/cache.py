@@ -6,7 +6,6 @@ Losing any of it costs only time. A key holds the `digests` of the code and the 
 import hashlib
 import os
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -37,11 +36,6 @@ class Cache:
 def home() -> Path:
     """Return the folder of all that Eigengrade keeps for this user."""
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "eigengrade")
-
-
-def code_stamp(paths: Iterable[Path | str]) -> str:
-    """A part of a key that changes whenever one of these files is installed or edited."""
-    return " ".join(f"{stat.st_size}:{stat.st_mtime_ns}" for stat in map(os.stat, paths))
 
 
 def _path(key: str) -> Path:
