@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from grader.text import squash as squash
-from grader.text import words as words
+from grader.text import words
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^[. ]|[. ]$')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

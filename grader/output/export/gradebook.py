@@ -15,8 +15,6 @@ from grader.submissions.roster.people import Matching
 from grader.submissions.roster.reading import Roster
 from grader.submissions.submission import LmsName
 
-__all__ = ["Uploads", "gradebook_uploads"]
-
 WRITERS: dict[LmsName, Callable[[MarkedRoster], Uploads]] = {"moodle": moodle_uploads, "canvas": canvas_uploads}
 
 

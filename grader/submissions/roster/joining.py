@@ -9,8 +9,6 @@ from grader.submissions.names import listing
 from grader.submissions.roster.people import Matching, Person
 from grader.submissions.submission import LmsName, Submission
 
-__all__ = ["Matching", "match_people"]
-
 
 class _Claim(NamedTuple):
     """A submission that fits only one person. Claims sort with the strongest first."""

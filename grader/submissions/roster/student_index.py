@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.submissions.identity import Directory, Evidence, id_key
-from grader.submissions.identity import person_key as person_key
 from grader.submissions.lms import PLATFORMS
 from grader.submissions.names import listing
 from grader.submissions.roster.people import Matching, Person
