@@ -37,6 +37,12 @@ ALSO_OUT_OF_REACH = [
         "calls process_time",
         "check()\nSTART = time.process_time()\ndef test_z(): assert time.process_time() < START + 9",
     ),
+    (
+        "calls process_time",
+        "check()\nSTART = time.process_time()\nimport spread\nassert time.process_time() < START + 9",
+    ),
+    ("calls get_traced_memory", "check(); tracemalloc.start(); tracemalloc.get_traced_memory(); tracemalloc.stop()"),
+    ("calls get_traced_memory", "pass\ntracemalloc.start(); import spread; tracemalloc.get_traced_memory()"),
     ("calls getrusage", "import resource; check(); assert resource.getrusage(0).ru_maxrss < 1e12"),
     ("reads the file", "import pathlib; assert 'scipy' not in pathlib.Path(spread.__name__ + '.py').read_text()"),
     ("reads the file", "import runpy; assert 'scipy' not in runpy.run_path('spread.py')"),

@@ -91,6 +91,7 @@ class SharedFolder:
 
     @pytest.fixture
     def tmp_path(self, request: pytest.FixtureRequest) -> Path:
+        """A new folder that both the check and student code can use."""
         scratch = request.config.stash[CONTEXT].scratch
         assert scratch
         folder = Path(tempfile.mkdtemp(dir=scratch()))

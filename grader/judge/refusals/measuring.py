@@ -7,24 +7,24 @@ import tracemalloc
 from collections.abc import Callable
 from typing import Any
 
-from grader.judge.checks.context import CheckContext
 from grader.judge.refusals.callers import CheckCode, Refuse
+from grader.sandbox import Remote
 
 _METERS = {
     "time": ("process_time", "process_time_ns", "thread_time", "thread_time_ns"),
+    "tracemalloc": ("get_traced_memory", "take_snapshot"),
     "os": ("times",),
     "resource": ("getrusage",),
 }
 
 
 class Measuring:
-    """Sees a meter read after a call of student code in the same case, or on both sides of any such call."""
+    """Sees a meter read after student code has run in the same case, or on both sides of any call of it."""
 
-    def __init__(self, checks: CheckCode, context: CheckContext, refuse: Refuse) -> None:
+    def __init__(self, checks: CheckCode, remote: Remote, refuse: Refuse) -> None:
         self._checks = checks
-        self._context = context
+        self._remote = remote
         self._refuse = refuse
-        self._case_of_last_call: str | None = None
         self._has_reading = False
         self._has_call_after_reading = False
 
@@ -41,8 +41,7 @@ class Measuring:
 
     def note_call(self) -> None:
         """Take note that student code is being called."""
-        self._case_of_last_call = self._context.case
-        self._has_call_after_reading = self._has_reading
+        self._has_call_after_reading |= self._has_reading
         if tracemalloc.is_tracing():
             self._refuse_meter("tracemalloc.start")
 
@@ -50,9 +49,11 @@ class Measuring:
         @functools.wraps(meter)
         def read(*args: Any) -> Any:
             if self._checks.is_behind(sys._getframe(1)):
-                if self._has_call_after_reading or self._case_of_last_call == self._context.case:
+                traces_an_import = self._remote.importing and tracemalloc.is_tracing()
+                if self._has_call_after_reading or self._remote.trace.used or traces_an_import:
                     self._refuse_meter(meter.__name__)
                 self._has_reading = True
+                self._has_call_after_reading |= self._remote.importing  # the student's import may come next
             return meter(*args)
 
         return read

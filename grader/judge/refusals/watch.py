@@ -6,7 +6,6 @@ from types import ModuleType
 import numpy as np
 
 from grader.course.model import Exercise
-from grader.judge.checks.context import CheckContext
 from grader.judge.outcomes import Run
 from grader.judge.refusals.callers import CheckCode, Refuse
 from grader.judge.refusals.file_use import FileUse
@@ -27,9 +26,9 @@ class ReferenceWatch:
         self._files = FileUse(exercise, self._checks, temporary)
         self._patches = Patches(list(modules.texts.values()))
 
-    def start(self, student: ModuleType, remote: Remote, context: CheckContext, refuse: Refuse) -> None:
+    def start(self, student: ModuleType, remote: Remote, refuse: Refuse) -> None:
         """Begin, just before the test modules are imported."""
-        measuring = Measuring(self._checks, context, refuse)
+        measuring = Measuring(self._checks, remote, refuse)
 
         def on_call(call: Call) -> None:
             measuring.note_call()

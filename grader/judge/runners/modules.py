@@ -121,7 +121,9 @@ def _not_installed(names: set[str]) -> list[str]:
 
     def is_loose(name: str) -> bool:
         spec = getattr(sys.modules[name], "__spec__", None)
-        places = (spec.submodule_search_locations or [spec.origin] * spec.has_location) if spec else []
+        if not spec:
+            return False
+        places = spec.submodule_search_locations or ([spec.origin] if spec.has_location else [])
         return any(not any(map(Path(place).resolve().is_relative_to, import_path())) for place in places)
 
     tops = {name for name in names if "." not in name and is_loose(name)}

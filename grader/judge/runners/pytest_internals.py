@@ -86,10 +86,12 @@ class ThoroughTeardown:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Make an error in one finalizer spare the others."""
         session._setupstate = _ThoroughState()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, object, object]:
+        """Record a crash as the fixture's result, so that it is torn down like any that failed."""
         try:
             return (yield)
         except BaseException as error:

@@ -177,7 +177,7 @@ class Suite:
             if self._sets_seeds:
                 stack.enter_context(cases.seeds.following_the_tests())
             if watch:
-                watch.start(student, remote, context, cases.refuse)
+                watch.start(student, remote, cases.refuse)
             stack.enter_context(self.modules.afresh(student))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
