@@ -18,11 +18,6 @@ from grader.record import Source
 Fingerprints = dict[int, tuple[int, int]]  # each with the first and last line of its statement
 
 MOST_CHARACTERS = 100_000
-COMMENT = r"#[^\n]*"
-STRING = "|".join(
-    [rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+(?:{q * 3})?" for q in "\"'"]
-    + [rf"{q}(?:[^{q}\\\n]++|\\[\s\S])*+{q}?" for q in "\"'"]
-)
 BUILTINS = "abs|all|any|enumerate|float|int|len|list|max|min|print|range|round|sorted|sum|tuple|zip"
 NAME = re.compile(rf"(?<![\w.])(?=[^\W\d])(?!(?:{'|'.join(keyword.kwlist)})\b|(?:{BUILTINS})\()(\w+)")
 # In a shape, § stands for a name.

@@ -134,9 +134,8 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
         contents.unused += [each for each in found if isinstance(each, UnusedFile)]
         contents.unkept += [each for each in found if isinstance(each, UnkeptFunction)]
         # A `.txt` file is several documents, but one text.
-        text_left -= sum(
-            {each.cell: len(each.source.text) for each in documents if each.suffix not in DATA_SUFFIXES}.values()
-        )
+        sizes = {each.cell: len(each.source.text) for each in documents if each.suffix not in DATA_SUFFIXES}
+        text_left -= sum(sizes.values())
         text_left -= sum(len(each.text) for each in found if isinstance(each, UnusedFile))
         if text_left < 0:
             raise SubmissionTooLarge(

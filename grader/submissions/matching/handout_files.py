@@ -29,12 +29,12 @@ def handout_paths(files: Files, catalogue: Catalogue) -> set[str]:
 
 def edited_stubs(files: Files, catalogue: Catalogue) -> Iterator[str]:
     """The paths of the stubs in a workspace's hidden folder that were changed, as an editor's search may lead to."""
-    for folder, kit in files.kits.items():
-        exercises = [each for each in look_inside(_child(kit, "exercises")) if each.name in catalogue.stubs]
+    for folder, hidden in files.kits.items():
+        exercises = [each for each in look_inside(_child(hidden, "exercises")) if each.name in catalogue.stubs]
         manifest = _manifest(files, folder)
         for exercise in exercises:
             for entry in look_inside(exercise):
-                name = f"{kit.name}/exercises/{exercise.name}/{entry.name}"
+                name = f"{hidden.name}/exercises/{exercise.name}/{entry.name}"
                 if entry.name.partition(".")[0] == exercise.name and name in manifest:
                     with suppress(UnreadableFile):
                         if handout_digest(files.read(entry, MB)) != manifest[name]:
