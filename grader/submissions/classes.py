@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
+from grader.formats.kinds import DISTINCTIVE_SUFFIXES
 from grader.submissions.lms.base import Download, StudentFiles
 from grader.submissions.lms.downloads import MAX_WRAPPERS, could_be_chance, downloads_inside, merged, split_download
 from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
@@ -27,7 +28,7 @@ from grader.submissions.students import add_work, named_entry, owner_name
 from grader.submissions.submission import ORIGIN_FILE, Submission
 
 _REPOSITORY_LISTS = (".txt", ".csv", ".tsv")
-_LOOSE_WORK = (".py", ".proof", ".pdf", ".doc", ".docx", ".odt")
+_LOOSE_WORK = (*DISTINCTIVE_SUFFIXES, ".pdf", ".doc", ".docx", ".odt")
 
 
 def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> list[Submission]:

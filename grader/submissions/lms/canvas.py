@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from grader.formats.kinds import DISTINCTIVE_SUFFIXES
 from grader.formats.table import Row, Table, header_key
 from grader.submissions.identity import surviving_words, without_decimals
 from grader.submissions.lms.base import Download, Lms, StudentFiles
@@ -95,7 +96,7 @@ def _is_mostly_canvas(entries: list[Entry], unnamed: list[Entry]) -> bool:
 
 
 def _could_be_work(entry: Entry) -> bool:
-    return bool(entry.children) or is_archive(entry) or entry.name.lower().endswith((".py", ".ipynb", ".proof"))
+    return bool(entry.children) or is_archive(entry) or entry.name.lower().endswith((*DISTINCTIVE_SUFFIXES, ".ipynb"))
 
 
 def _is_gradebook(table: Table) -> bool:
