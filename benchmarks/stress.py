@@ -108,10 +108,10 @@ class Trial:
         return psutil.Popen([*command, "--jobs", str(jobs)], cwd=self.root, env=environment, stdout=subprocess.DEVNULL)
 
     def wait_for_progress(self, grader: psutil.Popen) -> None:
-        journal = self.root / "out/.eigengrade-output/results.log"
+        result_cache = self.root / "out/.eigengrade-output/results.log"
 
         def size() -> int:
-            return journal.stat().st_size if journal.exists() else 0
+            return result_cache.stat().st_size if result_cache.exists() else 0
 
         before = size()
         while size() <= before and grader.poll() is None:
@@ -160,7 +160,7 @@ def require_same(marks: Marks, first: Marks) -> None:
 
 
 def playing(grader: psutil.Process, role: str) -> list[psutil.Process]:
-    """The foreman counts as a worker, and an origin as a fork server."""
+    """The supervisor counts as a worker, and a zygote as a fork server."""
     if role == "grader":
         return [grader]
     found = []

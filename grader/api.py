@@ -17,7 +17,7 @@ from grader.submissions.submission import Work
 from grader.workers import tasks
 from grader.workers.pool import Executor, Pool, settle
 from grader.workers.processes import Processes
-from grader.workers.tasks import Files, Graded, Task
+from grader.workers.tasks import Graded, NamedFiles, Task
 from grader.workers.worker import JudgeSettings, Sandbox, WorkerDied
 
 
@@ -61,11 +61,11 @@ class Grader:
     def __exit__(self, failure: object, *_: object) -> None:
         self.close(cancel=failure is not None)
 
-    def grade(self, exercise_id: str, files: Files) -> ExerciseResult:
+    def grade(self, exercise_id: str, files: NamedFiles) -> ExerciseResult:
         """Grade one student's files, given by name, on one exercise."""
         return self.submit(exercise_id, files).result()
 
-    def submit(self, exercise_id: str, files: Files) -> Future[ExerciseResult]:
+    def submit(self, exercise_id: str, files: NamedFiles) -> Future[ExerciseResult]:
         """As `grade`, but return at once."""
         if not isinstance(files, Mapping) or not all(
             isinstance(name, str) and isinstance(content, str | bytes) for name, content in files.items()

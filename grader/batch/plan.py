@@ -24,7 +24,7 @@ from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
 
 if TYPE_CHECKING:
-    from grader.submissions.roster.people import Matching
+    from grader.submissions.roster.people import RosterMatch
     from grader.submissions.roster.reading import Roster
 
 
@@ -61,7 +61,7 @@ class Plan:
         self.kept = self._compare_with_last_run(found)  # students whose work is taken from the last run
         self._files = teachers_files(request.files, self._last_run, request.out)
         self.roster = self._read_roster()
-        self.matching: Matching | None = None
+        self.matching: RosterMatch | None = None
         self._index_students(found + self.kept)
         chosen = {self.student_index.find(student, "--student") for student in request.students}
         self._not_read = self._narrow_to(chosen) if chosen and not request.reveal else set()

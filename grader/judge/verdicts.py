@@ -83,7 +83,7 @@ def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
         message = "Your result is not what the check expects."
     else:
         message = "The check could not use your result. Is it of the type and shape that the statement asks for?"
-    if trace.stray:
+    if trace.unexpected_type:
         message += " Your code returned an object of its own, where plain data such as numbers or arrays was due."
     return FinishedCase("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
 

@@ -17,7 +17,7 @@ _MAX_ROTATIONS = 8
 Who = TypeVar("Who", bound=Hashable)
 
 
-class Evidence(IntEnum):
+class MatchStrength(IntEnum):
     """Why a spelling fits a person, strongest first."""
 
     LMS_ID = auto()  # the platform's own number
@@ -31,7 +31,7 @@ class Directory(Generic[Who]):
     """People, found by any spelling of their ids, addresses and names."""
 
     def __init__(self) -> None:
-        self._people: dict[tuple[Evidence, str], list[Who]] = defaultdict(list)
+        self._people: dict[tuple[MatchStrength, str], list[Who]] = defaultdict(list)
 
     def add(self, who: Who, *, ids: Iterable[str], email: str, name: str) -> None:
         """Enter a person, or more of what one is known by."""
@@ -40,7 +40,7 @@ class Directory(Generic[Who]):
             for key in filter(None, keys):
                 self._people[evidence, key].append(who)
 
-    def look_up(self, *, id: str, email: str = "", name: str) -> Iterator[tuple[Evidence, list[Who]]]:
+    def look_up(self, *, id: str, email: str = "", name: str) -> Iterator[tuple[MatchStrength, list[Who]]]:
         """Yield each kind of evidence that fits anybody, strongest first, with all whom it fits."""
         for evidence, keys in _keys([id, email], id, name):
             if found := [who for key in keys for who in self._people.get((evidence, key), [])]:
@@ -76,11 +76,11 @@ def surviving_words(name: str) -> set[str]:
     return {*words(name), *(words(re.sub(r"[^ -~]|\?", "", name)) or [""])}
 
 
-def _keys(identifiers: list[str], mailbox: str, name: str) -> Iterator[tuple[Evidence, list[str]]]:
-    yield Evidence.IDENTIFIER, [_identifier_key(each) for each in identifiers]
-    yield Evidence.MAILBOX, [_identifier_key(mailbox)]
-    yield Evidence.NAME, [person_key(name)]
-    yield Evidence.JOINED_NAME, _joined_names(name)
+def _keys(identifiers: list[str], mailbox: str, name: str) -> Iterator[tuple[MatchStrength, list[str]]]:
+    yield MatchStrength.IDENTIFIER, [_identifier_key(each) for each in identifiers]
+    yield MatchStrength.MAILBOX, [_identifier_key(mailbox)]
+    yield MatchStrength.NAME, [person_key(name)]
+    yield MatchStrength.JOINED_NAME, _joined_names(name)
 
 
 def _identifier_key(text: str) -> str:

@@ -12,7 +12,7 @@ from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.documents import read_contents
 from grader.submissions.names import safe_id
 from grader.submissions.sources.entries import Entry, UnreadableFile, disk_entry, tree
-from grader.submissions.sources.files import Files, SubmissionTooLarge, look_inside, opened
+from grader.submissions.sources.files import GatheredFiles, SubmissionTooLarge, look_inside, opened
 from grader.submissions.submission import Submission
 
 ARCHIVE = "submission.zip"  # what `pack` writes
@@ -64,7 +64,7 @@ def add_work(submission: Submission, entries: list[Entry], catalogue: Catalogue,
     try:
         if unwrap and entries[0].problem:
             raise UnreadableFile(entries[0].problem)
-        files = Files(opened(entries[0]) if unwrap and len(entries) == 1 else entries)
+        files = GatheredFiles(opened(entries[0]) if unwrap and len(entries) == 1 else entries)
         contents = read_contents(files, catalogue)
     except UnreadableFile as error:
         submission.held = f"{entries[0].name} {error}."

@@ -13,7 +13,7 @@ KEEP_ONE = "Remove what is not meant or put `old` in its name, or set an overrid
 LmsName = Literal["", "moodle", "canvas", "gradescope"]  # empty: from no platform
 
 
-class Origin(Struct, frozen=True):
+class OriginFile(Struct, frozen=True):
     """The content of `eigengrade.json`, which a handout carries and `pack` passes on."""
 
     course: str  # the course's public key
@@ -46,7 +46,7 @@ class Submission(Struct):
     flags: list[str] = []  # for the teacher alone
     held: str = ""  # why none of it can be marked
     strangers: list[str] = []  # two of its files that answer one exercise and seem to be different students'
-    origin: Origin | None = None
+    origin: OriginFile | None = None
     lms: LmsName = ""
     lms_id: str = ""
     lms_folder: str = ""  # Moodle's folder name, which its feedback zip needs

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UserError
 from grader.workers import dask_worker
-from grader.workers.pool import CHUNK_ITEMS, Item, Result, settle
+from grader.workers.pool import CHUNK_ITEMS, Argument, Result, settle
 from grader.workers.worker import JudgeSettings, WorkerDied
 
 if TYPE_CHECKING:
@@ -33,9 +33,11 @@ class Cluster:
         self._threads = 1
         self._closed = False
 
-    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+    def submit(
+        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument]
+    ) -> list[Future[Result]]:
         """As `Executor.submit`."""
-        calls: list[tuple[Item, Future[Result]]] = [(item, Future()) for item in items]
+        calls: list[tuple[Argument, Future[Result]]] = [(item, Future()) for item in items]
         with self._lock:
             if self._closed:
                 raise UserError("This grader has been closed.")

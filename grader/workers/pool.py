@@ -18,7 +18,7 @@ from grader.workers.worker import JudgeSettings, WorkerDied, send
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
 
-Item = TypeVar("Item")
+Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
 ATTEMPTS = 4  # an item is given up after this many deaths, and so is starting a worker
@@ -30,7 +30,9 @@ CLOSING_SECONDS = 10
 class Executor(Protocol):
     """Where the judges run: a `Pool` on this machine, or a `Cluster`. Any thread may use it."""
 
-    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+    def submit(
+        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument]
+    ) -> list[Future[Result]]:
         """A future of `function(judge, item)` for each item.
 
         The function must be importable by name, and items and results must pickle. A future's exception is a
@@ -94,7 +96,9 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def submit(self, function: Callable[["Judge", Item], Result], items: Sequence[Item]) -> list[Future[Result]]:
+    def submit(
+        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument]
+    ) -> list[Future[Result]]:
         """As `Executor.submit`."""
         calls = [_Pending(function, item, Future()) for item in items]
         with self._changed:

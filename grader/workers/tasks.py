@@ -13,8 +13,8 @@ from grader.submissions.submission import Work
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
 
-Files = Mapping[str, str | bytes]  # by name
-Task = tuple[str, Work | Files]  # an exercise's id, and one student's work on it
+NamedFiles = Mapping[str, str | bytes]  # by name
+Task = tuple[str, Work | NamedFiles]  # an exercise's id, and one student's work on it
 
 
 class Graded(Struct):

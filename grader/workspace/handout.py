@@ -14,7 +14,7 @@ from grader.course.loading import COURSE_FILE, select, shipped
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
 from grader.submissions.matching.handout_files import PROOF_GUIDE
-from grader.submissions.submission import ORIGIN_FILE, Origin
+from grader.submissions.submission import ORIGIN_FILE, OriginFile
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import STATEMENTS, origin_file
 from grader.workspace.public import course_yaml, public_course
@@ -97,7 +97,7 @@ def _as_before(selection: Selection, folder: Path) -> Selection:
     if not (folder / ORIGIN_FILE).is_file():
         return selection
     try:
-        origin = msgspec.json.decode((folder / ORIGIN_FILE).read_bytes(), type=Origin)
+        origin = msgspec.json.decode((folder / ORIGIN_FILE).read_bytes(), type=OriginFile)
     except msgspec.DecodeError:
         raise UserError(f"{folder / ORIGIN_FILE} is damaged. Delete it, and name the exercises again.") from None
     course = selection.course

@@ -9,7 +9,7 @@ import msgspec
 from grader.course.loading import select
 from grader.course.model import Course, Selection
 from grader.errors import UserError
-from grader.submissions.submission import Origin
+from grader.submissions.submission import OriginFile
 
 STATEMENTS = "statements.html"
 
@@ -39,7 +39,7 @@ def handed_out(course: Course, exercise_ids: Sequence[str] = (), assignment: str
 def origin_file(selection: Selection) -> bytes:
     """The file that says which course and assignment some work belongs to."""
     ids = tuple(exercise.id for exercise in selection.exercises)
-    origin = Origin(selection.course.key, selection.course.title, selection.assignment, ids)
+    origin = OriginFile(selection.course.key, selection.course.title, selection.assignment, ids)
     return msgspec.json.format(msgspec.json.encode(origin)) + b"\n"
 
 

@@ -181,7 +181,7 @@ class Suite:
             stack.enter_context(self.modules.afresh(student))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
-            cases.run.notes += remote.notes(discreet=".csv" in context.texts)
+            cases.run.notes += remote.notes(private_data=".csv" in context.texts)
             cases.run.flooded = remote.trace.flooded
             session = None
             for path in self._files:

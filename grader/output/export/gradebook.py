@@ -11,7 +11,7 @@ from grader.output.export.canvas import canvas_uploads
 from grader.output.export.moodle import moodle_uploads
 from grader.output.export.uploads import MarkedRoster, Uploads
 from grader.record import Record
-from grader.submissions.roster.people import Matching
+from grader.submissions.roster.people import RosterMatch
 from grader.submissions.roster.reading import Roster
 from grader.submissions.submission import LmsName
 
@@ -19,7 +19,7 @@ WRITERS: dict[LmsName, Callable[[MarkedRoster], Uploads]] = {"moodle": moodle_up
 
 
 def gradebook_uploads(
-    roster: Roster, matching: Matching, records: Sequence[Record], title: str = "", others: Iterable[str] = ()
+    roster: Roster, matching: RosterMatch, records: Sequence[Record], title: str = "", others: Iterable[str] = ()
 ) -> Uploads:
     """Make the files for the platform that the roster came from. A plain roster gets none.
 
@@ -31,7 +31,7 @@ def gradebook_uploads(
     return WRITERS[roster.lms](MarkedRoster(roster.table, marked, title, list(others)))
 
 
-def _records_by_line(matching: Matching, records: Sequence[Record]) -> dict[int, Record]:
+def _records_by_line(matching: RosterMatch, records: Sequence[Record]) -> dict[int, Record]:
     # A submission that matched no row must not reach an absent student's through an equal id.
     owners = {person.id: [person] for person in matching.absent if person.id not in matching.flags}
     owners |= {submission_id: [person] for submission_id, person in matching.people.items()} | matching.teams

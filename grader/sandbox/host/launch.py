@@ -40,12 +40,12 @@ else:
 """
 
 
-class _Zygote(NamedTuple):
+class _RunningZygote(NamedTuple):
     process: "subprocess.Popen[bytes]"
     requests: socket.socket
 
 
-_zygotes: list[_Zygote] = []  # none or one; forks of this process share it
+_zygotes: list[_RunningZygote] = []  # none or one; forks of this process share it
 
 
 def warm_up() -> None:
@@ -62,7 +62,7 @@ def warm_up() -> None:
                 env=_environment() | {"PATH": os.defpath},
                 start_new_session=True,  # Ctrl-C is the grader's to handle
             )
-        _zygotes.append(_Zygote(process, ours))
+        _zygotes.append(_RunningZygote(process, ours))
 
 
 def start_server(libraries: frozenset[str]) -> socket.socket:

@@ -194,7 +194,7 @@ class Objects:
         return self._opaque(handle)
 
     def _opaque(self, handle: Handle) -> Opaque:
-        self._remote.trace.stray = handle._remote_type
+        self._remote.trace.unexpected_type = handle._remote_type
         return Opaque(handle._remote_type)
 
     def _exception_class(self, classes: list[str]) -> type[Exception]:

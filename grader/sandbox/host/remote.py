@@ -72,9 +72,9 @@ class Remote:
             self._guarded(self._renew_budget)
             return self.trace
 
-    def notes(self, *, discreet: bool) -> list[str]:
-        """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
-        return self._starter.notes(self.first_load, discreet=discreet)
+    def notes(self, *, private_data: bool) -> list[str]:
+        """What the student should know about their top-level code. `private_data` leaves out exceptions' texts."""
+        return self._starter.notes(self.first_load, private_data=private_data)
 
     def doubt(self) -> str:
         """Why a failed check may be our doing: it needs something from top-level code that was left out."""

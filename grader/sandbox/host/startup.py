@@ -78,8 +78,8 @@ class Starter:
                 raise
         raise Stop(self.fatal)
 
-    def notes(self, loaded: Loaded | None, *, discreet: bool) -> list[str]:
-        """What the student should know about their top-level code. `discreet` leaves out exceptions' texts."""
+    def notes(self, loaded: Loaded | None, *, private_data: bool) -> list[str]:
+        """What the student should know about their top-level code. `private_data` leaves out exceptions' texts."""
         notes = [
             f"{program.surplus}: there are more than {MAX_STATEMENTS:,} top-level statements like this one, "
             "and the rest were left out."
@@ -99,7 +99,7 @@ class Starter:
             if place := self._place(module, index):
                 incident = incidents.from_exception(raised, [])
                 said = incident.summary
-                if incident.exception and not discreet:
+                if incident.exception and not private_data:
                     said = f"{shorten(incident.detail, 300).rstrip('.')}. {incidents.advice_on(raised)}".strip()
                 notes.append(f"{place}: this top-level statement failed, and the rest went on. {said}")
         notes = list(dict.fromkeys(notes))  # each name of an import fails by itself

@@ -34,7 +34,7 @@ class Trace(Struct):
     used: set[str] = set()  # the student's globals
     stop: Incident | None = None  # fails the case, whatever the test made of it
     absent: Incident | None = None  # explains a failure
-    stray: str = ""  # the type of an object that came where data was due
+    unexpected_type: str = ""  # the type of an object that came where data was due
     printed: str = ""
     flooded: bool = False
     lost: SandboxDied | None = None

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from msgspec import Struct
 
 from grader.formats.table import Table
-from grader.submissions.roster.people import Matching, Person
+from grader.submissions.roster.people import Person, RosterMatch
 from grader.submissions.sources.entries import Entry
 from grader.submissions.submission import LmsName, Submission
 
@@ -42,7 +42,7 @@ class Lms(ABC):
         """Read the platform's own list of a class, giving each person an `lms_id`. None if the table is not one."""
         return None
 
-    def match_teams(self, submissions: list[Submission], people: list[Person], matching: Matching) -> set[Person]:
+    def match_teams(self, submissions: list[Submission], people: list[Person], matching: RosterMatch) -> set[Person]:
         """Enter teams' submissions in `matching.teams` or `.flags`, and return all who may be their members."""
         return set()
 
@@ -50,5 +50,5 @@ class Lms(ABC):
         """Tell whether a submission could be the work of the person who has the same `lms_id`."""
         return True
 
-    def annotate(self, submission: Submission, matching: Matching) -> None:  # noqa: B027 (optional)
+    def annotate(self, submission: Submission, matching: RosterMatch) -> None:  # noqa: B027 (optional)
         """Add to one of the platform's submissions what only the roster tells."""

@@ -10,7 +10,7 @@ from grader.submissions.identity import surviving_words, without_decimals
 from grader.submissions.lms.base import Download, Lms, StudentFiles
 from grader.submissions.lms.canvas_names import LARGEST_LABEL, CanvasName, read_names
 from grader.submissions.names import slug
-from grader.submissions.roster.people import Matching, Person, PersonColumns, require_columns
+from grader.submissions.roster.people import Person, PersonColumns, RosterMatch, require_columns
 from grader.submissions.sources.entries import Entry
 from grader.submissions.sources.files import is_archive
 from grader.submissions.submission import Submission
@@ -53,7 +53,7 @@ class Canvas(Lms):
         columns, number = PersonColumns(table), table.column("id")
         return [columns.person(row, lms_id) for row in table.rows if (lms_id := without_decimals(row.cell(number)))]
 
-    def annotate(self, submission: Submission, matching: Matching) -> None:
+    def annotate(self, submission: Submission, matching: RosterMatch) -> None:
         """Flag a group's work. Canvas names its files after the group, with the number of one member."""
         person = matching.people.get(submission.id)
         if person and not any(word in squash(submission.name) for word in surviving_words(person.name)):

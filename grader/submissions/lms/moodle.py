@@ -13,7 +13,7 @@ from grader.formats.table import Row, Table, header_key
 from grader.submissions.identity import surviving_words
 from grader.submissions.lms.base import Download, Lms, StudentFiles
 from grader.submissions.names import listing, slug
-from grader.submissions.roster.people import Matching, Person, PersonColumns, require_columns
+from grader.submissions.roster.people import Person, PersonColumns, RosterMatch, require_columns
 from grader.submissions.sources.entries import Entry
 from grader.submissions.sources.files import look_inside
 from grader.submissions.submission import Submission
@@ -83,7 +83,7 @@ class Moodle(Lms):
             for row in table.rows
         ]
 
-    def match_teams(self, submissions: list[Submission], people: list[Person], matching: Matching) -> set[Person]:
+    def match_teams(self, submissions: list[Submission], people: list[Person], matching: RosterMatch) -> set[Person]:
         members: dict[str, list[Person]] = defaultdict(list)
         for person in people:
             if person.group:
@@ -107,7 +107,7 @@ class Moodle(Lms):
         is_blind = not person.name or folder.startswith(_BLIND)
         return is_blind or not surviving_words(submission.name).isdisjoint(surviving_words(person.name))
 
-    def annotate(self, submission: Submission, matching: Matching) -> None:
+    def annotate(self, submission: Submission, matching: RosterMatch) -> None:
         """Give a team its own name back (the folder has `Ramp;D` for `R&D`), and hold a draft for the teacher."""
         members = matching.teams.get(submission.id)
         if members and _as_in_folder(members[0].group) == _as_in_folder(submission.name):

@@ -18,8 +18,8 @@ from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue, FileName
 from grader.submissions.matching.handout_files import PROOF_GUIDE, edited_stubs, handout_paths, has_code
 from grader.submissions.matching.overwriting import is_untouched
 from grader.submissions.sources.entries import MB, Entry, UnreadableFile
-from grader.submissions.sources.files import CHECKPOINTS, Files, SubmissionTooLarge
-from grader.submissions.submission import ORIGIN_FILE, Origin
+from grader.submissions.sources.files import CHECKPOINTS, GatheredFiles, SubmissionTooLarge
+from grader.submissions.submission import ORIGIN_FILE, OriginFile
 from grader.text import decode
 
 MAX_TEXT = 1 * MB
@@ -101,10 +101,10 @@ class Contents(Struct):
     documents: list[Document] = []
     unused: list[UnusedFile] = []
     unkept: list[UnkeptFunction] = []
-    origin: Origin | None = None
+    origin: OriginFile | None = None
 
 
-def read_contents(files: Files, catalogue: Catalogue) -> Contents:
+def read_contents(files: GatheredFiles, catalogue: Catalogue) -> Contents:
     """Read each file that could be an answer, or a module that an answer imports."""
     contents = Contents(origin=_origin(files), unused=list(_passed_over(files, catalogue)))
     text_left = MAX_TOTAL_TEXT
@@ -145,7 +145,7 @@ def read_contents(files: Files, catalogue: Catalogue) -> Contents:
 
 
 def _read(
-    path: str, entry: Entry, name: FileName, files: Files, catalogue: Catalogue
+    path: str, entry: Entry, name: FileName, files: GatheredFiles, catalogue: Catalogue
 ) -> Iterator[Document | UnusedFile | UnkeptFunction]:
     """What one file holds; nothing if its name rules out an answer."""
     if entry.problem:
@@ -197,7 +197,7 @@ def _may_answer_in_prose(notebook: Unpacked, catalogue: Catalogue) -> bool:
     return bool(notebook.prose) and (not has_code or bool(catalogue.typed_in(notebook.prose[:MAX_TEXT])))
 
 
-def _passed_over(files: Files, catalogue: Catalogue) -> Iterator[UnusedFile]:
+def _passed_over(files: GatheredFiles, catalogue: Catalogue) -> Iterator[UnusedFile]:
     """The hidden files and backups that may hold an answer: they are all there is, or stand for an exercise's file."""
     problem = "is hidden or a backup, and is not read"
     paths = {path for path, _ in files.found}
@@ -230,12 +230,12 @@ def _text(data: bytes) -> str:
     return text
 
 
-def _origin(files: Files) -> Origin | None:
+def _origin(files: GatheredFiles) -> OriginFile | None:
     """The content of the outermost `eigengrade.json` that can be read."""
     found = {path: entry for path, entry in files.found if entry.name == ORIGIN_FILE}
     for path in sorted(found, key=lambda path: path.count("/")):
         try:
-            return msgspec.json.decode(_text(files.read(found[path], MAX_TEXT)), type=Origin)
+            return msgspec.json.decode(_text(files.read(found[path], MAX_TEXT)), type=OriginFile)
         except (UnreadableFile, msgspec.DecodeError, RecursionError):
             continue  # it only guards against the wrong course; the answers stand without it
     return None

@@ -12,14 +12,14 @@ import msgspec
 from grader.course.loading import shipped
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.sources.entries import MB, Entry, UnreadableFile
-from grader.submissions.sources.files import Files, look_inside
+from grader.submissions.sources.files import GatheredFiles, look_inside
 from grader.text import decode
 
 PROOF_GUIDE = "proofs.md"
 _WRITTEN_FUNCTION = re.compile(r"^[ \t]*+def[ \t]++(\w++)", re.MULTILINE)
 
 
-def handout_paths(files: Files, catalogue: Catalogue) -> set[str]:
+def handout_paths(files: GatheredFiles, catalogue: Catalogue) -> set[str]:
     """The paths of the files that came with the workspace or from a tool, and hold no answer."""
     names = catalogue.handout_names({entry.name for _, entry in files.found})
     return {
@@ -27,9 +27,9 @@ def handout_paths(files: Files, catalogue: Catalogue) -> set[str]:
     }
 
 
-def edited_stubs(files: Files, catalogue: Catalogue) -> Iterator[str]:
+def edited_stubs(files: GatheredFiles, catalogue: Catalogue) -> Iterator[str]:
     """The paths of the stubs in a workspace's hidden folder that were changed, as an editor's search may lead to."""
-    for folder, hidden in files.kits.items():
+    for folder, hidden in files.handout_folders.items():
         exercises = [each for each in look_inside(_child(hidden, "exercises")) if each.name in catalogue.stubs]
         manifest = _manifest(files, folder)
         for exercise in exercises:
@@ -46,7 +46,7 @@ def handout_digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git on Windows changes line ends
 
 
-def _is_written_in(path: str, entry: Entry, files: Files, catalogue: Catalogue) -> bool:
+def _is_written_in(path: str, entry: Entry, files: GatheredFiles, catalogue: Catalogue) -> bool:
     """Whether the student may have put an answer in the proof guide or the README.
 
     Any change to the guide counts. A teacher may edit the README, so there it takes something like an answer.
@@ -70,10 +70,10 @@ def has_code(text: str, catalogue: Catalogue) -> bool:
     return "return" in text and not catalogue.functions.keys().isdisjoint(_WRITTEN_FUNCTION.findall(text))
 
 
-def _manifest(files: Files, folder: str) -> dict[str, str]:
+def _manifest(files: GatheredFiles, folder: str) -> dict[str, str]:
     """The digest of each file as it was handed out, if this folder is a workspace."""
     try:
-        entry = _child(files.kits[folder], "manifest.json")
+        entry = _child(files.handout_folders[folder], "manifest.json")
         return msgspec.json.decode(files.read(entry, MB), type=dict[str, str])
     except (KeyError, UnreadableFile, ValueError, RecursionError):
         return {}

@@ -3,23 +3,23 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.submissions.identity import Directory, Evidence
+from grader.submissions.identity import Directory, MatchStrength
 from grader.submissions.lms import PLATFORMS
 from grader.submissions.names import listing
-from grader.submissions.roster.people import Matching, Person
+from grader.submissions.roster.people import Person, RosterMatch
 from grader.submissions.submission import LmsName, Submission
 
 
 class _Claim(NamedTuple):
     """A submission that fits only one person. Claims sort with the strongest first."""
 
-    evidence: Evidence
+    evidence: MatchStrength
     submission_id: str
 
 
-def match_people(people: list[Person], submissions: list[Submission], lms: LmsName) -> Matching:
+def match_people(people: list[Person], submissions: list[Submission], lms: LmsName) -> RosterMatch:
     """Match submissions to the people of a roster that came from `lms`."""
-    matching = Matching()
+    matching = RosterMatch()
     seen: set[Person] = set()  # all who did, or may have, handed something in
     if lms:
         seen = PLATFORMS[lms].match_teams([each for each in submissions if each.lms == lms], people, matching)
@@ -54,18 +54,20 @@ class _Finder:
             self._by_lms_id[person.lms_id].append(person)
             self._directory.add(person, ids=person.ids, email=person.email, name=person.name)
 
-    def find(self, submission: Submission) -> tuple[Evidence, list[Person]]:
+    def find(self, submission: Submission) -> tuple[MatchStrength, list[Person]]:
         """Return the strongest evidence that fits anybody, and all whom it fits."""
         if self._lms and submission.lms == self._lms:
             numbered = self._by_lms_id.get(submission.lms_id, [])
-            return Evidence.LMS_ID, [person for person in numbered if PLATFORMS[self._lms].could_be(submission, person)]
+            return MatchStrength.LMS_ID, [
+                person for person in numbered if PLATFORMS[self._lms].could_be(submission, person)
+            ]
         fits = self._directory.look_up(id=_own_id(submission), email=submission.email, name=submission.name)
         for evidence, found in fits:
-            if evidence >= Evidence.NAME and submission.email:
+            if evidence >= MatchStrength.NAME and submission.email:
                 found = [person for person in found if not person.email]  # the addresses differ: a namesake
             if found:
                 return evidence, found
-        return Evidence.JOINED_NAME, []
+        return MatchStrength.JOINED_NAME, []
 
 
 def _own_id(submission: Submission) -> str:
@@ -75,7 +77,7 @@ def _own_id(submission: Submission) -> str:
     return submission.lms_id if PLATFORMS[submission.lms].has_student_numbers else ""
 
 
-def _settle(person: Person, claims: list[_Claim], matching: Matching) -> None:
+def _settle(person: Person, claims: list[_Claim], matching: RosterMatch) -> None:
     """Give a row to the one submission with the strongest claim, if there is one, and flag the others."""
     flag = (
         f"Line {person.lines[0]} of the roster fits several submissions: "

@@ -37,7 +37,7 @@ class Person(Struct, eq=False):
     lines: list[int] = []  # of the roster's file
 
 
-class Matching(Struct):
+class RosterMatch(Struct):
     """Whose work each submission is, according to a roster. The keys are submission ids."""
 
     people: dict[str, Person] = {}

@@ -9,7 +9,7 @@ from grader.formats.table import Table, read_table
 from grader.submissions.lms import PLATFORMS
 from grader.submissions.names import distinct_ids
 from grader.submissions.roster.joining import match_people
-from grader.submissions.roster.people import PERSON_HEADINGS, Matching, Person, PersonColumns
+from grader.submissions.roster.people import PERSON_HEADINGS, Person, PersonColumns, RosterMatch
 from grader.submissions.submission import LmsName, Submission
 
 
@@ -34,7 +34,7 @@ def read_roster(path: Path) -> Roster:
     return Roster(lms, table, people)
 
 
-def match_roster(roster: Roster, submissions: list[Submission]) -> Matching:
+def match_roster(roster: Roster, submissions: list[Submission]) -> RosterMatch:
     """Say whose work each submission is, and who handed in nothing. The submissions get what only the roster tells."""
     matching = match_people(roster.people, submissions, roster.lms)
     for submission in submissions:

@@ -8,17 +8,17 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.submissions.identity import Directory, Evidence, id_key
+from grader.submissions.identity import Directory, MatchStrength, id_key
 from grader.submissions.lms import PLATFORMS
 from grader.submissions.names import listing
-from grader.submissions.roster.people import Matching, Person
+from grader.submissions.roster.people import Person, RosterMatch
 from grader.submissions.submission import Submission
 
 
 class StudentIndex:
     """A class, with what its roster adds: names, emails, times of handing in, and those who handed in nothing."""
 
-    def __init__(self, submissions: Sequence[Submission], matching: Matching | None = None) -> None:
+    def __init__(self, submissions: Sequence[Submission], matching: RosterMatch | None = None) -> None:
         self.has_roster = matching is not None
         self.present = [_with_roster(each, matching) for each in submissions] if matching else list(submissions)
         taken = {each.id.casefold() for each in submissions}
@@ -34,7 +34,7 @@ class StudentIndex:
             return sorted(found)
         fits = self._directory.look_up(id=text, name=text)
         evidence, found = next(fits, (None, []))
-        if evidence is Evidence.MAILBOX:
+        if evidence is MatchStrength.MAILBOX:
             _, named = next(fits, (None, found))
             if set(named).isdisjoint(found):  # one student's address and another's name: the teacher must say which
                 found += named
@@ -74,7 +74,7 @@ class StudentIndex:
         return directory
 
 
-def _with_roster(submission: Submission, matching: Matching) -> Submission:
+def _with_roster(submission: Submission, matching: RosterMatch) -> Submission:
     """Copy a submission, with the flag, name, address and time that the roster gives it."""
     if flag := matching.flags.get(submission.id):
         submission = replace(submission, flags=[*submission.flags, flag])

@@ -34,14 +34,14 @@ class SubmissionTooLarge(Exception):
     """A submission as a whole is too large. The message is a sentence."""
 
 
-class Files:
+class GatheredFiles:
     """A student's files by path. Files inside a zip have paths such as `work.zip/answer.py`."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.found: list[tuple[str, Entry]] = []
         self.unopened: list[str] = []  # a sentence for each archive or folder that could not be looked into
         self.passed_over: list[str] = []  # hidden files and folders, caches and editors' backups
-        self.kits: dict[str, Entry] = {}  # each workspace's hidden folder, by the workspace's path
+        self.handout_folders: dict[str, Entry] = {}  # each workspace's hidden folder, by the workspace's path
         self._entries_left = MAX_FILES
         self._bytes_left = MAX_TOTAL_BYTES
         self._add(entries, "", 0)
@@ -65,7 +65,7 @@ class Files:
         is_environment = not names.isdisjoint(_ENVIRONMENT_MARKS) or prefix.endswith("venv/")
         for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.name == HANDOUT_COURSE:
-                self.kits[prefix.removesuffix("/")] = entry
+                self.handout_folders[prefix.removesuffix("/")] = entry
             if is_clutter(entry) or (is_environment and entry.name in _ENVIRONMENT_PARTS):
                 saved = look_inside(entry)[:100] if entry.name == CHECKPOINTS else []
                 self.passed_over += [f"{prefix}{entry.name}/{each.name}" for each in saved] or [prefix + entry.name]
