@@ -103,6 +103,10 @@ class Suite:
             libraries_to_preload(library_imports(request.job.programs.values(), request.job.libraries))
         )
         self._get_warm()
+        for path in self._files:  # here, or the fork's work would be thrown away with it
+            if CAN_FORK and (request.hidden or path.name != HIDDEN_CHECKS):
+                with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+                    self.modules.compile(path)  # the run itself reports a fault
         run, warm_up = in_own_process(functools.partial(self._run_isolated, request, Path(tempfile.gettempdir())))
         self._warm_up = self._warm_up or warm_up
         return run

@@ -117,7 +117,8 @@ class Child:
         for name, content in load.files.items():
             with open(name, "wb") as file:
                 file.write(content)
-        _limit_memory(load.memory_mb)
+        if load.memory_mb is not None:
+            _limit_memory(load.memory_mb)
         fix_randomness(0)
         broken = (name for name in load.imports if name.partition(".")[0] not in sys.modules)
         self._send(Running(next(broken, "").partition(".")[0], -1))

@@ -3,6 +3,7 @@
 It talks to one judge over a packet socket, and ends, with its child and scratch space, when that closes.
 """
 
+import ctypes
 import os
 import signal
 import socket
@@ -12,6 +13,7 @@ from typing import NoReturn
 import msgspec
 
 from grader.sandbox.guest import child, forbidden
+from grader.sandbox.guest.rehearsal import rehearse
 from grader.sandbox.linux.confine import Jail
 from grader.sandbox.protocol.messages import Ready, Setup
 from grader.sandbox.protocol.requests import FORK, NUMBER, REAP
@@ -33,6 +35,7 @@ def main(control: socket.socket) -> NoReturn:
         os.makedirs(setup.scratch, 0o700)
         forbidden.install(setup.forbidden)
         child.prepare(server.scratch)
+        rehearse()
         control.send(msgspec.msgpack.encode(Ready(unrepeatable_sources(), server.confine(setup))))
         server.serve()
     except ConnectionError:
@@ -55,6 +58,8 @@ class _ForkServer:
         self._jail: Jail | None = None
         self._child = 0
         self._untouched: os.stat_result | None = None
+        # `os.fork` tidies up after other threads even if there are none, which costs a child fifty pages.
+        self._fork = ctypes.PyDLL(None).fork if len(sys._current_frames()) == 1 else os.fork
 
     def confine(self, setup: Setup) -> str:
         """Restrict this process, and prepare to confine its children. Returns why that can't be done, or ""."""
@@ -100,11 +105,13 @@ class _ForkServer:
             os.mkdir(self.scratch, 0o700)
             os.utime(self.scratch, (0, 0))
             self._untouched = os.lstat(self.scratch)
-        if (pid := os.fork()) == 0:
+        if (pid := self._fork()) == 0:
             self._become_child(channel)
         os.close(channel)
+        if pid < 0:
+            raise OSError("no process could be started")
         self._child = pid
-        return pid
+        return int(pid)
 
     def _become_child(self, channel: int) -> NoReturn:
         try:

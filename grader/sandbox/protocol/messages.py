@@ -63,7 +63,7 @@ class Load(Struct, array_like=True, tag=2):
     imports: list[str]
     libraries: list[str]
     files: dict[str, bytes]
-    memory_mb: int
+    memory_mb: int | None  # None in the rehearsal, which must not limit the server
     notebooks: list[str] = []  # the modules that come from one
     tried: list[str] = []  # the libraries that are imported under a `try`
     functions: list[str] = []  # that the exercise asks for
