@@ -8,9 +8,10 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Self
 
-from grader.course.loading import find_course, load_course, select, shipped
+from grader.course.loading import find_course, load_course, select
 from grader.course.model import Course
 from grader.errors import GraderFault, UserError
+from grader.files import shipped
 from grader.machine import usable_cores
 from grader.record import ExerciseResult
 from grader.submissions.submission import Work

@@ -1,4 +1,4 @@
-"""Walk a folder, and write a file atomically.
+"""Walk a folder, write a file atomically, and find the folders that come with the package.
 
 The one answer to each, for folders of ours and of the course. Submissions are untrusted, and are read within limits
 by `submissions.sources`.
@@ -55,3 +55,9 @@ def atomic_writer(path: Path, *, via: Path | None = None, durable: bool = False)
             temporary.unlink(missing_ok=True)
     except OSError as error:  # name the file that the user knows
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def shipped(name: str) -> Path:
+    """A folder that the wheel carries inside the package, and a checkout keeps beside it."""
+    package = Path(__file__).resolve().parent
+    return package / name if (package / name).is_dir() else package.parent / name.removeprefix("builtin")

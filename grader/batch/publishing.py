@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from grader.analysis.ranking import has_leaderboard
 from grader.batch.output_folder import OutputFolder
 from grader.batch.plan import Plan
-from grader.course.loading import shipped
 from grader.digests import code_digest, digest, files_digest
-from grader.files import files_under
+from grader.files import files_under, shipped
 from grader.output.export.gradebook import gradebook_uploads
 from grader.output.export.grades import grades_csv
 from grader.output.export.uploads import Uploads

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from grader.cli import options
-from grader.course.loading import shipped
 from grader.errors import UserError
+from grader.files import shipped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

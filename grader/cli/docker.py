@@ -5,8 +5,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from grader.course.loading import shipped
 from grader.course.model import Course
+from grader.files import shipped
 
 _PRIVATE = "/root"  # closed to other users, which is what confines students where Docker's kernel lacks Landlock
 

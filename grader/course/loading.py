@@ -12,15 +12,10 @@ from msgspec.structs import asdict
 from grader.course.model import DEFAULT_LIBRARIES, HANDOUT_COURSE, Course, CourseSpec, Exercise, ExerciseSpec, Selection
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
+from grader.files import shipped
 
 COURSE_FILE = Path("exercises", "course.yaml")
 _OWN_NAMES = ("conftest", "eigengrade", "exercise", "grader", "personal", "pytest", "test_hidden", "test_public")
-_PACKAGE = Path(__file__).resolve().parents[1]
-
-
-def shipped(name: str) -> Path:
-    """A folder that the wheel carries inside the package, and a checkout keeps beside it."""
-    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name.removeprefix("builtin")
 
 
 def find_course(given: Path | None, *, graded: Path | None = None, handouts: bool = True) -> Path:

@@ -5,7 +5,6 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from grader.course.model import SUFFIXES, Exercise, Text
-from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
 from grader.record import Source
 from grader.text import decode
@@ -61,6 +60,8 @@ def mistakes(exercise: Exercise) -> list[tuple[KnownMistake, list[Files]]]:
     path = exercise.solution_folder / "mistakes.yaml"
     if not path.is_file():
         return []
+    from grader.course.yamlfile import read_yaml  # `check` in a workspace never needs it
+
     right = reference(exercise)
     known = read_yaml(path, list[KnownMistake])
     for mistake in known:

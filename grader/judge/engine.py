@@ -8,9 +8,9 @@ from typing import Literal, Self, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from grader.course.loading import shipped
 from grader.course.model import HIDDEN_CHECKS, Course
 from grader.errors import GraderFault, UserError
+from grader.files import shipped
 from grader.judge import personal
 from grader.judge.exercise_grader import ExerciseGrader
 from grader.judge.outcomes import Run

@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.batch.output_folder import PRIVATE
-from grader.course.loading import COURSE_FILE, select, shipped
+from grader.course.loading import COURSE_FILE, select
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.errors import UserError
+from grader.files import shipped
 from grader.submissions.matching.handout_files import PROOF_GUIDE
 from grader.submissions.submission import ORIGIN_FILE, OriginFile
 from grader.workspace.kit import LAUNCHER, PYTHON, kit

@@ -9,9 +9,9 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 import grader
-from grader.course.loading import shipped
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
+from grader.files import shipped
 from grader.sandbox import top_module
 from grader.workspace.trees import Tree, read_tree, template, under
 

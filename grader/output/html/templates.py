@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import quote
 
 import jinja2
@@ -11,13 +12,13 @@ from markupsafe import Markup
 
 from grader import __version__
 from grader.cache import Cache
-from grader.course.loading import shipped
 from grader.digests import code_digest
+from grader.files import shipped
 from grader.marks import mark_text
 from grader.output import advice
 from grader.output.html import charts, markup
 from grader.output.html.listing import code_listing
-from grader.record import Panel
+from grader.record import Check, Panel
 
 
 def render(name: str, **values: object) -> str:
@@ -52,6 +53,7 @@ def _environment() -> jinja2.Environment:
         measure="{:,.10g}".format,
         page=_page,
         picture=_picture,
+        check_row=_check_row,
     )
     environment.globals = {"version": __version__}
     return environment
@@ -81,6 +83,17 @@ def _percent(part: float, whole: float = 1) -> int:
 
 def _page(student_id: str) -> str:
     return quote(student_id, safe="") + ".html"
+
+
+def _check_row(check: Check, exercise_id: str) -> Markup:
+    return _rendered_row(msgspec.msgpack.encode(check), exercise_id)
+
+
+@lru_cache(maxsize=1024)
+def _rendered_row(encoded: bytes, exercise_id: str) -> Markup:
+    """Render one check. It is cached, since a passed check reads the same for everyone."""
+    macros: Any = _environment().get_template("check.html").module
+    return Markup(macros.row(msgspec.msgpack.decode(encoded, type=Check), exercise_id))
 
 
 def _picture(panel: Panel, like: Panel | None = None) -> Markup:

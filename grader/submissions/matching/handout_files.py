@@ -9,7 +9,7 @@ from functools import cache
 
 import msgspec
 
-from grader.course.loading import shipped
+from grader.files import shipped
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.sources.entries import MB, Entry, UnreadableFile
 from grader.submissions.sources.files import GatheredFiles, look_inside
