@@ -93,7 +93,7 @@ class Processes:
             stderr=subprocess.DEVNULL if self._quiet else None,
             # Neither the order of a set in a check nor a sum's last digit may differ between runs.
             env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
-            start_new_session=True,  # Ctrl-C is the caller's to handle
+            process_group=0,  # Ctrl-C is the caller's to handle
         )
         self._started = [*(each for each in self._started if each.poll() is None), process]
         return process

@@ -625,3 +625,11 @@ def test_a_test_may_call_from_threads(tmp_path):
         tmp_path, hidden, reference, {"ana": reference + "def endless():\n    while True: pass"}, extra=extra
     )
     assert found["ana"][1] == 1
+
+
+def test_a_failed_assert_shows_the_start_and_the_shape_of_a_large_array(tmp_path):
+    hidden = "import numpy as np, work\ndef test_it(): assert np.array_equal(work.ones(), np.ones((60, 2)))"
+    reference = "import numpy as np\ndef ones(): return np.ones((60, 2))"
+    assert graded(tmp_path, hidden, reference, {"ana": reference + " * 2"}) == {"ana": [0]}
+    detail = checks(records(tmp_path / "out")["ana"])["test_it"]["evidence"]["detail"]
+    assert "array([[2, 2], [2, 2], [2, 2], [2, 2], [2, 2], [2, 2], …], shape=(60, 2))" in detail

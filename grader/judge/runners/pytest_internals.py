@@ -6,7 +6,9 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 import pytest
+from _pytest.assertion import rewrite
 from _pytest.assertion.rewrite import rewrite_asserts
 from _pytest.config import _prepareconfig, default_plugins
 from _pytest.fixtures import FixtureFunctionDefinition, reorder_items
@@ -16,9 +18,22 @@ from _pytest.outcomes import TEST_OUTCOME
 from _pytest.python import IdMaker
 from _pytest.runner import SetupState, runtestprotocol
 
+from grader.judge.showing import show
+from grader.text import shorten
+
 __all__ = ["ParameterSet", "default_plugins", "reorder_items", "rewrite_asserts", "runtestprotocol"]
 
 IMPORTED = pytest.StashKey[ModuleType]()
+_SMALL_ARRAY = 16  # entries
+_describe = rewrite._saferepr
+
+
+def _describe_briefly(value: object) -> str:
+    """Show a value in a failed assert. pytest would have NumPy format a whole array, only to cut most of it."""
+    return shorten(show(value), 240) if type(value) is np.ndarray and value.size > _SMALL_ARRAY else _describe(value)
+
+
+vars(rewrite)["_saferepr"] = _describe_briefly
 
 
 class ImportedModule(pytest.Module):
