@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from harness import REPOSITORY, RIGHT, eigengrade, small_course, write
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 # CI itself runs make, the launcher has tests/workspace/test_whole_path.py, and benchmarks are not tests.
 RUN_ELSEWHERE = ("make ", "python eigengrade.py", "python benchmarks/")
 WEEK3 = "title: Small course\nseed: 1\nassignments: {week3: {exercises: [spread]}}\n"
