@@ -53,6 +53,7 @@ class Grader:
             self._executor = Cluster(cluster, settings)
         else:
             self._executor = Pool(settings, self._jobs, _processes or Processes(quiet=True))
+        self._owner = os.getpid()
         self._unfinished: set[Future[Any]] = set()
         weakref.finalize(self, self._executor.close)
 
@@ -72,7 +73,11 @@ class Grader:
             isinstance(name, str) and isinstance(content, str | bytes) for name, content in files.items()
         ):
             raise UserError("Give the files as a mapping from each name to its text or bytes.")
-        return self._submit([(exercise_id, dict(files))], decoded=True)[0]
+        # As plain str and bytes, since a worker could not import a subclass of the caller's.
+        plain = {
+            "".join(name): bytes(each) if isinstance(each, bytes) else "".join(each) for name, each in files.items()
+        }
+        return self._submit([("".join(exercise_id), plain)], decoded=True)[0]
 
     def submit_work(self, work: Sequence[tuple[str, Work]]) -> list[Future[Graded]]:
         """For Eigengrade's own commands: grade work that is already matched to its exercises."""
@@ -92,7 +97,7 @@ class Grader:
     def close(self, *, cancel: bool = False, wait: bool = True) -> None:
         """End the processes, after finishing the submitted work unless `cancel`. Without `wait`, close again later."""
         try:
-            if not cancel:
+            if not cancel and os.getpid() == self._owner:
                 futures.wait([future for future in self._unfinished.copy() if not future.cancelled()])
         finally:
             self._executor.close(wait=wait)
@@ -111,7 +116,7 @@ class Grader:
             if done.cancelled():
                 result.set_running_or_notify_cancel()
             elif not isinstance(error := done.exception(), WorkerDied):
-                settle(result, error or (done.result().decoded() if decoded else done.result()))
+                settle(result, error or (_decoded(done.result()) if decoded else done.result()))
             elif done is not attempt:
                 settle(result, GraderFault(f"the checks of {task[0]} end every worker that runs them ({error})."))
             else:
@@ -128,6 +133,14 @@ class Grader:
         result.add_done_callback(forget)
         attempt.add_done_callback(finish)
         return result
+
+
+def _decoded(graded: Graded) -> ExerciseResult | GraderFault:
+    """The result or the fault. An exception in a callback would only be logged, and the caller would wait for ever."""
+    try:
+        return graded.decoded()
+    except ValueError as error:
+        return GraderFault(f"a result can't be read ({error}).")
 
 
 def _open_course(folder: str | os.PathLike[str] | None) -> Course:

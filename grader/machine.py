@@ -1,4 +1,4 @@
-"""What this machine offers."""
+"""Count this machine's cores, and set a process up to share them: one thread, and no life beyond its parent's."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""From a student's results in each exercise to their record: rescaling, totals, held marks and rounding."""
+"""Add a student's results up into a record: rescaling, totals, held marks and rounding."""
 
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,5 +1,6 @@
 """`Grader`, as a program or a notebook uses it."""
 
+import gc
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -175,3 +177,54 @@ def test_it_works_in_a_notebook(course, tmp_path):
         shell.run_cell("marker.close()")
     """
     assert python(code, tmp_path, {"IPYTHONDIR": str(tmp_path), "PYTHONWARNINGS": "ignore"}) == "4.0\n"
+
+
+def test_a_grader_that_is_dropped_ends_its_processes(course):
+    before = set(psutil.Process().children())
+    assert Grader(course, jobs=1).grade("spread", {"spread.py": RIGHT}).score == 4
+    for _ in range(100):
+        gc.collect()
+        if not (left := set(psutil.Process().children()) - before):
+            break
+        time.sleep(0.1)
+    assert not left
+
+
+def test_a_fork_is_refused_and_leaves_the_parents_workers_alone(course, tmp_path):
+    code = f"""
+        import os, sys, warnings
+        from grader import Grader, UserError
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking beside threads
+        with Grader({str(course)!r}) as grader:
+            grader.prepare()
+            if not os.fork():
+                try:
+                    grader.grade("spread", {{}})
+                except UserError as error:
+                    sys.exit(print(error))
+            os.wait()
+            print(grader.grade("spread", {{"spread.py": {RIGHT!r}}}).score)
+    """
+    assert python(code, tmp_path) == "A grader can't be used after a fork. Make one in each process.\n4.0\n"
+
+
+def test_the_callers_own_kind_of_string_is_text(grader):
+    class Text(str):
+        pass
+
+    assert grader.grade(Text("spread"), {Text("spread.py"): Text(RIGHT)}).score == 4
+
+
+def test_a_worker_that_cannot_start_leaves_its_work_to_the_others(course, monkeypatch):
+    with Grader(course, jobs=2) as grader:
+        assert grader.grade("spread", {"spread.py": RIGHT}).score == 4
+        monkeypatch.setattr(sys, "executable", "/no/such/python")
+        futures = [grader.submit("spread", {"spread.py": RIGHT}) for _ in range(20)]
+    assert [future.result().score for future in futures] == [4] * 20
+
+
+def test_a_measure_that_is_no_number_fails_its_check(tmp_path):
+    hidden = "import work\ndef test_it(metric): metric('error', work.answer())"
+    with Grader(course_of(tmp_path, hidden), jobs=1) as grader:
+        result = grader.submit("work", {"work.py": "def answer(): return float('nan')"}).result(60)
+    assert (result.score, result.metric, result.checks[0].message) == (0, None, "The measure is NaN or infinite.")

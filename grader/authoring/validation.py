@@ -187,7 +187,7 @@ def _mistakes(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Record how each known mistake behaves, and yield a problem unless it loses points and gets its own name."""
     known = solutions.mistakes(exercise_grader.exercise)
     edits = [(mistake, number, files) for mistake, variants in known for number, files in enumerate(variants, 1)]
-    recorded = [exercise_grader.record(mistake, files) for mistake, _, files in edits]
+    recorded = [exercise_grader.run_mistake(mistake, files) for mistake, _, files in edits]
     exercise_grader.baseline.signatures = [signature for signature, _ in recorded]
     for (mistake, number, files), (_, run) in zip(edits, recorded, strict=True):
         name = f"the mistake {mistake.id} (edit {number})"

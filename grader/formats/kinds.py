@@ -3,6 +3,7 @@
 To add a kind, add an entry to `KINDS`. An exercise may then have a stub and a reference with that suffix; handouts,
 matching, `pack` and notebooks' `%%writefile` cells follow, and checks get the text as `handed_in[suffix]`. If the text
 has a structure, put its reader in this package, and give checks a fixture for it in `judge/checks/fixtures.py`.
+Every kind is text. "code" means Python, and in a "typed" kind `#` begins a comment.
 
 Every command imports this module, so each reader is imported only when it is needed.
 """

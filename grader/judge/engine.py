@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.course.model import HIDDEN_CHECKS, Course
 from grader.errors import GraderFault, UserError
 from grader.files import shipped
+from grader.formats.kinds import DATA_SUFFIXES
 from grader.judge import personal
 from grader.judge.exercise_grader import ExerciseGrader
 from grader.judge.outcomes import Run
@@ -186,8 +187,9 @@ def assess(exercise_grader: ExerciseGrader, work: Work, *, key: str | None = Non
 def _add_run(result: ExerciseResult, exercise_grader: ExerciseGrader, run: Run) -> None:
     """Add the scored checks, the notes, the figures and the diagnosis of a run."""
     baseline = exercise_grader.baseline
-    private_data = ".csv" in exercise_grader.stubs  # a student's own data may be private
-    result.checks = [score_check(each, run, private_data=private_data) for each in baseline.checks.values()]
+    result.checks = [
+        score_check(each, run, private_data=exercise_grader.private_data) for each in baseline.checks.values()
+    ]
     result.notes = list(dict.fromkeys(run.notes))
     if run.flooded:
         result.notes.append(FLOODED)
@@ -219,7 +221,10 @@ def _complete(result: ExerciseResult, exercise_grader: ExerciseGrader, work: Wor
     result.hidden_points = exercise_grader.baseline.hidden_points
     result.notes[:0] = work.notes
     result.held = result.held or work.held
-    result.sources = [*(file for suffix, file in work.files.items() if suffix != ".csv"), *work.helpers.values()]
+    result.sources = [
+        *(file for suffix, file in work.files.items() if suffix not in DATA_SUFFIXES),
+        *work.helpers.values(),
+    ]
     if signed := personal.signed_name(exercise, work):
         result.signed = signed
         modules = exercise_grader.suite.modules

@@ -12,6 +12,7 @@ from grader.course import solutions
 from grader.course.model import BASELINE, REFERENCE_KEY, Course, Exercise
 from grader.digests import checks_digest, code_digest, digest
 from grader.errors import UserError
+from grader.formats.kinds import DATA_SUFFIXES
 from grader.judge import stubs
 from grader.judge.baseline import Baseline
 from grader.judge.case_names import CaseName, check_of
@@ -63,6 +64,7 @@ class ExerciseGrader:
         self._forbidden = {name: expand_forbidden(calls) for name, calls in exercise.forbidden.items()}
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
         self.stubs = exercise.stubs()
+        self.private_data = not self.stubs.keys().isdisjoint(DATA_SUFFIXES)  # a student's own data may be private
         self._stub_code = solutions.stub(exercise).get(".py", Source("", ""))
         self.blank_answers = solutions.blank_answers(exercise)
         self._provided = {
@@ -118,6 +120,7 @@ class ExerciseGrader:
                 job.programs[self.exercise.id], self._stub_code.text, self.baseline.stub_functions
             ),
             figures=figures,
+            private_data=self.private_data,
             stop_at_failure=stop_at_failure,
         )
         run = self.suite.run(request)
@@ -151,7 +154,7 @@ class ExerciseGrader:
             self.baseline.signatures = [found[index] for index in range(len(edits))]
         return self.baseline.signatures
 
-    def record(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
+    def run_mistake(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
         """Run one edit, and remember how it behaves."""
         run = self.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False)
         right = self.reference_run.cases
@@ -170,7 +173,7 @@ class ExerciseGrader:
         """How one edit behaves: from the cache, or else by running it."""
         if stored := Cache().get(self._key(files)):
             return replace(msgspec.msgpack.decode(stored, type=Signature), id=mistake.id, message=mistake.message)
-        signature, _ = self.record(mistake, files)
+        signature, _ = self.run_mistake(mistake, files)
         return signature
 
     def _key(self, files: solutions.Files) -> str:
@@ -244,8 +247,8 @@ class ExerciseGrader:
             name: Program(name, source) for name, source in (main | work.helpers | self._provided | main).items()
         }
         files = dict(self._data)
-        if ".csv" in work.files:
-            files[f"{self.exercise.id}.csv"] = work.files[".csv"].text.encode()
+        for suffix in work.files.keys() & DATA_SUFFIXES:
+            files[self.exercise.id + suffix] = work.files[suffix].text.encode()
         limits = self.exercise.limits
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
         return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)

@@ -1,6 +1,7 @@
 """Worker processes on this machine, each with a judge. A worker's death costs nothing but time."""
 
 import contextlib
+import os
 import pickle
 import threading
 import time
@@ -88,6 +89,8 @@ class Pool:
         self._waiting: deque[_Pending] = deque()
         self._threads: list[threading.Thread] = []
         self._busy = 0
+        self._working = 0  # workers that have started, and are not known to have died
+        self._owner = os.getpid()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -101,18 +104,20 @@ class Pool:
     ) -> list[Future[Result]]:
         """As `Executor.submit`."""
         calls = [_Pending(function, item, Future()) for item in items]
+        if os.getpid() != self._owner:
+            raise UserError("A grader can't be used after a fork. Make one in each process.")
         with self._changed:
             if self._closed:
                 raise UserError("This grader has been closed.")
             self._waiting += calls
-            while len(self._threads) < min(self._jobs, self._busy + len(self._waiting)):
-                self._threads.append(threading.Thread(target=self._serve, name="eigengrade-worker", daemon=True))
-                self._threads[-1].start()
+            self._start_threads()
             self._changed.notify_all()
         return [call.future for call in calls]
 
     def close(self, *, wait: bool = True) -> None:
         """As `Executor.close`."""
+        if os.getpid() != self._owner:
+            return  # the workers are the parent's
         with self._changed:
             self._closed, in_use = True, self._busy > 0
             self._changed.notify_all()
@@ -121,12 +126,24 @@ class Pool:
         if in_use:
             self._processes.end()
         if wait:
-            for thread in self._threads:
+            for thread in list(self._threads):
                 if thread is not threading.current_thread():
                     thread.join(CLOSING_SECONDS)
             self._processes.end()
 
+    def _start_threads(self) -> None:
+        while len(self._threads) < min(self._jobs, self._busy + len(self._waiting)):
+            thread = threading.Thread(target=self._serve, name="eigengrade-worker", daemon=True)
+            try:
+                thread.start()
+            except RuntimeError as error:
+                if not self._threads:
+                    self._fail_waiting(GraderFault(f"no worker could start ({error})."))
+                return
+            self._threads.append(thread)
+
     def _serve(self) -> None:
+        """Feed one worker, and replace it when it dies."""
         link, size = None, 1
         while chunk := self._take_chunk(size):
             try:
@@ -138,15 +155,34 @@ class Pool:
             except WorkerDied as death:
                 link, size, chunk = None, 1, self._retry(chunk)
                 results = [_closed_early() if self._closed else death] * len(chunk)
-            except Exception as error:  # no worker can start, so the rest would fail alike
-                link, results = None, [error] * len(chunk)
-                self._fail_waiting(error)
-            with self._changed:
-                self._busy -= 1
-            for call, result in zip(chunk, results, strict=True):
-                settle(call.future, result)
+            except Exception as error:
+                if not link and self._leave_to_others(chunk):
+                    return
+                if not link:  # no worker can start, so the rest would fail alike
+                    self._fail_waiting(error)
+                results = [error] * len(chunk)
+            self._finish(chunk, results)
         if link:
             link.close()
+
+    def _finish(self, chunk: list[_Pending], results: list[Any]) -> None:
+        with self._changed:
+            self._busy -= 1
+        for call, result in zip(chunk, results, strict=True):
+            settle(call.future, result)
+        chunk.clear()  # an idle thread must not keep the caller's objects alive
+
+    def _leave_to_others(self, chunk: list[_Pending]) -> bool:
+        """If other workers are running, give them the calls of one that can't start, and do with one fewer."""
+        with self._changed:
+            if self._closed or not self._working:
+                return False
+            self._waiting.extendleft(chunk)
+            self._threads.remove(threading.current_thread())
+            self._busy -= 1
+            self._jobs -= 1
+            self._changed.notify_all()
+            return True
 
     def _connect(self) -> _Link:
         """Start a worker, and wait until its judge has passed the probe."""
@@ -156,6 +192,8 @@ class Pool:
             try:
                 link = _Link(self._processes, alone=alone)
                 link.ask(self._settings)
+                with self._changed:
+                    self._working += 1
                 return link
             except (WorkerDied, EOFError, OSError) as error:
                 reason = error
@@ -179,11 +217,12 @@ class Pool:
         if self._waiting[0].deaths:
             return [self._waiting.popleft()]
         calls = [self._waiting.popleft() for _ in range(min(size, 1 + len(self._waiting) // (2 * self._jobs)))]
-        return [call for call in calls if call.future.set_running_or_notify_cancel()]
+        return [call for call in calls if call.future.running() or call.future.set_running_or_notify_cancel()]
 
     def _retry(self, chunk: list[_Pending]) -> list[_Pending]:
         """Put back the calls of a dead worker, and return those that are given up."""
         with self._changed:
+            self._working -= 1
             for call in chunk:
                 call.deaths = ATTEMPTS if self._closed else call.deaths + 1
             self._waiting.extendleft(call for call in chunk if call.deaths < ATTEMPTS)

@@ -19,12 +19,18 @@ def supervise(parent: int) -> NoReturn:
     orders = socket.socket(fileno=_take(0))
     orders.setblocking(True)
     _import_judge()
-    supervisor, workers = os.getpid(), []
+    supervisor, workers = os.getpid(), list[int]()
     while (order := socket.recv_fds(orders, 1, 1))[1]:
         with socket.socket(fileno=order[1][0]) as channel:
+            workers = [pid for pid in workers if os.waitpid(pid, os.WNOHANG) == (0, 0)]
             if order[0] == SERVE:
                 _serve_on(channel)
-            elif pid := os.fork():
+                continue
+            try:
+                pid = os.fork()
+            except OSError:
+                continue  # the pool sees the socket close, and the other workers go on
+            if pid:
                 workers.append(pid)
             else:
                 try:

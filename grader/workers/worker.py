@@ -27,7 +27,7 @@ class JudgeSettings(Struct):
 
 
 class WorkerDied(GraderFault):
-    """An item ended every worker that tried it."""
+    """A worker ended without an answer. A future gets this once its item has ended every worker that tried it."""
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -1,1 +1,1 @@
-"""The student's side: handouts, checking and packing a workspace, and the course as other platforms run it."""
+"""The student's side: writing a handout, and checking and packing a workspace."""

@@ -60,7 +60,9 @@ def metric(context: CheckContext) -> Callable[..., None]:
     """Record a challenge's measure. It is kept only if the test passes."""
 
     def record(name: str, value: float, pars: dict[str, float] | None = None) -> None:
-        context.metric = Metric(name, float(value), {label: float(par) for label, par in (pars or {}).items()})
+        measured = Metric(name, float(value), {label: float(par) for label, par in (pars or {}).items()})
+        expect.that(np.isfinite([measured.value, *measured.pars.values()]).all(), "The measure is NaN or infinite.")
+        context.metric = measured
 
     return record
 

@@ -54,6 +54,7 @@ class RunRequest(Struct, kw_only=True):
     profile: ReferenceProfile | None = None
     unwritten: Collection[str] = ()  # the functions that are still as in the stub
     figures: bool = True
+    private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
 
@@ -185,7 +186,7 @@ class Suite:
             stack.enter_context(self.modules.afresh(student))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
-            cases.run.notes += remote.notes(private_data=".csv" in context.texts)
+            cases.run.notes += remote.notes(private_data=request.private_data)
             cases.run.flooded = remote.trace.flooded
             session = None
             for path in self._files:
