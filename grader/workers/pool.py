@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
-ATTEMPTS = 4  # an item is given up after this many deaths, and so is starting a worker
+ATTEMPTS = 4  # an item is given up after this many deaths
 CHUNK_SECONDS = 0.2  # long enough to hide the cost of a message, short enough to share the work evenly
 CHUNK_ITEMS = 16
 CLOSING_SECONDS = 10
@@ -186,7 +186,7 @@ class Pool:
 
     def _connect(self) -> _Link:
         """Start a worker, and wait until its judge has passed the probe."""
-        for _ in range(ATTEMPTS):
+        for _ in range(2 * ATTEMPTS):  # one supervisor's death can cost two tries
             with self._changed:  # by now `submit` has started every thread that it needs
                 alone = len(self._threads) == 1
             try:

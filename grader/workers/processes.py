@@ -58,8 +58,10 @@ class Processes:
             ours, theirs = socket.socketpair()
             with ours, theirs:
                 ours.setblocking(True)  # whatever default the caller has set
-                with contextlib.suppress(ConnectionError):
+                try:
                     socket.send_fds(self._orders, [SERVE if alone else FORK], [theirs.fileno()])
+                except ConnectionError:  # it is dying, though `poll` may not say so yet; the next try gets a new one
+                    self.no_more_workers()
                 if alone:
                     self.no_more_workers()
                 return ours.makefile("rb"), ours.makefile("wb")

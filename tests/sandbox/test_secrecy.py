@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import REPOSITORY, RIGHT, checks, eigengrade, records, small_course, write
+from harness import REPOSITORY, RIGHT, checks, course_of, eigengrade, records, small_course, write
 
 SEED = "918273645546372819"
 # Tries each action at top level, and raises an error that lists those that worked, so that they reach the notes.
@@ -192,3 +192,16 @@ def test_without_landlock_a_readable_course_is_refused(tmp_path):
     assert not records(tmp_path / "out")
     subprocess.run([*command, "--no-sandbox"], check=True, capture_output=True)
     assert records(tmp_path / "out")["ana"]["score"] == 4
+
+
+def test_student_code_cannot_read_a_checks_temporary_file(tmp_path):
+    hidden = """
+        import tempfile, work
+        def test_it():
+            with tempfile.NamedTemporaryFile() as file:
+                assert work.answer(file.name) == 42
+    """
+    course = course_of(tmp_path, hidden, {"solutions/work/work.py": "def answer(path): return 42"})
+    work = write(tmp_path / "class", {"spy/work.py": "def answer(path): return len(open(path).read()) + 42"})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course)
+    assert "may not read" in checks(records(tmp_path / "out")["spy"])["test_it"]["message"]

@@ -19,13 +19,13 @@ T = TypeVar("T")
 _LENGTH_BYTES = 8  # before each reply
 
 
-def in_own_process(function: Callable[[], T]) -> T:
-    """Call `function` in a new process, with a temporary folder of its own, and return its result.
+def in_own_process(function: Callable[[], T], under: str | None = None) -> T:
+    """Call `function` in a new process, with a temporary folder of its own `under` another, and return its result.
 
     The result must pickle. Where there is no fork, so must the function.
     """
     try:
-        folder = tempfile.mkdtemp(prefix=scratch_prefix() if CAN_FORK else "eigengrade-")
+        folder = tempfile.mkdtemp(prefix=scratch_prefix() if CAN_FORK else "eigengrade-", dir=under)
     except OSError as error:
         raise SandboxDied(f"no folder can be made in {tempfile.gettempdir()} ({error.strerror})") from None
     try:

@@ -100,7 +100,7 @@ class Suite:
         """Run the checks on one piece of work."""
         if request.profile and self._leaves_no_state(request.profile):
             return self._run(request)
-        self._forkservers.prepare(
+        folder = self._forkservers.prepare(
             libraries_to_preload(library_imports(request.job.programs.values(), request.job.libraries))
         )
         self._get_warm()
@@ -108,7 +108,9 @@ class Suite:
             if CAN_FORK and (request.hidden or path.name != HIDDEN_CHECKS):
                 with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
                     self.modules.compile(path)  # the run itself reports a fault
-        run, warm_up = in_own_process(functools.partial(self._run_isolated, request, Path(tempfile.gettempdir())))
+        run, warm_up = in_own_process(
+            functools.partial(self._run_isolated, request, Path(tempfile.gettempdir())), folder
+        )
         self._warm_up = self._warm_up or warm_up
         return run
 

@@ -54,10 +54,13 @@ class ForkServerClient:
         """Start a child that holds these libraries."""
         return self._server(libraries).child()
 
-    def prepare(self, libraries: frozenset[str]) -> None:
-        """Start the server for these libraries now, so that every fork of this process can use it."""
-        if launch.CAN_FORK:
-            self._server(libraries)
+    def prepare(self, libraries: frozenset[str]) -> str | None:
+        """Start the server for these libraries now, so that every fork of this process can use it.
+
+        Returns a folder that the server removes if this process is killed. Student code can't read what is put there.
+        """
+        server = self._server(libraries) if launch.CAN_FORK else None
+        return server.folder if isinstance(server, _Connection) else None
 
     def _server(self, libraries: frozenset[str]) -> "_Connection | _Spawner":
         server = self._servers.pop(libraries, None)
@@ -99,9 +102,9 @@ class _Connection:
         self._control = launch.start_server(libraries)
         self._busy = False
         # The server makes the folder, so that there is no moment at which a killed judge would leave it behind.
-        self._scratch = os.path.join(tempfile.gettempdir(), scratch.scratch_prefix() + os.urandom(8).hex())
+        self.folder = os.path.join(tempfile.gettempdir(), scratch.scratch_prefix() + os.urandom(8).hex())
         try:
-            self._send(msgspec.msgpack.encode(Setup(forbidden, self._scratch, confinement)))
+            self._send(msgspec.msgpack.encode(Setup(forbidden, self.folder, confinement)))
             ready = msgspec.msgpack.decode(self._receive(), type=Ready)
             if ready.why_unconfined and confinement and confinement.required:
                 raise NoSandbox(ready.why_unconfined)
@@ -121,14 +124,14 @@ class _Connection:
             self._send(FORK, theirs.fileno())
         (pid,) = NUMBER.unpack(self._receive())
         self._busy = True
-        return Forked(pid, ours, scratch.scratch_in(self._scratch), self._end)
+        return Forked(pid, ours, scratch.scratch_in(self.folder), self._end)
 
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
             while self._control.recv(4096):  # until it has ended
                 pass
-        scratch.remove_tree(self._scratch)
+        scratch.remove_tree(self.folder)
         scratch.sweep()
 
     def _end(self, wait: bool) -> int:
