@@ -6,7 +6,8 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, SUFFIXES, Course, Exercise
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Course, Exercise
+from grader.formats.kinds import SUFFIXES
 from grader.sandbox import GROUPS
 from grader.workspace.public import parse, public_paths
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from grader.course.schedule import Assignment
-from grader.formats.kinds import SUFFIXES as SUFFIXES
+from grader.formats.kinds import SUFFIXES
 from grader.maths.spec import FactSpec, TheoremSpec
 
 PUBLIC_CHECKS = "test_public.py"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from grader.course.model import SUFFIXES, Exercise, Text
+from grader.course.model import Exercise, Text
 from grader.errors import UserError
+from grader.formats.kinds import SUFFIXES
 from grader.record import Source
 from grader.text import decode
 

@@ -30,8 +30,6 @@ from grader.sandbox import (
     expand_forbidden,
     importable_modules,
     installed_releases,
-    libraries_to_preload,
-    library_imports,
     prefetch,
 )
 from grader.submissions.submission import Work
@@ -254,7 +252,7 @@ class ExerciseGrader:
         return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
 
     def _import_ahead(self, job: Job) -> None:
-        if needed := libraries_to_preload(library_imports(job.programs.values(), job.libraries)):
+        if needed := job.preloaded:
             prefetch(needed)
             self.suite.import_ahead(self._libraries, hidden=self.hidden)
 

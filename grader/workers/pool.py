@@ -217,7 +217,7 @@ class Pool:
         if self._waiting[0].deaths:
             return [self._waiting.popleft()]
         calls = [self._waiting.popleft() for _ in range(min(size, 1 + len(self._waiting) // (2 * self._jobs)))]
-        return [call for call in calls if call.future.running() or call.future.set_running_or_notify_cancel()]
+        return [call for call in calls if _claim(call.future)]
 
     def _retry(self, chunk: list[_Pending]) -> list[_Pending]:
         """Put back the calls of a dead worker, and return those that are given up."""
@@ -238,11 +238,16 @@ class Pool:
 
 def settle(future: Future[Any], result: object) -> None:
     """Give a future its result or its exception, unless it was cancelled."""
-    if future.running() or future.set_running_or_notify_cancel():
+    if _claim(future):
         if isinstance(result, BaseException):
             future.set_exception(result)
         else:
             future.set_result(result)
+
+
+def _claim(future: Future[Any]) -> bool:
+    """Put a future past cancelling, and say whether it is still wanted."""
+    return future.running() or future.set_running_or_notify_cancel()
 
 
 def _closed_early() -> GraderFault:

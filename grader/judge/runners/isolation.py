@@ -72,12 +72,7 @@ def _forked(function: Callable[[], object], folder: str) -> bytes:
 
 def _spawned(function: Callable[[], object], folder: str) -> bytes:
     code = f"import sys; sys.path[:] = {sys.path!a}; from {__name__} import serve_spawned; serve_spawned()"
-    done = subprocess.run(
-        [sys.executable, "-c", code],
-        input=pickle.dumps((function, folder)),
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONHASHSEED": "0"},
-    )
+    done = subprocess.run([sys.executable, "-c", code], input=pickle.dumps((function, folder)), stdout=subprocess.PIPE)
     return done.stdout[_LENGTH_BYTES:]
 
 

@@ -37,7 +37,6 @@ from grader.sandbox import (
     ReferenceProfile,
     Remote,
     import_quietly,
-    libraries_to_preload,
     library_imports,
     student_module,
 )
@@ -100,9 +99,7 @@ class Suite:
         """Run the checks on one piece of work."""
         if request.profile and self._leaves_no_state(request.profile):
             return self._run(request)
-        folder = self._forkservers.prepare(
-            libraries_to_preload(library_imports(request.job.programs.values(), request.job.libraries))
-        )
+        folder = self._forkservers.prepare(request.job.preloaded)
         self._get_warm()
         for path in self._files:  # here, or the fork's work would be thrown away with it
             if CAN_FORK and (request.hidden or path.name != HIDDEN_CHECKS):

@@ -9,6 +9,7 @@ import marshal
 import re
 import warnings
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -53,6 +54,11 @@ class Program:
         with warnings.catch_warnings(action="ignore"):
             for first_line, text in self._cells():
                 self._add_cell(splitter, text, first_line)
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """The absolute imports; a relative one can only mean a module of the student's."""
+        return [each for each in parsed_imports(self.nodes) if not each.level]
 
     def _cells(self) -> list[tuple[int, str]]:
         if not self.source.cells:
@@ -129,14 +135,14 @@ class Program:
 def library_imports(programs: Iterable[Program], libraries: Container[str]) -> list[str]:
     """Every module of these libraries that an import statement may mean, at any depth."""
     found = set()
-    for each in _imports(programs):
+    for each in (each for program in programs for each in program.imports):
         found |= {each.module, *(f"{each.module}.{name}" for name in each.names if name.islower())}
     return sorted(name for name in found if name.partition(".")[0] in libraries)
 
 
 def tried_imports(programs: Iterable[Program]) -> list[str]:
     """The top-level modules that are imported under a `try`, so that the code expects to do without them."""
-    return sorted({each.module.partition(".")[0] for each in _imports(programs) if each.is_tried})
+    return sorted({each.module.partition(".")[0] for program in programs for each in program.imports if each.is_tried})
 
 
 def _as_main(test: ast.expr) -> ast.expr:
@@ -186,8 +192,3 @@ def _is_risky(node: ast.stmt) -> bool:
     if isinstance(node, ast.Import):
         return any(alias.name != "numpy" for alias in node.names)
     return not (isinstance(node, ast.Expr) and _is_constant(node.value))
-
-
-def _imports(programs: Iterable[Program]) -> Iterator[Import]:
-    """The absolute imports; a relative one can only mean a module of the student's."""
-    return (each for program in programs for each in parsed_imports(program.nodes) if not each.level)

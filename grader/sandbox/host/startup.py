@@ -39,6 +39,11 @@ class Job(Struct):
     forbidden: Mapping[str, list[str]] = {}  # by the name of the student's function, or "*"
     functions: list[str] = []  # that the exercise asks for
 
+    @property
+    def preloaded(self) -> frozenset[str]:
+        """The libraries, beyond NumPy, that this code's fork server holds."""
+        return libraries.libraries_to_preload(library_imports(self.programs.values(), self.libraries))
+
     def forbidden_in(self, function: str) -> list[str]:
         """The calls that one of the student's functions may not make."""
         return [*self.forbidden.get(function, ()), *self.forbidden.get("*", ())]
@@ -68,7 +73,7 @@ class Starter:
     def start(self) -> tuple[Process, Loaded]:
         """Start children until one has loaded the code. Raises Stop if none can."""
         while not self.fatal:
-            process = self._children(libraries.libraries_to_preload(self._imports))
+            process = self._children(self._job.preloaded)
             process.on_flood = self._on_flood
             try:
                 if loaded := self._load(process):
