@@ -22,7 +22,8 @@ from pathlib import Path
 import msgspec
 
 import grader
-from grader.course.model import DEFAULT_LIBRARIES, Course, Exercise, Selection
+from grader.course import pictures
+from grader.course.model import DEFAULT_LIBRARIES, WORKED, Course, Exercise, Selection
 from grader.files import files_under
 from grader.sandbox import top_module
 
@@ -112,16 +113,23 @@ def _checks_digest(course: Course, exercise: Exercise, shared: str) -> str:
         spec["questions"] = {name: (each.prompt, each.points) for name, each in exercise.questions.items()}
     if exercise.theorems and course.unverified_proofs == "checker":
         spec["unverified_proofs"] = course.unverified_proofs
-    paths = list(files_under(exercise.folder, skip=["exercise.yaml"]))
-    code = b"".join(path.read_bytes() for path in paths if path.suffix == ".py")
+    code = b"".join(path.read_bytes() for path in files_under(exercise.folder) if path.suffix == ".py")
+    paths = _check_files(exercise, code)
     for other in course.exercises.values():
         if other is not exercise and other.id.encode() in code:  # it may use that exercise's helpers or data
-            paths += [*files_under(other.folder, skip=["exercise.yaml"]), *_reference_files(other)]
+            paths += [*_check_files(other, code), *_reference_files(other)]
     return digest([shared, course.libraries, digest([spec, files_digest(course.root, paths)])])
 
 
+def _check_files(exercise: Exercise, code: bytes) -> list[Path]:
+    """An exercise's files, less the statement's pictures. One stays if it is data, or if `code` names its suffix."""
+    data = {exercise.folder / name for name in exercise.files}
+    wording = {path for path in pictures.named_files(exercise) - data if path.suffix.encode() not in code}
+    return [path for path in files_under(exercise.folder, skip=["exercise.yaml"]) if path not in wording]
+
+
 def _reference_files(exercise: Exercise) -> Iterator[Path]:
-    return files_under(exercise.solution_folder, skip=["alternatives", "equivalent.yaml"])
+    return files_under(exercise.solution_folder, skip=["alternatives", "equivalent.yaml", WORKED])
 
 
 def _library_version(name: str) -> str:

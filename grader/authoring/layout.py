@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Course, Exercise
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, WORKED, Course, Exercise
 from grader.formats.kinds import CHECKED_SUFFIXES
 from grader.formats.written import read_sheet, written_answers
 from grader.sandbox import GROUPS
@@ -33,7 +33,7 @@ def problems(course: Course, exercise: Exercise) -> Iterator[str]:
 def unread_solutions(exercise: Exercise) -> list[str]:
     """The files among the solutions that nothing reads, such as a `mistakes.yml`."""
     folder = exercise.solution_folder
-    read = {*exercise.reference().values(), folder / "mistakes.yaml", folder / EQUIVALENT_FILE}
+    read = {*exercise.reference().values(), folder / "mistakes.yaml", folder / EQUIVALENT_FILE, folder / WORKED}
     read |= {path for path in folder.glob("alternatives/*") if path.suffix in CHECKED_SUFFIXES}
     names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path not in read)
     return sorted(name.as_posix() for name in names if not name.name.startswith(".") and name.suffix != ".pyc")

@@ -1,15 +1,20 @@
-"""Find TeX and Markdown in an author's texts that students would see wrongly. The typesetter reports very little."""
+"""Find what students would see wrongly, or never, in an author's texts. The typesetter reports very little."""
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
-from grader.course import solutions
+from grader.course import pictures, solutions
 from grader.course.model import Exercise
+from grader.course.parts import parts
+from grader.course.worked import has_worked_solution, worked_solution
+from grader.errors import UserError
 from grader.output.html import markup
 from grader.text import shorten
 
 # What double quotes in YAML make of \alpha, \beta, \ell, \frac, \rho, \vec, \Lambda, \Pi, \top and \nabla.
 _SWALLOWED = re.compile(r"[\a\b\x1b\f\r\v\u2028\u2029]|\t(?=op|ext|imes|heta|au|ilde|frac|o\b)|\n(?=abla|eq\b(?!\.))")
+_ILLUSTRATED = ("the statement", "the worked solution")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _PLAIN_TEX = re.compile(rf"\$[^$]+\$|{_COMMAND.pattern}")
 _ESCAPED = re.compile(r"\\.", re.DOTALL)
@@ -19,7 +24,14 @@ _ESCAPED_OR_DOLLAR = re.compile(r"\\.|\$")
 def problems(exercise: Exercise, personal: str) -> Iterator[str]:
     """Yield each problem in an exercise's texts. `personal` is a sample of its personal question."""
     typeset = {"the statement": exercise.statement, "the personal statement": personal}
-    typeset |= {f"hint {number}": hint for number, hint in enumerate(exercise.hints, 1)}
+    for part, hints in exercise.hints_by_part().items():
+        typeset |= {f"hint {number}{part and f' of {part}'}": hint for number, hint in enumerate(hints, 1)}
+    if has_worked_solution(exercise):
+        try:
+            typeset["the worked solution"] = worked_solution(exercise)
+        except UserError as error:
+            yield str(error)
+    yield from _unknown_parts(exercise)
     for claims in (exercise.theorems, exercise.facts):
         typeset |= {f"the title of {name}": each.title for name, each in claims.items()}
     for name, question in exercise.questions.items():
@@ -32,9 +44,38 @@ def problems(exercise: Exercise, personal: str) -> Iterator[str]:
             near = text[found.start() : found.end() + 8]
             yield f"{place} has lost a backslash at {near!r}. Put TeX in 'single quotes', not double ones."
         elif place in typeset:
-            yield from (f"{place} {fault}" for fault in _markdown_faults(text))
+            yield from (
+                f"{place} {fault}" for fault in [*_markdown_faults(text), *_picture_faults(text, exercise, place)]
+            )
         elif found := _PLAIN_TEX.search(markup.BACKTICKS.sub("", text)):
             yield f"{place} is shown as plain text, so {found[0]} is not typeset. Write it like λ₁ or ‖x‖²."
+
+
+def _unknown_parts(exercise: Exercise) -> Iterator[str]:
+    known = parts(exercise)
+    for name in exercise.hints if isinstance(exercise.hints, dict) else ():
+        if name not in known:
+            yield (
+                f"`hints` is keyed by {name}, which is no function or section of its stubs, theorem or question. "
+                f"Choose from: {', '.join(known) or '(none)'}."
+            )
+
+
+def _picture_faults(text: str, exercise: Exercise, place: str) -> Iterator[str]:
+    shown = pictures.data_urls(exercise) if place in _ILLUSTRATED else {}
+    for token in markup.tokens(text):
+        name = unquote(str(token.attrs.get("src", "")))
+        if token.type != "image" or name.startswith("data:"):
+            continue
+        if not token.content.strip():
+            yield f"has no alt text for {name}. Write ![what it shows]({name}), for those who can't see it."
+        try:
+            pictures.read(exercise.folder, name)
+        except pictures.Unusable as why:
+            yield f"can't show {shorten(name, 70)}: {why}."
+        else:
+            if name not in shown:
+                yield f"can't show {name}. Only the statement adds pictures, each as ![what it shows]({name})."
 
 
 def _markdown_faults(text: str) -> Iterator[str]:

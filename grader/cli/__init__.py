@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 COMMANDS = {
     "list": "list the course's exercises",
     "show": "print an exercise's statement",
-    "hint": "give the next hint for an exercise",
+    "hint": "give the next hint for what is failing in an exercise",
+    "solution": "print an exercise's worked solution, from the whole course",
     "handout": "write a workspace for students",
     "check": "run the public checks on the workspace that you stand in",
     "pack": "write the zip to hand in",

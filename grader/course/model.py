@@ -21,9 +21,11 @@ PUBLIC_CHECKS = "test_public.py"
 HIDDEN_CHECKS = "test_hidden.py"
 PERSONAL = "personal.py"  # its `statement(rng)` words the inputs that follow from a student's name
 BASELINE = "baseline.bin"  # in a handout: what the reference and the known mistakes do on the public checks
+WORKED = "worked.md"  # beside the reference: the worked solution
 HANDOUT_COURSE = ".eigengrade"  # the folder of a workspace that holds the public half of the course
 # A reference's typed answers can't follow a course's key, which `init` renews, so they are judged under this one.
 REFERENCE_KEY = "eigengrade"
+WHOLE_EXERCISE = ""  # in place of the name of a part
 DEFAULT_LIBRARIES = ("numpy", "scipy", "sklearn", "matplotlib", "pandas")
 
 Level = Literal["easy", "medium", "hard", "expert", "enterprise"]
@@ -59,7 +61,7 @@ class ExerciseSpec(Struct, forbid_unknown_fields=True):
     title: Text
     level: Level = "easy"
     statement: str = ""
-    hints: list[str] = []
+    hints: list[str] | dict[str, list[str]] = []  # for the whole exercise, or for each of its parts
     limits: Limits = Limits()
     forbidden: dict[str, list[str]] = {}  # a graded function, or "*", to dotted names and groups
     files: list[str] = []  # public data files, which student code finds in its working folder
@@ -98,6 +100,11 @@ class Exercise(ExerciseSpec, kw_only=True):
     id: str
     folder: Path
     solution_folder: Path  # doesn't exist in a handout
+
+    def hints_by_part(self) -> dict[str, list[str]]:
+        """The hints of each part that has any. A plain list belongs to `WHOLE_EXERCISE`."""
+        by_part = self.hints if isinstance(self.hints, dict) else {WHOLE_EXERCISE: self.hints}
+        return {part: hints for part, hints in by_part.items() if hints}
 
     def stubs(self) -> dict[str, Path]:
         """The files that a student fills in, by suffix."""

@@ -1,5 +1,6 @@
 """The prose that Eigengrade itself puts in a handout. It is kept here so that nobody takes it for a student's."""
 
+import re
 from collections.abc import Collection, Mapping
 
 WORKBOOK_INTRODUCTION = """\
@@ -14,6 +15,7 @@ WORKBOOK_HANDING_IN = """\
 
 Run every answer cell that you changed, then this one. It writes `submission.zip`, which is what you hand in."""
 _QUESTIONS = "## Questions in writing"
+_PICTURE_TARGET = re.compile(r"(?<=\]\()(?:data:image/|[\w./-]{1,200}\.(?i:svg|png|jpe?g))[^()]*+")
 _HOW_TO_ANSWER = "Answer each in words, under its own heading. A person will mark them."
 
 
@@ -32,15 +34,20 @@ def questions_markdown(prompts: Mapping[str, str], points: Mapping[str, float]) 
 
 
 def paragraphs(text: str) -> list[str]:
-    """A text's paragraphs, each with plain spacing."""
+    """A text's paragraphs, each in the form in which it is compared."""
     tidy = "\n".join(line.strip() for line in text.split("\n"))
-    return [" ".join(each.split()) for each in tidy.split("\n\n") if each.strip()]
+    return [_compared(each) for each in tidy.split("\n\n") if each.strip()]
+
+
+def _compared(paragraph: str) -> str:
+    """Plain spacing, and only the alt text of a picture: the workbook embeds it, and its author may redraw it later."""
+    return _PICTURE_TARGET.sub("", " ".join(paragraph.split()))
 
 
 def without_given(cell: str, given: Collection[str]) -> str:
     """A text cell without the paragraphs that came with it. One paragraph among a student's own is a quotation."""
     parts = [each for each in "\n".join(line.rstrip() for line in cell.split("\n")).split("\n\n") if each.strip()]
-    is_given = [" ".join(each.split()) in given for each in parts]
+    is_given = [_compared(each) in given for each in parts]
     if sum(is_given) < min(2, len(parts)):
         return cell
     if _QUESTIONS in parts:  # the theorems stand between the statement and the questions

@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from grader.api import Grader
-from grader.course.model import Selection
+from grader.course.model import WORKED, Selection
 from grader.marking import checks_worth, question_check_id
 from grader.marks import make_record, mark_text
 from grader.submissions.submission import Submission, Work
@@ -49,6 +49,8 @@ def gradescope_bundle(selection: Selection, hidden_visibility: str) -> bytes:
     }
     for part in ("exercises", "solutions"):
         files |= under(f"course/{part}", read_tree(course.root / part))
+    for exercise_id in course.exercises:  # no mark needs them
+        files.pop(f"course/solutions/{exercise_id}/{WORKED}", None)
     return zipped(files | under("kit", kit(course)))
 
 

@@ -15,4 +15,4 @@ def next_hints(exercise: Exercise) -> list[str]:
     tally.parent.mkdir(parents=True, exist_ok=True)
     with tally.open("ab") as marks:  # one byte for each time of asking
         marks.write(b".")
-        return exercise.hints[: marks.tell()]
+        return [hint for hints in exercise.hints_by_part().values() for hint in hints][: marks.tell()]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import yaml
 
 from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
+from grader.course.pictures import illustrations
 from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
 from grader.formats.python_source import parsed_imports
@@ -93,7 +94,8 @@ def public_paths(course: Course, exercise: Exercise) -> list[Path]:
     code = [path for path in code if path.is_file()]
     for path in code:  # grows as we go
         code += [module for module in _imported(path, folders, course) if module not in code]
-    paths = [*exercise.stubs().values(), *(exercise.folder / name for name in exercise.files), *code]
+    names = [*exercise.files, *(picture.name for picture in illustrations(exercise))]
+    paths = [*exercise.stubs().values(), *(exercise.folder / name for name in names), *code]
     for path in paths:
         real = path.resolve()
         has_rubrics = real == (exercise.folder / "exercise.yaml").resolve() and bool(exercise.questions)

@@ -5,6 +5,7 @@ import zlib
 from typing import Any
 
 from grader.course.model import PERSONAL, Exercise, Selection
+from grader.course.pictures import embedded
 from grader.formats.given_text import WORKBOOK_HANDING_IN, WORKBOOK_INTRODUCTION, WORKBOOK_PERSONAL, workbook_heading
 from grader.text import decode
 from grader.workspace.statements import statement
@@ -50,7 +51,8 @@ def _encoded(notebook: object) -> bytes:
 
 
 def _exercise_cells(exercise: Exercise) -> list[dict[str, Any]]:
-    cells = [_text(f"{workbook_heading(exercise.title, exercise.id, exercise.level)}\n\n{statement(exercise)}")]
+    heading = workbook_heading(exercise.title, exercise.id, exercise.level)
+    cells = [_text(f"{heading}\n\n{embedded(statement(exercise), exercise)}")]
     if (exercise.folder / PERSONAL).is_file():
         cells.append(_text(WORKBOOK_PERSONAL))
     cells += [_answer_cell(name, decode(data)) for name, data in stub_files(exercise).items()]

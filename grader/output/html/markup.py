@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
@@ -64,6 +65,11 @@ def formula(tex: str, display: bool = False) -> Markup:
 def markdown(text: str, links: bool = False) -> Markup:
     """Render Markdown with tables and $TeX$. HTML in it stays text, and so do links unless they are asked for."""
     return Markup(_parser(links).render(text))
+
+
+def illustrated(text: str, pictures: Mapping[str, str]) -> Markup:
+    """Render an author's Markdown with its links and its pictures, of which `pictures` has the data URLs by name."""
+    return Markup(_parser(True).render(text, {"pictures": pictures}))
 
 
 @lru_cache(maxsize=256)
@@ -135,6 +141,14 @@ def _restore_norms(state: Any) -> None:
                 token.content = re.sub(r"(?<!\\)\|", r"\\|", token.content)
 
 
+def _image(renderer: Any, tokens: list["Token"], index: int, options: object, env: dict[str, Any]) -> str:
+    """Show a picture that the page carries in itself. For any other, its alt text stands in."""
+    name = unquote(str(tokens[index].attrs["src"]))
+    alt = renderer.renderInlineAsText(tokens[index].children, options, env)
+    source = name if name.startswith("data:") else env.get("pictures", {}).get(name)
+    return str(Markup('<img src="{}" alt="{}">').format(source, alt) if source else escape(alt))
+
+
 @cache
 def _parser(links: bool) -> "MarkdownIt":
     def lower_headings(state: Any) -> None:
@@ -144,4 +158,5 @@ def _parser(links: bool) -> "MarkdownIt":
 
     parser = markdown_parser()
     parser.core.ruler.push("lower_headings", lower_headings)
+    parser.add_render_rule("image", _image)
     return parser if links else parser.disable(LINK_RULES)

@@ -13,6 +13,7 @@ from grader.analysis import ranking, similarity, statistics
 from grader.analysis.concerns import Concern
 from grader.cache import Cache
 from grader.course.model import Exercise, Selection
+from grader.course.pictures import data_urls
 from grader.digests import code_digest, digest
 from grader.output.advice import next_step
 from grader.output.html import markup
@@ -89,7 +90,9 @@ class Pages:
 
 def typeset_statement(exercise: Exercise) -> Markup:
     """Typeset a statement with its theorems, or fetch it from an earlier run."""
-    key = digest(["statement", code_digest(), exercise.id, exercise.statement, exercise.theorems, exercise.facts])
+    pictures = data_urls(exercise)
+    wording = [exercise.id, exercise.statement, exercise.theorems, exercise.facts, pictures]
+    key = digest(["statement", code_digest(), *wording])
     if known := Cache().get(key):
         return Markup(known.decode())
     text = exercise.statement
@@ -97,6 +100,6 @@ def typeset_statement(exercise: Exercise) -> Markup:
         from grader.judge.proofs import theorems_markdown
 
         text += "\n\n" + theorems_markdown(exercise.theorems, exercise.facts)
-    typeset = markup.markdown(text, links=True) if text else Markup()
+    typeset = markup.illustrated(text, pictures) if text else Markup()
     Cache().set(key, typeset.encode())
     return typeset

@@ -51,6 +51,8 @@ def _for_terminal(token: Token, coloured: bool) -> list[Token]:
         return [Token("paragraph_open", "p", 1), inline, Token("paragraph_close", "p", -1)]
     if token.type.startswith("math_inline"):
         return [_words(tex_as_text(token.content))]
+    if token.type == "image":
+        return [_words(f"[Picture: {' '.join(token.content.split())}]")]
     if token.type == "code_inline" and not coloured:
         return [_words(f"`{token.content}`")]
     children = token.children and [plain for child in token.children for plain in _for_terminal(child, coloured)]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.course.loading import select
-from grader.course.model import Course, Exercise
+from grader.course.model import WORKED, Course, Exercise
+from grader.course.pictures import illustrations
 from grader.course.schedule import Assignment
+from grader.course.worked import has_worked_solution
 from grader.digests import exercise_digests
 from grader.marking import rubrics
 from grader.site.coursework.changes import ItemPoints
@@ -113,9 +115,18 @@ def _other_parts(old: Exercise, new: Exercise) -> list[str]:
     before, after = ({name: each.rubric for name, each in exercise.questions.items()} for exercise in (old, new))
     is_changed = {
         "rubrics": before != after,
-        "wording": (old.title, old.statement, old.hints) != (new.title, new.statement, new.hints),
+        "wording": _wording(old) != _wording(new),
+        "words in its worked solution": _worked(old) != _worked(new),
     }
     return [part for part, changed in is_changed.items() if changed]
+
+
+def _wording(exercise: Exercise) -> list[object]:
+    return [exercise.title, exercise.statement, exercise.hints, illustrations(exercise)]
+
+
+def _worked(exercise: Exercise) -> bytes:
+    return (exercise.solution_folder / WORKED).read_bytes() if has_worked_solution(exercise) else b""
 
 
 def _keys(assignment: Assignment) -> dict[str, object]:

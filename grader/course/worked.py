@@ -1,0 +1,73 @@
+"""An exercise's worked solution: `solutions/ID/worked.md`, with the reference's own code and proofs set into it.
+
+A line `::: NAME` stands for a function, class, constant, theorem or section of the reference, or for a whole file.
+"""
+
+import ast
+import re
+
+from grader.course import solutions
+from grader.course.model import WORKED, Exercise
+from grader.course.parts import sections
+from grader.errors import UserError
+from grader.maths.proof.script import read_scripts
+from grader.text import decode
+
+_INCLUDE = re.compile(r"^::: *(\S.*?)[ \t]*$", re.MULTILINE)
+_LANGUAGES = {".py": "python", ".yaml": "yaml", ".proof": "text"}
+
+
+def has_worked_solution(exercise: Exercise) -> bool:
+    """Whether its author wrote one."""
+    return (exercise.solution_folder / WORKED).is_file()
+
+
+def worked_solution(exercise: Exercise) -> str:
+    """The worked solution as Markdown. Raise UserError if it names something that the reference lacks."""
+    path = exercise.solution_folder / WORKED
+    excerpts = _excerpts(exercise)
+
+    def included(line: re.Match[str]) -> str:
+        if line[1] not in excerpts:
+            known = ", ".join(excerpts) or "(none)"
+            raise UserError(f"{path}: the reference has no `{line[1]}` to show. Choose from: {known}.")
+        return excerpts[line[1]]
+
+    return _INCLUDE.sub(included, decode(path.read_bytes()))
+
+
+def _excerpts(exercise: Exercise) -> dict[str, str]:
+    """All that a worked solution may show, by name, each as a block of code."""
+    excerpts: dict[str, str] = {}
+    for suffix, source in solutions.reference(exercise).items():
+        if suffix in _LANGUAGES:
+            for name, text in {source.file: source.text, **_pieces(suffix, source.text, exercise)}.items():
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+                excerpts[name] = excerpts.get(name, "") + f"\n{fence}{_LANGUAGES[suffix]}\n{text.strip()}\n{fence}\n"
+    return excerpts
+
+
+def _pieces(suffix: str, text: str, exercise: Exercise) -> dict[str, str]:
+    lines = text.split("\n")
+    if suffix == ".proof":
+        scripts = read_scripts(text, exercise.theorems)
+        return {script.name: f"proof {script.name}\n{script.text}" for script in scripts if script.name}
+    spans = sections(text) if suffix == ".yaml" else _definitions(text, exercise)
+    return {name: "\n".join(lines[span.start - 1 : span.stop - 1]) for name, span in spans.items()}
+
+
+def _definitions(code: str, exercise: Exercise) -> dict[str, range]:
+    """The numbers of the lines on which each name of a module is defined."""
+    try:
+        body = ast.parse(code).body
+    except SyntaxError as error:
+        raise UserError(f"{exercise.reference()['.py']}, line {error.lineno}: {error.msg}.") from None
+    spans = {}
+    for node in body:
+        end = (node.end_lineno or node.lineno) + 1
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                spans[node.name] = range(min([node.lineno, *(each.lineno for each in node.decorator_list)]), end)
+            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+                spans[name] = range(node.lineno, end)
+    return spans
