@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
+from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.baseline import PlannedCheck
 from grader.judge.case_names import CaseName, case_name
+from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, behaviour_of, results_of
 from grader.judge.verdicts import SKIPS, FinishedCase, evidence, lines_in
 from grader.record import Evidence, Figure, Metric, Place, Status
-from grader.sandbox import ReferenceProfile
+from grader.sandbox import ReferenceProfile, Remote
 
 _NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
 
@@ -83,18 +84,34 @@ def all_passed(check: PlannedCheck, cases: Mapping[CaseName, FinishedCase | Case
     return all((case := cases.get(case_name(check.id, n))) and case.status == "passed" for n in check.cases)
 
 
-def outcome_of(case: FinishedCase, folder: str, *, is_reference: bool) -> CaseResult:
-    """Turn a finished case into plain data. End the student's process first, or looking at a result could run code."""
-    outcome = CaseResult(case.status, case.message, case.share, case.place, case.trace.used, case.incident is not None)
-    if is_reference:
-        outcome.results = results_of(case)
-    if case.status != "passed":
-        outcome.skipped = isinstance(case.error, SKIPS)
-        outcome.evidence = evidence(case)
-        outcome.explanation = _explanation(case, outcome.evidence, folder)
-    if case.status not in _NOT_RUN:
-        outcome.behaviour = behaviour_of(case, folder)
-    return outcome
+class Outcomes:
+    """Turns the finished cases of one run into plain data."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        remote: Remote,
+        context: CheckContext,
+        checks: Mapping[str, PlannedCheck],
+        *,
+        is_reference: bool,
+    ) -> None:
+        self._folder = str(exercise.folder.parent)
+        self._is_reference = is_reference
+
+    def of(self, name: CaseName, case: FinishedCase) -> CaseResult:
+        """One case's outcome. End the student's process first, or looking at a result could run code."""
+        has_incident = case.incident is not None
+        outcome = CaseResult(case.status, case.message, case.share, case.place, case.trace.used, has_incident)
+        if self._is_reference:
+            outcome.results = results_of(case)
+        if case.status != "passed":
+            outcome.skipped = isinstance(case.error, SKIPS)
+            outcome.evidence = evidence(case)
+            outcome.explanation = _explanation(case, outcome.evidence, self._folder)
+        if case.status not in _NOT_RUN:
+            outcome.behaviour = behaviour_of(case, self._folder)
+        return outcome
 
 
 def _explanation(case: FinishedCase, found: Evidence, folder: str) -> list[str]:

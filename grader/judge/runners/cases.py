@@ -13,7 +13,7 @@ from grader.course.model import Exercise
 from grader.judge.baseline import PlannedCheck, plan_check
 from grader.judge.case_names import CaseName, case_name, check_id_for, check_of
 from grader.judge.checks.context import CheckContext
-from grader.judge.outcomes import CaseResult, Run, all_passed, module_name, outcome_of
+from grader.judge.outcomes import CaseResult, Outcomes, Run, all_passed, module_name
 from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
@@ -50,8 +50,8 @@ class CaseRunner:
         self._cases: dict[CaseName, FinishedCase] = {}
         self._broken: dict[str, FinishedCase] = {}
         self._figure_failures: dict[str, FinishedCase] = {}
-        self._folder = str(exercise.folder.parent)
         self._is_reference = plan is None
+        self._plain = Outcomes(exercise, remote, context, self.run.checks, is_reference=self._is_reference)
         self._seconds_for_the_check = 10 + 5 * exercise.limits.seconds
         self._remote = remote
         self._context = context
@@ -99,7 +99,7 @@ class CaseRunner:
         return self.run
 
     def _outcomes(self, cases: dict[str, FinishedCase]) -> dict[str, CaseResult]:
-        found = {name: outcome_of(case, self._folder, is_reference=self._is_reference) for name, case in cases.items()}
+        found = {name: self._plain.of(name, case) for name, case in cases.items()}
         cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
         return found
 

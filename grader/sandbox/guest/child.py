@@ -17,7 +17,7 @@ import numpy as np
 
 from grader.sandbox.guest import forbidden
 from grader.sandbox.guest.callbacks import stand_in, unpickle
-from grader.sandbox.guest.describing import Output, Warnings, class_names, describe, is_own
+from grader.sandbox.guest.describing import Exit, Output, Warnings, class_names, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
 from grader.sandbox.guest.script import run_script
@@ -157,7 +157,9 @@ class Child:
         done = Done(Packed())
         try:
             with np.errstate(**request.errstate) if request.errstate else _AS_IT_IS:  # type: ignore[arg-type]
-                result = OPERATIONS[request.operation](self._find(request.target), *args, **kwargs)
+                target = self._find(request.target)
+                with Exit(target, self._importer.files, done) if request.wants_exit else _AS_IT_IS:
+                    result = OPERATIONS[request.operation](target, *args, **kwargs)
         except BaseException as error:
             done.raised = describe(error, self._importer.files)
             result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))

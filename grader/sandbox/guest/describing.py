@@ -1,4 +1,4 @@
-"""Turns the exceptions, prints and warnings of student code into text of bounded length."""
+"""Describes the exceptions, exits, prints and warnings of student code, in text of bounded length."""
 
 import io
 import re
@@ -6,10 +6,10 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Container, Iterable
-from types import FrameType
+from types import FrameType, FunctionType, MethodType
 from typing import Any
 
-from grader.sandbox.protocol.messages import MAX_PRINTED, Frames, Raised, clean
+from grader.sandbox.protocol.messages import MAX_PRINTED, Done, Frames, Raised, clean
 
 _MAX_FRAMES = 20
 _MAX_WARNINGS = 20
@@ -46,6 +46,36 @@ def _errno(error: BaseException | None) -> int:
             return error.errno
         error = error and (error.__cause__ or error.__context__)
     return 0
+
+
+class Exit:
+    """Notes in `done` the line at which the function that is called inside this context returns.
+
+    A frame that has ended still knows its last line. The profiler only catches the frame, and is gone before the
+    function's first instruction, so the code neither sees it nor runs any slower.
+    """
+
+    def __init__(self, function: Any, student_files: dict[str, str], done: Done) -> None:
+        self._is_plain = type(function) in (FunctionType, MethodType)
+        self._files = student_files
+        self._done = done
+        self._frame: FrameType | None = None
+
+    def __enter__(self) -> None:
+        if self._is_plain and sys.getprofile() is None:
+            sys.setprofile(self._catch)
+
+    def __exit__(self, *_: object) -> None:
+        # If no function began, entering this method has ended the profiler.
+        frame, self._frame = self._frame, None
+        if frame and (module := self._files.get(frame.f_code.co_filename)):
+            self._done.exit = module, frame.f_lineno or 0
+
+    def _catch(self, frame: FrameType, event: str, _: object) -> None:
+        if event == "call":
+            sys.setprofile(None)
+            if frame.f_code.co_filename in self._files:
+                self._frame = frame
 
 
 class _Text(io.TextIOWrapper):

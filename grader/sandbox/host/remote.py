@@ -48,6 +48,8 @@ class Remote:
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
         self.on_call: Callable[[Call], None] | None = None
+        self.on_operation: Callable[[Call], None] | None = None  # told of each, before it is sent
+        self.programs = job.programs
         self.libraries = job.libraries
         self.mutated_input = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
@@ -145,11 +147,13 @@ class Remote:
             self.stop(Incident("timeout", f"{identity.root} was not tried again, since it ran out of time before."))
         process = self._running()
         self.objects.require_alive(identity)
-        call = Call(display_name(identity.origins[0]), args, kwargs)
-        if operation == "call":
-            self.trace.add_call(call)
-            if self.on_call:
-                self.on_call(call)
+        call = Call(display_name(identity.origins[0]), args, kwargs, operation=operation, target=handle)
+        call.root = identity.root
+        self.trace.add(call)
+        if self.on_call and operation == "call":
+            self.on_call(call)
+        if self.on_operation:
+            self.on_operation(call)
         origins = result_origins(identity.origins, operation, args)
         reply = self._guarded(lambda: self._exchange(process, identity, operation, call, origins))
         self.trace.add_output(reply.done)
@@ -207,8 +211,11 @@ class Remote:
         payload, shared = self._marshaller.pack_arguments(call)
         forbidden = self._job.forbidden_in(target.root)
         expects_data = self.objects.expects_data(origins)
+        call.seed = self.next_seed()
+        request = Do(operation, target.ref, payload, call.seed, forbidden, _errstate(), expects_data)
+        request.wants_exit = operation == "call" and not self.has_secrets
         try:
-            process.send(Do(operation, target.ref, payload, self.next_seed(), forbidden, _errstate(), expects_data))
+            process.send(request)
             while isinstance(message := process.receive(), Do):
                 process.send(self._marshaller.answer_callback(message, target.root))
                 if process is not self._process:
@@ -225,7 +232,7 @@ class Remote:
         if not isinstance(message, Done):
             raise Junk
         reply = self._marshaller.unpack_reply(message, call, origins, target.root, shared, on_copies=self.on_copies)
-        call.changed = reply.changed
+        call.changed, call.exit = reply.changed, message.exit if request.wants_exit else None
         self.mutated_input |= reply.mutated_input
         return reply
 

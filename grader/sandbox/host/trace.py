@@ -16,7 +16,7 @@ _MAX_CALLS_KEPT = 64
 
 
 class Call(Struct):
-    """One call of the student's code, and what came of it."""
+    """One call of the student's code, or another operation on it, and what came of it."""
 
     name: str
     args: tuple[Any, ...]
@@ -24,6 +24,11 @@ class Call(Struct):
     result: Any = None
     returned: bool = False
     changed: tuple[int, ...] = ()  # the numbers, as `Packer` gives them, of the arguments that it changed
+    operation: str = "call"
+    target: Any = None  # the handle that was operated on
+    root: str = ""  # the student's global from which that came
+    seed: int | None = None  # of the code's random numbers, if they were seeded for this call
+    exit: tuple[str, int] | None = None  # the module and line at which the child says it returned; never if hidden
 
 
 class Trace(Struct):
@@ -31,6 +36,7 @@ class Trace(Struct):
 
     calls: list[Call] = []  # the first ones, and the last
     count: int = 0
+    operations: list[Call] = []  # those calls, among reads of globals and attributes and all else
     used: set[str] = set()  # the student's globals
     stop: Incident | None = None  # fails the case, whatever the test made of it
     absent: Incident | None = None  # explains a failure
@@ -39,10 +45,12 @@ class Trace(Struct):
     flooded: bool = False
     lost: SandboxDied | None = None
 
-    def add_call(self, call: Call) -> None:
-        """Count a call, and keep it at least until the next."""
-        self.count += 1
-        self.calls[_MAX_CALLS_KEPT:] = [call]
+    def add(self, call: Call) -> None:
+        """Keep an operation at least until the next, and count it if it is a call."""
+        self.operations[_MAX_CALLS_KEPT:] = [call]
+        if call.operation == "call":
+            self.count += 1
+            self.calls[_MAX_CALLS_KEPT:] = [call]
 
     def add_output(self, done: Done) -> None:
         """Keep what the code printed, and repeat its prints and warnings here, where the test can capture them."""

@@ -42,6 +42,7 @@ class Do(Struct, array_like=True, tag=0):
     forbidden: Names = []
     errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
     expects_data: bool = False  # in the result, send whatever extends a built-in type as that type
+    wants_exit: bool = False  # say at which line the function returned
 
 
 class Done(Struct, array_like=True, tag=1):
@@ -54,6 +55,7 @@ class Done(Struct, array_like=True, tag=1):
     printed: Long = ""
     logged: Long = ""  # on stderr
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
+    exit: tuple[Short, int] | None = None  # the module and line at which the function returned, if that was asked
 
 
 class Load(Struct, array_like=True, tag=2):
