@@ -92,13 +92,18 @@ class Grader:
         return run
 
     def submit_work(
-        self, work: Sequence[tuple[str, Work]], *, hidden: bool = True, lane: Lane | None = None
+        self,
+        work: Sequence[tuple[str, Work]],
+        *,
+        hidden: bool = True,
+        lane: Lane | None = None,
+        seed: str | None = None,
     ) -> list[Future[Graded]]:
         """For Eigengrade's own commands: grade work that is already matched to its exercises.
 
-        In a `lane`, here and in `submit_run`, a future may fail with `Overran`.
+        In a `lane`, here and in `submit_run`, a future may fail with `Overran`. A `seed` replaces the course's.
         """
-        return self._submit(work, decoded=False, hidden=hidden, lane=lane)
+        return self._submit(work, decoded=False, hidden=hidden, lane=lane, seed=seed)
 
     def submit_calls(
         self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument]
@@ -133,12 +138,12 @@ class Grader:
             self._executor.close(wait=wait)
 
     def _submit(
-        self, work: Sequence[Task], *, decoded: bool, hidden: bool, lane: Lane | None = None
+        self, work: Sequence[Task], *, decoded: bool, hidden: bool, lane: Lane | None = None, seed: str | None = None
     ) -> list[Future[Any]]:
         for exercise_id in {exercise_id for exercise_id, _ in work}:
             select(self.course, [exercise_id])
         attempts = self._executor.submit(
-            partial(tasks.grade, hidden=hidden, lane=lane), work, spare=self._is_spare(lane)
+            partial(tasks.grade, hidden=hidden, lane=lane, seed=seed), work, spare=self._is_spare(lane)
         )
         return [self._follow(attempt, task, decoded, hidden) for attempt, task in zip(attempts, work, strict=True)]
 

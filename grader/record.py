@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 FORMAT = 1
+METRIC_DIGITS = 3  # all that a student sees. More would let one work out the hidden inputs, attempt by attempt
 
 Status = Literal[
     "passed", "failed", "error", "timeout", "memory", "forbidden", "missing", "blocked", "fault", "pending"
@@ -198,11 +199,22 @@ class Source(Struct, frozen=True):
 
 
 class Metric(Struct, frozen=True):
-    """A challenge's measure, counted by the grader. Lower is better."""
+    """A challenge's measure, counted by the grader."""
 
     name: str
     value: float
     pars: dict[str, float] = {}
+    higher_is_better: bool = False
+    case: str = ""  # the test case that measured it; teacher only
+
+
+class Challenge(Struct, frozen=True):
+    """What an exercise's leaderboard ranks, as the reference's run showed."""
+
+    metric: str  # its name
+    check: str  # the id of the check that work must pass to be ranked
+    pars: dict[str, float] = {}  # as they are shown
+    higher_is_better: bool = False
 
 
 class ExerciseResult(Struct):
@@ -221,6 +233,7 @@ class ExerciseResult(Struct):
     attempted: bool = False
     hidden_points: float = 0  # in `check`: the points of the checks that were not run
     metric: Metric | None = None
+    challenge: Challenge | None = None  # whether or not this work has a metric
     signed: str = ""  # the name from which personal inputs were drawn
     personal: str = ""  # those inputs, as Markdown
     held: str = ""  # why there is no mark to export; ask `is_held` for whether there is none
@@ -290,12 +303,23 @@ def rounded(mark: float, decimals: int = 4) -> float:
     return round(mark + 1e-9, decimals)
 
 
+def as_shown(figure: float) -> float:
+    """Round a metric or a par to the digits that are shown and ranked."""
+    return float(f"{figure:.{METRIC_DIGITS}g}") + 0.0
+
+
+def figure_text(figure: float) -> str:
+    """Write a metric or a par as it is shown: 0.230, 40 or 1,240."""
+    shown = as_shown(figure)
+    return f"{shown:,.0f}" if shown.is_integer() and abs(shown) < 1e12 else f"{shown:#.{METRIC_DIGITS}g}"
+
+
 # What a student may see. A field that is not listed here is hidden: `redact` leaves it at its default.
 _SHOWN_FIELDS = {
     Record: "format id name score max_score course assignment email exercises notes held pending lateness "
     "override pseudonym",
     ExerciseResult: "id score max_score title checks notes mistakes sources figures pictures attempted "
-    "hidden_points metric signed personal held pending comments override work_digest",
+    "hidden_points metric challenge signed personal held pending comments override work_digest",
     Check: "id title hidden status score max_score message description place cases cases_passed proof answer override",
     Answer: "digest text prompt mark is_misplaced",
     HumanMark: "score out_of comment items",
@@ -311,7 +335,8 @@ _SHOWN_FIELDS = {
     Series: "kind x y label",
     Picture: "origin media_type data",
     Source: "file text cells is_notebook",
-    Metric: "name value pars",
+    Metric: "name value pars higher_is_better",
+    Challenge: "metric check pars higher_is_better",
     Override: "score comment graded_score work_changed unconfirmed",
     Lateness: "message penalty",
 }
@@ -349,6 +374,9 @@ def public_part(result: ExerciseResult) -> ExerciseResult:
 def _shown(value: Any) -> Any:
     """Keep only the listed fields of any part of a record, at every depth."""
     kind: type = type(value)
+    if isinstance(value, Metric):
+        pars = {name: as_shown(par) for name, par in value.pars.items()}
+        value = msgspec.structs.replace(value, value=as_shown(value.value), pars=pars)
     if isinstance(value, Struct):
         names = _SHOWN_OF_PUBLIC_CHECK if isinstance(value, Check) and not value.hidden else _SHOWN[kind]
         deeper = _fields_with_hidden_parts(kind)

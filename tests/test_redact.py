@@ -37,6 +37,7 @@ def full_record(module):
         figures=[module.Figure("Figure", [panel], [panel])],
         pictures=[module.Picture("work.ipynb, cell 1", "image/png", b"pixels")],
         metric=module.Metric("calls", 3, {"par": 2}),
+        challenge=module.Challenge("calls", "hidden", {"par": 2}),
         override=override,
         failure_key="key",
         exercise_digests={"seed": "digest"},

@@ -1,13 +1,15 @@
 """Leaderboards for challenges, under names that only the teacher can trace."""
 
 import hmac
+import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.record import Metric, Record
+from grader.record import Challenge, ExerciseResult, Record, as_shown
 
 COLOURS = "Amber Azure Bronze Cobalt Copper Coral Crimson Golden Indigo Ivory Jade Lilac Olive Ruby Silver Teal"
 BIRDS = "Avocet Crane Curlew Egret Falcon Finch Heron Ibis Kestrel Lark Osprey Petrel Plover Robin Swift Wren"
@@ -18,7 +20,7 @@ TAG_LENGTH = 7  # 2.7e12 names: in a class of 10,000, two are equal once in 50,0
 class Standing(Struct, frozen=True):
     """A student's result, or a par, which has no rank."""
 
-    value: float
+    value: float  # as it is shown
     rank: int | None
     name: str
 
@@ -27,8 +29,9 @@ class Board(Struct, frozen=True):
     """The ranking of one challenge."""
 
     title: str
-    metric: str
+    challenge: Challenge
     entries: list[Standing]  # best first
+    is_final: bool = False  # the figures come from fresh inputs, to which nobody could tune
 
 
 def pseudonym(seed: str, student_id: str) -> str:
@@ -42,26 +45,46 @@ def pseudonym(seed: str, student_id: str) -> str:
     return f"{colour} {bird} {''.join(tag)}"
 
 
-def has_leaderboard(records: Sequence[Record]) -> bool:
-    """Whether anyone has a result in a challenge."""
-    return any(exercise.metric for record in records for exercise in record.exercises)
+def cost(figure: float, *, higher_is_better: bool) -> float:
+    """What a metric is sorted by, least first. Figures that are shown alike have the same."""
+    return -as_shown(figure) if higher_is_better else as_shown(figure)
 
 
-def boards(records: Sequence[Record], seed: str) -> list[Board]:
-    """Rank each exercise in which someone has a result. Lower is better, and equal results share a rank."""
-    results: defaultdict[tuple[str, str], list[tuple[str, Metric]]] = defaultdict(list)
-    for record in records:
-        for exercise in record.exercises:
-            if exercise.metric:
-                name = record.pseudonym or pseudonym(seed, record.id)
-                results[exercise.id, exercise.title].append((name, exercise.metric))
-    return [_board(title or exercise_id, found) for (exercise_id, title), found in results.items()]
+def ranked(figures: Iterable[tuple[str, float]], challenge: Challenge) -> list[Standing]:
+    """Rank each name's figure, with the pars among them. Equal figures share a rank; NaN and infinities get none."""
 
+    def finite(named: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+        return [(name, shown) for name, figure in named if math.isfinite(shown := as_shown(figure))]
 
-def _board(title: str, results: list[tuple[str, Metric]]) -> Board:
-    values = sorted(metric.value for _, metric in results)
-    _, first = results[0]
-    entries = [Standing(metric.value, bisect_left(values, metric.value) + 1, name) for name, metric in results]
-    entries += [Standing(value, None, name) for name, value in first.pars.items()]
+    sign, entries = -1 if challenge.higher_is_better else 1, finite(figures)
+    costs = sorted(sign * figure for _, figure in entries)
+    standings = [Standing(figure, bisect_left(costs, sign * figure) + 1, name) for name, figure in entries]
+    standings += [Standing(figure, None, name) for name, figure in finite(challenge.pars.items())]
     # Ties go by pseudonym: the order of the class list would give names away.
-    return Board(title, first.name, sorted(entries, key=lambda entry: (entry.value, entry.rank is None, entry.name)))
+    return sorted(standings, key=lambda each: (sign * each.value, each.rank is None, each.name))
+
+
+def why_unranked(result: ExerciseResult, record: Record) -> str:
+    """Tell a student of a batch why their work on a challenge is not ranked. It is empty if it is."""
+    if result.is_in_doubt:
+        return "This work is not on the leaderboard while its mark is held."
+    if not result.metric:
+        titles = (check.title for check in result.checks if result.challenge and check.id == result.challenge.check)
+        return f"This work is not on the leaderboard, which takes a pass of “{next(titles, 'its check')}”."
+    if record.lateness and record.lateness.penalty:
+        return "This work is not on the leaderboard, since it was late."
+    return ""
+
+
+def boards_of(records: Sequence[Record], seed: str) -> list[Board]:
+    """Rank a batch, in each exercise in which someone has a result."""
+    boards: dict[str, Board] = {}
+    figures: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+    for record in records:
+        for result in record.exercises:
+            if metric := result.metric:
+                challenge = result.challenge or Challenge(metric.name, "", metric.pars, metric.higher_is_better)
+                boards.setdefault(result.id, Board(result.title or result.id, challenge, []))
+                if not why_unranked(result, record):
+                    figures[result.id].append((record.pseudonym or pseudonym(seed, record.id), metric.value))
+    return [replace(board, entries=ranked(figures[name], board.challenge)) for name, board in boards.items()]

@@ -1,7 +1,7 @@
 """Show that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from grader.judge.checks.context import derive
 from grader.judge.engine import Judge, assess
 from grader.judge.exercise_grader import ExerciseGrader
 from grader.marking import checks_worth, is_question
-from grader.record import ExerciseResult, Source, points
+from grader.record import ExerciseResult, Source, figure_text, points
 from grader.submissions.submission import Work
 
 _CONSTANTS = ("None", "0", "1", "True", "False")
@@ -50,6 +50,8 @@ class Findings(Struct):
     advice: list[str] = []
     summary: str = ""
     cosmetic: list[str] = []  # those of the problems on which no mark depends
+    seed: str = ""  # if it is not the course's own
+    pars: dict[str, float] = {}  # of a challenge on that seed, as they are shown
 
 
 def run_job(judge: Judge, job: tuple[Callable[[Judge, Any], Findings], Any]) -> Findings:
@@ -76,8 +78,31 @@ def validate_seed(judge: Judge, task: tuple[str, int]) -> Findings:
     try:
         problems = judge.retry_if_sandbox_died(lambda: list(_alternatives_on(exercise_grader)))
     except UserError as error:
-        problems = [str(error)]
-    return Findings(exercise_id, [f"With `seed: {seed}`: {problem}" for problem in problems])
+        return Findings(exercise_id, [f"With `seed: {seed}`: {error}"])
+    problems = [f"With `seed: {seed}`: {problem}" for problem in problems]
+    return Findings(exercise_id, problems, seed=seed, pars=_pars(exercise_grader))
+
+
+def reordered_pars(own: Findings, others: Sequence[Findings]) -> Iterator[str]:
+    """Yield a problem for each seed on which the pars don't rank as they do on the course's own."""
+    for other in others:
+        if other.seed and _ranks(other.pars) != _ranks(own.pars):
+            yield (
+                f"With `seed: {other.seed}`: the pars change their order, from {_listed(own.pars)} to "
+                f"{_listed(other.pars)}. Use larger inputs, or methods that differ more."
+            )
+
+
+def _pars(exercise_grader: ExerciseGrader) -> dict[str, float]:
+    return exercise_grader.challenge.pars if exercise_grader.challenge else {}
+
+
+def _ranks(pars: dict[str, float]) -> dict[str, int]:
+    return {name: sum(other < par for other in pars.values()) for name, par in pars.items()}
+
+
+def _listed(pars: dict[str, float]) -> str:
+    return ", ".join(f"{name} {figure_text(pars[name])}" for name in sorted(pars, key=pars.__getitem__)) or "none"
 
 
 def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
@@ -100,6 +125,7 @@ def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
     ]
     findings.cosmetic = [*plain.differences(exercise_grader), *wording.problems(exercise, result.personal)]
     findings.problems += findings.cosmetic
+    findings.pars = _pars(exercise_grader)
     findings.advice = [*_uncounted(exercise_grader), *_repeated_answer(exercise_grader)]
     count = len(exercise_grader.baseline.checks) + len(exercise.theorems)
     known = len(solutions.mistakes(exercise))

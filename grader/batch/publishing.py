@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from grader.analysis.concerns import Concern
-from grader.analysis.ranking import has_leaderboard
+from grader.analysis.ranking import Board, boards_of
 from grader.batch.output_folder import OutputFolder
 from grader.course.model import Selection
 from grader.digests import code_digest, digest, files_digest
@@ -24,7 +24,6 @@ class Publisher:
         self._selection = selection
         self._folder = folder
         self._record_digests: dict[str, str] = {}  # by student
-        self._shown_less: set[str] = set()  # the leaderboard must not tell these students what their feedback doesn't
         templates = shipped("reports")
         shown = [selection.course, selection.assignment]
         self._layout_digest = digest([code_digest(), files_digest(templates, files_under(templates)), shown])
@@ -41,8 +40,6 @@ class Publisher:
 
         The record then loses its figures and pictures. They are the bulk of it, and only these pages show them.
         """
-        if feedback:
-            self._shown_less.add(record.id)
         content = to_json(record)
         made_from = self._record_digests[record.id] = digest(content)
         self._folder.stage(f"results/{record.id}.json", made_from, lambda: content)
@@ -64,18 +61,27 @@ class Publisher:
         return digest([self._layout_digest, [self._record_digests[record.id] for record in records]])
 
     def stage_class(
-        self, records: Sequence[Record], absent: Sequence[str], moved: Sequence[str], concerns: Sequence[Concern]
+        self,
+        records: Sequence[Record],
+        absent: Sequence[str],
+        moved: Sequence[str],
+        concerns: Sequence[Concern],
+        boards: Sequence[Board] | None = None,
     ) -> None:
-        """Stage the files about the whole class, after every student's own."""
+        """Stage the files about the whole class, after every student's own. The `boards` default to the records'."""
         folder, class_digest = self._folder, self.class_digest(records)
         folder.stage_bytes("grades.csv", grades_csv(records, [exercise.id for exercise in self._selection.exercises]))
-        if has_leaderboard(records):
-            ranked = [record for record in records if record.id not in self._shown_less]
-            folder.stage("leaderboard.html", self.class_digest(ranked), lambda: self.pages.leaderboard(ranked))
+        shown = boards_of(records, self._selection.course.seed) if boards is None else boards
+        if shown:
+            folder.stage(
+                "leaderboard.html", digest([self._layout_digest, shown]), lambda: self.pages.leaderboard(shown)
+            )
         folder.stage(
             "index.html",
-            digest([class_digest, absent, moved, [each.advice for each in concerns]]),
-            lambda: self.pages.class_report(records, absent=absent, moved=moved, concerns=concerns),
+            digest([class_digest, absent, moved, [each.advice for each in concerns], bool(shown)]),
+            lambda: self.pages.class_report(
+                records, absent=absent, moved=moved, concerns=concerns, has_leaderboard=bool(shown)
+            ),
         )
 
 

@@ -50,10 +50,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(parts: list["Findings"]) -> bool:
+    from grader.authoring.validation import reordered_pars
+
+    own, *others = parts
     # What is wrong on the course's own seed would only be said again for each of the others.
-    problems = parts[0].problems or [problem for part in parts for problem in part.problems]
+    problems = own.problems or [*(each for part in others for each in part.problems), *reordered_pars(own, others)]
     summary = "; ".join(part.summary for part in parts if part.summary)
-    print(f"{'FAIL' if problems else 'ok  '}  {parts[0].exercise}  {summary}")
+    print(f"{'FAIL' if problems else 'ok  '}  {own.exercise}  {summary}")
     for problem in problems[:_SHOWN]:
         print(f"  - {problem}")
     if len(problems) > _SHOWN:

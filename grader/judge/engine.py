@@ -1,5 +1,6 @@
 """Grade one student's work on one exercise. This is the way into the package."""
 
+import copy
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -90,6 +91,7 @@ class Judge:
         self._preparing: dict[str, Iterator[bool]] = {}
         self._sessions: dict[frozenset[str], WarmSession] = {}
         self._exercise_graders: dict[tuple[str, bool], ExerciseGrader] = {}  # by id, and whether with hidden checks
+        self._reseeded: Judge | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -109,6 +111,15 @@ class Judge:
         from grader.submissions.matching.catalogue import Catalogue
 
         return Catalogue(self.course)
+
+    def with_seed(self, seed: str | None) -> "Judge":
+        """A judge whose hidden inputs follow from another seed, if one is given. It uses this one's processes."""
+        if seed is None:
+            return self
+        if not self._reseeded or self._reseeded.course.seed != seed:
+            other = self._reseeded = copy.copy(self)
+            other.course, other._exercise_graders, other._reseeded = replace(self.course, seed=seed), {}, None
+        return self._reseeded
 
     def probe(self) -> None:
         """Raise UserError unless student code really is confined."""
@@ -288,7 +299,7 @@ def _complete(result: ExerciseResult, exercise_grader: ExerciseGrader, work: Wor
         from grader.judge.questions import check_questions
 
         result.checks += check_questions(exercise, work.files.get(".md"))
-    result.title = exercise.title
+    result.title, result.challenge = exercise.title, exercise_grader.challenge
     result.score = points(sum(check.score for check in result.checks))
     result.max_score = points(sum(check.max_score for check in result.checks))
     for check in result.checks:  # only now, so that three thirds make one

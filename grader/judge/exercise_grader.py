@@ -23,7 +23,7 @@ from grader.judge.outcomes import CaseResult, Run
 from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
 from grader.lanes import QUICK_SCRIPT_SECONDS, Lane, quick_seconds
-from grader.record import Mistake, Source
+from grader.record import Challenge, Metric, Mistake, Source, as_shown
 from grader.sandbox import (
     ForkServerClient,
     Job,
@@ -99,6 +99,18 @@ class ExerciseGrader:
         _, run = self._reference
         return run
 
+    @cached_property
+    def challenge(self) -> Challenge | None:
+        """What the leaderboard ranks, if the checks measure anything."""
+        if not (metric := self._metric):
+            return None
+        pars = {name: as_shown(par) for name, par in metric.pars.items()}
+        return Challenge(metric.name, check_of(metric.case), pars, metric.higher_is_better)
+
+    @property
+    def _metric(self) -> Metric | None:
+        return None if self.course.is_handout else self.reference_run.metric
+
     def import_ahead(self, work: Work) -> None:
         """Start importing the libraries that the work and the checks need, side by side to save time."""
         self._import_ahead(self._job(work, quick=False))
@@ -127,7 +139,7 @@ class ExerciseGrader:
         job.functions = list(self.baseline.stub_functions)
         request = RunRequest(
             job=job,
-            context=self._context(work, key or self.course.key),
+            context=self._context(work, key or self.course.key, self._metric),
             hidden=self.hidden,
             no_code=self._no_code(work),
             plan=self.baseline.checks,
@@ -142,7 +154,8 @@ class ExerciseGrader:
         run = self.suite.run(request)
         if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
-            again = replace(request, context=self._context(work, key or self.course.key), figures=False, on_copies=True)
+            context = self._context(work, key or self.course.key, self._metric)
+            again = replace(request, context=context, figures=False, on_copies=True)
             run.keep_only_points_of(self.suite.run(again))
         return run
 
@@ -272,9 +285,9 @@ class ExerciseGrader:
         """Describe a failure in full, for the author."""
         return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
 
-    def _context(self, work: Work, key: str) -> CheckContext:
+    def _context(self, work: Work, key: str, metric: Metric | None = None) -> CheckContext:
         texts = {suffix: file.text for suffix, file in work.files.items()}
-        return CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
+        return CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers, reference_metric=metric)
 
     def _job(self, work: Work, quick: bool) -> Job:
         main = {self.exercise.id: work.files.get(".py") or Source("", "")}

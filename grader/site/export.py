@@ -7,6 +7,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from grader.analysis.concerns import concerns
+from grader.analysis.ranking import boards_of
 from grader.api import Grader
 from grader.batch.changes import marks_of, moves
 from grader.batch.last_run import LAST_RUN_FILE, LastRun, read_last_run
@@ -64,7 +65,8 @@ def export(course: Course, assignment: str, out: Path, roster: Path | None = Non
         marks = marks_of(exported.records, {exercise.id: {} for exercise in selection.exercises})
         exported.moved = moves(before.marks, marks)
         moved = before.moved if marks == before.marks else exported.moved
-        publisher.stage_class(exported.records, exported.absent, moved, concerns(exported.records, "site"))
+        boards = boards_of([each for each in exported.records if each.id not in exported.withheld], course.seed)
+        publisher.stage_class(exported.records, exported.absent, moved, concerns(exported.records, "site"), boards)
         this_run = LastRun(course.key, assignment=assignment, marks=marks, moved=moved, site=site)
         folder.save(folder.private / LAST_RUN_FILE, msgspec.json.encode(this_run))
         folder.commit()

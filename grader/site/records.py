@@ -52,6 +52,7 @@ class Records:
             if each.attempts and not each.counting:  # a held attempt is free, so it tells nothing of the hidden checks
                 public = public_part(shown)
                 shown.checks, shown.notes, shown.mistakes, shown.metric = public.checks, public.notes, [], None
+                shown.challenge = None
         return record
 
     def is_outdated(self, mark: ExerciseMark) -> bool:

@@ -30,8 +30,9 @@ class Graded(Struct):
         return msgspec.json.decode(self.json, type=ExerciseResult)
 
 
-def grade(judge: "Judge", task: Task, *, hidden: bool, lane: Lane | None) -> Graded:
-    """Grade one piece of work."""
+def grade(judge: "Judge", task: Task, *, hidden: bool, lane: Lane | None, seed: str | None = None) -> Graded:
+    """Grade one piece of work, perhaps with the hidden inputs of another seed."""
+    judge = judge.with_seed(seed)
     result = judge.grade(task[0], _work(judge, task), hidden=hidden, lane=lane)
     is_final = not (result.is_in_doubt or has_fault(result))
     return Graded(msgspec.json.encode(result), is_final and judge.is_repeatable(task[0], hidden=hidden))

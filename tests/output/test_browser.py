@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection, wordy_proof
 
 from grader.analysis.concerns import concerns
+from grader.analysis.ranking import boards_of
 from grader.output.html.pages import Pages
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -41,7 +42,7 @@ def folder(tmp_path_factory):
             [ana, *others], absent=["Dan"], moved=["Ana: 2 to 3."], concerns=concerns([ana, *others])
         ),
         "proof": pages.student_page(record("p", result(check(status="failed", proof=wordy_proof()))), teacher=False),
-        "leaderboard": pages.leaderboard([ana]),
+        "leaderboard": pages.leaderboard(boards_of([replace(ana, lateness=None)], "1")),
         "statements": pages.statements_page(),
     }.items():
         (folder / f"{name}.html").write_bytes(html)

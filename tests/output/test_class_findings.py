@@ -10,7 +10,7 @@ from sample_records import answered, check, record, result, unverified
 
 from grader.analysis import statistics
 from grader.analysis.concerns import concerns as needs_you
-from grader.analysis.ranking import boards, pseudonym
+from grader.analysis.ranking import boards_of, pseudonym
 from grader.causes import WORDINGS, Cause
 from grader.marking import held_while_pending, with_human_marks
 from grader.output.terminal.class_view import class_summary, progress
@@ -132,7 +132,7 @@ def test_an_answer_for_a_marker_is_no_zero_and_no_failure():
     assert (summary.mean, summary.pending, summary.held, sum(summary.bands)) == (4, 1, 0, 1)
     assert statistics.exercise_averages(records)["spread"].mean == 4
     assert statistics.hardest_checks(records) == [] and concerns(*records) == [("pending", "a")]
-    assert [(entry.value, entry.rank) for entry in boards(records, "1")[0].entries] == [(5, 1), (5, 1)]
+    assert [(entry.value, entry.rank) for entry in boards_of(records, "1")[0].entries] == [(5, 1), (5, 1)]
 
 
 def test_pseudonyms_are_distinct_and_depend_on_the_seed():

@@ -13,7 +13,7 @@ from page_text import TYPED, Page
 from sample_records import check, full_record, record, result, selection
 
 from grader.analysis.concerns import concerns
-from grader.analysis.ranking import has_leaderboard
+from grader.analysis.ranking import boards_of
 from grader.course.loading import load_course, select
 from grader.output.html.listing import code_listing
 from grader.output.html.markup import formula, markdown
@@ -48,7 +48,7 @@ def test_the_mark_and_the_diagnosis_come_first(pages):
         "✗ (false) by unit Line 3, false: The two sides differ. Counterexample x=(12)",
         "Left side 4Right side 6",
         "Show the goal.",
-        "On the leaderboard you are Jade Heron 7KQ2M9X.",
+        "This work is not on the leaderboard, since it was late.",
         "Your code gave nothing to draw.",
     ],
 )
@@ -119,7 +119,7 @@ def test_text_stays_text_on_every_page(pages):
         (pages.student_page(typed, teacher=True).decode(), 0),
         (pages.student_page(twin, teacher=False).decode(), 0),
         (pages.class_report([typed, twin], absent=[TYPED], moved=[TYPED], concerns=needs_you).decode(), 1),
-        (pages.leaderboard([typed]).decode(), 0),
+        (pages.leaderboard(boards_of([typed], "1")).decode(), 0),
     ]:
         page = Page(html)
         assert TYPED in page.text
@@ -189,10 +189,10 @@ def test_the_leaderboard_names_nobody(pages):
         record(name, result(check(), metric=Metric("products", value, {"Lanczos": 60})), pseudonym=alias)
         for name, alias, value in [("xavier", "D", 90), ("yvonne", "C", 90), ("zoltan", "B", 50), ("wanda", "A", 99)]
     ]
-    html = pages.leaderboard(records).decode()
+    html = pages.leaderboard(boards_of(records, "1")).decode()
     assert "1B50 ParLanczos60 2C90 2D90 4A99" in Page(html).text
     assert not any(each.id in html for each in records)
-    assert has_leaderboard(records) and not has_leaderboard([record("a", result(check()))])
+    assert not boards_of([record("a", result(check()))], "1")
 
 
 def test_namesakes_are_told_apart_in_the_grid(pages):

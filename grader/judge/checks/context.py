@@ -25,6 +25,7 @@ class CheckContext(Struct):
     hidden: bool = False
     notes: list[str] = []
     metric: Metric | None = None
+    reference_metric: Metric | None = None  # none in the reference's own run, and in a handout
     scratch: Callable[[], str | Path] | None = None  # a folder that student code can use
 
     def seed_for(self, label: str) -> int:

@@ -10,13 +10,15 @@ import pytest
 
 from grader.judge.checks import expect
 from grader.judge.checks.context import CheckContext, personal_generator
-from grader.record import Metric
+from grader.record import Metric, as_shown
 from grader.text import name_key
 
 if TYPE_CHECKING:
     from grader.formats.answers import Answers
 
 CONTEXT = pytest.StashKey[CheckContext]()
+
+Pars = dict[str, float]  # by method
 
 
 class _HandedIn(dict[str, str]):
@@ -57,12 +59,23 @@ def note(context: CheckContext) -> Callable[[str], None]:
 
 
 def metric(context: CheckContext) -> Callable[..., None]:
-    """Record a challenge's measure. It is kept only if the test passes."""
+    """Record a challenge's measure. It is kept only if the test passes.
 
-    def record(name: str, value: float, pars: dict[str, float] | None = None) -> None:
-        measured = Metric(name, float(value), {label: float(par) for label, par in (pars or {}).items()})
-        expect.that(np.isfinite([measured.value, *measured.pars.values()]).all(), "The measure is NaN or infinite.")
-        context.metric = measured
+    Where several cases measure, all work is ranked by the same one: the last that measured the reference. `pars` may
+    be a function, which is then called only in the reference's run.
+    """
+
+    def record(
+        name: str, value: float, pars: Pars | Callable[[], Pars] | None = None, *, higher_is_better: bool = False
+    ) -> None:
+        reference = context.reference_metric
+        if callable(pars):
+            pars = reference.pars if reference else pars()
+        figures = {label: float(par) for label, par in (pars or {}).items()}
+        shown = [as_shown(float(each)) for each in (value, *figures.values())]
+        expect.that(np.isfinite(shown).all(), "The measure is NaN or infinite.")
+        if not reference or reference.case == context.case:
+            context.metric = Metric(name, float(value), figures, bool(higher_is_better), context.case)
 
     return record
 

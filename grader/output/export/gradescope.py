@@ -24,8 +24,11 @@ def gradescope_results(record: Record, hidden_visibility: str) -> bytes:
         return without_a_mark("\n".join(dict.fromkeys([record.held, *notes])))
     tests = [_test(check, each, hidden_visibility) for each in record.exercises for check in each.checks]
     results = {"score": record.score, "output": inert("\n".join(notes)), "tests": tests, **_PLAIN}
-    if metrics := {f"{each.id}: {each.metric.name}": each.metric.value for each in record.exercises if each.metric}:
-        results["leaderboard"] = [{"name": name, "value": value, "order": "asc"} for name, value in metrics.items()]
+    if metrics := {f"{each.id}: {each.metric.name}": each.metric for each in record.exercises if each.metric}:
+        results["leaderboard"] = [
+            {"name": name, "value": metric.value, "order": "desc" if metric.higher_is_better else "asc"}
+            for name, metric in metrics.items()
+        ]
     return json.dumps(results, indent=1).encode()
 
 

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from grader.analysis import ranking, similarity, statistics
+from grader.analysis import similarity, statistics
 from grader.analysis.concerns import Concern
+from grader.analysis.ranking import Board, why_unranked
 from grader.cache import Cache
 from grader.course.model import Exercise, Selection
 from grader.course.pictures import data_urls
@@ -35,7 +36,12 @@ class Pages:
         """Render one student's result. Unless it is for the teacher or `reveal` is set, it is redacted first."""
         shown = record if teacher or reveal else redact(record)
         return self._render(
-            "student.html", record=shown, teacher=teacher, step=next_step(shown), statements=self._statements
+            "student.html",
+            record=shown,
+            teacher=teacher,
+            step=next_step(shown),
+            statements=self._statements,
+            why_unranked=why_unranked,
         )
 
     def class_report(
@@ -45,6 +51,7 @@ class Pages:
         absent: Sequence[str] = (),
         moved: Sequence[str] = (),
         concerns: Sequence[Concern] = (),
+        has_leaderboard: bool = False,
     ) -> bytes:
         """Render the class report. `absent` names who handed in nothing; `moved` says whose marks changed, and why."""
         return self._render(
@@ -62,12 +69,12 @@ class Pages:
             pairs=similarity.similar_pairs(records, self._selection.exercises),
             absent=absent,
             moved=moved,
-            has_leaderboard=ranking.has_leaderboard(records),
+            has_leaderboard=has_leaderboard,
         )
 
-    def leaderboard(self, records: Sequence[Record]) -> bytes:
+    def leaderboard(self, boards: Sequence[Board]) -> bytes:
         """Render the challenges' rankings under pseudonyms."""
-        return self._render("leaderboard.html", boards=ranking.boards(records, self._selection.course.seed))
+        return self._render("leaderboard.html", boards=boards)
 
     def statements_page(self) -> bytes:
         """Render every statement, for a handout."""

@@ -11,7 +11,7 @@ from grader.marking import is_question
 from grader.output.advice import STATUS_WORDS, is_settled, next_step, outcome
 from grader.output.explanation import SIGNS, findings, is_done, out_of, progress_of, public_total, so_far, where
 from grader.output.terminal.console import Line, inert
-from grader.record import Check, ExerciseResult, Record, redact
+from grader.record import Check, ExerciseResult, Record, figure_text, redact
 
 BAR = 10
 TITLE_LENGTH = 80
@@ -57,9 +57,10 @@ def exercise_lines(result: ExerciseResult, unit: str, *, passed_proofs: bool = F
             lines += _indented(findings(check, result))
     if not result.checks:
         lines.append(Line("  All of its checks are hidden, so nothing has been checked."))
-    if result.metric:
-        pars = "".join(f"; {name}: {value:.10g}" for name, value in result.metric.pars.items())
-        lines.append(Line(f"  {result.metric.name}: {result.metric.value:.10g} (lower is better{pars})"))
+    if metric := result.metric:
+        pars = "".join(f"; {name}: {figure_text(value)}" for name, value in metric.pars.items())
+        better = "higher" if metric.higher_is_better else "lower"
+        lines.append(Line(f"  {metric.name}: {figure_text(metric.value)} ({better} is better{pars})"))
     return lines + [Line(f"  Likely cause: {mistake.message}", "bold yellow") for mistake in result.mistakes]
 
 
