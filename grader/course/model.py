@@ -106,6 +106,10 @@ class Exercise(ExerciseSpec, kw_only=True):
         by_part = self.hints if isinstance(self.hints, dict) else {WHOLE_EXERCISE: self.hints}
         return {part: hints for part, hints in by_part.items() if hints}
 
+    def import_names(self) -> list[str]:
+        """The top-level names under which the checks import the student's code."""
+        return [self.id]
+
     def stubs(self) -> dict[str, Path]:
         """The files that a student fills in, by suffix."""
         return self._named_files(self.folder, SUFFIXES if self.questions else CHECKED_SUFFIXES)

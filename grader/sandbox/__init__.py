@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
-    from grader.sandbox.host.handles import Handle, student_module
+    from grader.sandbox.host.handles import Absent, Handle, student_module
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
     from grader.sandbox.host.probe import probe
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from grader.sandbox.host.profile import ReferenceProfile
     from grader.sandbox.host.remote import Remote
     from grader.sandbox.host.script import run_script
-    from grader.sandbox.host.startup import Job
+    from grader.sandbox.host.startup import Job, Package
     from grader.sandbox.host.trace import Call, Trace
     from grader.sandbox.installation import PACKAGE, import_path, installed_releases, is_installed
     from grader.sandbox.linux.readable import confinement, require_apart

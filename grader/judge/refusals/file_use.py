@@ -1,6 +1,5 @@
 """Watch which files the checks use: the stub, a file that students' runs would share, or one outside the course."""
 
-import importlib.util
 import os
 import re
 import sys
@@ -25,7 +24,8 @@ class FileUse:
         self._written: set[Path] = set()
         self._read: set[Path] = set()
         self._folder = Path(os.path.abspath(exercise.folder))
-        self._stub = self._folder / f"{exercise.id}.py"
+        self._stubs = {Path(os.path.abspath(path)) for path in exercise.stubs().values() if path.suffix == ".py"}
+        self._stubs.add(self._folder / f"{exercise.id}.py")
         self._checks = checks
         self._temporary = temporary
         self._search_path = set(map(os.path.abspath, sys.path))
@@ -36,8 +36,8 @@ class FileUse:
         def hook(event: str, args: tuple[Any, ...]) -> None:
             if (event in _READS or event in _REACHES_OUT) and self._checks.is_behind(sys._getframe(1)):
                 self._note(event, args)
-                if self._uses_the_stub(event, args):
-                    refuse(f"reads the file {self._stub.name}, which is only the stub. {READ_THE_SOURCE}")
+                for stub in self._stubs.intersection(_files_used(event, args)):
+                    refuse(f"reads the file {stub.name}, which is only the stub. {READ_THE_SOURCE}")
 
         sys.addaudithook(hook)
 
@@ -55,17 +55,6 @@ class FileUse:
                 self._note_path(_absolute(path), flags)
             case _, (str() | bytes() | os.PathLike() as path, *_):
                 self._note_path(_absolute(path), os.O_RDONLY)
-
-    def _uses_the_stub(self, event: str, args: tuple[Any, ...]) -> bool:
-        """Whether the event opens the stub or its bytecode, or starts a command that names it."""
-        match event, args:
-            case "open", (str() | bytes() | os.PathLike() as path, *_):
-                return _absolute(path) in (self._stub, Path(importlib.util.cache_from_source(str(self._stub))))
-            case "os.system", (command,):
-                return self._stub in _paths_in(command, ".")
-            case "subprocess.Popen", (_, command, folder, _):
-                return self._stub in _paths_in(command, folder or ".")
-        return False
 
     def _note_path(self, path: Path, flags: int) -> None:
         if not path.is_relative_to(self._folder.parent) and self._is_ours_or_installed(path):
@@ -92,6 +81,20 @@ class FileUse:
         top = exercises.joinpath(*parts[:1])
         is_another_exercise = top != self._folder and (top / "exercise.yaml").exists()
         return not is_another_exercise and not any(part.startswith(".") for part in parts)
+
+
+def _files_used(event: str, args: tuple[Any, ...]) -> list[Path]:
+    """The file that an event opens, or whose bytecode it opens; or those that a command names."""
+    match event, args:
+        case "open", (str() | bytes() | os.PathLike() as path, *_):
+            opened = _absolute(path)
+            is_bytecode = opened.suffix == ".pyc"
+            return [opened.parent.parent / f"{opened.name.partition('.')[0]}.py" if is_bytecode else opened]
+        case "os.system", (command,):
+            return _paths_in(command, ".")
+        case "subprocess.Popen", (_, command, folder, _):
+            return _paths_in(command, folder or ".")
+    return []
 
 
 def _absolute(path: Any) -> Path:

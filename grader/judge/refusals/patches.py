@@ -47,15 +47,15 @@ class Patches:
             return False
         return not {(id(owner), name) for owner, name in self._search()} <= {(id(o), name) for o, name in self._watched}
 
-    def refuse_any_in_force(self, student: ModuleType, libraries: Collection[str], refuse: Refuse) -> None:
+    def refuse_any_in_force(self, students: list[ModuleType], libraries: Collection[str], refuse: Refuse) -> None:
         """Refuse the running test if something that student code could use is patched right now."""
-        if patched := self._in_force(student, libraries):
+        if patched := self._in_force(students, libraries):
             refuse(
                 f"patches {patched[0]}. Student code runs in another process and never sees a patch, so plain pytest "
                 "and the grader disagree. Take it out; to ban a function, list it under `forbidden` in exercise.yaml."
             )
 
-    def _in_force(self, student: ModuleType, libraries: Collection[str]) -> list[str]:
+    def _in_force(self, students: list[ModuleType], libraries: Collection[str]) -> list[str]:
         if not self._names:
             return []
         changed = [
@@ -67,7 +67,7 @@ class Patches:
             changed += [name for name, entry in list(sys.modules.items()) if self._replaces_a_module(name, entry)]
         usable = {*libraries, *sys.stdlib_module_names}
         return [
-            *(f"{student.__name__}.{name}" for name in vars(student) if not name.startswith("__")),
+            *(f"{each.__name__}.{name}" for each in students for name in vars(each) if not name.startswith("__")),
             *(name for name in changed if name.partition(".")[0] in usable and not _HARMLESS.fullmatch(name)),
         ]
 

@@ -26,20 +26,21 @@ class ReferenceWatch:
         self._files = FileUse(exercise, self._checks, temporary)
         self._patches = Patches(list(modules.texts.values()))
 
-    def start(self, student: ModuleType, remote: Remote, refuse: Refuse) -> None:
+    def start(self, students: list[ModuleType], remote: Remote, refuse: Refuse) -> None:
         """Begin, just before the test modules are imported."""
         measuring = Measuring(self._checks, remote, refuse)
 
         def on_call(call: Call) -> None:
             measuring.note_call()
-            self._patches.refuse_any_in_force(student, remote.libraries, refuse)
+            self._patches.refuse_any_in_force(students, remote.libraries, refuse)
             _refuse_array_subclasses(call, refuse)
 
         remote.on_call = on_call
         remote.objects.on_unanswerable = refuse
         self._files.start(refuse)
         measuring.start()
-        watch_student_module(student, self._checks, refuse)
+        for student in students:
+            watch_student_module(student, self._checks, refuse)
         if any("modules" in text for text in self._modules.texts.values()):  # the proxy slows every import
             watch_sys_modules(self._modules.names, self._checks, refuse)
         self._patches.start()  # last, or it would take the watchers for patches

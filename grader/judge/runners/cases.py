@@ -14,6 +14,7 @@ from grader.judge.baseline import PlannedCheck, plan_check
 from grader.judge.case_names import CaseName, case_name, check_id_for, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.outcomes import CaseResult, Outcomes, Run, all_passed, module_name
+from grader.judge.runners.absent_variables import AbsentVariables
 from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
@@ -45,6 +46,7 @@ class CaseRunner:
     ) -> None:
         self.run = Run({} if plan is None else plan)
         self.seeds = Seeds()
+        self.variables = AbsentVariables(remote)
         self.stopped = False
         self.renew_memory: Callable[[], None] = lambda: None
         self._cases: dict[CaseName, FinishedCase] = {}
@@ -141,6 +143,7 @@ class CaseRunner:
         if not inspect.iscoroutinefunction(item.function):
             item.function = self._refusing_a_result(item.function)
         errors = runner.run(item, following)
+        self.variables.note_reading(errors)
         if self._is_reference:
             case = self._plan_case(check, number, item, errors, trace)
         else:
@@ -158,6 +161,7 @@ class CaseRunner:
     def _refusing_a_result(self, test: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(test)
         def run(*args: Any, **kwargs: Any) -> Any:
+            self.variables.require(kwargs.values())
             if (result := test(*args, **kwargs)) is not None:
                 self.refuse(_RETURNS_A_VALUE)
             return result

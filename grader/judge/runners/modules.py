@@ -6,7 +6,7 @@ import importlib.machinery
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -24,13 +24,14 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Imports from the exercise's folder and from `exercises/`, without sys.path and without writing bytecode."""
 
     def __init__(self, exercise: Exercise) -> None:
-        self._id = exercise.id
+        self._students = exercise.import_names()
         self._folder = exercise.folder
         folders = [exercise.folder.parent, exercise.folder]
         self.conftests = [path for folder in folders if (path := folder / "conftest.py").is_file()]
-        self._paths = {name: path for folder in folders for name, path in _modules_in(folder) if name != exercise.id}
+        found = (each for folder in folders for each in _modules_in(folder, without=self._students))
+        self._paths = dict(found)
         self._compiled: dict[Path, CodeType] = {}
-        self.names = {exercise.id, *self._paths}  # what the checks can import from the course
+        self.names = {*self._students, *self._paths}  # what the checks can import from the course
 
     @cached_property
     def texts(self) -> dict[Path, str]:
@@ -62,18 +63,19 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return sorted(seen)
 
     @contextmanager
-    def afresh(self, student: ModuleType | None = None) -> Iterator[None]:
-        """Make the course's modules import anew within this block, and `student` import under the exercise's name."""
-        shadowed = {name: sys.modules.pop(name) for name in [*self._paths, self._id] if name in sys.modules}
-        if student:
-            sys.modules[self._id] = student
+    def afresh(self, students: Sequence[ModuleType] = ()) -> Iterator[None]:
+        """Make the course's modules import anew within this block, and `students` import under their names."""
+        stand_ins = {each.__name__: each for each in students}
+        names = [*self._paths, *self._students, *stand_ins]
+        shadowed = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+        sys.modules.update(stand_ins)
         sys.meta_path.insert(0, self)
         search_path, imported = list(sys.path), set(sys.modules)
         try:
             yield
         finally:
             sys.meta_path.remove(self)
-            for name in [*self._paths, self._id, *_not_installed(sys.modules.keys() - imported)]:
+            for name in [*names, *_not_installed(sys.modules.keys() - imported)]:
                 sys.modules.pop(name, None)
             sys.path[:] = search_path
             sys.modules.update(shadowed)
@@ -130,8 +132,10 @@ def _not_installed(names: set[str]) -> list[str]:
     return [name for name in names if name.partition(".")[0] in tops]
 
 
-def _modules_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def _modules_in(folder: Path, prefix: str = "", without: Container[str] = ()) -> Iterator[tuple[str, Path]]:
     for path in folder.iterdir():
+        if path.name.removesuffix(".py") in without:
+            continue
         if path.suffix == ".py" and path.stem != "__init__":
             yield prefix + path.stem, path
         elif (path / "__init__.py").is_file() and not (path / "exercise.yaml").exists():

@@ -51,7 +51,8 @@ class RunRequest(Struct, kw_only=True):
     no_code: str  # if there is no Python file, what each check that needs it says
     plan: dict[str, PlannedCheck] | None = None
     profile: ReferenceProfile | None = None
-    unwritten: Collection[str] = ()  # the functions that are still as in the stub
+    unwritten: Collection[str] = ()  # the functions and variables that are still as in the stub
+    variables: Collection[str] = ()  # that the exercise asks for
     figures: bool = True
     private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
@@ -122,7 +123,8 @@ class Suite:
 
     def _leaves_no_state(self, profile: ReferenceProfile) -> bool:
         if self._is_stateless is None:
-            self._is_stateless = self.modules.leave_no_state([*self._files, *self.modules.conftests], profile.modules)
+            imports = {name.rpartition(".")[2]: module for name, module in profile.modules.items()}
+            self._is_stateless = self.modules.leave_no_state([*self._files, *self.modules.conftests], imports)
         return self._is_stateless
 
     def _get_warm(self) -> None:
@@ -160,8 +162,8 @@ class Suite:
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
             )
-            student = student_module(self.exercise.id, remote, lambda: remote.objects.profile, self._is_optional)
-            self._run_modules(request, cases, remote, student, watch)
+            cases.variables.names = request.variables
+            self._run_modules(request, cases, remote, self._stand_ins(request.job, remote), watch)
             if cases.lost_points:  # asked before the student's files are removed, which may have filled the disk
                 machine_fault = shortage(request.job.memory_mb, disk_was_full=remote.disk_was_full)
                 cases.run.held = machine_fault or cases.run.held or remote.doubt()
@@ -171,8 +173,21 @@ class Suite:
         run.profile = remote.objects.profile if request.plan is None else None
         return run
 
+    def _stand_ins(self, job: Job, remote: Remote) -> list[ModuleType]:
+        """What the checks import in place of the student's module, or of each module of a package."""
+        prefixes = {name: f"{name}." for name in job.package.modules} if job.package else {self.exercise.id: ""}
+        return [
+            student_module(name, remote, lambda: remote.objects.profile, self._is_optional, prefix)
+            for name, prefix in prefixes.items()
+        ]
+
     def _run_modules(
-        self, request: RunRequest, cases: CaseRunner, remote: Remote, student: ModuleType, watch: ReferenceWatch | None
+        self,
+        request: RunRequest,
+        cases: CaseRunner,
+        remote: Remote,
+        students: list[ModuleType],
+        watch: ReferenceWatch | None,
     ) -> None:
         context = request.context
         with contextlib.ExitStack() as stack:
@@ -182,8 +197,8 @@ class Suite:
             if self._sets_seeds:
                 stack.enter_context(cases.seeds.following_the_tests())
             if watch:
-                watch.start(student, remote, cases.refuse)
-            stack.enter_context(self.modules.afresh(student))
+                watch.start(students, remote, cases.refuse)
+            stack.enter_context(self.modules.afresh(students))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
             cases.run.notes += remote.notes(private_data=request.private_data)
@@ -197,6 +212,7 @@ class Suite:
                     if self.modules.conftests:
                         session = session or self._fresh_session(stack)
                     module = self.modules.run(path)
+                    cases.variables.withdraw_from(module)
                     if not session and (items := direct_items(path, module)) is not None:
                         cases.run_items(DirectRunner(context), items)
                         continue

@@ -20,6 +20,7 @@ from grader.sandbox.guest.callbacks import stand_in, unpickle
 from grader.sandbox.guest.describing import Exit, Output, Warnings, class_names, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
+from grader.sandbox.guest.packages import PackageImporter, defining_names
 from grader.sandbox.guest.script import run_script
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
@@ -121,6 +122,8 @@ class Child:
         """Do what is not charged to the student, and say so."""
         libraries.import_quietly(name for name in load.imports if name not in sys.modules)
         for name, content in load.files.items():
+            if "/" in name:
+                os.makedirs(os.path.dirname(name), exist_ok=True)
             with open(name, "wb") as file:
                 file.write(content)
         if load.memory_mb is not None:
@@ -130,19 +133,23 @@ class Child:
         self._send(Running(next(broken, "").partition(".")[0], -1))
 
     def _load(self, load: Load) -> None:
-        self._importer = StudentImporter(load, lambda module, index: self._send(Running(module, index)))
+        importer = StudentImporter if load.main else PackageImporter
+        self._importer = importer(load, lambda module, index: self._send(Running(module, index)))
         self._warnings.start()
         self._module = self._importer.load_main()
         _output.take()
         _errors.take()
-        names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 100}
+        names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 300}
         modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
         functions = [name for name, value in names.items() if callable(value) and not _is_exception(value)]
         # What the exercise asks for is a function, even if a decorator has made an object of it.
-        instances = [name for name in functions if name not in load.functions and _is_instance(names[name], load)]
+        instances = [name for name in functions if name.rpartition(".")[2] not in load.functions]
+        instances = [name for name in instances if _is_instance(names[name], load)]
         own = [name for name, value in names.items() if name not in modules and is_own(value, load.modules)]
-        first_modules = dict(list(modules.items())[:500])
-        self._send(Loaded(functions[:5000], instances[:5000], own[:5000], first_modules, self._importer.failures))
+        first_modules = dict(list(modules.items())[:5000])
+        loaded = Loaded(functions[:5000], instances[:5000], own[:5000], first_modules, self._importer.failures)
+        loaded.defined_as = {} if load.main else defining_names(loaded.functions, names)
+        self._send(loaded)
 
     def _do(self, request: Do) -> Done:
         unpacker = Unpacker(request.payload, self._from_judge, trusted=True)

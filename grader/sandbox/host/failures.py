@@ -42,12 +42,22 @@ class Failures:
 
     def syntax_error_in(self, name: str) -> Incident | None:
         """The incident, if a syntax error cost this name its definition."""
-        for program in self._job.programs.values():
+        module, _, name = name.rpartition(".")
+        for program in sorted(self._job.programs.values(), key=lambda each: each.name != module):
             for fault in program.faults:
                 if name in fault.names:
                     summary = f"{name} has a syntax error at {fault.place}: {fault.message}."
                     return Incident("error", summary, "", [fault.place])
         return None
+
+    def not_defined(self, name: str) -> Incident:
+        """The incident for a global that the student's code lacks."""
+        module, _, name = name.rpartition(".")
+        if not module:
+            return Incident("missing", f"Your file doesn't define {name}.")
+        if program := self._job.programs.get(module):
+            return Incident("missing", f"{program.source.file} doesn't define {name}.")
+        return Incident("missing", f"There is no file for the module {module}, which should have {name}.")
 
     @cached_property
     def _nameable_lines(self) -> set[tuple[str, int]]:

@@ -24,6 +24,7 @@ class Owner(Protocol):
     def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
     def global_named(self, name: str) -> Any: ...
     def global_names(self) -> list[str]: ...
+    def module_named(self, name: str) -> str: ...
     def stop_missing(self, name: str) -> NoReturn: ...
 
 
@@ -82,7 +83,7 @@ class Handle:
 
     def __getattr__(self, name: str) -> Any:
         if name == "__name__" and isinstance(self._remote.ref, str):
-            return self._remote.ref
+            return self._remote.ref.rpartition(".")[2]
         # NumPy would trust an `__array_interface__` with a memory address, and pytest a `__test__`.
         if (name.startswith("__") and name not in _FORWARDED_DUNDERS) or name.startswith(_PYTEST_PROBES):
             raise AttributeError(name)
@@ -109,7 +110,7 @@ class Handle:
         return object.__hash__(self) if number is NotImplemented else number
 
     def __instancecheck__(self, instance: object) -> bool:
-        me = self._remote.class_name or self._remote.ref
+        me = self._remote.class_name or str(self._remote.ref).rpartition(".")[2]
         return any(me in (name, name.rpartition(".")[2]) for name in getattr(instance, "_remote_classes", ()))
 
     def __exit__(self, *_: object) -> None:
@@ -237,23 +238,34 @@ class Absent:
 
 
 def student_module(
-    name: str, owner: Owner, profile: Callable[[], ReferenceProfile], is_optional: Callable[[FrameType], bool]
+    name: str,
+    owner: Owner,
+    profile: Callable[[], ReferenceProfile],
+    is_optional: Callable[[FrameType], bool],
+    prefix: str = "",
 ) -> ModuleType:
-    """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name."""
+    """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name.
+
+    In a package, the owner knows this module's globals with a `prefix`, such as `shop.cart.`.
+    """
+
+    def own(names: list[str]) -> list[str]:
+        return [each.removeprefix(prefix) for each in names if each.rpartition(".")[0] == prefix.removesuffix(".")]
 
     def module_getattr(attribute: str) -> Any:
-        known = profile()
         if attribute == "__all__":  # never the student's choice, or they could replace `np` or `len` in the test
-            return [each for each in [*known.names, *known.modules] if not each.startswith("_")]
-        if attribute.startswith("__") or attribute.startswith(_PYTEST_PROBES):
+            known = profile()
+            return [each for each in own([*known.names, *known.modules]) if not each.startswith("_")]
+        is_special = attribute.startswith("__") and not (prefix and attribute == "__version__")
+        if is_special or attribute.startswith(_PYTEST_PROBES):
             raise AttributeError(attribute)
-        if attribute in known.modules:
-            return importlib.import_module(known.modules[attribute])
-        value = owner.global_named(attribute)
+        if module := owner.module_named(prefix + attribute):
+            return importlib.import_module(module)
+        value = owner.global_named(prefix + attribute)
         if type(value) is Absent and is_optional(sys._getframe(1)):
             raise AttributeError(attribute)
         return value
 
     module = ModuleType(name)
-    vars(module).update(__getattr__=module_getattr, __dir__=owner.global_names)
+    vars(module).update(__getattr__=module_getattr, __dir__=lambda: own(owner.global_names()))
     return module

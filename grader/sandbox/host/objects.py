@@ -41,6 +41,8 @@ class Objects:
         self._exceptions: dict[str, type[Exception]] = {}
         self._adopted = False  # until then, no value needs searching
         self._conversions = 0
+        self.defined_as: dict[str, str] = {}  # in a package: each function's name in the module that defines it
+        self._first_names: dict[str, str] = {}  # by that name
 
     def new_generation(self) -> None:
         """Forget the objects of a process that has ended. The next one has the same globals."""
@@ -49,6 +51,7 @@ class Objects:
 
     def learn_names(self, loaded: Loaded) -> None:
         """Record the globals, if they are the reference's."""
+        self.defined_as = loaded.defined_as
         if self._recording:
             self.profile.names, self.profile.modules = loaded.own, loaded.modules
             self.profile.instances = loaded.instances
@@ -60,8 +63,22 @@ class Objects:
     def named(self, name: str) -> Handle:
         """The handle of a global, which the child looks up by name."""
         if name not in self._handles:
-            self._handles[name] = handle_for(Identity(self._remote, name, [Origin(name)], name))
+            self._handles[name] = handle_for(
+                Identity(self._remote, name, [Origin(name)], name, class_name=self.defined_as.get(name, ""))
+            )
         return self._handles[name]
+
+    def usual_name(self, name: str) -> str:
+        """One name for a function that several of a package's modules offer, so that it has one handle.
+
+        It takes both the reference and this code to have one and the same function under both names.
+        """
+        if not (home := self.defined_as.get(name)):
+            return name
+        if self._recording:
+            self.profile.aliases[name] = self._first_names.setdefault(home, name)
+        usual = self.profile.aliases.get(name, name)
+        return usual if self.defined_as.get(usual) == home else name
 
     def is_function(self, name: str) -> bool:
         """Whether a callable global may be taken for one: the reference may have a number there."""

@@ -74,6 +74,7 @@ class ReferenceProfile(Struct):
     procedures: dict[Origin, None] = {}  # those that returned None
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
     instances: list[str] = []  # the globals that can be called, but are objects of its own classes
+    aliases: dict[str, str] = {}  # in a package: to the name by which the checks first asked for the same function
 
     def object_positions(self, origins: Sequence[Origin]) -> list[int]:
         """Where a value may hold objects, going by the latest of its origins that the reference's run had too."""

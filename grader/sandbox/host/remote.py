@@ -31,8 +31,8 @@ _USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid
 class Remote:
     """One student's code in the sandbox, for one run of the checks.
 
-    `profile` is None for the reference solution, whose profile is then recorded. `unwritten` names the functions that
-    are still as in the stub, and `no_code` says why there is nothing to run, if so.
+    `profile` is None for the reference solution, whose profile is then recorded. `unwritten` names the functions and
+    variables that are still as in the stub, and `no_code` says why there is nothing to run, if so.
     """
 
     def __init__(
@@ -115,7 +115,9 @@ class Remote:
         """The value of one of the student's globals. Raises AttributeError if there is none."""
         self._asked.add(name)
         if name in self._functions and self.objects.is_function(name):
-            return self.objects.named(name)
+            return self.objects.named(self.objects.usual_name(name))
+        if name in self._unwritten and name not in self._functions:  # a variable
+            return Absent(self, name) if self.importing else self.stop_missing(name)
         if self.first_load:
             with contextlib.suppress(AttributeError):
                 return self.operate(self.objects.named(name), "value")
@@ -123,6 +125,19 @@ class Remote:
             return Absent(self, name)
         self.trace.absent = self._absence(name)
         raise AttributeError(self.trace.absent.summary)
+
+    def module_named(self, name: str) -> str:
+        """The module that the judge imports for itself when a test asks for this global; or "".
+
+        That is a library which the reference has under the name, or the stand-in for one of the package's modules.
+        """
+        expected = self.objects.profile.modules.get(name, "")
+        if not self._job.package or (expected and expected not in self._job.package.modules):
+            return expected
+        if module := self.first_load.modules.get(name) if self.first_load else "":
+            return module if module in self._job.package.modules else ""
+        is_lacking = name not in self._job.programs and name not in self._functions
+        return name if is_lacking and expected == name else ""  # so only the checks that use that file fail
 
     def global_names(self) -> list[str]:
         """The names that the student's module defines."""
@@ -141,7 +156,7 @@ class Remote:
             raise TypeError(f"{handle!r} is gone, with the student's process")
         identity = handle._remote
         self.trace.used.add(identity.root)
-        if operation == "call" and identity.ref in self._unwritten:
+        if operation == "call" and (identity.class_name or identity.ref) in self._unwritten:
             self.stop(Incident("missing", f"{identity.root} is still as in the stub."))
         if identity.root in self._timed_out:
             self.stop(Incident("timeout", f"{identity.root} was not tried again, since it ran out of time before."))
@@ -257,10 +272,14 @@ class Remote:
         raise error
 
     def _absence(self, name: str) -> Incident:
+        if self._no_code:
+            return Incident("missing", self._no_code)
         return (
             self._failures.syntax_error_in(name)
             or self._starter.fatal
-            or Incident("missing", self._no_code or f"Your file doesn't define {name}.")
+            or (name in self._unwritten and Incident("missing", f"{name} is still as in the stub."))
+            or self._starter.failure_to_set(name, self.first_load)
+            or self._failures.not_defined(name)
         )
 
 

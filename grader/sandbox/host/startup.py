@@ -29,6 +29,14 @@ _GIVE_UP_ALL = 9  # none are
 _MAX_NOTES = 6
 
 
+class Package(Struct):
+    """What a job needs to know if its code is a package, which has no main module."""
+
+    modules: list[str]  # that the checks can import; the course names them, and never the student
+    folders: list[str]  # the student's modules that are an `__init__.py`
+    wanted: list[str]  # what the checks import, in order, each as `module.name`
+
+
 class Job(Struct):
     """Student code, and what it may use."""
 
@@ -41,6 +49,7 @@ class Job(Struct):
     functions: list[str] = []  # that the exercise asks for
     gives_up: bool = False  # a function that has run out of time is not called again
     patience: Patience = field(default_factory=Patience)
+    package: Package | None = None
 
     @property
     def preloaded(self) -> frozenset[str]:
@@ -49,7 +58,8 @@ class Job(Struct):
 
     def forbidden_in(self, function: str) -> list[str]:
         """The calls that one of the student's functions may not make."""
-        return [*self.forbidden.get(function, ()), *self.forbidden.get("*", ())]
+        names = dict.fromkeys((function, function.rpartition(".")[2], "*"))
+        return [call for name in names for call in self.forbidden.get(name, ())]
 
 
 def incident_of(error: Exception, process: Process) -> Incident:
@@ -63,7 +73,7 @@ def incident_of(error: Exception, process: Process) -> Incident:
 def load_request(job: Job) -> Load:
     """The message that gives a child all of a job's code."""
     return Load(
-        next(iter(job.programs)),
+        "" if job.package else next(iter(job.programs)),
         {name: [(each.code, each.risky) for each in program.statements] for name, program in job.programs.items()},
         [],
         library_imports(job.programs.values(), job.libraries),
@@ -73,6 +83,8 @@ def load_request(job: Job) -> Load:
         [name for name, program in job.programs.items() if program.source.is_notebook],
         tried_imports(job.programs.values()),
         job.functions,
+        packages=job.package.folders if job.package else [],
+        wanted=job.package.wanted if job.package else [],
     )
 
 
@@ -153,12 +165,23 @@ class Starter:
         seen: set[str] = set()
         for place, lost in left_out:
             seen |= (affected := self._dependence.affected_by(lost, seen))
-            if missed := sorted(affected.intersection(names)):
+            if missed := sorted(affected.intersection(name.rpartition(".")[2] for name in names)):
                 return (
                     f"A check failed, and {missed[0]} depends on top-level code that could not be run here ({place}). "
                     "Run the work yourself, and override the mark."
                 )
         return ""
+
+    def failure_to_set(self, name: str, loaded: Loaded | None) -> Incident | None:
+        """The incident, if a top-level statement that would have set this variable failed."""
+        module, _, variable = name.rpartition(".")
+        for key in [(each, index) for each, index, _ in loaded.failures] if loaded else ():
+            is_its_module = key[0] == (module or self._request.main)
+            if is_its_module and (place := self._place(*key)) and variable in self._dependence.set_by(key):
+                return Incident(
+                    "error", f"{variable} was never set, since the statement at {place} failed.", "", [place]
+                )
+        return None
 
     @cached_property
     def _dependence(self) -> Dependence:

@@ -61,7 +61,7 @@ class Done(Struct, array_like=True, tag=1):
 class Load(Struct, array_like=True, tag=2):
     """The student's code, as marshalled top-level statements. Those that are marked risky announce themselves."""
 
-    main: str
+    main: str  # empty for a package
     modules: dict[str, list[tuple[bytes, bool]]]
     skip: list[tuple[str, int]]
     imports: list[str]
@@ -72,6 +72,8 @@ class Load(Struct, array_like=True, tag=2):
     tried: list[str] = []  # the libraries that are imported under a `try`
     functions: list[str] = []  # that the exercise asks for
     script_seconds: float = 0  # if given, the main module is run as a script with that much time, and takes no calls
+    packages: list[str] = []  # of a package: the modules that are folders
+    wanted: list[str] = []  # and what the checks import from it, each as `module.name`
 
 
 class Running(Struct, array_like=True, tag=3):
@@ -87,8 +89,9 @@ class Loaded(Struct, array_like=True, tag=4):
     functions: Names  # callable globals, other than exceptions
     instances: Names  # those of them that are objects of the student's classes
     own: Names  # the public globals that aren't a library's
-    modules: Annotated[dict[Short, Short], Meta(max_length=500)]
+    modules: Annotated[dict[Short, Short], Meta(max_length=5000)]
     failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]
+    defined_as: Annotated[dict[Short, Short], Meta(max_length=5000)] = {}  # in a package: where each function is from
 
 
 class Flooding(Struct, array_like=True, tag=5):
