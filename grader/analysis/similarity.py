@@ -4,6 +4,10 @@ The strength of a match is roughly the logarithm of the odds against chance. Eac
 more the fewer students have it, and nothing if it is in the stub or most have it. Each difference takes some away.
 A submission is compared only with the few that share its rarest fingerprints, so the time grows with the class, and
 not with the number of pairs.
+
+Pairs are ranked by the sum of their matches' weights. The statements of one solution are far from independent, while
+exercises nearly are, so a weight grows only as the logarithm of the strength. The reference's statements are usually
+common, but to have every one of them is rare, and weighs by how few students do.
 """
 
 import math
@@ -26,6 +30,7 @@ CHANGE_COST = 4  # of a fingerprint that was replaced by another
 ADDITION_COST = 0.25  # of one that was only added, as by padding
 FEW = 4  # what this many students share always counts
 VERBATIM_FINGERPRINTS = 20  # a whole reference of this size is a lead, however many have it
+VERBATIM_EXERCISES = 3  # and so are this many shorter ones
 PROBES = 10  # the rarest fingerprints, through which partners are sought
 HOLDERS_PER_PROBE = 40
 PARTNERS = 3
@@ -47,6 +52,8 @@ class SimilarPair(Struct, frozen=True):
     second: ComparedCode
     share: float  # of the shorter one, beyond the stub, that the other has too
     strength: float
+    weight: float
+    is_lead: bool  # by itself; if not, it is the whole of a short reference, which only adds to other matches
 
     def marks(self, side: ComparedCode) -> dict[int, str]:
         """The lines of one side that the other has too."""
@@ -55,13 +62,17 @@ class SimilarPair(Struct, frozen=True):
 
 
 def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[SimilarPair]]:
-    """Return the matches of each pair of students, or of a student and the reference. The strongest come first."""
+    """Return the matches of each pair of students, or of a student and the reference. The weightiest come first."""
     pairs: defaultdict[tuple[str, ...], list[SimilarPair]] = defaultdict(list)
     for exercise in exercises:
         for match in _matches(records, exercise):
             pairs[tuple(side.student.id for side in (match.first, match.second) if side.student)].append(match)
-    ordered = [sorted(matches, key=lambda match: -match.strength) for matches in pairs.values()]
-    return sorted(ordered, key=lambda matches: -sum(match.strength for match in matches))
+    leads = [
+        sorted(matches, key=lambda match: -match.weight)
+        for matches in pairs.values()
+        if len(matches) >= VERBATIM_EXERCISES or any(match.is_lead for match in matches)
+    ]
+    return sorted(leads, key=lambda matches: -sum(match.weight for match in matches))
 
 
 def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[SimilarPair]:
@@ -90,26 +101,35 @@ class _Comparison:
         for index, solution in enumerate(solutions):
             for each in solution.prints:
                 self.holders[each].append(index)
-        common = max(FEW, len(solutions) / 2)
-        # A small class says little about how rare a thing is, so it is taken to have a few more members.
+        self.common = max(FEW, len(solutions) / 2)
         self.weights = {
-            each: math.log((len(solutions) + FEW) / len(holders))
+            each: self._rarity(len(holders))
             for each, holders in self.holders.items()
-            if 1 < len(holders) <= common
+            if 1 < len(holders) <= self.common
         }
         self.uncommon = [frozenset(solution.prints.keys() & self.weights.keys()) for solution in solutions]
 
     def matches(self) -> Iterator[SimilarPair]:
         least = max(LEAST_STRENGTH, STRENGTH_PER_LOG_SIZE * math.log(len(self.solutions)))
+        *students, reference = self.solutions
+        verbatim = {index for index, each in enumerate(students) if each.prints.keys() >= reference.prints.keys()}
         for first, second in self._candidates():
             one, other = self.solutions[first], self.solutions[second]
             shared = len(one.prints.keys() & other.prints.keys())
             shorter, longer = sorted((len(one.prints), len(other.prints)))
             cost = CHANGE_COST * (shorter - shared) + ADDITION_COST * (longer - shorter)
             strength = self._evidence(first, second) - cost
-            verbatim = other.student is None and VERBATIM_FINGERPRINTS <= shared == len(other.prints)
-            if strength >= least or verbatim:
-                yield SimilarPair(self.exercise_id, one, other, shared / shorter, strength)
+            weight, is_lead, supports = math.log1p(max(strength, 0)), strength >= least, False
+            if other is reference and first in verbatim and shared >= LEAST_FINGERPRINTS:
+                weight = max(weight, self._rarity(len(verbatim)))
+                is_lead = is_lead or shared >= VERBATIM_FINGERPRINTS
+                supports = len(verbatim) <= self.common
+            if is_lead or supports:
+                yield SimilarPair(self.exercise_id, one, other, shared / shorter, strength, weight, is_lead)
+
+    def _rarity(self, holders: int) -> float:
+        # A small class says little about how rare a thing is, so it is taken to have a few more members.
+        return math.log((len(self.solutions) + FEW) / holders)
 
     def _candidates(self) -> list[tuple[int, int]]:
         reference = len(self.solutions) - 1
