@@ -11,6 +11,7 @@ import msgspec
 from markupsafe import Markup
 
 from grader import __version__
+from grader.analysis import search
 from grader.cache import Cache
 from grader.digests import code_digest
 from grader.files import shipped
@@ -19,7 +20,7 @@ from grader.marks import mark_text
 from grader.output import advice, explanation, proof_text
 from grader.output.html import answers, charts, markup
 from grader.output.html.listing import code_listing
-from grader.record import Check, Panel
+from grader.record import Check, Panel, figure_text
 
 
 def render(name: str, **values: object) -> str:
@@ -58,13 +59,13 @@ def environment() -> jinja2.Environment:
         left_to_show=proof_text.left_to_show,
         points=mark_text,
         percent=_percent,
-        measure="{:,.10g}".format,
+        measure=figure_text,
         page=_page,
         picture=_picture,
         check_row=_check_row,
     )
     made.tests["question"] = is_question
-    made.globals = {"version": __version__}
+    made.globals = {"version": __version__, "search_rule": search}
     return made
 
 
