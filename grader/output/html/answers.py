@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from grader.output.html.boxes import boxes_plugin
 from grader.output.html.markup import LINK_RULES, formula
 
 if TYPE_CHECKING:
@@ -30,9 +31,8 @@ def _math(tex: str, display: bool) -> str:
 
 
 def _flatten(state: Any) -> None:
-    """Keep headings out of the page's outline, and drop the inline styles of tables, which the site forbids."""
+    """Keep headings out of the page's outline."""
     for token in state.tokens:
-        token.attrs.pop("style", None)
         if token.type.startswith("heading_"):
             token.tag = "p"
         if token.type == "heading_open":
@@ -54,5 +54,6 @@ def _parser() -> "MarkdownIt":
         renderer=lambda tex, options: _math(tex, options["display_mode"]),
     )
     parser.use(amsmath_plugin, renderer=lambda tex: _math(tex, True))
+    parser.use(boxes_plugin)
     parser.core.ruler.push("flatten", _flatten)
     return parser

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 BREAK_BEFORE = frozenset("=≠≈<>≤≥⇒⇔⟹⟺+−")
@@ -9,6 +10,7 @@ ARROWS = frozenset("⇒⇔⟹⟺")
 CLOSERS = frozenset(")]⟩|‖")
 SHORTEST_PIECE = 4  # elements
 WIDEST_PIECE = 15  # in ems, which is what a phone has room for
+COLUMN_GAP = 0.8
 SCRIPTED = ("msub", "msup", "msubsup")
 STACKED = ("mfrac", "mtable", "munder", "mover", "munderover")
 
@@ -18,6 +20,11 @@ Piece = list[Element]
 def pieces_of(row: Element) -> list[Piece]:
     """Cut at the relations and signs outside brackets. Only what is still too wide is cut inside them."""
     return [part for piece in _cut(row, anywhere=False) for part in _narrowed(piece)]
+
+
+def is_wide(piece: Piece) -> bool:
+    """Whether a phone may have no room for a piece, as for a large matrix, which can't be cut."""
+    return _width(piece) > WIDEST_PIECE
 
 
 def _symbol(element: Element) -> str:
@@ -92,7 +99,10 @@ def _width(elements: Iterable[Element]) -> float:
     """Roughly how many ems some elements take, side by side."""
     width = 0.0
     for element in elements:
-        if element.tag in STACKED:
+        if element.tag == "mtable":
+            columns = zip_longest(*([_width([cell]) for cell in row] for row in element), fillvalue=0)
+            width += sum(max(column) + COLUMN_GAP for column in columns)
+        elif element.tag in STACKED:
             width += max((_width([child]) for child in element), default=0)
         elif element.tag in SCRIPTED:
             width += _width(element[:1]) + 0.7 * max(_width([child]) for child in element[1:])

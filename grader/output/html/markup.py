@@ -13,6 +13,8 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
+from grader.output.html.boxes import boxes_plugin
+
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
@@ -24,9 +26,8 @@ MATHML_TAGS = re.compile(
 )
 MATHML_ATTRIBUTES = re.compile(
     "accent(under)?|columnalign|depth|displaystyle|fence|form|height|largeop|linethickness|[lr]space|"
-    "mathvariant|m(in|ax)size|movablelimits|notation|scriptlevel|separator|stretchy|width"
+    "mathvariant|m(in|ax)size|movablelimits|notation|scriptlevel|separator|stretchy|symmetric|width"
 )
-TALL = ("mtable", "mfrac", "munder", "munderover", "msqrt")
 BACKTICKS = re.compile(r"`([^`\n]+)`")
 # Right TeX that the converter doesn't know, and the nearest that it does.
 SUBSTITUTES = {
@@ -49,16 +50,16 @@ def sentence(text: str) -> Markup:
 @lru_cache(maxsize=4096)
 def formula(tex: str, display: bool = False) -> Markup:
     """Convert TeX to MathML, or show it as it was typed if it can't be read."""
-    from grader.output.html.breaks import pieces_of
+    from grader.output.html.breaks import is_wide, pieces_of
+    from grader.output.html.typesetting import tidy, with_plain_groups
 
     try:
-        row = parse_tex(tex, display)[0]
-        _tighten_brackets(row)
-        pieces = ["".join(map(_mathml, piece)) for piece in pieces_of(row)]
+        row = parse_tex(with_plain_groups(tex), display)[0]
+        tidy(row)
+        pieces = [_math(piece, display, scrolls=is_wide(piece)) for piece in pieces_of(row)]
     except Exception:  # the converter's errors share no base class
         return Markup("<code>{}</code>").format(tex)
-    opening = '<math displaystyle="true">' if display else "<math>"
-    return Markup("<wbr>".join(f"{opening}{piece}</math>" for piece in pieces))
+    return Markup("<wbr>".join(pieces))
 
 
 @lru_cache(maxsize=64)
@@ -114,13 +115,10 @@ def tokens(text: str) -> list["Token"]:
     return [token for block in blocks for token in block.children or [block]]
 
 
-def _tighten_brackets(row: "Element") -> None:
-    """Let only brackets around something tall grow, since Chromium leaves room around any that may."""
-    for group in row.iter("mrow"):
-        brackets = [element for element in group if element.get("fence") == "true"]
-        if brackets and not any(element.tag in TALL for element in group.iter()):
-            for bracket in brackets:
-                bracket.set("stretchy", "false")
+def _math(piece: list["Element"], display: bool, scrolls: bool) -> str:
+    opening = '<math displaystyle="true">' if display else "<math>"
+    math = f"{opening}{''.join(map(_mathml, piece))}</math>"
+    return f'<span class="scroll" tabindex="0">{math}</span>' if scrolls else math
 
 
 def _mathml(element: "Element") -> str:
@@ -156,7 +154,7 @@ def _parser(links: bool) -> "MarkdownIt":
             if token.type.startswith("heading_"):
                 token.tag = f"h{min(int(token.tag[1]) + HEADING_SHIFT, 6)}"
 
-    parser = markdown_parser()
+    parser = markdown_parser().use(boxes_plugin)
     parser.core.ruler.push("lower_headings", lower_headings)
     parser.add_render_rule("image", _image)
     return parser if links else parser.disable(LINK_RULES)

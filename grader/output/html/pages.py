@@ -17,7 +17,7 @@ from grader.course.model import Exercise, Selection
 from grader.course.pictures import data_urls
 from grader.digests import code_digest, digest
 from grader.output.advice import next_step
-from grader.output.html import markup
+from grader.output.html import markup, math_font
 from grader.output.html.templates import render
 from grader.record import ExerciseResult, Record, redact
 
@@ -92,7 +92,7 @@ class Pages:
         return [results.get(exercise.id) for exercise in self._selection.exercises]
 
     def _render(self, template: str, **values: object) -> bytes:
-        return render(template, course=self._course, assignment=self._assignment, **values).encode()
+        return math_font.embedded(render(template, course=self._course, assignment=self._assignment, **values).encode())
 
 
 def typeset_statement(exercise: Exercise) -> Markup:

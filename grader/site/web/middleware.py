@@ -14,7 +14,9 @@ from grader.site.web.access import Guarded, session_person
 from grader.site.web.responses import refusal, wants_page
 from grader.site.web.site import ENVIRON_KEY, RECEIVED_KEY, Request
 
-_SOURCES = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'"
+_SOURCES = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; connect-src 'self'"
+)
 
 log = logging.getLogger(__name__)
 

@@ -37,7 +37,7 @@ const sizes = new ResizeObserver((changes) => {
 });
 
 function watchScrolling(root) {
-  root.querySelectorAll("pre, .prose, .math, .evidence dd, .proof .values").forEach((each) => sizes.observe(each));
+  root.querySelectorAll("pre, .prose, .prose .scroll, .math, .evidence dd, .proof .values").forEach((each) => sizes.observe(each));
 }
 
 watchScrolling(document);
