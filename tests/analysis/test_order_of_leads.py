@@ -16,7 +16,7 @@ def own_version(reference, random, share):
     """The reference with a share of its statements written otherwise, so that each of them stays common in a class."""
     lines = reference.splitlines()
     return "\n".join(
-        f"{line}.way{random.randrange(30)}" if (" = " in line or "return " in line) and random.random() < share else line
+        f"{line}.way{random.randrange(30)}" if (" = " in line or "return" in line) and random.random() < share else line
         for line in lines
     )
 
