@@ -9,7 +9,9 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=60_000)
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+WHOLE_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The same engine without the windows and toolbars, which take half of a test's CPU time though nobody sees them.
+HEADLESS_SHELL = "chromium-headless-shell"
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 390, "height": 780}
@@ -17,11 +19,15 @@ PHONE = {"width": 390, "height": 780}
 
 @contextmanager
 def chromium(*flags):
-    """A browser, for a fixture of a module's scope. Without one, the tests are skipped."""
-    if not CHROMIUM:
+    """A browser, for a fixture of a module's scope. Without one, the tests are skipped.
+
+    With `flags` it is the whole browser, since the headless shell ignores many, such as those on cookies.
+    """
+    programs = WHOLE_BROWSERS if flags else (HEADLESS_SHELL, *WHOLE_BROWSERS)
+    if not (program := next(filter(None, map(shutil.which, programs)), None)):
         pytest.skip("Chromium is not on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS, *flags])
+        yield driver.chromium.launch(executable_path=program, args=[*FLAGS, *flags])
 
 
 @contextmanager
@@ -60,7 +66,7 @@ def sign_in(page, user):
 
 
 def pass_on(page, user):
-    """Give a tab to a user who has a session, with nothing left of the last. A new profile takes a second of CPU."""
+    """Give a tab to a user who has a session, with nothing left of the last. That costs less than a new one."""
     context = page.context
     for other in context.pages:
         other.unroute_all(behavior="ignoreErrors")
@@ -83,6 +89,7 @@ def assert_accessible(page):
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         only_colours = {"runOnly": ["color-contrast", "link-in-text-block"]} if scheme == "dark" else {}
-        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False, **only_colours})
+        axe = Axe(axe_script="") if page.evaluate("'axe' in window") else Axe()  # loading it costs more than a run
+        found = axe.run(page, options={"resultTypes": ["violations"], "preload": False, **only_colours})
         assert not found.violations_count, f"{page.url}, {scheme}: {found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
