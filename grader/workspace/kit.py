@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 import grader
-from grader.course.model import HANDOUT_COURSE, Course
+from grader.course.model import DEFAULT_LIBRARIES, HANDOUT_COURSE, Course
 from grader.digests import NOT_ENGINE
 from grader.errors import UserError
 from grader.files import shipped
@@ -61,9 +61,11 @@ def _needs(distribution: str, extras: set[str] | None = None) -> list[Requiremen
 
 
 def _distributions(course: Course) -> list[str]:
-    """What to install for the modules that students may import."""
-    providers = metadata.packages_distributions()
-    modules = set(map(top_module, course.libraries)) - sys.stdlib_module_names
+    """What to install for the modules that students may import, beyond those that the engine needs anyway."""
+    modules = set(map(top_module, course.libraries)).difference(sys.stdlib_module_names, DEFAULT_LIBRARIES)
+    if not modules:
+        return []
+    providers = metadata.packages_distributions()  # slow: it reads the list of files of all that is installed
     if missing := sorted(modules - providers.keys()):
         raise UserError(f"course.yaml lists the library `{missing[0]}`, which is not installed here. Install it.")
     return [name for module in sorted(modules) for name in providers[module]]
