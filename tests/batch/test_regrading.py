@@ -143,8 +143,8 @@ def test_only_repeated_deaths_hold_a_mark_and_it_is_never_reused(wired):
 
 
 def test_checks_that_end_every_worker_stop_the_run(wired):
-    wired.write({"reference.worker.SIGKILL.always": ""})
-    assert "the checks of spread end every worker" in wired.grade(code=3)
+    wired.write({"reference.worker.SIGKILL.always": "", "two/ana/spread.py": RIGHT, "two/bo/spread.py": DIVIDES_BY_N})
+    assert "the checks of spread end every worker" in wired.grade(path="two", code=3)
     assert wired.files() == {}
 
 

@@ -7,6 +7,7 @@ import pytest
 from harness import REPOSITORY
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
+from threadpoolctl import threadpool_limits
 
 from grader.formats.answers import read_answers
 from grader.maths.answers import read_number, read_polynomial, read_vector
@@ -65,6 +66,7 @@ def test_the_power_method_agrees_with_eigh():
     assert compare(CLOUD, components, variances) == pytest.approx((0, 0), abs=1e-9)
 
 
+@threadpool_limits.wrap(limits=1)  # on busy cores, threads spend seconds waiting for each other
 def test_the_digits_lose_one_point_of_accuracy_with_31_components():
     components_for_variance, compare_accuracy = reference(
         "digits_pipeline", "components_for_variance", "compare_accuracy"

@@ -1,19 +1,13 @@
 """The pages as Chromium shows them."""
 
-import shutil
-
 import pytest
+from browsing import chromium
 from msgspec.structs import replace
 from sample_records import check, full_record, record, result, selection, wordy_proof
 
 from grader.analysis.concerns import concerns
 from grader.analysis.ranking import boards_of
 from grader.output.html.pages import Pages
-
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 
 # The lowest contrast of any text against what lies behind it, as WCAG defines it.
 LOWEST_CONTRAST = """() => {
@@ -51,8 +45,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
