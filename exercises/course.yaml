@@ -22,6 +22,8 @@ order:
   - own_dataset
   - pca_report
   - matvec_challenge
+  - denoise_challenge
+  - ratings_challenge
 assignments:
   core:
     title: The five core exercises
@@ -48,6 +50,6 @@ assignments:
     opens: 2026-01-01 00:00Z
     exercises: [pca_report]
   challenge:
-    title: The challenge
+    title: The challenges
     opens: 2026-01-01 00:00Z
-    exercises: [matvec_challenge]
+    exercises: [matvec_challenge, denoise_challenge, ratings_challenge]

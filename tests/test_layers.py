@@ -19,7 +19,7 @@ def test_a_package_imports_only_from_those_above_it():
 
 def test_the_engine_names_no_exercise():
     ids = [path.parent.name for path in REPOSITORY.glob("exercises/*/exercise.yaml")]
-    assert len(ids) == 19
+    assert len(ids) == 21
     for path in [*ENGINE.rglob("*"), *(REPOSITORY / "reports").iterdir()]:
         if path.is_file() and path.suffix != ".pyc":
             assert not [name for name in ids if name in path.read_text("utf-8")], path
