@@ -6,6 +6,7 @@ choice of characters is made once and cached.
 
 import base64
 import string
+import threading
 from functools import cache
 
 from grader.cache import Cache
@@ -36,6 +37,7 @@ _GROUPS = [
     )
 ]
 _ASCII = bytes(range(128))
+_making = threading.Lock()  # the site's threads would share half-read fonts
 
 
 def whole() -> bytes:
@@ -65,6 +67,7 @@ def _woff(groups: tuple[frozenset[str], ...]) -> bytes:
     if not (font := Cache().get(key)):
         from grader.output.html.stix import math_font
 
-        font = math_font(characters)
+        with _making:
+            font = math_font(characters)
         Cache().set(key, font)
     return font
