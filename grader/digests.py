@@ -102,13 +102,17 @@ def _shared_digest(course: Course) -> str:
         *files_under(course.root / "exercises", skip=["course.yaml", *course.exercises]),
         *files_under(course.root / "solutions", skip=course.exercises),
     ]
-    return files_digest(course.root, paths)
+    packages = {files for each in course.exercises.values() if (files := each.package_files())}
+    references = {path for each in packages for path in each.modules_in(each.solution_root).values()}
+    return files_digest(course.root, [path for path in paths if path not in references])
 
 
 def _checks_digest(course: Course, exercise: Exercise, shared: str) -> str:
     spec = {key: value for key, value in msgspec.structs.asdict(exercise).items() if key not in _WORDING}
     # Left out where they do nothing, so that an earlier version's digests still hold.
     del spec["questions"]
+    if not exercise.package:
+        del spec["package"]
     if exercise.questions:
         spec["questions"] = {name: (each.prompt, each.points) for name, each in exercise.questions.items()}
     if exercise.theorems and course.unverified_proofs == "checker":
@@ -129,7 +133,9 @@ def _check_files(exercise: Exercise, code: bytes) -> list[Path]:
 
 
 def _reference_files(exercise: Exercise) -> Iterator[Path]:
-    return files_under(exercise.solution_folder, skip=["alternatives", "equivalent.yaml", WORKED])
+    yield from files_under(exercise.solution_folder, skip=["alternatives", "equivalent.yaml", WORKED])
+    if (package := exercise.package_files()) and not package.solution_root.is_relative_to(exercise.solution_folder):
+        yield from package.modules_in(package.solution_root).values()
 
 
 def _library_version(name: str) -> str:

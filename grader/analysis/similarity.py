@@ -14,12 +14,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from pathlib import Path
 
 from msgspec import Struct
 
 from grader.analysis.fingerprints import Fingerprints, fingerprints, is_python
+from grader.course import solutions
 from grader.course.model import Exercise
+from grader.formats.packages import ImportGraph
 from grader.record import Record, Source
 from grader.text import decode
 
@@ -76,7 +77,8 @@ def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> l
 
 
 def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[SimilarPair]:
-    stub = fingerprints(_text(exercise.stubs().get(".py")))
+    stubs = _python(solutions.stub(exercise))
+    stub = {each for source in stubs.values() for each in fingerprints(source.text)}
 
     def solution(student: Record | None, source: Source) -> ComparedCode:
         prints = fingerprints(source.text)
@@ -84,11 +86,11 @@ def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[SimilarP
             prints.pop(given, None)
         return ComparedCode(student, source, prints)
 
-    solutions = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
-    if not solutions:
+    students = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
+    if not students:
         return
-    reference = solution(None, Source(f"{exercise.id}.py", _text(exercise.reference().get(".py"))))
-    yield from _Comparison(exercise.id, [*solutions, reference]).matches()
+    reference = solution(None, _joined(_written_by_the_author(exercise, stubs)) or Source(f"{exercise.id}.py", ""))
+    yield from _Comparison(exercise.id, [*students, reference]).matches()
 
 
 class _Comparison:
@@ -160,10 +162,24 @@ def _code(record: Record, exercise_id: str) -> Source | None:
     sources = [
         source for each in record.exercises if each.id == exercise_id for source in each.sources if is_python(source)
     ]
+    return _joined(sources)
+
+
+def _written_by_the_author(exercise: Exercise, stubs: solutions.Files) -> list[Source]:
+    """The reference's Python. Of a package, that is the files which a right answer to this exercise would have."""
+    paths = solutions.reference_paths(exercise).items()
+    files = _python({key: Source(exercise.file_name(key), decode(path.read_bytes())) for key, path in paths})
+    if not exercise.package:
+        return list(files.values())
+    reached = ImportGraph(files).reached(exercise.imports_of_checks(hidden=True)).values()
+    return [each.source for each in reached if each.source != stubs.get(each.path)]
+
+
+def _python(files: solutions.Files) -> solutions.Files:
+    return {key: source for key, source in files.items() if key.endswith(".py")}
+
+
+def _joined(sources: list[Source]) -> Source | None:
     if len(sources) > 1:
         return Source(sources[0].file, "\n".join(f"# {source.file}\n{source.text}" for source in sources))
     return sources[0] if sources else None
-
-
-def _text(path: Path | None) -> str:
-    return decode(path.read_bytes()) if path else ""

@@ -6,8 +6,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
+from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, WORKED, Course, Exercise
-from grader.formats.kinds import CHECKED_SUFFIXES
+from grader.course.package_files import MAX_MODULES
+from grader.formats.packages import module_name
 from grader.formats.written import read_sheet, written_answers
 from grader.sandbox import GROUPS
 from grader.workspace.public import parse, public_paths
@@ -21,6 +23,7 @@ def problems(course: Course, exercise: Exercise) -> Iterator[str]:
     for path in exercise.reference().values():
         if path.name not in exercise.file_names():
             yield f"it has a reference {path.name}, but no stub of that name."
+    yield from _package_faults(exercise)
     yield from _tests_never_run(exercise)
     yield from _forbidden_names(exercise)
     yield from _question_faults(exercise)
@@ -33,8 +36,13 @@ def problems(course: Course, exercise: Exercise) -> Iterator[str]:
 def unread_solutions(exercise: Exercise) -> list[str]:
     """The files among the solutions that nothing reads, such as a `mistakes.yml`."""
     folder = exercise.solution_folder
-    read = {*exercise.reference().values(), folder / "mistakes.yaml", folder / EQUIVALENT_FILE, folder / WORKED}
-    read |= {path for path in folder.glob("alternatives/*") if path.suffix in CHECKED_SUFFIXES}
+    read = {
+        *solutions.reference_paths(exercise).values(),
+        folder / "mistakes.yaml",
+        folder / EQUIVALENT_FILE,
+        folder / WORKED,
+    }
+    read |= {path for paths in solutions.alternative_paths(exercise).values() for path in paths.values()}
     names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path not in read)
     return sorted(name.as_posix() for name in names if not name.name.startswith(".") and name.suffix != ".pyc")
 
@@ -43,6 +51,17 @@ def unloaded_folders(course: Course) -> list[str]:
     """Folders that have checks but are no exercise, for want of an `exercise.yaml`."""
     checks = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) for path in course.root.glob(f"exercises/*/{name}")]
     return sorted({path.parent.name for path in checks} - course.exercises.keys())
+
+
+def _package_faults(exercise: Exercise) -> Iterator[str]:
+    if not (package := exercise.package_files()):
+        return
+    if len(package.stubs()) > MAX_MODULES:
+        yield f"its package has more than the limit of {MAX_MODULES:,} Python files."
+    checks = (PUBLIC_CHECKS, HIDDEN_CHECKS)
+    for path in package.stubs().values():
+        if path.name in checks:
+            yield f"{path} lies in the package, so students get it and it is never run. Move it to {exercise.folder}."
 
 
 def _question_faults(exercise: Exercise) -> Iterator[str]:
@@ -63,13 +82,14 @@ def _question_faults(exercise: Exercise) -> Iterator[str]:
 def _tests_never_run(exercise: Exercise) -> Iterator[str]:
     modules = {path: parse(path) for path in sorted(exercise.folder.glob("[!.]*.py"))}
     imported = {node.module for tree in modules.values() for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    imported.update(exercise.import_names())
     for path, tree in modules.items():
         if path.name in (PUBLIC_CHECKS, HIDDEN_CHECKS):
             for body in [tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))]:
                 for name, count in Counter(_test_names(body)).items():
                     if count > 1:
                         yield f"{path.name} defines {name} {count} times, so only the last is run. Rename the others."
-        elif "test" in path.stem.split("_") and path.stem not in {*imported, exercise.id} and _test_names(tree.body):
+        elif "test" in path.stem.split("_") and path.stem not in imported and _test_names(tree.body):
             yield f"the tests in {path.name} are never run. Move them to {PUBLIC_CHECKS} or {HIDDEN_CHECKS}."
 
 
@@ -85,8 +105,14 @@ def _forbidden_names(exercise: Exercise) -> Iterator[str]:
     for name in sorted({call for calls in exercise.forbidden.values() for call in calls}):
         if not _is_forbiddable(name):
             yield f"`forbidden` names {name}, which is neither a group nor a dotted name such as numpy.linalg.eigh."
-    reference = exercise.reference().get(".py")
-    defined = _defined(parse(reference).body) if reference else []
+    code = {key: path for key, path in solutions.reference_paths(exercise).items() if key.endswith(".py")}
+    defined = [
+        each
+        for key, path in code.items()
+        if exercise.forbidden
+        for name in _defined(parse(path).body)
+        for each in (name, f"{module_name(key)}.{name}")
+    ]
     for name in sorted(exercise.forbidden.keys() - {"*", *defined}):
         yield f"`forbidden` is keyed by {name}, which the reference doesn't define."
 

@@ -5,15 +5,17 @@ import copy
 import json
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
 from grader.authoring.layout import EQUIVALENT_FILE
 from grader.authoring.validation import Findings
 from grader.course import solutions
-from grader.course.model import REFERENCE_KEY, Text
+from grader.course.model import REFERENCE_KEY, Exercise, Text
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
+from grader.formats.packages import ImportGraph, is_package_path, with_parents
 from grader.judge.engine import Judge
 from grader.judge.exercise_grader import ExerciseGrader
 from grader.record import Source
@@ -54,23 +56,30 @@ class Equivalent(Struct, forbid_unknown_fields=True):
 def mutate_exercise(judge: Judge, exercise_id: str) -> Findings:
     """Run each mutant of an exercise's reference, and report those that pass and are not listed as equivalent."""
     try:
-        return judge.retry_if_sandbox_died(lambda: _mutate(judge.new_exercise_grader(exercise_id)))
+        return judge.retry_if_sandbox_died(lambda: _mutate(judge, judge.new_exercise_grader(exercise_id)))
     except UserError as error:
         return Findings(exercise_id, [str(error)])
 
 
-def _mutate(exercise_grader: ExerciseGrader) -> Findings:
-    files = solutions.reference(exercise_grader.exercise)
-    if ".py" not in files:
-        return Findings(exercise_grader.exercise.id)
-    path = exercise_grader.exercise.solution_folder / EQUIVALENT_FILE
+def _mutate(judge: Judge, exercise_grader: ExerciseGrader) -> Findings:
+    exercise = exercise_grader.exercise
+    files, paths = solutions.reference(exercise), solutions.reference_paths(exercise)
+    package = exercise.package_files()
+    sharing = judge.course.sharing_a_package_with(exercise)
+    keys = _package_files_to_mutate(exercise, sharing, files) if package else files.keys() & {".py"}
+    if not keys:
+        return Findings(exercise.id)
+    path = exercise.solution_folder / EQUIVALENT_FILE
     excused = {each.mutant for each in read_yaml(path, list[Equivalent])} if path.is_file() else set()
-    made = dict(mutants(parse(exercise_grader.exercise.reference()[".py"])))
+    made = {
+        f"{key}, {name}" if package else name: (key, text) for key in keys for name, text in mutants(parse(paths[key]))
+    }
     survivors = []
-    for name, text in made.items():
-        work = Work(files | {".py": Source(files[".py"].file, text)})
-        run = exercise_grader.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
-        if all(map(run.passed, exercise_grader.baseline.checks.values())):
+    for name, (key, text) in made.items():
+        changed = {key: Source(files[key].file, text)}
+        # Where exercises share a package, it is enough that one of them catches the mutant.
+        others = (judge.exercise_grader(each.id) for each in sharing)
+        if all(_passes(each, changed) for each in chain([exercise_grader], others)):
             survivors.append(name)
     findings = Findings(exercise_grader.exercise.id)
     findings.summary = f"{len(made) - len(survivors)} of {len(made)} mutants caught"
@@ -84,6 +93,25 @@ def _mutate(exercise_grader: ExerciseGrader) -> Findings:
         findings.problems.append(f"no check catches {len(unexplained)} mutants. {advice}{entries}")
     findings.advice = [f"{EQUIVALENT_FILE} lists what is no survivor: {name}" for name in excused.difference(survivors)]
     return findings
+
+
+def _passes(exercise_grader: ExerciseGrader, changed: solutions.Files) -> bool:
+    work = Work(solutions.reference(exercise_grader.exercise) | changed)
+    run = exercise_grader.run(work, key=REFERENCE_KEY, quick=True, figures=False, stop_at_failure=True)
+    return all(map(run.passed, exercise_grader.baseline.checks.values()))
+
+
+def _package_files_to_mutate(exercise: Exercise, sharing: list[Exercise], files: solutions.Files) -> list[str]:
+    """The files that students write and the checks lead to, less those that only another exercise's checks name."""
+
+    def named_by(each: Exercise) -> set[str]:
+        return {module for name in each.imports_of_checks(hidden=True) for module in with_parents(name)}
+
+    stubs = solutions.stub(exercise)
+    elsewhere = {module for each in sharing for module in named_by(each)} - named_by(exercise)
+    graph = ImportGraph({key: source for key, source in files.items() if is_package_path(key)})
+    reached = graph.reached(exercise.imports_of_checks(hidden=True)).items()
+    return [each.path for name, each in reached if name not in elsewhere and each.source != stubs.get(each.path)]
 
 
 def mutants(tree: ast.Module) -> Iterator[tuple[str, str]]:

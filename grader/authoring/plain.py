@@ -18,6 +18,8 @@ import pytest
 
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
+from grader.files import write_file
+from grader.formats.packages import is_package_path
 from grader.judge.case_names import CaseName, case_name, check_id_for
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
@@ -40,13 +42,17 @@ def differences(exercise_grader: "ExerciseGrader") -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="eigengrade-") as root:
         folder = shutil.copytree(exercise.folder, Path(root, exercise.id))
         for path in exercise.folder.parent.iterdir():
+            if path.name.removesuffix(".py") in exercise.import_names():
+                continue  # a shared package's stub
             if path.is_file():
                 shutil.copy(path, root)
             elif path.is_dir() and not (path / "exercise.yaml").exists():
                 shutil.copytree(path, Path(root, path.name))
         files = solutions.reference(exercise)
-        for source in files.values():
-            (folder / source.file).write_text(source.text, "utf-8")
+        for key, source in files.items():
+            write_file(folder / (key if is_package_path(key) else source.file), source.text.encode())
+        for name, path in package.data().items() if (package := exercise.package_files()) else ():
+            write_file(folder / name, path.read_bytes())
         (folder / "__init__.py").unlink(missing_ok=True)
         settings = Path(root, "settings.json")
         texts = {suffix: source.text for suffix, source in files.items()}

@@ -1,7 +1,7 @@
 """Show that an exercise is sound: right answers earn everything, and wrong ones lose points and get their name."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from grader.authoring import layout, plain, wording
 from grader.course import solutions
 from grader.course.model import REFERENCE_KEY
 from grader.errors import UserError
+from grader.formats.packages import is_package_path, module_name
 from grader.judge.checks.context import derive
 from grader.judge.engine import Judge, assess
 from grader.judge.exercise_grader import ExerciseGrader
@@ -34,7 +35,7 @@ _ALWAYS_EQUAL = """
 
 def _make_equal(kind):
     for each in type.__subclasses__(kind):
-        if each.__module__ in {modules}:
+        if str(each.__module__).partition(".")[0] in {modules}:
             each.__eq__, each.__ne__ = lambda *_: True, lambda *_: False
         _make_equal(each)
 
@@ -120,6 +121,7 @@ def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
         *(problem for name, files in right.items() for problem in _full_marks(exercise_grader, name, files)),
         *_no_marks(exercise_grader, "the stub", solutions.stub(exercise)),
         *(problem for constant in _CONSTANTS for problem in _constant_answers(exercise_grader, constant)),
+        *_any_value(exercise_grader),
         *_always_equal(exercise_grader),
         *mistakes,
     ]
@@ -188,19 +190,38 @@ def _no_marks(exercise_grader: ExerciseGrader, name: str, files: solutions.Files
 
 def _constant_answers(exercise_grader: ExerciseGrader, constant: str) -> Iterator[str]:
     if names := exercise_grader.baseline.stub_functions:
-        files = solutions.stub(exercise_grader.exercise)
-        overrides = "".join(f"\n\ndef {name}(*args, **kwargs):\n    return {constant}\n" for name in names)
-        files[".py"] = Source(files[".py"].file, files[".py"].text + overrides)
+        override = f"\n\ndef NAME(*args, **kwargs):\n    return {constant}\n"
+        files = _with_code_for(names, override, solutions.stub(exercise_grader.exercise))
         yield from _no_marks(exercise_grader, f"always returning {constant}", files)
+
+
+def _any_value(exercise_grader: ExerciseGrader) -> Iterator[str]:
+    """Yield a problem if merely setting the variables earns points. A constant won't do: 0 or True may be right."""
+    if names := exercise_grader.baseline.stub_variables:
+        files = _with_code_for(names, "\nNAME = object()\n", solutions.stub(exercise_grader.exercise))
+        yield from _no_marks(exercise_grader, "setting each variable to `object()`", files)
+
+
+def _with_code_for(names: Iterable[str], code: str, files: solutions.Files) -> solutions.Files:
+    """The files with some code for each name, in place of NAME, at the end of the file that has that name."""
+    files = dict(files)
+    keys = {module_name(key) if is_package_path(key) else "": key for key in files if key.endswith(".py")}
+    for dotted in names:
+        module, _, name = dotted.rpartition(".")
+        old = files[keys[module]]
+        files[keys[module]] = Source(old.file, old.text + code.replace("NAME", name))
+    return files
 
 
 def _always_equal(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Yield a problem if objects that equal everything earn full marks, where the student's own `==` is asked."""
     if exercise_grader.baseline.profile.compared_own_objects():
         files = solutions.reference(exercise_grader.exercise)
-        modules = [exercise_grader.exercise.id, *(name.removesuffix(".py") for name in exercise_grader.exercise.files)]
-        code = Source(files[".py"].file, files[".py"].text + _ALWAYS_EQUAL.format(modules=modules))
-        result = _assess(exercise_grader, files | {".py": code})
+        exercise = exercise_grader.exercise
+        modules = [*exercise.import_names(), *(module_name(name).partition(".")[0] for name in exercise.files)]
+        code = _ALWAYS_EQUAL.format(modules=modules)
+        changed = {key: Source(each.file, each.text + code) for key, each in files.items() if key.endswith(".py")}
+        result = _assess(exercise_grader, files | changed)
         if result.score == result.max_score:
             yield "an object that equals everything earns full marks. Assert that two different ones are not equal."
 
@@ -208,11 +229,11 @@ def _always_equal(exercise_grader: ExerciseGrader) -> Iterator[str]:
 def _repeated_answer(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Yield advice if one fixed answer earns points. A public check shows its expected value, which can be copied."""
     if names := exercise_grader.baseline.stub_functions:
-        code = solutions.reference(exercise_grader.exercise)[".py"]
-        wrapping = "".join(f"\n{name} = _always_the_first_answer({name})" for name in names)
-        files = solutions.stub(exercise_grader.exercise) | {
-            ".py": Source(code.file, code.text + _FIRST_ANSWER + wrapping)
-        }
+        exercise = exercise_grader.exercise
+        code = {key: each for key, each in solutions.reference(exercise).items() if key.endswith(".py")}
+        wrapping = f"{_FIRST_ANSWER}\nNAME = _always_the_first_answer(NAME)\n"
+        files = solutions.stub(exercise) | _with_code_for(names, wrapping, code)
+        files = _with_code_for(exercise_grader.baseline.stub_variables, "\ndel NAME\n", files)  # they have one answer
         if earning := _earning(_assess(exercise_grader, files)):
             yield f"one fixed answer would earn points from {earning}. Ask for two different results there."
 
@@ -220,6 +241,7 @@ def _repeated_answer(exercise_grader: ExerciseGrader) -> Iterator[str]:
 def _mistakes(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Record how each known mistake behaves, and yield a problem unless it loses points and gets its own name."""
     known = solutions.mistakes(exercise_grader.exercise)
+    right = solutions.reference(exercise_grader.exercise)
     edits = [(mistake, number, files) for mistake, variants in known for number, files in enumerate(variants, 1)]
     recorded = [exercise_grader.run_mistake(mistake, files) for mistake, _, files in edits]
     exercise_grader.baseline.signatures = [signature for signature, _ in recorded]
@@ -227,7 +249,8 @@ def _mistakes(exercise_grader: ExerciseGrader) -> Iterator[str]:
         name = f"the mistake {mistake.id} (edit {number})"
         diagnosed, _ = exercise_grader.diagnose(run)
         named = [each.id for each in diagnosed]
-        if ".py" in files and (error := _syntax_error(files[".py"].text)):
+        edited = (each.text for key, each in files.items() if key.endswith(".py") and each != right[key])
+        if error := next(filter(None, map(_syntax_error, edited)), ""):
             yield f"{name} is not valid Python: {error}."
         elif run.held:
             yield f"{name} gets no mark. {run.held}"

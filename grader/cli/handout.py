@@ -38,4 +38,11 @@ def _is_shared_code(name: str, selection: Selection) -> bool:
     """Modules that the author may not think of as public: a conftest.py, and what the checks import."""
     path = Path(name)
     expected = path.name in (PUBLIC_CHECKS, PERSONAL) or path.stem in selection.course.exercises
+    packages = (files for each in selection.exercises if (files := each.package_files()))
+    source = selection.course.root.joinpath(*path.parts[1:])
+    expected = expected or any(
+        source.is_relative_to(each.stub_root / name) or source == each.stub_root / f"{name}.py"
+        for each in packages
+        for name in each.names
+    )
     return path.is_relative_to(Path(HANDOUT_COURSE, "exercises")) and path.suffix == ".py" and not expected

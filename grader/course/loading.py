@@ -52,17 +52,47 @@ def load_course(root: Path) -> Course:
     for exercise_id in [*spec.order, *(name for each in spec.assignments.values() for name in each.points)]:
         _require(exercise_id, found, f"{course_file}: there is no exercise")
     exercises = {name: _load_exercise(root, name) for name in dict.fromkeys([*spec.order, *found])}
+    _check_packages(list(exercises.values()), spec.libraries)
     return Course(**asdict(spec), root=root, exercises=exercises)
 
 
 def check_exercise_id(exercise_id: str) -> None:
     """Refuse an id that is no free module name, since it is imported as one."""
-    taken = keyword.iskeyword(exercise_id) or exercise_id in {*sys.stdlib_module_names, *_OWN_NAMES, *DEFAULT_LIBRARIES}
-    if taken or not exercise_id.isidentifier():
+    if not is_free_name(exercise_id):
         raise UserError(
             f"`{exercise_id}` can't be an exercise's id. Use letters, digits and underscores, "
             "and no name that Python, a library or Eigengrade already has."
         )
+
+
+def is_free_name(name: str) -> bool:
+    """Whether student code may be imported under this name."""
+    taken = keyword.iskeyword(name) or name in sys.stdlib_module_names or name in (*_OWN_NAMES, *DEFAULT_LIBRARIES)
+    return name.isidentifier() and not taken
+
+
+def _check_packages(exercises: list[Exercise], libraries: list[str]) -> None:
+    """Refuse a package that can't be imported or found, or whose name means two things in a student's files."""
+    first_user = {each.id: each for each in exercises if not each.package}
+    for exercise in (each for each in exercises if each.package):
+        where, names = exercise.folder / "exercise.yaml", exercise.import_names()
+        for name in names:
+            if not is_free_name(name) or name in libraries:
+                raise UserError(
+                    f"{where}: `{name}` can't be a package's name. Give the top-level name that the checks import, "
+                    "which no library, Python or Eigengrade may have."
+                )
+        if not (files := exercise.package_files()):
+            raise UserError(
+                f"{where}: there is no stub for the package {' and '.join(names)}. Put it in this folder or, to share "
+                "it, in exercises/; under src/ in either, if students are to have that layout."
+            )
+        for name in names:
+            if (other := first_user.setdefault(name, exercise)).package_files() != files:
+                raise UserError(
+                    f"{where}: {other.id} uses the name `{name}` too, but for other files. To share a package, keep "
+                    "one copy in exercises/ or exercises/src/, and give both the same `package`."
+                )
 
 
 def select(

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from grader.course.package_files import PackageFiles, find_package
 from grader.course.schedule import Assignment
 from grader.formats.kinds import CHECKED_SUFFIXES, SUFFIXES
+from grader.formats.packages import is_package_path
 from grader.maths.spec import FactSpec, TheoremSpec
 from grader.record import RubricItem, points
 from grader.text import decode, squash
@@ -62,6 +64,7 @@ class ExerciseSpec(Struct, forbid_unknown_fields=True):
     level: Level = "easy"
     statement: str = ""
     hints: list[str] | dict[str, list[str]] = []  # for the whole exercise, or for each of its parts
+    package: str | list[str] = []  # the folders or modules that students work in, if that is not `<id>.py`
     limits: Limits = Limits()
     forbidden: dict[str, list[str]] = {}  # a graded function, or "*", to dotted names and groups
     files: list[str] = []  # public data files, which student code finds in its working folder
@@ -108,16 +111,33 @@ class Exercise(ExerciseSpec, kw_only=True):
 
     def import_names(self) -> list[str]:
         """The top-level names under which the checks import the student's code."""
-        return [self.id]
+        return ([self.package] if isinstance(self.package, str) else self.package) or [self.id]
+
+    def package_files(self) -> PackageFiles | None:
+        """Where its package lies, if it is one."""
+        return find_package(self.import_names(), self.folder, self.solution_folder) if self.package else None
+
+    def imports_of_checks(self, *, hidden: bool) -> list[str]:
+        """What its checks import from its package, in order, each as `module.name`."""
+        files, folders = self.package_files(), [self.folder, self.folder.parent]
+        checks = [*(each / "conftest.py" for each in reversed(folders)), self.folder / PUBLIC_CHECKS]
+        checks += [self.folder / HIDDEN_CHECKS] if hidden else []
+        return files.imported_by(checks, folders) if files else []
 
     def stubs(self) -> dict[str, Path]:
-        """The files that a student fills in, by suffix."""
+        """The files that a student fills in, by suffix. A package's are not among them."""
         return self._named_files(self.folder, SUFFIXES if self.questions else CHECKED_SUFFIXES)
 
     def file_names(self) -> list[str]:
         """The names of the files to hand in. Theorems and questions ask for a file even if it has no stub."""
         suffixes = {*self.stubs(), *([".proof"] if self.theorems else []), *([".md"] if self.questions else [])}
-        return [self.id + suffix for suffix in SUFFIXES if suffix in suffixes]
+        package = files.shown_names() if (files := self.package_files()) else []
+        return [*package, *(self.id + suffix for suffix in SUFFIXES if suffix in suffixes)]
+
+    def file_name(self, key: str) -> str:
+        """What a workspace calls one of a piece of work's files, given its suffix or its path in the package."""
+        files = self.package_files() if is_package_path(key) else None
+        return files.prefix + key if files else self.id + key
 
     def reference(self) -> dict[str, Path]:
         """The reference solution's files, by suffix."""
@@ -140,6 +160,7 @@ class Exercise(ExerciseSpec, kw_only=True):
         return questions_markdown(prompts, {name: each.points for name, each in questions}) if questions else ""
 
     def _named_files(self, folder: Path, suffixes: Iterable[str]) -> dict[str, Path]:
+        suffixes = (suffix for suffix in suffixes if not (self.package and suffix == ".py"))
         return {suffix: path for suffix in suffixes if (path := folder / f"{self.id}{suffix}").is_file()}
 
 
@@ -153,6 +174,11 @@ class Course(CourseSpec, kw_only=True):
     def is_handout(self) -> bool:
         """Whether it is only the public half."""
         return self.root.name == HANDOUT_COURSE
+
+    def sharing_a_package_with(self, exercise: Exercise) -> list[Exercise]:
+        """The other exercises that test the same package. No two packages of a course have a name in common."""
+        others = (each for each in self.exercises.values() if exercise.package and each.id != exercise.id)
+        return [each for each in others if set(each.import_names()) == set(exercise.import_names())]
 
     def without_markers(self) -> "Course":
         """The course for a platform that can't send a proof to a marker, so that the checker's score stands."""

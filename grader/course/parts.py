@@ -1,4 +1,4 @@
-"""The parts of an exercise, to which hints belong: functions, theorems, sections of typed answers and questions."""
+"""The parts of an exercise, to which hints belong: functions, variables, theorems, sections and questions."""
 
 import re
 from enum import Enum
@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from grader.course import solutions
 from grader.course.model import Exercise
+from grader.formats.variables import variables
 
 _DEFINITION = re.compile(r"^(?:async +)?(def|class) +(\w+)", re.MULTILINE)
 _SECTION = re.compile(r"^[\"']?(\w[\w -]*)[\"']? *:", re.MULTILINE)
@@ -19,6 +20,7 @@ class PartKind(Enum):
     THEOREM = "theorem"
     FUNCTION = "function"
     CLASS = "class"
+    VARIABLE = "variable"
     QUESTION = "question"
 
 
@@ -35,7 +37,8 @@ class Part(Struct, frozen=True):
 def parts(exercise: Exercise) -> dict[str, Part]:
     """An exercise's parts by name, as its stubs and settings have them."""
     stubs = solutions.stub(exercise)
-    code, typed = (stubs[suffix].text if suffix in stubs else "" for suffix in (".py", ".yaml"))
+    code = "\n".join(source.text for key, source in stubs.items() if key.endswith(".py"))
+    typed = stubs[".yaml"].text if ".yaml" in stubs else ""
     found = [
         *(Part(name, PartKind.SECTION) for name in _SECTION.findall(typed)),
         *(Part(name, PartKind.THEOREM) for name in exercise.theorems),
@@ -43,6 +46,7 @@ def parts(exercise: Exercise) -> dict[str, Part]:
             Part(name, PartKind.FUNCTION if word == "def" else PartKind.CLASS)
             for word, name in _DEFINITION.findall(code)
         ),
+        *(Part(name, PartKind.VARIABLE) for name in sorted(variables(code).blank, key=code.index)),
         *(Part(name, PartKind.QUESTION) for name in exercise.questions),
     ]
     return {part.name: part for part in found}

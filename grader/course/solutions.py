@@ -5,12 +5,13 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from grader.course.model import Exercise, Text
+from grader.course.package_files import SOURCE_FOLDER
 from grader.errors import UserError
 from grader.formats.kinds import CHECKED_SUFFIXES
 from grader.record import Source
 from grader.text import decode
 
-Files = dict[str, Source]  # by suffix
+Files = dict[str, Source]  # by suffix, or by path in a package
 
 
 class Edit(Struct, forbid_unknown_fields=True):
@@ -18,6 +19,7 @@ class Edit(Struct, forbid_unknown_fields=True):
 
     replace: Text
     replacement: str = field(name="with")
+    file: str = ""  # of a package, such as `shop/cart.py`; then the text may occur in other files too
 
 
 class KnownMistake(Struct, forbid_unknown_fields=True):
@@ -30,7 +32,8 @@ class KnownMistake(Struct, forbid_unknown_fields=True):
 
 def stub(exercise: Exercise) -> Files:
     """The files as a student gets them."""
-    return _read(exercise, exercise.stubs())
+    package = exercise.package_files()
+    return _read(exercise, exercise.stubs() | (package.stubs() if package else {}))
 
 
 def blank_answers(exercise: Exercise) -> str:
@@ -41,19 +44,38 @@ def blank_answers(exercise: Exercise) -> str:
 
 def reference(exercise: Exercise) -> Files:
     """The reference solution's files. An exercise with only questions needs none."""
-    files = _read(exercise, exercise.reference())
+    package = exercise.package_files()
+    if package and not package.modules_in(package.solution_root):
+        place = package.solution_root / package.names[0]
+        raise UserError(f"{exercise.id} has no reference solution. Put the package's finished files in {place}.")
+    files = _read(exercise, reference_paths(exercise))
     if not files and exercise.file_names() != [f"{exercise.id}.md"]:
         raise UserError(f"{exercise.id} has no reference solution. Write {exercise.solution_folder / exercise.id}.py.")
     return files
 
 
+def reference_paths(exercise: Exercise) -> dict[str, Path]:
+    """Where the reference solution's files lie."""
+    package = exercise.package_files()
+    return exercise.reference() | (package.reference() if package else {})
+
+
 def alternatives(exercise: Exercise) -> dict[str, Files]:
-    """Each alternative by name. Its files stand in for the reference's files of the same suffix."""
+    """Each alternative by name. Its files stand in for the reference's files of the same suffix or path."""
+    right = reference_paths(exercise)
+    return {name: _read(exercise, right | paths) for name, paths in alternative_paths(exercise).items()}
+
+
+def alternative_paths(exercise: Exercise) -> dict[str, dict[str, Path]]:
+    """Where each alternative's own files lie. Those of a package are in a folder of the alternative's name."""
+    package = exercise.package_files()
     found: dict[str, dict[str, Path]] = {}
-    for path in sorted((exercise.solution_folder / "alternatives").glob("*.*")):
-        if path.suffix in CHECKED_SUFFIXES:
+    for path in sorted((exercise.solution_folder / "alternatives").glob("*")):
+        if package and (modules := package.modules_in(path) | package.modules_in(path / SOURCE_FOLDER)):
+            found.setdefault(path.name, {}).update(modules)
+        elif path.suffix in CHECKED_SUFFIXES and not (package and path.suffix == ".py"):
             found.setdefault(path.stem, {})[path.suffix] = path
-    return {name: _read(exercise, exercise.reference() | paths) for name, paths in found.items()}
+    return found
 
 
 def mistakes(exercise: Exercise) -> list[tuple[KnownMistake, list[Files]]]:
@@ -74,12 +96,14 @@ def mistakes(exercise: Exercise) -> list[tuple[KnownMistake, list[Files]]]:
 def _edited(files: Files, edits: Edit | list[Edit], where: str) -> Files:
     files = dict(files)
     for edit in edits if isinstance(edits, list) else [edits]:
-        count = sum(source.text.count(edit.replace) for source in files.values())
+        meant = {key: source for key, source in files.items() if edit.file in ("", key, source.file)}
+        count = sum(source.text.count(edit.replace) for source in meant.values())
         if count != 1:
-            raise UserError(f"{where}: {edit.replace!r} occurs {count} times in the reference. It must occur once.")
-        files = {key: Source(old.file, old.text.replace(edit.replace, edit.replacement)) for key, old in files.items()}
+            place = edit.file or "the reference"
+            raise UserError(f"{where}: {edit.replace!r} occurs {count} times in {place}. It must occur once.")
+        files |= {key: Source(old.file, old.text.replace(edit.replace, edit.replacement)) for key, old in meant.items()}
     return files
 
 
 def _read(exercise: Exercise, paths: dict[str, Path]) -> Files:
-    return {suffix: Source(exercise.id + suffix, decode(path.read_bytes())) for suffix, path in paths.items()}
+    return {key: Source(exercise.file_name(key), decode(path.read_bytes())) for key, path in paths.items()}

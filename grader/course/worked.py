@@ -39,29 +39,29 @@ def worked_solution(exercise: Exercise) -> str:
 def _excerpts(exercise: Exercise) -> dict[str, str]:
     """All that a worked solution may show, by name, each as a block of code."""
     excerpts: dict[str, str] = {}
-    for suffix, source in solutions.reference(exercise).items():
-        if suffix in _LANGUAGES:
-            for name, text in {source.file: source.text, **_pieces(suffix, source.text, exercise)}.items():
+    for key, source in solutions.reference(exercise).items():
+        if (suffix := "." + key.rpartition(".")[2]) in _LANGUAGES:
+            for name, text in {source.file: source.text, **_pieces(key, source.text, exercise)}.items():
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
                 excerpts[name] = excerpts.get(name, "") + f"\n{fence}{_LANGUAGES[suffix]}\n{text.strip()}\n{fence}\n"
     return excerpts
 
 
-def _pieces(suffix: str, text: str, exercise: Exercise) -> dict[str, str]:
+def _pieces(key: str, text: str, exercise: Exercise) -> dict[str, str]:
     lines = text.split("\n")
-    if suffix == ".proof":
+    if key == ".proof":
         scripts = read_scripts(text, exercise.theorems)
         return {script.name: f"proof {script.name}\n{script.text}" for script in scripts if script.name}
-    spans = sections(text) if suffix == ".yaml" else _definitions(text, exercise)
+    spans = sections(text) if key == ".yaml" else _definitions(key, text, exercise)
     return {name: "\n".join(lines[span.start - 1 : span.stop - 1]) for name, span in spans.items()}
 
 
-def _definitions(code: str, exercise: Exercise) -> dict[str, range]:
+def _definitions(key: str, code: str, exercise: Exercise) -> dict[str, range]:
     """The numbers of the lines on which each name of a module is defined."""
     try:
         body = ast.parse(code).body
     except SyntaxError as error:
-        raise UserError(f"{exercise.reference()['.py']}, line {error.lineno}: {error.msg}.") from None
+        raise UserError(f"{solutions.reference_paths(exercise)[key]}, line {error.lineno}: {error.msg}.") from None
     spans = {}
     for node in body:
         end = (node.end_lineno or node.lineno) + 1

@@ -34,6 +34,8 @@ class Baseline(Struct):
     figures: dict[str, Figure] = {}
     hidden_points: float = 0
     signatures: list[Signature] | None = None  # recorded when the first student fails, or shipped in a handout
+    stub_variables: list[str] = []  # those that the student must set
+    modules: list[str] = []  # of a package: the reference's that the checks can import
 
 
 def plan_check(check_id: str, item: Item, hidden: bool) -> PlannedCheck:

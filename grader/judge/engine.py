@@ -202,13 +202,18 @@ class Judge:
         # The names of the reference's helpers are part of the solution.
         texts = [text for path, text in exercise_grader.suite.modules.texts.items() if path.name != HIDDEN_CHECKS]
         public = set(re.findall(r"\w+", " ".join(texts)))
+
+        def is_public(name: str) -> bool:
+            return public.issuperset(name.split("."))
+
         known = exercise_grader.baseline.profile
         profile = replace(
             known,
-            names=[name for name in known.names if name in public],
-            modules={name: module for name, module in known.modules.items() if name in public},
+            names=[name for name in known.names if is_public(name)],
+            modules={name: module for name, module in known.modules.items() if is_public(name)},
         )
         baseline = replace(exercise_grader.baseline, profile=profile, hidden_points=self._hidden_points(exercise_id))
+        baseline.modules = list(filter(is_public, baseline.modules))
         return msgspec.msgpack.encode(baseline)
 
     def exercise_grader(self, exercise_id: str, *, hidden: bool = True) -> ExerciseGrader:

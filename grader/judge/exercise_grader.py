@@ -22,13 +22,13 @@ from grader.judge.diagnosis.naming import diagnose
 from grader.judge.outcomes import CaseResult, Run
 from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
+from grader.judge.student_code import student_code
 from grader.lanes import QUICK_SCRIPT_SECONDS, Lane, quick_seconds
-from grader.record import Challenge, Metric, Mistake, Source, as_shown
+from grader.record import Challenge, Metric, Mistake, as_shown
 from grader.sandbox import (
     ForkServerClient,
     Job,
     Patience,
-    Program,
     expand_forbidden,
     importable_modules,
     installed_releases,
@@ -38,7 +38,6 @@ from grader.sandbox import (
 )
 from grader.script_run import ScriptRun
 from grader.submissions.submission import Work
-from grader.text import decode
 
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
 
@@ -71,13 +70,8 @@ class ExerciseGrader:
         self._data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
         self.stubs = exercise.stubs()
         self.private_data = not self.stubs.keys().isdisjoint(DATA_SUFFIXES)  # a student's own data may be private
-        self._stub_code = solutions.stub(exercise).get(".py", Source("", ""))
         self.blank_answers = solutions.blank_answers(exercise)
-        self._provided = {
-            name.removesuffix(".py"): Source(name, decode(data))
-            for name, data in self._data.items()
-            if name.endswith(".py")
-        }
+        self.code = student_code(exercise, self._data, hidden=self.hidden)
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -136,17 +130,19 @@ class ExerciseGrader:
             job.patience = Patience(quick_seconds(0 if self.course.is_handout else self.reference_run.seconds))
         elif lane is Lane.SLOW:
             job.patience = Patience(outlasts_timeouts=gives_up)
-        job.functions = list(self.baseline.stub_functions)
+        asked = stubs.Names(list(self.baseline.stub_functions), self.baseline.stub_variables)
+        job.functions = [name.rpartition(".")[2] for name in asked.functions]
+        if job.package:
+            job.package.modules = self.baseline.modules
         request = RunRequest(
             job=job,
             context=self._context(work, key or self.course.key, self._metric),
             hidden=self.hidden,
-            no_code=self._no_code(work),
+            no_code=self.code.why_no_code(work),
             plan=self.baseline.checks,
             profile=self.baseline.profile,
-            unwritten=stubs.unwritten_functions(
-                job.programs[self.exercise.id], self._stub_code.text, self.baseline.stub_functions
-            ),
+            unwritten=self.code.unwritten(job, asked),
+            variables=[name.rpartition(".")[2] for name in asked.variables],
             figures=figures,
             private_data=self.private_data,
             stop_at_failure=stop_at_failure,
@@ -248,19 +244,19 @@ class ExerciseGrader:
         job = self._job(work, quick=False)
         self._import_ahead(job)
         request = RunRequest(
-            job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self._no_code(work)
+            job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self.code.why_no_code(work)
         )
         run = self.suite.run(request)
         if run.patches_unseen and not run.refusal:
             run = self.suite.run(request)  # it finds those libraries imported
         self._require_sound(run)
         assert run.profile
-        profile, stub_functions = run.profile, []
-        if ".py" in self.stubs and ".py" in work.files:
-            profile = replace(profile, leaves_unwritten="NotImplementedError" in work.files[".py"].text)
-            stub_functions = stubs.functions_to_write(Program("", self._stub_code), job.programs[self.exercise.id])
+        profile = replace(run.profile, leaves_unwritten=self.code.raises_on_purpose(job))
+        asked = self.code.to_write(job)
         checks = {name: check for name, check in run.checks.items() if check.cases}
-        return Baseline(checks, profile, stub_functions, run.figures), run
+        baseline = Baseline(checks, profile, asked.functions, run.figures, stub_variables=asked.variables)
+        baseline.modules = job.package.modules if job.package else []
+        return baseline, run
 
     def _require_sound(self, run: Run) -> None:
         """Raise UserError unless the reference's run can serve as the baseline."""
@@ -286,25 +282,20 @@ class ExerciseGrader:
         return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
 
     def _context(self, work: Work, key: str, metric: Metric | None = None) -> CheckContext:
-        texts = {suffix: file.text for suffix, file in work.files.items()}
+        texts = {key: file.text for key, file in self.code.whole(work).items()}
         return CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers, reference_metric=metric)
 
     def _job(self, work: Work, quick: bool) -> Job:
-        main = {self.exercise.id: work.files.get(".py") or Source("", "")}
-        programs = {
-            name: Program(name, source) for name, source in (main | work.helpers | self._provided | main).items()
-        }
         files = dict(self._data)
         for suffix in work.files.keys() & DATA_SUFFIXES:
             files[self.exercise.id + suffix] = work.files[suffix].text.encode()
         limits = self.exercise.limits
         seconds = max(min(limits.seconds, 0.3), limits.seconds * _EDIT_TIME_SHARE) if quick else limits.seconds
-        return Job(programs, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+        job = Job({}, seconds, limits.memory_mb, self._libraries, files, self._forbidden)
+        self.code.add_to(job, work)
+        return job
 
     def _import_ahead(self, job: Job) -> None:
         if needed := job.preloaded:
             prefetch(needed)
             self.suite.import_ahead(self._libraries, hidden=self.hidden)
-
-    def _no_code(self, work: Work) -> str:
-        return "" if ".py" in work.files else f"{self.exercise.id}.py was not handed in, or is still the stub."

@@ -1,14 +1,74 @@
-"""Find the functions that a student has not written, so that their checks count as missing and not as failed."""
+"""Find the functions and variables that a student has not written, so that their checks count as missing."""
 
 import ast
 from collections.abc import Collection
+from types import EllipsisType
+
+from msgspec import Struct
 
 from grader.formats.python_source import Definition, Scan, scan
 from grader.formats.stubs import is_unwritten
+from grader.formats.variables import PLACEHOLDERS, variables
 from grader.sandbox import Program
 
 
-def functions_to_write(stub: Program, reference: Program) -> list[str]:
+class Names(Struct):
+    """What an exercise asks for."""
+
+    functions: list[str]
+    variables: list[str]
+
+
+def to_write(stub: Program, reference: Program) -> Names:
+    """The stub's functions that the reference fills in, and its blank variables to which that gives a value."""
+    solved = variables(reference.source.text).written | _set_at_top_level(reference)
+    return Names(_functions_to_write(stub, reference), sorted(variables(stub.source.text).blank & solved))
+
+
+def unwritten(program: Program, stub: str, asked: Names) -> set[str]:
+    """What of this the student's code leaves as it is in the stub."""
+    blank = variables(program.source.text).blank.intersection(asked.variables) if asked.variables else frozenset()
+    return _unwritten_functions(program, stub, asked.functions) | (blank and blank - _may_be_set(program))
+
+
+def _set_at_top_level(program: Program) -> set[str]:
+    """The names that are bound outside functions and classes, to more than a placeholder."""
+    statements = [each for each in program.nodes if not isinstance(each, ast.FunctionDef | ast.ClassDef)]
+    return {name for each in statements if not _is_placeholder(each) for name in _names(each, ast.Store)}
+
+
+def _may_be_set(program: Program) -> set[str]:
+    """Those names, and any that an import, a definition or a function might set."""
+    names = _set_at_top_level(program)
+    for node in (each for statement in program.nodes for each in ast.walk(statement)):
+        match node:
+            case ast.Global():
+                names.update(node.names)
+            case ast.FunctionDef() | ast.ClassDef():
+                names.add(node.name)
+            case ast.alias(name="*") | ast.Name(id="globals" | "exec"):
+                return set(variables(program.source.text).blank)
+            case ast.alias():
+                names.add(node.asname or node.name)
+    return names
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    values = statement.value.elts if isinstance(statement.value, ast.Tuple) else [statement.value]
+    return all(each is None or _spelling(each) in PLACEHOLDERS for each in values)
+
+
+def _spelling(value: ast.expr) -> str:
+    """How a name, `None` or `...` is written; else ""."""
+    match value:
+        case ast.Name() | ast.Constant(None | EllipsisType()):
+            return ast.unparse(value)
+    return ""
+
+
+def _functions_to_write(stub: Program, reference: Program) -> list[str]:
     """The names of the stub's functions that the reference fills in or changes."""
     solved = {node.name: _implementation(node) for node in _functions(reference)}
     names = [node.name for node in _functions(stub) if solved.get(node.name) != _implementation(node)]
@@ -16,7 +76,7 @@ def functions_to_write(stub: Program, reference: Program) -> list[str]:
     return [name for name in names if name not in left]
 
 
-def unwritten_functions(program: Program, stub: str, names: Collection[str]) -> set[str]:
+def _unwritten_functions(program: Program, stub: str, names: Collection[str]) -> set[str]:
     """Those of the named functions that are unwritten, and that nothing else in the student's code can affect."""
     decorated = {each.name for each in scan(stub).definitions if each.start < each.header_start}
     return {

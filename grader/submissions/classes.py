@@ -106,6 +106,8 @@ class _ClassReader:
             return True
         names = (entry.name for entry in visible if entry.read or entry.is_link)
         folders = [entry.name in self.catalogue.stubs for entry in visible if entry.children]
+        if any(self.catalogue.is_own_folder(entry.name) for entry in visible if entry.children):
+            return True
         return any(map(self.catalogue.is_own_file, names)) or 2 * sum(folders) > len(folders)
 
     def _one_student(self, name: str, entries: list[Entry]) -> Submission:
@@ -179,7 +181,9 @@ class _ClassReader:
             return []
         for work in student.work.values():
             for suffix in work.files:
-                paths = list(dict.fromkeys(each.files[suffix].file for each in (work, *work.rivals)))
+                paths = list(
+                    dict.fromkeys(each.files[suffix].file for each in (work, *work.rivals) if suffix in each.files)
+                )
                 if any(self.catalogue.name(path).is_an_id for path in paths):
                     continue  # beside the exercise's own file, the others are its variants
                 for pair in combinations(paths, 2):

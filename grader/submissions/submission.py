@@ -26,7 +26,10 @@ class OriginFile(Struct, frozen=True):
 
 
 class Work(Struct):
-    """One student's files for one exercise. An untouched stub is left out."""
+    """One student's files for one exercise. An untouched stub is left out.
+
+    A package's files are among `files` too, under their paths in it, such as `shop/cart.py`.
+    """
 
     files: dict[str, Source] = {}  # by suffix: .py (a notebook's code too), .yaml, .proof, .md, .csv
     helpers: dict[str, Source] = {}  # the student's own modules that the code imports, by dotted module name
@@ -39,6 +42,7 @@ class Work(Struct):
     pictures: list[Picture] = []  # for the marker of written answers
     written_in: list[str] = []  # the files that those answers and pictures came from
     held_for_writing: bool = False  # `held` is about a written answer alone
+    others: dict[str, Source] = {}  # the package's files to which this exercise's checks don't lead, by path
 
     def for_checks(self) -> "Work":
         """The work without any doubt about its written answers, for a platform on which those are marked apart."""

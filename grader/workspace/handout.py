@@ -13,6 +13,7 @@ from grader.batch.output_folder import PRIVATE
 from grader.course.loading import COURSE_FILE, select
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
 from grader.course.pictures import illustrations
+from grader.course.solutions import reference_paths
 from grader.errors import UserError
 from grader.files import shipped
 from grader.formats.written import sheet_text
@@ -21,7 +22,7 @@ from grader.submissions.submission import ORIGIN_FILE, OriginFile
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import STATEMENTS, origin_file
 from grader.workspace.public import course_yaml, public_course
-from grader.workspace.stubs import stub_files
+from grader.workspace.stubs import package_stub_files, stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
@@ -77,7 +78,7 @@ def _starting_files(selection: Selection, taken: set[str]) -> Tree:
     files: Tree = {}
     for exercise in selection.exercises:
         data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
-        for name, content in (stub_files(exercise) | data).items():
+        for name, content in (stub_files(exercise) | package_stub_files(exercise, with_data=True) | data).items():
             if files.setdefault(name, content) != content or name in taken:
                 path = exercise.folder / name
                 raise UserError(f"{path} would share its name with another file of the workspace. Rename it.")
@@ -118,7 +119,11 @@ def _as_before(selection: Selection, folder: Path) -> Selection:
 
 def _check_the_references(selection: Selection, files: Tree) -> None:
     """Check the reference solutions with these files alone, so that no student is the first to find one missing."""
-    answers = {path.name: path.read_bytes() for each in selection.exercises for path in each.reference().values()}
+    answers = {
+        each.file_name(key): path.read_bytes()
+        for each in selection.exercises
+        for key, path in reference_paths(each).items()
+    }
     for each in selection.exercises:
         if each.questions:  # they have no reference, and any answer passes
             answers[f"{each.id}.md"] = sheet_text(each.sheet(), dict.fromkeys(each.questions, "Some words.")).encode()

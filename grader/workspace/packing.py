@@ -7,8 +7,10 @@ from typing import NamedTuple
 from grader.course.model import Exercise, Selection
 from grader.errors import UserError
 from grader.files import write_file
+from grader.formats.packages import is_package_path
 from grader.formats.python_source import scan
 from grader.formats.stubs import is_unwritten
+from grader.formats.variables import variables
 from grader.formats.written import written_answers
 from grader.submissions.students import read_student, read_workspace
 from grader.submissions.submission import OR_OVERRIDE, ORIGIN_FILE, Submission, Work
@@ -54,7 +56,7 @@ def _answer_files(selection: Selection, submission: Submission, folder: Path) ->
     for exercise in selection.exercises:
         work = submission.work.get(exercise.id, Work())
         versions = [work, *(each for each in work.rivals if not each.is_earlier)]
-        paths = [source.file for each in versions for source in (each.files | each.helpers).values()]
+        paths = [source.file for each in versions for source in (each.files | each.helpers | each.others).values()]
         for path in map(Path, [*paths, *work.written_in]):
             # A source may lie inside a zip, which then goes along whole.
             for name in (path, *path.parents):
@@ -90,10 +92,13 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
         wanted = exercise.stubs()
         asked = [*wanted, ".md"] if exercise.questions else wanted
         missing += [exercise.id + suffix for suffix in dict.fromkeys(asked) if suffix not in work.files]
+        if (package := exercise.package_files()) and not any(map(is_package_path, work.files)):
+            missing += [f"{name} for {exercise.id}" for name in package.shown_names()[:1]]
         if ".md" in work.files:
             warnings += _unanswered(exercise, work.files[".md"].text)
-        if ".py" in work.files and ".py" in wanted and (names := _unwritten(wanted[".py"], work.files[".py"].text)):
-            warnings.append(f"{work.files['.py'].file} has no code yet for {', '.join(names)}.")
+        for key, stub in (wanted | (package.stubs() if package else {})).items():
+            if key.endswith(".py") and key in work.files and (names := _unwritten(stub, work.files[key].text)):
+                warnings.append(f"{work.files[key].file} has no code yet for {', '.join(names)}.")
         warnings += work.notes
         as_packed = packed.work.get(exercise.id, Work())
         if work.held_for_writing and not as_packed.held:
@@ -116,7 +121,7 @@ def _unanswered(exercise: Exercise, text: str) -> list[str]:
 
 
 def _unwritten(stub: Path, text: str) -> list[str]:
-    """The stub's empty functions that are gone, or still unwritten. Its other functions may be given as they are."""
+    """The stub's empty functions that are gone or still unwritten, and its variables that are still blank."""
     code = scan(text)
     wanted = {each.name: each for each in scan(decode(stub.read_bytes())).definitions if each.is_empty}
     defined = [each for each in code.definitions if each.name in wanted]
@@ -124,4 +129,6 @@ def _unwritten(stub: Path, text: str) -> list[str]:
     written |= code.assigned | code.imported
     if "*" in code.imported:  # it may bring any function that is not defined here
         written |= wanted.keys() - {each.name for each in defined}
-    return [name for name in wanted if name not in written]
+    used = {name for each in code.definitions for name in scan(each.text).mentioned}  # such as a given default
+    blank = (variables(decode(stub.read_bytes())).blank & variables(text).blank) - code.imported - used
+    return [*(name for name in wanted if name not in written), *sorted(blank)]

@@ -95,7 +95,8 @@ def public_paths(course: Course, exercise: Exercise) -> list[Path]:
     for path in code:  # grows as we go
         code += [module for module in _imported(path, folders, course) if module not in code]
     names = [*exercise.files, *(picture.name for picture in illustrations(exercise))]
-    paths = [*exercise.stubs().values(), *(exercise.folder / name for name in names), *code]
+    package = files.files_in(files.stub_root).values() if (files := exercise.package_files()) else ()
+    paths = [*exercise.stubs().values(), *package, *(exercise.folder / name for name in names), *code]
     for path in paths:
         real = path.resolve()
         has_rubrics = real == (exercise.folder / "exercise.yaml").resolve() and bool(exercise.questions)
@@ -117,7 +118,7 @@ def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
     imports = parsed_imports(parse(path).body)
     for level, name in [(each.level, name) for each in imports for name in each.dotted_names]:
         parts = name.split(".")
-        if not level and parts[0] in course.exercises:
+        if not level and any(parts[0] in each.import_names() for each in course.exercises.values()):
             continue  # the student's module
         for folder in [path.parents[level - 1]] if level else folders:
             if files := _module_files(folder, parts):

@@ -6,7 +6,9 @@ from typing import Any
 
 from grader.course.model import PERSONAL, Exercise, Selection
 from grader.course.pictures import embedded
+from grader.course.solutions import stub as stub_sources
 from grader.formats.given_text import WORKBOOK_HANDING_IN, WORKBOOK_INTRODUCTION, WORKBOOK_PERSONAL, workbook_heading
+from grader.formats.packages import ImportGraph, is_package_path
 from grader.text import decode
 from grader.workspace.statements import statement
 from grader.workspace.stubs import stub_files
@@ -16,11 +18,12 @@ from grader.workspace.trees import template
 def workbook(selection: Selection, title: str) -> bytes:
     """The notebook's file."""
     # The notebook itself says how its cells began, since an update renews the stubs and keeps the notebook.
-    stubs = [decode(data) for exercise in selection.exercises for data in stub_files(exercise).values()]
+    answers = _answer_files(selection)
+    stubs = [decode(data) for files in answers.values() for data in files.values()]
     set_up = template("workbook_setup.py.j2", checksums=[_checksum(stub) for stub in stubs])
     cells = [_text(f"# {title}\n\n{WORKBOOK_INTRODUCTION}"), _code(set_up.decode())]
     for exercise in selection.exercises:
-        cells += _exercise_cells(exercise)
+        cells += _exercise_cells(exercise, answers[exercise.id])
     cells += [_text(WORKBOOK_HANDING_IN), _code("%eigengrade pack")]
     notebook = {
         "nbformat": 4,
@@ -50,12 +53,26 @@ def _encoded(notebook: object) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
-def _exercise_cells(exercise: Exercise) -> list[dict[str, Any]]:
+def _answer_files(selection: Selection) -> dict[str, dict[str, bytes]]:
+    """The files that each exercise has cells for. A package's file has one, at the first exercise that leads to it."""
+    answers: dict[str, dict[str, bytes]] = {each.id: {} for each in selection.exercises}
+    placed: set[str] = set()
+    for hidden in (False, True):
+        for exercise in (each for each in selection.exercises if each.package):
+            graph = ImportGraph({key: source for key, source in stub_sources(exercise).items() if is_package_path(key)})
+            reached = graph.reached(exercise.imports_of_checks(hidden=hidden)).values()
+            files = {each.source.file: each.source.text.encode() for each in reached if each.source.text.strip()}
+            answers[exercise.id] |= {name: text for name, text in files.items() if name not in placed}
+            placed |= files.keys()
+    return {each.id: answers[each.id] | stub_files(each) for each in selection.exercises}
+
+
+def _exercise_cells(exercise: Exercise, answers: dict[str, bytes]) -> list[dict[str, Any]]:
     heading = workbook_heading(exercise.title, exercise.id, exercise.level)
     cells = [_text(f"{heading}\n\n{embedded(statement(exercise), exercise)}")]
     if (exercise.folder / PERSONAL).is_file():
         cells.append(_text(WORKBOOK_PERSONAL))
-    cells += [_answer_cell(name, decode(data)) for name, data in stub_files(exercise).items()]
+    cells += [_answer_cell(name, decode(data)) for name, data in answers.items()]
     return [*cells, _code(f"%eigengrade check {exercise.id}")]
 
 

@@ -24,8 +24,9 @@ class FileUse:
         self._written: set[Path] = set()
         self._read: set[Path] = set()
         self._folder = Path(os.path.abspath(exercise.folder))
-        self._stubs = {Path(os.path.abspath(path)) for path in exercise.stubs().values() if path.suffix == ".py"}
-        self._stubs.add(self._folder / f"{exercise.id}.py")
+        package = exercise.package_files()
+        stubs = package.stubs().values() if package else [self._folder / f"{exercise.id}.py"]
+        self._stubs = set(map(_absolute, stubs))
         self._checks = checks
         self._temporary = temporary
         self._search_path = set(map(os.path.abspath, sys.path))

@@ -7,5 +7,7 @@ build the work to grade, and `unmatched` holds what the remaining files put in d
 Written questions have steps of their own: `writings` reads the prose of every file, `placing` finds what each has for
 an exercise, `written_answers` chooses among those, and `gallery` adds the pictures.
 
+An exercise that is a package has its own steps too, from `packages`. `variables` matches code that has no functions.
+
 The kinds of answer are listed in `grader/formats/kinds.py`.
 """

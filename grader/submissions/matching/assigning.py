@@ -17,6 +17,7 @@ from grader.submissions.matching.documents import (
 )
 from grader.submissions.matching.labels import of_different_students
 from grader.submissions.matching.modules import Modules
+from grader.submissions.matching.packages import PackageWork
 from grader.submissions.matching.rivalry import work_with_rivals
 from grader.submissions.matching.unmatched import hold_for_unused_files
 from grader.submissions.matching.writings import read_writings
@@ -29,16 +30,18 @@ from grader.submissions.submission import OR_OVERRIDE, Submission, Work
 def add_contents(submission: Submission, contents: Contents, files: GatheredFiles, catalogue: Catalogue) -> None:
     """Give a submission its work by exercise, and notes on the files that were not used."""
     found: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
-    accounted: set[str] = set()
+    packages = [PackageWork(each, contents, catalogue) for each in catalogue.packages]
+    in_packages = {document for each in packages for document in each.documents}
+    accounted = {each.source.file for each in in_packages}
     for document in contents.documents:
-        for candidate in candidates(document, catalogue):
+        for candidate in candidates(document, catalogue) if document not in in_packages else ():
             if not candidate.is_stub:
                 found[candidate.exercise, document.suffix].append(candidate)
             if not _was_emptied(candidate, catalogue):
                 accounted.add(document.source.file)
     choices: dict[str, dict[str, Choice]] = defaultdict(dict)
     for (exercise, suffix), every in found.items():
-        every = _without_helpers(every, contents, catalogue)
+        every = _without_helpers([each for each in every if not each.doubt] or every, contents, catalogue)
         choices[exercise][suffix] = choose(every, catalogue)
         if len(every) > 1 and not submission.strangers:
             submission.strangers = of_different_students((each.source.file for each in every), catalogue)
@@ -49,16 +52,22 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
     for exercise, each in choices.items():
         work[exercise], imported = work_with_rivals(each, modules)
         accounted.update(document.source.file for document in imported)
-        if exercise in answers:
+        if answer := answers.get(exercise):
             in_helpers = [each for each in found[exercise, ".py"] if each.document in imported]
-            work[exercise].held_unless_full = _left_in_a_helper(answers[exercise], in_helpers)
+            work[exercise].held_unless_full = _left_in_a_helper(answer, in_helpers) or answer.doubt
+    for package in packages:
+        accounted.update(document.source.file for document in package.add_to(work))
+        accounted.update(each.source.file for each in contents.documents if package.accounts_for(each.source.file))
+        contents.unused = package.without_its_own(contents.unused)
+        submission.strangers = submission.strangers or package.strangers()
 
     _hold_for_unkept_functions(work, contents.unkept, answers, catalogue)
     written = WrittenWork(read_writings(contents, files, catalogue) if catalogue.sheets else [], files, catalogue)
     written.add_to(work)
     notes, unused = _unused_files(contents, accounted, written, catalogue)
     if unused:
-        hold_for_unused_files(work, choices, unused, catalogue)
+        untouched = {exercise for each in packages for exercise in each.untouched}
+        hold_for_unused_files(work, choices, unused, untouched, catalogue)
     written.hold(work, unused)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes

@@ -11,11 +11,13 @@ from grader.formats.kinds import DATA_SUFFIXES, KINDS
 from grader.formats.magics import commented
 from grader.formats.python_source import Definition, Scan, same_code, scan
 from grader.formats.stubs import is_unwritten_text
+from grader.formats.variables import variables
 from grader.record import Source
 from grader.submissions.matching.catalogue import Catalogue, Closeness
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.overwriting import is_untouched, overwriting
 from grader.submissions.matching.sharing import share_out
+from grader.submissions.matching.variables import by_variables
 
 
 class Candidate(Struct, eq=False):
@@ -25,10 +27,11 @@ class Candidate(Struct, eq=False):
     document: Document
     source: Source
     progress: int = 0  # 0 if none of it is filled in
-    functions: frozenset[str] = frozenset()  # those that are filled in
+    functions: frozenset[str] = frozenset()  # those that are filled in, and the variables
     is_stub: bool = False
     is_blank: bool = False  # more than the stub, but every function is still empty
     notes: list[str] = []
+    doubt: str = ""  # why the file may be no answer to this exercise at all
 
     def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
@@ -94,6 +97,10 @@ def _code_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candi
         if own and exercise != own and _are_only_helpers(definitions, code, exercise, catalogue):
             continue
         yield _code_candidate(document, code, exercise, definitions, catalogue)
+    for exercise, doubt in by_variables(document, own, served.keys(), catalogue).items():
+        candidate = _code_candidate(document, code, exercise, [], catalogue)
+        candidate.doubt = doubt
+        yield candidate
 
 
 def _are_only_helpers(definitions: list[Definition], code: Scan, exercise: str, catalogue: Catalogue) -> bool:
@@ -111,12 +118,14 @@ def _code_candidate(
     written = {each.name for each in definitions if not is_untouched(each, catalogue)}
     skipped = overwriting(code, exercise, definitions, catalogue)
     candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
+    if asked := catalogue.variables.get(exercise, frozenset()):
+        written |= asked & (variables(code.text).written | code.imported)
     if candidate.is_named or written:
         undefined = {each.name for each in stub.definitions} - {each.name for each in definitions}
         written |= _bound_otherwise(undefined, code, exercise, catalogue) if undefined else set()
     if candidate.is_named:
         candidate.is_stub = not written and not code.code.strip()
-        if not stub.definitions and not candidate.is_stub:
+        if not (stub.definitions or written) and not candidate.is_stub:
             candidate.progress = 1  # the stub asks for no function, so any code is progress
     else:
         # Below the stubs, the real functions may be assigned or indented.

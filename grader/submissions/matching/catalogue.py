@@ -5,16 +5,22 @@ import sys
 from collections import defaultdict
 from enum import IntEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, Course, Exercise
+from grader.course.package_files import SOURCE_FOLDER, PackageFiles
 from grader.formats import given_text
 from grader.formats.comments import script_blocks
 from grader.formats.kinds import CHECKED_SUFFIXES, DATA_SUFFIXES, KINDS, SPELLINGS, TYPED_SUFFIXES, proof_names
 from grader.formats.python_source import Definition, scan
+from grader.formats.variables import variables
 from grader.submissions.submission import ORIGIN_FILE
 from grader.text import decode, squash, words
+
+if TYPE_CHECKING:
+    from grader.submissions.matching.package_copies import GivenPackage
 
 NOTEBOOK = ".ipynb"
 # Prose is not among these: `written_answers` looks for it in every kind of file.
@@ -72,11 +78,17 @@ class Catalogue:
         for exercise_id, stubs in self.stubs.items():
             for definition in scan(stubs.get(".py", "")).definitions:
                 self.functions[definition.name][exercise_id] = definition
+        # What each stub leaves blank, as in `total = None`.
+        asked = {exercise_id: variables(stubs.get(".py", "")).blank for exercise_id, stubs in self.stubs.items()}
+        self.variables = {exercise_id: names for exercise_id, names in asked.items() if names}
+        self.packages = _packages(course)
+        self.is_public = course.is_handout  # so nothing is known of the hidden checks
         self.proofs = {
             exercise_id: proof_names(stubs[".proof"]) for exercise_id, stubs in self.stubs.items() if ".proof" in stubs
         }
         self.reserved = {*_RESERVED_MODULES, *DEFAULT_LIBRARIES, *(name.partition(".")[0] for name in course.libraries)}
         self.id_words = {word for each in self.stubs for word in (*words(each), squash(each))}
+        self.id_words |= {word for each in self.packages for name in each.files.names for word in words(name)}
         self._given = {
             PUBLIC_CHECKS,
             HIDDEN_CHECKS,
@@ -127,6 +139,10 @@ class Catalogue:
         """Whether a file is named as one of an exercise's own, however it is spelt."""
         read = self.name(name)
         return read.is_an_id and bool(read.suffix or (read.exercise in self.sheets and name.lower().endswith(".md")))
+
+    def is_own_folder(self, name: str) -> bool:
+        """Whether a folder is named as one of the course's packages, or as the `src` that may hold it."""
+        return any(name in (*each.files.names, SOURCE_FOLDER) for each in self.packages)
 
     def handout_names(self, names: set[str]) -> set[str]:
         """Those of a student's files that came with the workspace or from a tool, and so are no answer."""
@@ -182,6 +198,18 @@ class Catalogue:
         """The exercise whose id is the longest run of these words."""
         runs = ("".join(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 7))
         return self._by_key.get(max((run for run in runs if run in self._by_key), key=len, default=""), "")
+
+
+def _packages(course: Course) -> "list[GivenPackage]":
+    sharing: dict[PackageFiles, list[Exercise]] = defaultdict(list)
+    for exercise in course.exercises.values():
+        if files := exercise.package_files():
+            sharing[files].append(exercise)
+    if not sharing:
+        return []
+    from grader.submissions.matching.package_copies import GivenPackage
+
+    return [GivenPackage(files, exercises) for files, exercises in sharing.items()]
 
 
 def _stub_texts(exercise: Exercise) -> dict[str, str]:

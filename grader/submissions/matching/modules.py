@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from grader.formats.python_source import scan
+from grader.formats.packages import imported_names
 from grader.record import Source
 from grader.submissions.matching.candidates import Candidate
 from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
@@ -42,7 +42,8 @@ class Modules:
         given = {name: Helper(document, document.source) for name, document in (instead or {}).items()}
         waiting = [("", answer.source)]
         while waiting:
-            for name in _imported_names(*waiting.pop()):
+            package, source = waiting.pop()
+            for name in imported_names(package, source.text):
                 is_free = name != answer.exercise and not self._catalogue.is_taken(name.partition(".")[0])
                 if is_free and name not in found and (module := given.get(name) or self._find(name, answer.document)):
                     found[name] = module
@@ -84,13 +85,3 @@ def _nearness(document: Document, importer: Document) -> tuple[int, ...]:
     depth = document.path.removesuffix("/__init__.py").count("/")
     is_script = document.name.suffix == ".py"
     return is_script, len(shared), -depth, document.upload, not document.cell, not document.name.copy, document.cell
-
-
-def _imported_names(package: str, source: Source) -> Iterator[str]:
-    """Every module that the code's imports could load, with the packages above it."""
-    for each in scan(source.text).imports:
-        relative = each.module.lstrip(".")
-        base = package.rsplit(".", each.level - 1)[0] if each.level else ""
-        parts = [part for part in f"{base}.{relative}".split(".")[:30] if part]
-        yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
-        yield from (".".join([*parts, name]) for name in each.names)

@@ -19,13 +19,21 @@ _OF_AN_ANSWERS_KIND = re.compile(rf"({WORK_SUFFIX})\b(?!.*\.(pdf|html?)$)", re.I
 
 
 def hold_for_unused_files(
-    work: dict[str, Work], choices: dict[str, dict[str, Choice]], unused_files: list[UnusedFile], catalogue: Catalogue
+    work: dict[str, Work],
+    choices: dict[str, dict[str, Choice]],
+    unused_files: list[UnusedFile],
+    untouched: set[str],
+    catalogue: Catalogue,
 ) -> None:
-    """Hold each exercise that lacks an answer, or whose answer may have a better version among these files."""
+    """Hold each exercise that lacks an answer, or whose answer may have a better version among these files.
+
+    `untouched` has the exercises of each package in which nothing was done.
+    """
     for exercise, stubs in catalogue.stubs.items():
         answers = {suffix: choice.shown for suffix, choice in choices.get(exercise, {}).items()}
         possible = [each for each in unused_files if exercise in (each.only_for or [exercise])]
         missing = [suffix for suffix in stubs if suffix not in answers or _lacks(answers[suffix], catalogue)]
+        missing += [".py"] if exercise in untouched else []
         # Where the code is there, another script is not the missing proof.
         suspects = [each.path for each in possible if ".py" in missing or not answers or each.name.suffix != ".py"]
         if unreadable := [each for each in unused_files if each.name.exercise == exercise and each.hides_an_answer]:
