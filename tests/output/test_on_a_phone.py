@@ -8,6 +8,7 @@ from sample_records import check, full_record, marked_record, record, result, se
 
 from grader.analysis.concerns import concerns
 from grader.course.loading import load_course, select
+from grader.course.worked import has_worked_solution, worked_solution
 from grader.output.html.pages import Pages
 
 # What a reader can't get at: text or pictures past the edge of a box that doesn't scroll, and boxes that scroll unseen.
@@ -75,11 +76,16 @@ def troubled_record():
 
 
 def test_nothing_is_cut_off(page, tmp_path):
-    course, small = Pages(select(load_course(REPOSITORY))), Pages(selection(tmp_path / "course"))
+    everything = select(load_course(REPOSITORY))
+    course, small = Pages(everything), Pages(selection(tmp_path / "course"))
+    worked = [
+        result(id=each.id, personal=worked_solution(each)) for each in filter(has_worked_solution, everything.exercises)
+    ]
     students = [troubled_record(), record("s" * 70, result(check(status="failed")), held="Why? " + "z" * 70)]
     faults = {}
     for name, html in {
         "statements": course.statements_page(),
+        "worked solutions, set as prose": small.student_page(record("ana", *worked), teacher=True),
         "report": small.student_page(students[0], teacher=True),
         "marked report": small.student_page(marked_record(), teacher=False),
         "class report": course.class_report(students, absent=[LONG_NAME], concerns=concerns(students)),

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-LONGEST_ENTRY = 30  # characters; a longer cell is a sentence or a signature, and needs a phone's whole width
+LONGEST_ENTRY = 40  # characters; a longer cell is a sentence or a signature, and needs a phone's whole width
 
 
 class _Cell(NamedTuple):

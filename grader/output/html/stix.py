@@ -177,7 +177,7 @@ def _has(file: str, character: str) -> bool:
 
 def _glyph(file: str, character: str) -> _Glyph:
     font = _file(file)
-    name = font.getBestCmap()[ord(character)]
+    name = font.getBestCmap()[ord(character.replace("|", "∣"))]  # the keyboard's bar is as short as a letter
     outline = font["glyf"][name]
     outline.removeHinting()
     outline.recalcBounds(None)
