@@ -20,9 +20,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
-    from grader.sandbox.host.handles import Absent, Handle, student_module
+    from grader.sandbox.host.handles import Absent, Handle
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
+    from grader.sandbox.host.modules import student_module
+    from grader.sandbox.host.patches import Attribute, attributes_at, path_of
     from grader.sandbox.host.probe import probe
     from grader.sandbox.host.process import OutOfPatience, Patience, SandboxDied
     from grader.sandbox.host.profile import ReferenceProfile

@@ -1,4 +1,4 @@
-"""A check that patches, reads or measures its own process would pass wrong work, so no mark may depend on one."""
+"""A check that reads or measures its own process would pass wrong work, so no mark may depend on one."""
 
 import pytest
 from harness import RIGHT, course_of, eigengrade, records, small_course, write
@@ -15,13 +15,7 @@ def check(): assert spread.variances(np.array([1.0, 3.0])) == 2
 def test_it(monkeypatch):
 """
 OUT_OF_REACH = {
-    "test_it patches numpy.var": "for name in ['var']: monkeypatch.setattr(np, name, boom)\n    check()",
-    "patches statistics.variance": "check()\n    with mock.patch('statistics.variance'): check()",  # not imported yet
-    "patches numpy.std": "check()\nnp.std = boom",
-    "patches fractions.Fraction.conjugate": "with mock.patch('fractions.Fraction.conjugate'): check()",
-    "patches builtins.sorted": "monkeypatch.setattr('builtins.sorted', boom); check()",
-    "patches spread.var": "monkeypatch.setattr(spread, 'var', boom, raising=False); check()",
-    "patches scipy.stats": "monkeypatch.setitem(sys.modules, 'scipy.stats', None); check()",
+    "replaces scipy.stats": "monkeypatch.setitem(sys.modules, 'scipy.stats', None); check()",
     "calls tracemalloc.start": "tracemalloc.start(); check(); tracemalloc.stop()",
     "reads the file spread.py": "check(); assert 'scipy' not in open('spread.py').read()",
     "looks in the namespace of `spread`": "check(); assert 'scipy' not in vars(spread)",
@@ -54,8 +48,7 @@ ALSO_OUT_OF_REACH = [
     ("`sys.modules`", "loaded = set(sys.modules); assert 'seaborn' not in loaded"),
     ("`sys.modules`", "from sys import modules; assert modules.get('seaborn') is None"),
     ("`sys.modules`", "unittest.TestCase().assertNotIn('seaborn', sys.modules)"),
-    ("patches scipy", "with mock.patch.dict(sys.modules, {'sci' + 'py': mock.Mock()}): check()"),
-    ("patches sys.exit", "monkeypatch.setattr(sys, 'exit', boom); check()"),
+    ("replaces scipy", "with mock.patch.dict(sys.modules, {'sci' + 'py': mock.Mock()}): check()"),
 ]
 
 
@@ -69,7 +62,7 @@ def grade(folder, body, code, extra=None):
 @pytest.mark.parametrize("complaint", OUT_OF_REACH)
 def test_the_author_is_told_before_any_mark(tmp_path, complaint):
     said = grade(tmp_path, OUT_OF_REACH[complaint], code=2).stderr
-    assert complaint in said and ("`forbidden`" in said) == ("patches" in complaint)
+    assert complaint in said and ("`forbidden`" in said) == ("replaces" in complaint)
     assert not records(tmp_path / "out")
 
 
@@ -146,7 +139,7 @@ def test_a_mention_that_no_mark_depends_on_is_allowed(tmp_path):
 
 
 def test_validate_compares_with_plain_pytest(tmp_path):
-    body = "check(); assert not hasattr(spread.variances, '__code__')"
+    body = "check(); assert not hasattr(spread.variances, '__globals__')"
     course = small_course(tmp_path, {"exercises/spread/test_hidden.py": f"{HEAD}    {body}\n"})
     assert (
         "disagree on the reference at test_it"

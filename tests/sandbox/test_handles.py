@@ -113,15 +113,14 @@ def test_an_object_cannot_stand_where_the_reference_gave_data(graded, check):
 
 
 LIBRARY_OBJECTS = """
-import datetime
-def day(n): return datetime.date(2000, 1, n)
-def calendar(): return {day(1): "a", day(2): "b"}
+import ipaddress
+def host(n): return ipaddress.IPv4Address(n)
+def hosts(): return {host(1): "a", host(2): "b"}
 def slow(): pass
-def quick(): pass
-def choose(): return quick
+def choose(): return lambda: None
 """
 REFUSED = {
-    "len({work.day(1), work.day(2)}) == 2": "hashes a `datetime.date`",
+    "len({work.host(1), work.host(2)}) == 2": "hashes a `ipaddress.IPv4Address`",
     "work.choose() != work.slow": "compares a returned function or class with `slow`",
 }
 
@@ -139,5 +138,5 @@ def test_a_claim_that_would_hold_for_anyone_is_refused(tmp_path, claim):
 
 
 def test_a_library_object_that_came_as_a_key_may_be_used_as_one(tmp_path):
-    grade_one_claim(tmp_path, "[(c := work.calendar())] and [c[key] for key in c] == ['a', 'b']", code=0)
+    grade_one_claim(tmp_path, "[(c := work.hosts())] and [c[key] for key in c] == ['a', 'b']", code=0)
     assert statuses(records(tmp_path / "out")["ana"]) == {"test_it": "passed"}

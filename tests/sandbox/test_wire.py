@@ -1,10 +1,14 @@
 """The wire format keeps values whole, and nothing that a child sends can crash its decoder."""
 
 import collections
+import datetime as dt
 import io
 import random
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path, PureWindowsPath
+from uuid import UUID
+from zoneinfo import ZoneInfo
 
 import msgspec
 import numpy as np
@@ -35,6 +39,10 @@ VALUES = [
     np.True_,
     [1, (2, {3: {4}}), frozenset([5])],
     Pair(1.0, [2]),
+    [dt.date(2024, 2, 29), dt.timedelta(-1, 2, 3), dt.time(1, 2, fold=1), range(1, 9, 2), int, bytearray(b"a")],
+    [dt.datetime(2024, 1, 1, tzinfo=zone) for zone in (None, dt.UTC, ZoneInfo("Asia/Tokyo"))],
+    [Path("a/b"), PureWindowsPath("C:/a"), UUID(int=5), pd.Timestamp("2024-01-01 10:00", tz="UTC"), pd.Timedelta(5)],
+    [collections.Counter("aab"), collections.OrderedDict(a=1), collections.defaultdict(set), collections.deque([1], 2)],
     np.arange(6).reshape(2, 3),
     np.asfortranarray(np.arange(6.0).reshape(2, 3)),
     np.arange(10)[::3],
@@ -85,7 +93,7 @@ def test_damaged_messages_are_junk_or_data():
     for _ in range(20_000):
         data = bytearray(chance.choice(messages))
         for _ in range(chance.randint(1, 3)):
-            data[chance.randrange(len(data))] = chance.choice([chance.randrange(256), chance.randrange(22), 0x91])
+            data[chance.randrange(len(data))] = chance.choice([chance.randrange(256), chance.randrange(24), 0x91])
         try:
             message = Inbox(io.BytesIO(data).read).receive()
             unpacked(getattr(message, "packed", Packed()), [np.eye(2), [1]])
@@ -98,11 +106,12 @@ def test_damaged_messages_are_junk_or_data():
 def test_random_trees_are_junk_or_data():
     chance = random.Random(11)
     leaves = [0, 1, -1, 2, 10**12, 1.5, "", "<f8", "|O", "<U9", "9e99999999", "DataFrame", "csr_array", b"x" * 8, None]
+    leaves += ["type", "range", "date", "Path", "ZoneInfo"]
 
     def tree(depth):
         if depth == 0 or chance.random() < 0.4:
             return chance.choice(leaves)
-        return [chance.randrange(22)] * (chance.random() < 0.7) + [tree(depth - 1) for _ in range(chance.randrange(6))]
+        return [chance.randrange(24)] * (chance.random() < 0.7) + [tree(depth - 1) for _ in range(chance.randrange(6))]
 
     refused = 0
     for _ in range(20_000):

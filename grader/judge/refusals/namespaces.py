@@ -17,7 +17,7 @@ def watch_student_module(student: ModuleType, checks: CheckCode, refuse: Refuse)
     namespace = vars(student)
     complaint = _complaint(f"the namespace of `{student.__name__}`")
 
-    class WatchedModule(ModuleType):
+    class WatchedModule(type(student)):  # type: ignore[misc]
         @property
         def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
             if checks.is_inspecting(sys._getframe(1)):
@@ -36,6 +36,27 @@ def watch_student_module(student: ModuleType, checks: CheckCode, refuse: Refuse)
 def watch_sys_modules(own_modules: Collection[str], checks: CheckCode, refuse: Refuse) -> None:
     """Put a proxy in the place of `sys.modules`, to see what checks ask of it. They may ask for `own_modules`."""
     vars(sys)["modules"] = _WatchedModules(sys.modules, {*own_modules, *_TEST_HOSTS}, checks, refuse)
+
+
+class ReplacedModules:
+    """Refuses a check that puts something else in the place of a module. Student code would import the real one."""
+
+    def __init__(self, libraries: Collection[str], refuse: Refuse) -> None:
+        self._before = dict(sys.modules)
+        self._usable = {*libraries, *sys.stdlib_module_names}
+        self._refuse = refuse
+
+    def note_call(self) -> None:
+        """Take note that student code is being called."""
+        for name, entry in list(sys.modules.items()):
+            if isinstance(entry, ModuleType) or (name in self._before and self._before[name] is entry):
+                continue
+            # Some libraries keep objects of their own there.
+            if _package_of(name) in self._usable and _package_of(type(entry).__module__) != _package_of(name):
+                self._refuse(
+                    f"replaces {name} in `sys.modules`, but student code imports in another process. Patch the "
+                    "function that it would call; to ban one, list it under `forbidden` in exercise.yaml."
+                )
 
 
 class _WatchedModules:

@@ -10,10 +10,10 @@ from grader.judge.outcomes import Run
 from grader.judge.refusals.callers import CheckCode, Refuse
 from grader.judge.refusals.file_use import FileUse
 from grader.judge.refusals.measuring import Measuring
-from grader.judge.refusals.namespaces import watch_student_module, watch_sys_modules
-from grader.judge.refusals.patches import Patches
+from grader.judge.refusals.namespaces import ReplacedModules, watch_student_module, watch_sys_modules
 from grader.judge.runners.modules import CourseModules
-from grader.sandbox import Call, Remote
+from grader.judge.runners.patches import Patchable
+from grader.sandbox import Attribute, Call, Remote
 
 
 class ReferenceWatch:
@@ -24,15 +24,18 @@ class ReferenceWatch:
         self._modules = modules
         self._checks = CheckCode(exercise.folder.parent)
         self._files = FileUse(exercise, self._checks, temporary)
-        self._patches = Patches(list(modules.texts.values()))
+        self._patchable = Patchable(list(modules.texts.values()))
 
     def start(self, students: list[ModuleType], remote: Remote, refuse: Refuse) -> None:
         """Begin, just before the test modules are imported."""
         measuring = Measuring(self._checks, remote, refuse)
+        asks_about_modules = any("modules" in text for text in self._modules.texts.values())
+        replaced = ReplacedModules(remote.libraries, refuse) if asks_about_modules else None
 
         def on_call(call: Call) -> None:
             measuring.note_call()
-            self._patches.refuse_any_in_force(students, remote.libraries, refuse)
+            if replaced:
+                replaced.note_call()
             _refuse_array_subclasses(call, refuse)
 
         remote.on_call = on_call
@@ -41,9 +44,12 @@ class ReferenceWatch:
         measuring.start()
         for student in students:
             watch_student_module(student, self._checks, refuse)
-        if any("modules" in text for text in self._modules.texts.values()):  # the proxy slows every import
+        if asks_about_modules:  # the proxy slows every import
             watch_sys_modules(self._modules.names, self._checks, refuse)
-        self._patches.start()  # last, or it would take the watchers for patches
+
+    def patchable(self, remote: Remote) -> list[Attribute]:
+        """What to watch for patches. Ask last, or the watchers would be taken for some."""
+        return self._patchable.find(remote.libraries)
 
     def finish(self, run: Run) -> None:
         """Add to the run what can be told only at its end."""
@@ -52,7 +58,7 @@ class ReferenceWatch:
         texts = [self._modules.texts[path] for path in self._modules.compiled]
         may_read_environment = any("environ" in text or "getenv" in text for text in texts)
         run.reads_outside = self._files.reads_outside or may_read_environment
-        run.patches_unseen = self._patches.may_have_missed_some()
+        run.patches_unseen = self._patchable.may_have_missed_some()
 
 
 def _refuse_array_subclasses(call: Call, refuse: Refuse) -> None:

@@ -24,6 +24,8 @@ from grader.judge.runners.isolation import in_own_process
 from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.optional import optional_lines
+from grader.judge.runners.patches import moves_the_surroundings
+from grader.judge.runners.plots import PYPLOT, mentions_plots, sharing_pyplot
 from grader.judge.runners.process_state import isolate_process_state
 from grader.judge.runners.randomness import make_hypothesis_deterministic
 from grader.judge.runners.session import WarmSession, plugins_for
@@ -36,6 +38,7 @@ from grader.sandbox import (
     Program,
     ReferenceProfile,
     Remote,
+    attributes_at,
     import_quietly,
     library_imports,
     student_module,
@@ -85,6 +88,8 @@ class Suite:
         texts = list(self.modules.texts.values())
         self._plugins = plugins_for(texts)
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
+        self._moves = moves_the_surroundings(texts)
+        self._mentions_plots = mentions_plots(texts)
         self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
         self._warm_up: _WarmUp | None = None  # of the first run, so that they never depend on a classmate
@@ -98,6 +103,8 @@ class Suite:
 
     def run(self, request: RunRequest) -> Run:
         """Run the checks on one piece of work."""
+        if self._mentions_plots and "matplotlib" in request.job.libraries:
+            request.job.also_imports = [PYPLOT]
         if request.profile and self._leaves_no_state(request.profile):
             return self._run(request)
         folder = self._forkservers.prepare(request.job.preloaded)
@@ -198,6 +205,11 @@ class Suite:
                 stack.enter_context(cases.seeds.following_the_tests())
             if watch:
                 watch.start(students, remote, cases.refuse)
+            if PYPLOT in request.job.also_imports:
+                stack.enter_context(sharing_pyplot(remote))
+            patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
+            if patchable or self._moves:
+                remote.follow(patchable)
             stack.enter_context(self.modules.afresh(students))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))

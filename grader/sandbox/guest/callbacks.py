@@ -1,59 +1,154 @@
-"""The child's stand-ins for the test's own objects. `host/callbacks.py` is the other side."""
+"""The child's stand-ins for the test's own objects. `host/exposure.py` is the other side."""
 
+import importlib
 import io
 import pickle
 from collections.abc import Callable
 from functools import cache
+from types import MethodType
 from typing import Any
 
-from grader.sandbox.protocol.operations import JudgeObject, Permitted
+from grader.sandbox.guest.describing import class_names
+from grader.sandbox.protocol.messages import clean
+from grader.sandbox.protocol.operations import ErrorParts, JudgeObject
+
+_DESCRIPTORS = {each.__name__: each for each in (property, classmethod, staticmethod)}
 
 
-class _Callback(JudgeObject):
-    __name__ = "callback"
+class _Object(JudgeObject):
+    """Passes on its attributes. One that the judge won't have set is kept here."""
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._ask("call", self._number, *args, **kwargs)
-
-
-class _Iterator(JudgeObject):
-    def __iter__(self) -> "_Iterator":
-        return self
-
-    def __next__(self) -> Any:
-        return self._ask("next", self._number)
-
-
-class _Instance(JudgeObject):
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("__") or name in JudgeObject.__slots__:
             raise AttributeError(name)
         return self._ask("getattr", self._number, name)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__") or not self._ask("setattr", self._number, name, value):
+            vars(self)[name] = value
 
-_STAND_INS = {"call": _Callback, "next": _Iterator, "getattr": _Instance, "": JudgeObject}
+    def __delattr__(self, name: str) -> None:
+        if name in vars(self):
+            del vars(self)[name]
+        else:
+            self._ask("delattr", self._number, name)
+
+    def __copy__(self) -> Any:
+        return self._ask("copy", self._number)
+
+    def __deepcopy__(self, _: object) -> Any:
+        return self._ask("deepcopy", self._number)
+
+
+class _Function(_Object):
+    """Becomes a method in a class, as a function does."""
+
+    def __get__(self, instance: Any, _: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance)  # type: ignore[arg-type]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        vars(self)[name] = value
+
+
+def _forward(operation: str) -> Callable[..., Any]:
+    def forwarded(self: JudgeObject, /, *args: Any, **kwargs: Any) -> Any:
+        return self._ask(operation, self._number, *args, **kwargs)
+
+    return forwarded
+
+
+def _exit(self: JudgeObject, _: object, error: BaseException | None, __: object) -> Any:
+    is_judges = error is None or hasattr(error, "_callback_token")
+    return self._ask("exit", self._number, error if is_judges else tuple(error_parts(error)))  # type: ignore[arg-type]
 
 
 @cache
-def stand_in(operation: Permitted, operators: tuple[str, ...]) -> type[JudgeObject]:
-    """The class for an object that allows this operation, and whose own class defines these operators."""
-
-    def forward(name: str) -> Callable[..., Any]:
-        return lambda self, *args, **kwargs: self._ask("getattr", self._number, name)(*args, **kwargs)
-
-    if not operators:
-        return _STAND_INS[operation]
-    methods: dict[str, Any] = {name: forward(name) for name in operators}
-    if "__rmatmul__" in operators:
+def _stand_in_class(name: str, specials: tuple[str, ...], poses_as: type | None) -> type[JudgeObject]:
+    methods: dict[str, Any] = {f"__{each}__": _exit if each == "exit" else _forward(each) for each in specials}
+    if "rmatmul" in specials:
         methods["__array_ufunc__"] = None  # or NumPy would answer `v @ A` itself
-    return type("Instance", (_STAND_INS[operation],), methods)
+    if poses_as:
+        methods["__class__"] = property(lambda _: poses_as)
+    return type(name, (_Function if name == "function" else _Object,), methods)
 
 
-def unpickle(content: bytes, resolve: Callable[[Any], Any]) -> Any:
-    """Load an object that the judge copied. The judge is trusted; nothing pickled ever goes the other way."""
-    unpickler = _Unpickler(io.BytesIO(content))
-    unpickler.resolve = resolve
-    return unpickler.load()
+def error_parts(error: BaseException) -> ErrorParts:
+    """An exception of student code, for the judge to rebuild."""
+    kind = type(error) if isinstance(error, Exception) else Exception
+    attributes = {name: value for name, value in vars(error).items() if not name.startswith("_")}
+    args = error.args[:10]
+    if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
+        args += (error.filename,)
+    return ErrorParts(kind, clean(error, 4000), args, attributes)
+
+
+class StandIns:
+    """Makes the objects that the judge describes, once each. `find` gives those that are the child's own."""
+
+    def __init__(self, ask: Callable[..., Any], find: Callable[[Any], Any]) -> None:
+        self._ask = ask
+        self._find = find
+        self._made: dict[int, Any] = {}
+        self._numbers: dict[int, int] = {}
+
+    def number_of(self, value: Any) -> int | None:
+        """The judge's number for an object, if it stands for one of the test's."""
+        return self._numbers.get(id(value))
+
+    def resolve(self, description: tuple[Any, ...]) -> Any:
+        """The object that the judge described."""
+        match description:
+            case ("pickled", content):  # the judge is trusted; nothing pickled ever goes the other way
+                unpickler = _Unpickler(io.BytesIO(content))
+                unpickler.resolve = self.resolve
+                return unpickler.load()
+            case ("yours", ref):
+                return self._find(ref)
+            case ("your_error", name):
+                return _error_class_named(name)
+            case ("module", name):
+                return importlib.import_module(name)
+            case ("descriptor", name, functions):
+                return _DESCRIPTORS[name](*functions)
+        kind, number, *details = description
+        if number not in self._made:
+            made = self._made[number] = self._make(kind, number, details)
+            self._numbers[id(made)] = number
+        return self._made[number]
+
+    def _make(self, kind: str, number: int, details: list[Any]) -> Any:
+        match kind, details:
+            case "error_class", (module, name, bases):
+                space = {"__module__": module, "__qualname__": name, "__str__": _text_of}
+                return type(name.rpartition(".")[2], bases, space)
+            case "error", (error_class, text, args, attributes):
+                error = _build(error_class, args)
+                vars(error).update(attributes, _callback_token=number + 1, _callback_text=text)
+                return error
+            case "object", (name, specials, poses_as, labels):
+                made = _stand_in_class(name, specials, poses_as)(self._ask, number)
+                vars(made).update(labels)
+                return made
+        return JudgeObject(self._ask, number)
+
+
+def _text_of(error: BaseException) -> str:
+    return vars(error).get("_callback_text") or BaseException.__str__(error)
+
+
+def _build(kind: type[BaseException], args: tuple[Any, ...]) -> BaseException:
+    try:
+        return kind(*args)
+    except Exception:  # its `__init__` takes other arguments than it keeps
+        return kind.__new__(kind, *args)
+
+
+def _error_class_named(name: str) -> type:
+    """The student's exception class with this dotted name; the latest, if a notebook has defined it twice."""
+    classes: list[type] = [Exception]
+    for each in classes:  # grows as we go
+        classes += type.__subclasses__(each)
+    return next((each for each in reversed(classes) if class_names(each)[0] == name), Exception)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -1,7 +1,6 @@
 """The process in which student code runs: loads it, then does what the judge asks, one call at a time."""
 
 import _thread
-import builtins
 import contextlib
 import functools
 import gc
@@ -10,22 +9,25 @@ import site
 import sys
 import tempfile
 from collections.abc import Callable
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from grader.sandbox.guest import forbidden
-from grader.sandbox.guest.callbacks import stand_in, unpickle
-from grader.sandbox.guest.describing import Exit, Output, Warnings, class_names, describe, is_own
+from grader.sandbox.guest.callbacks import StandIns, error_parts
+from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
+from grader.sandbox.guest.keeping import Kept, is_exception
 from grader.sandbox.guest.packages import PackageImporter, defining_names
+from grader.sandbox.guest.patches import Surroundings
 from grader.sandbox.guest.script import run_script
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
-from grader.sandbox.protocol.messages import Do, Done, Flooding, Load, Loaded, Packed, Ref, Running, clean
-from grader.sandbox.protocol.operations import OPERATIONS, JudgeObject, special_methods
+from grader.sandbox.protocol.loans import Loans
+from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, clean
+from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.protocol.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
@@ -79,13 +81,13 @@ class Child:
     def __init__(self, read: Callable[[int], bytes], writing: int) -> None:
         self._inbox = Inbox(read, limit=1 << 32)
         self._writing = writing
-        self._kept: list[Any] = []
-        self._numbers: dict[int, int] = {}
-        self._judge_objects: dict[int, JudgeObject] = {}
+        self._stand_ins = StandIns(self.ask, lambda ref: self._kept.find(ref))
+        self._loans = Loans()
+        self._surroundings: Surroundings | None = None
         self._warnings = Warnings()
         self._one_callback = _thread.RLock()
         self._one_message = _thread.RLock()
-        _output.on_flood = _errors.on_flood = lambda: self._send(Flooding())
+        _output.on_flood = _errors.on_flood = lambda: self._unpatched(lambda: self._send(Flooding()))
 
     def run(self) -> None:
         """Load the code, then answer requests."""
@@ -99,20 +101,34 @@ class Child:
         while isinstance(request := self._inbox.receive(), Do):
             self._send(self._do(request))
 
-    def ask(self, operation: str, target: int, *args: Any, **kwargs: Any) -> Any:
+    def ask(self, operation: str, target: int, /, *args: Any, **kwargs: Any) -> Any:
         """Operate on an object that stayed with the judge."""
-        packer = Packer(self._keep)
-        payload = packer.finish(packer.pack((args, kwargs)))
         with self._one_callback:
-            self._send(Do(operation, target, payload))
-            while isinstance(answer := self._inbox.receive(), Do):
-                self._send(self._do(answer))
+            return self._unpatched(lambda: self._ask(operation, target, args, kwargs))
+
+    def _ask(self, operation: str, target: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self._loans and operation != "refill":
+            self._return_loans()
+        packer = Packer(self._kept.describe)
+        self._send(Do(operation, target, packer.finish(packer.pack((args, kwargs)))))
+        while isinstance(answer := self._inbox.receive(), Do):
+            self._send(self._do(answer))
         assert isinstance(answer, Done)
+        result = self._unpacker(answer.payload).value()
         if answer.raised:
-            error = getattr(builtins, answer.raised.bases[0])(answer.raised.text)
-            error._callback_token = answer.raised.token
-            raise error
-        return Unpacker(answer.payload, self._from_judge, trusted=True).value()
+            raise result
+        if answer.loan:
+            self._loans.borrow(answer.loan, result)
+        return result
+
+    def _return_loans(self) -> None:
+        """Send the judge those of its containers that have changed."""
+        for number, container in self._loans.changes():
+            with contextlib.suppress(Unsendable):
+                self.ask("refill", number, container)
+
+    def _unpatched(self, action: Callable[[], Any]) -> Any:
+        return self._surroundings.lifted(action) if self._surroundings else action()
 
     def _send(self, message: Message) -> None:
         with self._one_message:
@@ -137,11 +153,18 @@ class Child:
         self._importer = importer(load, lambda module, index: self._send(Running(module, index)))
         self._warnings.start()
         self._module = self._importer.load_main()
+        self._kept = Kept(self._module, load.modules, self._stand_ins.number_of)
+        self._operations: dict[str, Callable[..., Any]] = OPERATIONS | {
+            "patch": self._kept.patches.patch,
+            "unpatch": self._kept.patches.unpatch,
+            "subclass": self._kept.subclass,
+            "refill": lambda _, number, content: self._loans.refill(number, content),
+        }
         _output.take()
         _errors.take()
         names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 300}
         modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
-        functions = [name for name, value in names.items() if callable(value) and not _is_exception(value)]
+        functions = [name for name, value in names.items() if callable(value) and not is_exception(value)]
         # What the exercise asks for is a function, even if a decorator has made an object of it.
         instances = [name for name in functions if name.rpartition(".")[2] not in load.functions]
         instances = [name for name in instances if _is_instance(names[name], load)]
@@ -149,10 +172,12 @@ class Child:
         first_modules = dict(list(modules.items())[:5000])
         loaded = Loaded(functions[:5000], instances[:5000], own[:5000], first_modules, self._importer.failures)
         loaded.defined_as = {} if load.main else defining_names(loaded.functions, names)
+        loaded.classes = [name for name in loaded.functions if self._kept.is_own_class(names[name])]
+        loaded.plain = [name for name in loaded.functions if type(names[name]) is FunctionType]
         self._send(loaded)
 
     def _do(self, request: Do) -> Done:
-        unpacker = Unpacker(request.payload, self._from_judge, trusted=True)
+        unpacker = self._unpacker(request.payload)
         args, kwargs = unpacker.value()
         before = [mutations.snapshot(each) for each in unpacker.shared]
         if request.seed is not None:
@@ -163,16 +188,15 @@ class Child:
         outer, Guard.armed, Guard.hit = Guard.armed, frozenset(request.forbidden), None
         done = Done(Packed())
         try:
-            with np.errstate(**request.errstate) if request.errstate else _AS_IT_IS:  # type: ignore[arg-type]
-                target = self._find(request.target)
-                with Exit(target, self._importer.files, done) if request.wants_exit else _AS_IT_IS:
-                    result = OPERATIONS[request.operation](target, *args, **kwargs)
+            result = self._operate(request, args, kwargs, done)
         except BaseException as error:
             done.raised = describe(error, self._importer.files)
-            result = tuple(each for each in error.args[:10] if type(each) in (int, float, bool) or _is_short(each))
+            result = self._sendable(error_parts(error))
         Guard.armed = outer
         if Guard.hit:
             done.forbidden, done.raised = Guard.hit.rule, describe(Guard.hit, self._importer.files)
+        if self._loans and request.operation != "refill":
+            self._return_loans()
         try:
             done.payload = self._pack_result(result, unpacker.shared, before, expects_data=request.expects_data)
         except Unsendable as refusal:
@@ -183,8 +207,39 @@ class Child:
         done.warnings = self._warnings.seen
         return done
 
+    def _operate(self, request: Do, args: tuple[Any, ...], kwargs: dict[str, Any], done: Done) -> Any:
+        is_read = request.operation == "value"  # which sees a patch, unlike a name that the test has imported
+        target = getattr(self._module, str(request.target)) if is_read else self._kept.find(request.target)
+        outer, self._surroundings = self._surroundings, None
+        try:
+            if request.surroundings:
+                self._surroundings = Surroundings(Changes(*self._unpacker(request.surroundings).value()))
+            with (
+                np.errstate(**request.errstate) if request.errstate else _AS_IT_IS,  # type: ignore[arg-type]
+                self._surroundings or _AS_IT_IS,
+                Exit(target, self._importer.files, done)
+                if request.wants_exit and not self._surroundings
+                else _AS_IT_IS,
+            ):
+                result = self._operations[request.operation](target, *args, **kwargs)
+        finally:
+            self._surroundings = outer
+        if request.loan:
+            keep = self._loans.share if request.lasting else self._loans.lend
+            keep(request.loan, args[-1] if request.operation == "patch" else result)
+        return result
+
+    def _sendable(self, parts: ErrorParts) -> tuple[Any, ...]:
+        """An exception's parts, less its values if they are past the limits."""
+        try:
+            packer = Packer(self._kept.describe)
+            packer.finish(packer.pack(tuple(parts)))
+        except Exception:
+            return parts.kind, parts.text, (), {}
+        return tuple(parts)
+
     def _pack_result(self, result: Any, arguments: list[Any], before: list[Any], *, expects_data: bool) -> Packed:
-        packer = Packer(self._keep, arguments)
+        packer = Packer(self._kept.describe, arguments)
         changed = [
             [TUPLE, [number, packer.content(value)]]
             for number, value in enumerate(arguments)
@@ -193,44 +248,13 @@ class Child:
         packer.keeps_subclasses = not expects_data
         return packer.finish([TUPLE, [packer.pack(result), [LIST, changed]]])
 
-    def _find(self, target: Ref) -> Any:
-        return getattr(self._module, target) if isinstance(target, str) else self._kept[target]
-
-    def _keep(self, value: Any) -> tuple[Any, ...]:
-        """Describe an object that stays here."""
-        if isinstance(value, JudgeObject):
-            return "yours", value._number
-        if _is_exception(value):
-            return "exception", class_names(value)
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._kept)
-            self._kept.append(value)
-        kind = type(value)
-        class_name = class_names(value)[0] if isinstance(value, type) else ""
-        return "mine", self._numbers[id(value)], class_names(kind), special_methods(kind), class_name
-
-    def _from_judge(self, description: tuple[Any, ...]) -> Any:
-        """The object that the judge described."""
-        match description:
-            case ("pickled", content):
-                return unpickle(content, self._from_judge)
-            case ("yours", ref):
-                return self._find(ref)
-        _, number, operation, operators = description
-        return self._judge_objects.setdefault(number, stand_in(operation, operators)(self.ask, number))
-
-
-def _is_exception(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Exception)
+    def _unpacker(self, payload: Packed) -> Unpacker:
+        return Unpacker(payload, self._stand_ins.resolve, trusted=True)
 
 
 def _is_instance(value: Any, load: Load) -> bool:
     """Whether this is an object of one of the student's classes."""
     return not isinstance(value, type) and clean(type(value).__module__, 400) in load.modules
-
-
-def _is_short(value: Any) -> bool:
-    return type(value) is str and clean(value, 4000) == value
 
 
 def _limit_memory(megabytes: int) -> None:

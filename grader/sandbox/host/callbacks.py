@@ -1,113 +1,152 @@
-"""Gives student code limited use of the test's own objects. `guest/callbacks.py` is the other side.
+"""Does what student code asks of the test's own objects: calls, attributes, `with` and the like."""
 
-A library's objects are copied over. Callables, iterators and the test's own objects stay, and allow one operation
-each, so that no attribute leads from them to the test's secrets.
-"""
+import copy
+import errno
+from collections.abc import Callable
+from typing import Any, Protocol
 
-import io
-import pickle
-import sys
-from collections.abc import Callable, Collection, Iterator
-from types import ModuleType
-from typing import Any, NamedTuple
-
-import numpy as np
-
+from grader.sandbox.host.classes import is_of_a_tests_subclass
+from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock
+from grader.sandbox.host.objects import Objects
+from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin, mock_origin
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.operations import WITH_OPERAND, Permitted
+from grader.sandbox.protocol.loans import Loans, is_container
+from grader.sandbox.protocol.messages import Do, Done, Packed, Raised
+from grader.sandbox.protocol.operations import IN_PLACE
+from grader.sandbox.protocol.wire import Packer
 
-_OPERATORS = [f"__{name}__" for name in (*WITH_OPERAND, "call", "len", "iter", "getitem")]
+_MAX_NESTING = 40  # calls within callbacks within calls
+_ON_ANY = ("getattr", "setattr", "delattr", "copy", "deepcopy")
+_DENIALS = (errno.EACCES, errno.EPERM, errno.ENETDOWN)
 
 
-class _Exposed(NamedTuple):
-    value: Any
-    operation: Permitted
+class Caller(Protocol):
+    """What callbacks need of the `Remote` whose call is under way."""
+
+    def confined(self, action: Callable[[], Done]) -> Done: ...
+    def may_change(self, what: str) -> bool: ...
 
 
 class Callbacks:
-    """The test's objects that one student's code has been passed, by number."""
+    """Answers one student's requests. Raises Junk for any that an honest child would not make."""
 
-    def __init__(self, libraries: Collection[str], returned: Callable[[Any], tuple[Any, ...] | None]) -> None:
-        self._libraries = libraries
-        self._returned = returned  # describes an object that is the student's anyway
-        self._exposed: list[_Exposed] = []
-        self._numbers: dict[int, int] = {}  # so that an object which is passed twice equals itself
+    def __init__(self, caller: Caller, objects: Objects, exposure: Exposure) -> None:
+        self.loans = Loans()
+        self.denial = ""  # what a callback was last refused, for want of rights
+        self._caller = caller
+        self._objects = objects
+        self._exposure = exposure
+        self._loan_names: list[str] = [""]  # by number: what the child changes by a refill, if it may make one
+        self._nesting = 0
 
-    def describe(self, value: Any) -> tuple[Any, ...]:
-        """Describe to the child a value that is not plain data: by number if it stays here, or else as a pickle."""
-        if reference := self._reference(value):
-            return reference
-        buffer = io.BytesIO()
-        pickler = _Pickler(buffer)
-        pickler.reference = self._reference
+    def new_loan(self, name: str = "") -> int:
+        """The number for another loan. With a `name`, the child may send changes to it."""
+        self._loan_names.append(name)
+        return len(self._loan_names) - 1
+
+    def answer(self, request: Do, unpack: Callable[[Packed, list[Origin]], Any]) -> Done:
+        """Do what the code asks."""
+        operation = request.operation
+        target = None if operation == "refill" else self._exposure.find(request.target)
+        origins = [_origin_of(operation, target)]
+        match unpack(request.payload, origins):
+            case (tuple(args), dict(kwargs)) if self._nesting < _MAX_NESTING:
+                pass
+            case _:
+                raise Junk
+        if target is None:
+            return self._refill(request.target, args, origins)
+        if target.access is Access.NONE or operation not in (*target.specials, *_ON_ANY):
+            raise Junk
+        self._nesting += 1
         try:
-            pickler.dump(value)
-        except (pickle.PicklingError, TypeError, AttributeError):
-            return self._expose(value, "")
-        if isinstance(value, np.random.Generator) and hasattr(value.bit_generator, "jumped"):
-            # The next call must get other numbers, but a state from the child would let it choose later inputs.
-            value.bit_generator.state = value.bit_generator.jumped().state
-        return "pickled", buffer.getvalue()
+            args, kwargs = self._vetted(operation, args, kwargs, origins)
+            return self._caller.confined(lambda: self._reply(operation, target, args, kwargs))
+        finally:
+            self._nesting -= 1
 
-    def find(self, number: Any) -> Any:
-        """The object with this number. Raises Junk if there is none."""
-        return self._entry(number).value
+    def _vetted(
+        self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any], origins: list[Origin]
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        if operation == "exit":
+            (error,) = args or (None,)
+            if error is None:
+                return (None, None, None), {}
+            error = error if isinstance(error, BaseException) else self._objects.error_from(error)
+            return (type(error), error, None), {}
+        own = args[:1] if origins == [CALLBACK_ARGUMENT] and args and is_of_a_tests_subclass(args[0]) else ()
+        rest, kwargs = self._objects.vet([args[len(own) :], kwargs], origins)
+        return (*own, *rest), kwargs
 
-    def operate(self, operation: str, number: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        """Do what the child asks of an object. Raises Junk if that is not permitted."""
-        value, allowed = self._entry(number)
-        if operation != allowed or not allowed:
+    def _refill(self, number: Any, args: tuple[Any, ...], origins: list[Origin]) -> Done:
+        if type(number) is not int or not 0 < number < len(self._loan_names) or len(args) != 1:
             raise Junk
-        if operation == "call":
-            return value(*args, **kwargs)
-        if operation == "next":
-            return next(value)
-        if len(args) != 1 or type(args[0]) is not str or (args[0].startswith("_") and args[0] not in _OPERATORS):
-            raise Junk
-        return getattr(value, args[0])
+        if (name := self._loan_names[number]) and self._caller.may_change(name):
+            self.loans.refill(number, self._objects.vet(*args, origins))
+        return Done(Packed())
 
-    def _entry(self, number: Any) -> _Exposed:
-        if type(number) is not int or not 0 <= number < len(self._exposed):
-            raise Junk
-        return self._exposed[number]
+    def _reply(self, operation: str, target: Exposed, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Done:
+        """Runs in the confined thread, since even describing a result may run the test's code."""
+        done = Done(Packed())
+        try:
+            result = self._operate(operation, target, args, kwargs)
+            if type(result) is dict and ("__builtins__" in result or "__spec__" in result):
+                raise PermissionError(errno.EPERM, "a module's namespace is not given to student code")
+        except (Junk, AssertionError):
+            raise  # a failed assert ends the test; the student's code doesn't get to catch it
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            if isinstance(error, OSError) and error.errno in _DENIALS and not is_mock(target.value):
+                self.denial = str(error)
+            result, done.raised = error, Raised([], "")
+        if operation == "getattr" and is_container(result):
+            done.loan = self.new_loan(_attribute_of(target.value, args[0]))
+            self.loans.lend(done.loan, result)
+        packer = Packer(self._exposure.describe, share=True)
+        done.payload = packer.finish(packer.pack(result))
+        return done
 
-    def _reference(self, value: Any) -> tuple[Any, ...] | None:
-        """Describe an object that must not be copied."""
-        if returned := self._returned(value):
-            return returned
-        is_standard = type(value).__module__.partition(".")[0] in sys.stdlib_module_names
-        if callable(value) and hasattr(type(value), "__matmul__") and not is_standard:
-            return self._expose(value, "getattr")  # a linear operator, which is more than a function
-        if callable(value):
-            return None if self._is_library_global(value) else self._expose(value, "call")
-        if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
-            return self._expose(value, "next")
-        if isinstance(value, ModuleType):
-            return self._expose(value, "")
-        if self._in_library(type(value).__module__):
-            return None
-        from_pytest = type(value).__module__.startswith(("_pytest", "pluggy", "grader"))
-        return self._expose(value, "" if from_pytest else "getattr")
+    def _operate(self, operation: str, target: Exposed, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        value = target.value
+        match operation, args:
+            case "call", _:
+                return value(*args, **kwargs)
+            case "getattr", (str(name),):
+                if not self._is_open(target, name):
+                    raise AttributeError(name)
+                return getattr(value, name)
+            case ("setattr", (str(name), _)) | ("delattr", (str(name),)):
+                is_data = self._is_open(target, name) and not callable(getattr(type(value), name, None))
+                if is_set := is_data and self._caller.may_change(_attribute_of(value, name)):
+                    (setattr if operation == "setattr" else delattr)(value, *args)
+                return is_set
+            case "copy" | "deepcopy", ():  # a copy would count its uses where the test doesn't look
+                is_fair = self._objects.may(f"copy {type(value).__name__}")
+                return getattr(copy, operation)(value) if is_fair and target.access is Access.PUBLIC else value
+            case _ if operation in _ON_ANY:
+                raise Junk
+        is_a_change = operation in ("setitem", "delitem", *IN_PLACE)
+        if is_a_change and not self._caller.may_change(f"items of {type(value).__name__}"):
+            return NotImplemented
+        if issubclass(type(value), type):
+            return getattr(type(value), f"__{operation}__")(value, *args)
+        return getattr(value, f"__{operation}__")(*args)
 
-    def _expose(self, value: Any, operation: Permitted) -> tuple[Any, ...]:
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._exposed)
-            self._exposed.append(_Exposed(value, operation))
-        defined = {name for kind in type(value).__mro__ for name in vars(kind)} if operation == "getattr" else ()
-        return "mine", self._numbers[id(value)], operation, tuple(name for name in _OPERATORS if name in defined)
-
-    def _in_library(self, module: str) -> bool:
-        top = module.partition(".")[0]
-        return top in sys.stdlib_module_names or top in self._libraries
-
-    def _is_library_global(self, value: Any) -> bool:
-        module = getattr(value, "__module__", None) or ""
-        home = sys.modules.get(module)
-        return self._in_library(module) and getattr(home, getattr(value, "__name__", ""), None) is value
+    def _is_open(self, target: Exposed, name: str) -> bool:
+        """Whether the code may use this attribute."""
+        if name.startswith("__") or is_frameworks(target.value, name):
+            return False
+        if target.access is Access.PUBLIC and not name.startswith("_"):
+            return True
+        return self._objects.may(f"use {type(target.value).__name__}.{name}")
 
 
-class _Pickler(pickle.Pickler):
-    reference: Callable[[Any], tuple[Any, ...] | None]
+def _attribute_of(value: Any, name: str) -> str:
+    """What is changed by setting an attribute. Solutions differ in which they set, but all set a mock's alike."""
+    return f"{name} of a mock" if is_mock(value) else f"attributes of {type(value).__name__}"
 
-    def persistent_id(self, value: Any) -> Any:
-        return self.reference(value)
+
+def _origin_of(operation: str, target: Exposed | None) -> Origin:
+    """The origin of what the code passes."""
+    if target is None or operation in ("setattr", "setitem"):
+        return CHANGED_ARGUMENT
+    return mock_origin(target.value._extract_mock_name()) if is_mock(target.value) else CALLBACK_ARGUMENT

@@ -1,6 +1,7 @@
 """Hands out fresh children, from one fork server for each set of libraries in use."""
 
 import contextlib
+import functools
 import os
 import socket
 import sys
@@ -95,6 +96,12 @@ def _with_filter(confinement: Confinement) -> Confinement | None:
     return msgspec.structs.replace(confinement, syscall_filter=program)
 
 
+def _confine_thread(confinement: Confinement, folder: str, pid: int) -> None:
+    from grader.sandbox.linux.confine import confine_thread  # which only Linux can import
+
+    confine_thread(confinement, folder, pid)
+
+
 class _Connection:
     """One fork server, and the socket to it."""
 
@@ -108,6 +115,7 @@ class _Connection:
             ready = msgspec.msgpack.decode(self._receive(), type=Ready)
             if ready.why_unconfined and confinement and confinement.required:
                 raise NoSandbox(ready.why_unconfined)
+            self._confinement = None if ready.why_unconfined else confinement
             if ready.unrepeatable:
                 raise SandboxDied(
                     f"{', '.join(ready.unrepeatable)} can't be made repeatable with these versions of NumPy and "
@@ -124,7 +132,10 @@ class _Connection:
             self._send(FORK, theirs.fileno())
         (pid,) = NUMBER.unpack(self._receive())
         self._busy = True
-        return Forked(pid, ours, scratch.scratch_in(self.folder), self._end)
+        child = Forked(pid, ours, scratch.scratch_in(self.folder), self._end)
+        if self._confinement:
+            child.confine_thread = functools.partial(_confine_thread, self._confinement, child.scratch, pid)
+        return child
 
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):

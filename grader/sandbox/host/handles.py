@@ -1,27 +1,39 @@
-"""The judge's stand-ins for the student's module, and for objects that stay in the student's process."""
+"""The judge's stand-ins for objects that stay in the student's process."""
 
-import importlib
+import inspect
 import sys
 from collections.abc import Callable
 from functools import lru_cache
-from types import FrameType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from msgspec import Struct
 
-from grader.sandbox.host.profile import Origin, ReferenceProfile
+from grader.sandbox.host.patches import StandingPatches
+from grader.sandbox.host.profile import Origin
 from grader.sandbox.protocol.messages import Ref
-from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, WITH_OPERAND
+from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, UNARY, WITH_OPERAND
 
-_FORWARDED_DUNDERS = ("__name__", "__qualname__", "__dict__", "__version__")
-_PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
+_FORWARDED_DUNDERS = (
+    *("__name__", "__qualname__", "__dict__", "__version__", "__annotations__"),
+    *("__code__", "__defaults__", "__kwdefaults__", "__func__", "__self__"),
+)
+# `inspect` tells these by `isinstance`. No data can pass for one.
+_INSPECTED = {f"builtins.{each.__name__}": each for each in (GeneratorType, FunctionType, MethodType, CodeType)}
+DATACLASS_ATTRIBUTES = ("__dataclass_fields__", "__dataclass_params__")
+_BELIEVED = ("sklearn.", "matplotlib.", "mpl_toolkits.")  # no data can pass for an object of theirs
+PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
 
 
 class Owner(Protocol):
     """What a stand-in needs of its `Remote`."""
 
-    def operate(self, handle: "Handle", operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
+    patches: StandingPatches
+
+    def may(self, liberty: str) -> bool: ...
+    def set_global(self, name: str, *value: Any) -> None: ...
+    def operate(self, handle: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
     def global_named(self, name: str) -> Any: ...
     def global_names(self) -> list[str]: ...
     def module_named(self, name: str) -> str: ...
@@ -37,18 +49,20 @@ class Identity(Struct):
     root: str  # the student's global that it goes back to
     generation: int = 0  # which of the student's processes holds it
     classes: list[str] = []
-    methods: frozenset[str] = frozenset(OPTIONAL)  # the special ones that its class defines
+    methods: frozenset[str] = frozenset(OPTIONAL) - {"index"}  # the special ones that its class defines
     class_name: str = ""  # if it is itself a class
     is_key: bool = False  # it came back as a member of a set or a key of a dict
+    is_member: bool = False  # of an enum, and so known by name
+    make: Callable[[], int] | None = None  # for a test's subclass: makes its twin, and gives the number
 
     @property
     def is_named(self) -> bool:
         """Whether it is one of the student's functions or classes, which are known by name and outlive a crash."""
-        return isinstance(self.ref, str)
+        return isinstance(self.ref, str) and not self.is_member
 
 
 class Handle:
-    """An object in the student's process. Make one with `handle_for`.
+    """An object in the student's process. Make one with `handle_for`, which gives it a class.
 
     Comparing, hashing, truth and `repr` are asked of the object only where the reference's run did so. Elsewhere a
     handle equals only itself.
@@ -56,9 +70,6 @@ class Handle:
 
     __slots__ = ("_remote",)
     _remote: Identity
-
-    def __init__(self, identity: Identity) -> None:
-        object.__setattr__(self, "_remote", identity)
 
     @property
     def _remote_classes(self) -> list[str]:
@@ -70,11 +81,13 @@ class Handle:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """What `isinstance` goes by. Only scikit-learn's classes are believed, since no data can pass for one."""
+        """What `isinstance` goes by, beside its type. Of a library's classes, only a few are believed."""
         classes = self._remote.classes
-        if not classes:
-            return Handle
-        known = [_sklearn_class(name) for name in classes]
+        if classes and classes[0] in _INSPECTED:
+            return _INSPECTED[classes[0]]
+        known = [_believed_class(name) for name in classes]
+        if not any(known):
+            return type(self)
         return known[0] or _named_class(classes[0], tuple(filter(None, known)), "hash" in self._remote.methods)
 
     @property
@@ -82,10 +95,14 @@ class Handle:
         return self._remote.owner.operate(self, "getattr", "__doc__")
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__name__" and isinstance(self._remote.ref, str):
-            return self._remote.ref.rpartition(".")[2]
+        if name == "__signature__" and callable(self):
+            return signature_of(self)
+        if name in DATACLASS_ATTRIBUTES:
+            return getattr(type(self), name)
+        if name == "__name__" and self._remote.is_named:
+            return self._remote.root.rpartition(".")[2]
         # NumPy would trust an `__array_interface__` with a memory address, and pytest a `__test__`.
-        if (name.startswith("__") and name not in _FORWARDED_DUNDERS) or name.startswith(_PYTEST_PROBES):
+        if (name.startswith("__") and name not in _FORWARDED_DUNDERS) or name.startswith(PYTEST_PROBES):
             raise AttributeError(name)
         return self._remote.owner.operate(self, "getattr", name)
 
@@ -96,8 +113,8 @@ class Handle:
         return truth is NotImplemented or truth is True
 
     def __repr__(self) -> str:
-        if isinstance(self._remote.ref, str):
-            return self._remote.ref
+        if self._remote.is_named:
+            return self._remote.root
         text: str = self._remote.owner.operate(self, "repr")
         return f"<{self._remote_type} object>" if text is NotImplemented else text
 
@@ -113,15 +130,41 @@ class Handle:
         me = self._remote.class_name or str(self._remote.ref).rpartition(".")[2]
         return any(me in (name, name.rpartition(".")[2]) for name in getattr(instance, "_remote_classes", ()))
 
-    def __exit__(self, *_: object) -> None:
-        self._remote.owner.operate(self, "exit")  # its answer is dropped, or it could swallow a failed assert
+    def __exit__(self, kind: type | None, error: BaseException | None, _: object) -> bool:
+        """The object learns of an error, and may swallow it, only if the reference's did; never of a failed assert."""
+        owner = self._remote.owner
+        what = f"{kind.__name__ if kind else ''} in a block of {self._remote.root}"
+        is_plain = isinstance(error, Exception) and not isinstance(error, AssertionError)
+        is_told = error is None or (is_plain and ("incident" in vars(error) or owner.may(f"see {what}")))
+        swallows = owner.operate(self, "exit", error if is_told else AssertionError())
+        return swallows is True and error is not None and is_told and owner.may(f"swallow {what}")
+
+    def __dir__(self) -> list[str]:
+        return [name for name in self._remote.owner.operate(self, "dir") if type(name) is str]
+
+    def __copy__(self) -> Any:
+        return self._remote.owner.operate(self, "copy")
+
+    def __deepcopy__(self, _: object) -> Any:
+        return self._remote.owner.operate(self, "deepcopy")
 
 
-def _sklearn_class(name: str) -> type | None:
-    """scikit-learn's class of this name, if the judge has imported it; a test can ask about no other."""
+def is_local(name: str) -> bool:
+    """Whether an attribute is the stand-in's own business."""
+    return name.startswith(("__", "_remote", *PYTEST_PROBES))
+
+
+def signature_of(handle: Any) -> inspect.Signature:
+    """The signature of a student's function or class."""
+    parameters, returned = handle._remote.owner.operate(handle, "signature")
+    return inspect.Signature([inspect.Parameter(name, kind, **rest) for name, kind, rest in parameters], **returned)
+
+
+def _believed_class(name: str) -> type | None:
+    """The library's class of this name, if the judge has imported it; a test can ask about no other."""
     module, _, attribute = name.rpartition(".")
-    kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith("sklearn.") else None
-    if isinstance(kind, type) and all(base.__module__.startswith(("sklearn.", "abc")) for base in kind.__mro__[:-1]):
+    kind = vars(sys.modules.get(module, sys)).get(attribute) if module.startswith(_BELIEVED) else None
+    if isinstance(kind, type) and all(base.__module__.startswith((*_BELIEVED, "abc")) for base in kind.__mro__[:-1]):
         return kind
     return None
 
@@ -135,7 +178,9 @@ def _named_class(name: str, bases: tuple[type, ...], hashable: bool) -> type:
         return Handle
 
 
-def _forward(operation: str) -> Callable[..., Any]:
+def forward(operation: str) -> Callable[..., Any]:
+    """A method that has the object do this operation."""
+
     def forwarded(self: Handle, /, *args: Any, **kwargs: Any) -> Any:
         return self._remote.owner.operate(self, operation, *args, **kwargs)
 
@@ -164,27 +209,36 @@ def _contains(self: Any, item: object) -> Any:
     return any(each is item or each == item for each in self) if answer is NotImplemented else answer
 
 
-for _name in ("setattr", "str", "float", "int", "abs", "neg", *WITH_OPERAND, *IN_PLACE):
-    setattr(Handle, f"__{_name}__", _forward(_name))
+for _name in ("setattr", "delattr", *UNARY, *WITH_OPERAND, *IN_PLACE):
+    setattr(Handle, f"__{_name}__", forward(_name))
 for _name in COMPARISONS:
     setattr(Handle, f"__{_name}__", _forward_comparison(_name))
 
 
-def handle_for(identity: Identity) -> Handle:
-    """Make a handle whose class has just the special methods that the object has."""
-    return _handle_class(identity.methods, is_named=identity.is_named)(identity)
+def handle_for(identity: Identity, kind: type[Handle] | None = None) -> Handle:
+    """Make a handle: of the stand-in for its class, or else of a class with just the object's special methods."""
+    name = identity.classes[0].rpartition(".")[2] if identity.classes else "function"
+    handle = object.__new__(
+        kind or _handle_class(name, identity.methods | {"hash"} if identity.is_named else identity.methods)
+    )
+    object.__setattr__(handle, "_remote", identity)
+    return handle
 
 
 @lru_cache(maxsize=256)
-def _handle_class(methods: frozenset[str], *, is_named: bool) -> type[Handle]:
-    space: dict[str, Any] = {f"__{name}__": _forward(name) for name in OPTIONAL if name in methods}
+def _handle_class(name: str, methods: frozenset[str]) -> type[Handle]:
+    return type(name, (Handle,), special_methods(methods))
+
+
+def special_methods(methods: frozenset[str]) -> dict[str, Any]:
+    """The namespace of a class of handles whose objects have these special methods."""
+    space: dict[str, Any] = {f"__{name}__": forward(name) for name in OPTIONAL if name in methods}
     if not methods.isdisjoint(("contains", "iter", "getitem")):
         space["__contains__"] = _contains
     if not methods.isdisjoint(("array", "iter", "getitem", "float")):
         space["__array__"] = _array
-    if "hash" not in methods and not is_named:
-        space["__hash__"] = None
-    return type("Handle", (Handle,), space | {"__slots__": (), "__doc__": vars(Handle)["__doc__"]})
+    space["__hash__"] = Handle.__hash__ if "hash" in methods else None
+    return space | {"__slots__": (), "__doc__": vars(Handle)["__doc__"]}
 
 
 class Opaque:
@@ -232,40 +286,9 @@ class Absent:
             raise AttributeError(name)
         self._stop()
 
+    def __mro_entries__(self, _: object) -> tuple[type]:
+        return (type(self.__name__, (), {"__new__": self._stop}),)
+
     __call__ = __bool__ = __eq__ = __ne__ = __array__ = __iter__ = __len__ = __getitem__ = __float__ = _stop
     __lt__ = __gt__ = __le__ = __ge__ = __instancecheck__ = _stop
     __hash__ = object.__hash__
-
-
-def student_module(
-    name: str,
-    owner: Owner,
-    profile: Callable[[], ReferenceProfile],
-    is_optional: Callable[[FrameType], bool],
-    prefix: str = "",
-) -> ModuleType:
-    """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name.
-
-    In a package, the owner knows this module's globals with a `prefix`, such as `shop.cart.`.
-    """
-
-    def own(names: list[str]) -> list[str]:
-        return [each.removeprefix(prefix) for each in names if each.rpartition(".")[0] == prefix.removesuffix(".")]
-
-    def module_getattr(attribute: str) -> Any:
-        if attribute == "__all__":  # never the student's choice, or they could replace `np` or `len` in the test
-            known = profile()
-            return [each for each in own([*known.names, *known.modules]) if not each.startswith("_")]
-        is_special = attribute.startswith("__") and not (prefix and attribute == "__version__")
-        if is_special or attribute.startswith(_PYTEST_PROBES):
-            raise AttributeError(attribute)
-        if module := owner.module_named(prefix + attribute):
-            return importlib.import_module(module)
-        value = owner.global_named(prefix + attribute)
-        if type(value) is Absent and is_optional(sys._getframe(1)):
-            raise AttributeError(attribute)
-        return value
-
-    module = ModuleType(name)
-    vars(module).update(__getattr__=module_getattr, __dir__=lambda: own(owner.global_names()))
-    return module

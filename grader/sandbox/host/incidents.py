@@ -10,7 +10,7 @@ import os
 import re
 import signal
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -64,7 +64,8 @@ class Stop(BaseException):
 
 
 @cache
-def _known_type(name: str) -> type[Exception] | None:
+def known_type(name: str) -> type[Exception] | None:
+    """The class with this dotted name, if it is built in or on our list."""
     module, _, attribute = name.rpartition(".")
     if name in _LIBRARY_TYPES:
         return getattr(importlib.import_module(_LIBRARY_TYPES[name]), attribute)  # type: ignore[no-any-return]
@@ -76,20 +77,9 @@ def _known_type(name: str) -> type[Exception] | None:
 def nearest_type(class_names: list[str], default: type[Exception] = Exception) -> type[Exception]:
     """The first of these classes that is built in or on our list, and so can't skip a test or stop the run."""
     for name in class_names:
-        if (name.startswith("builtins.") or name in _LIBRARY_TYPES) and (kind := _known_type(name)):
+        if (name.startswith("builtins.") or name in _LIBRARY_TYPES) and (kind := known_type(name)):
             return kind if issubclass(kind, default) else default
     return default
-
-
-def rebuild(kind: type[Exception], args: Any, text: str) -> Exception:
-    """An exception of a known type, with the same arguments if they say the same."""
-    error = kind.__new__(kind)
-    error.args = args if type(args) is tuple and all(type(each) in (str, int, float, bool) for each in args) else ()
-    if issubclass(kind, UnicodeError | SyntaxError) or kind.__name__ == "AxisError":
-        return type(kind.__name__, (kind,), {"__str__": lambda _: text, "__init__": lambda _: None})()  # type: ignore[no-any-return]
-    if str(error) != text:
-        error.args = (text,)
-    return error
 
 
 def portable(text: str) -> str:

@@ -1,29 +1,26 @@
 """Turns a test's values into messages for a child, and the child's messages into values."""
 
-from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from msgspec import Struct
 
-from grader.sandbox.host import incidents
-from grader.sandbox.host.callbacks import Callbacks
+from grader.sandbox.host.exposure import Exposure
 from grader.sandbox.host.objects import Objects
-from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin
+from grader.sandbox.host.paths import path_class
+from grader.sandbox.host.profile import CHANGED_ARGUMENT, Origin
 from grader.sandbox.host.trace import Call
 from grader.sandbox.protocol import mutations
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.messages import Do, Done, Packed, Raised
+from grader.sandbox.protocol.messages import Done, Packed, Raised
 from grader.sandbox.protocol.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
-
-_MAX_NESTING = 20  # calls within callbacks within calls
 
 
 class Reply(Struct):
     """A child's answer to a request, unpacked."""
 
     done: Done
-    result: Any = None  # or the arguments of the exception that it raised
+    result: Any = None  # or the `ErrorParts` of the exception that it raised
     refusal: str = ""  # why there is none; it completes "Your result …"
     changed: tuple[int, ...] = ()  # as in `Call`
     mutated_input: bool = False  # it changed an argument where the reference changes none
@@ -36,17 +33,25 @@ class _Contents(Struct):
 
 
 class Marshaller:
-    """Packs and unpacks the calls of one student's code, and its callbacks. Raises Junk for a malformed message."""
+    """Packs and unpacks the calls of one student's code. Raises Junk for a malformed message."""
 
     def __init__(self, objects: Objects, libraries: Collection[str]) -> None:
         self._objects = objects
-        self._callbacks = Callbacks(libraries, objects.describe)
-        self._callback_errors: list[Exception] = []
-        self._nesting = 0
+        self.exposure = Exposure(libraries, objects.describe)
+        self.scratch: Callable[[], str] = str  # gives the folder of the child that is running
+
+    def pack(self, value: Any) -> Packed:
+        """A value whose changes are not wanted back."""
+        packer = Packer(self.exposure.describe, share=True)
+        return packer.finish(packer.pack(value))
+
+    def unpack(self, payload: Packed, origins: list[Origin], root: str) -> Any:
+        """What the code passes to a callback. It is not yet vetted."""
+        return self._unpack(self._unpacker(payload, origins, root))
 
     def pack_arguments(self, call: Call) -> tuple[Packed, list[Any]]:
         """The packed arguments, and the mutable values among them, at which the reply may point."""
-        packer = Packer(self._callbacks.describe, share=True)
+        packer = Packer(self.exposure.describe, share=True)
         return packer.finish(packer.pack((call.args, call.kwargs))), packer.shared
 
     def unpack_reply(
@@ -78,34 +83,11 @@ class Marshaller:
             )
         return reply
 
-    def exception(self, raised: Raised, args: Any) -> Exception:
-        """The exception to raise in the test: its own, if a callback raised it, or else one of a known type."""
-        if 0 < raised.token <= len(self._callback_errors):
-            return self._callback_errors[raised.token - 1]
-        return incidents.rebuild(self._objects.exception_type(raised.bases), args, raised.text)
-
-    def answer_callback(self, request: Do, root: str) -> Done:
-        """Do what the code asks of one of the test's objects."""
-        match self._unpack(self._unpacker(request.payload, [CALLBACK_ARGUMENT], root)):
-            case (tuple(args), dict(kwargs)) if self._nesting < _MAX_NESTING:
-                pass
-            case _:
-                raise Junk
-        self._nesting += 1
-        try:
-            args, kwargs = self._objects.vet((args, kwargs), [CALLBACK_ARGUMENT])
-            result = self._callbacks.operate(request.operation, request.target, args, kwargs)
-        except (Junk, AssertionError):
-            raise  # a failed assert ends the test; the student's code doesn't get to catch it
-        except Exception as error:
-            self._callback_errors.append(error)
-            kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
-            name = "ValueError" if issubclass(kind, UnicodeError | BaseExceptionGroup) else kind.__name__
-            return Done(Packed(), Raised([name], str(error)[:1000], token=len(self._callback_errors)))
-        finally:
-            self._nesting -= 1
-        packer = Packer(self._callbacks.describe, share=True)
-        return Done(packer.finish(packer.pack(result)))
+    def exception(self, raised: Raised, parts: Any) -> BaseException:
+        """The exception to raise in the test: its own, if the code got it from there, or else a new one."""
+        if raised.token > 0 and isinstance(own := self.exposure.find(raised.token - 1).value, Exception):
+            return own
+        return self._objects.error_from(parts)
 
     def _open(self, done: Done, origins: list[Origin], root: str, shared: list[Any]) -> _Contents:
         unpacker = self._unpacker(done.payload, origins, root, shared)
@@ -118,10 +100,12 @@ class Marshaller:
         def foreign(description: Any) -> Any:
             match description:
                 case ("yours", number):
-                    return self._callbacks.find(number)
+                    return self.exposure.find(number).value
             return self._objects.adopt(description, origins, root)
 
-        return Unpacker(payload, foreign, shared)
+        unpacker = Unpacker(payload, foreign, shared)
+        unpacker.path = lambda text: path_class(self.scratch())(text)
+        return unpacker
 
     def _unpack(self, unpacker: Unpacker) -> Any:
         outer, self._objects.unpacking = self._objects.unpacking, True  # building a set may ask the child for hashes
@@ -142,7 +126,7 @@ class Marshaller:
 
 def _why_unsendable(value: Any) -> str:
     try:
-        Packer(lambda each: list(each) if type(each) is deque else None).pack(value)
+        Packer(lambda _: None).pack(value)
     except Unsendable as refusal:
         return str(refusal)
     return ""

@@ -1,26 +1,39 @@
 """Keeps the handles of one student's objects, and decides how far each is trusted."""
 
 import contextlib
-from collections.abc import Callable, Container
+from collections import deque
+from collections.abc import Callable, Collection, Container
 from typing import Any, Protocol
 
 import numpy as np
 
-from grader.sandbox.host import incidents
+from grader.sandbox.host import errors
+from grader.sandbox.host.classes import ClassHandle, class_handle
 from grader.sandbox.host.handles import Handle, Identity, Items, Opaque, Owner, handle_for
 from grader.sandbox.host.incidents import Incident
-from grader.sandbox.host.profile import ANYWHERE, CONVERSION, Origin, ReferenceProfile, global_origin
+from grader.sandbox.host.profile import (
+    ANYWHERE,
+    CONVERSION,
+    ERROR_ARGUMENT,
+    Origin,
+    ReferenceProfile,
+    global_origin,
+    result_origins,
+)
 from grader.sandbox.host.trace import Trace
-from grader.sandbox.protocol.messages import Loaded
+from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.messages import THE_MODULE, Loaded, Ref
 from grader.sandbox.protocol.operations import COMPARISONS, QUESTIONS, REFLECTED
 
 _MAX_CONVERSIONS = 2000
+_ANY_HANDLE = (Handle, ClassHandle)
 
 
 class _Remote(Owner, Protocol):
     trace: Trace
 
     def stop(self, incident: Incident) -> Any: ...
+    def function_named(self, name: str) -> Any: ...
 
 
 class Objects:
@@ -29,7 +42,9 @@ class Objects:
     With no `profile` they are the reference's: everything is allowed, and is recorded in a new profile.
     """
 
-    def __init__(self, remote: _Remote, profile: ReferenceProfile | None, modules: Container[str]) -> None:
+    def __init__(
+        self, remote: _Remote, profile: ReferenceProfile | None, modules: Container[str], libraries: Collection[str]
+    ) -> None:
         self.on_unanswerable: Callable[[str], None] = lambda _: None  # told what a check does that can't work
         self.unpacking = False  # a reply is being unpacked, so any hashing is ours and not a check's
         self._modules = modules  # the student's
@@ -37,10 +52,12 @@ class Objects:
         self.profile = profile or ReferenceProfile(leaves_unwritten=True)
         self._remote = remote
         self._generation = 0
-        self._handles: dict[int | str, Handle] = {}
-        self._exceptions: dict[str, type[Exception]] = {}
+        self._handles: dict[Ref, Any] = {}
+        self._error_classes = errors.ErrorClasses(libraries, self.may)
+        self.module = handle_for(Identity(remote, THE_MODULE, [Origin("the module")], ""))
         self._adopted = False  # until then, no value needs searching
         self._conversions = 0
+        self._plain: set[str] = set()  # the globals that are plain functions
         self.defined_as: dict[str, str] = {}  # in a package: each function's name in the module that defines it
         self._first_names: dict[str, str] = {}  # by that name
 
@@ -52,9 +69,17 @@ class Objects:
     def learn_names(self, loaded: Loaded) -> None:
         """Record the globals, if they are the reference's."""
         self.defined_as = loaded.defined_as
+        # pytest would collect a function with such a name as a check.
+        self._plain = {name for name in loaded.plain if not name.rpartition(".")[2].startswith(("test", "figure_"))}
         if self._recording:
             self.profile.names, self.profile.modules = loaded.own, loaded.modules
             self.profile.instances = loaded.instances
+
+    def may(self, liberty: str) -> bool:
+        """Whether the reference's run took this liberty too. In that run, record it."""
+        if self._recording:
+            self.profile.liberties[liberty] = None
+        return liberty in self.profile.liberties
 
     def is_expected(self, name: str) -> bool:
         """Whether the reference has this global, so that a test module may import it."""
@@ -63,10 +88,23 @@ class Objects:
     def named(self, name: str) -> Handle:
         """The handle of a global, which the child looks up by name."""
         if name not in self._handles:
-            self._handles[name] = handle_for(
-                Identity(self._remote, name, [Origin(name)], name, class_name=self.defined_as.get(name, ""))
-            )
-        return self._handles[name]
+            identity = Identity(self._remote, name, [Origin(name)], name, class_name=self.defined_as.get(name, ""))
+            if name in self._plain:
+                identity.classes, identity.methods = ["builtins.function"], frozenset({"call"})
+            self._handles[name] = handle_for(identity)
+        handle: Handle = self._handles[name]
+        return handle
+
+    def in_library(self, path: str, label: str) -> Handle:
+        """The handle of a function, given as `module:name`, in the child's copy of a library."""
+        return handle_for(Identity(self._remote, path, [Origin(label)], label))
+
+    def name_class(self, kind: Any, name: str) -> None:
+        """File a class, and so what it makes, under the name by which a test asks for it."""
+        if isinstance(kind, ClassHandle):
+            identity = kind._remote
+            others = (each for each in identity.origins if each != global_origin(name))
+            identity.root, identity.origins = name, list(dict.fromkeys([Origin(name), *others]))
 
     def usual_name(self, name: str) -> str:
         """One name for a function that several of a package's modules offer, so that it has one handle.
@@ -91,31 +129,78 @@ class Objects:
     def adopt(self, description: Any, origins: list[Origin], root: str) -> Any:
         """The stand-in for an object that the child described. Anything malformed raises."""
         match description:
-            case ("exception", list(classes)):
-                return self._exception_class([name[:400] for name in classes[:40]])
-            case ("mine", int(number), list(classes), list(methods), str(class_name)):
-                self._adopted = True
-                if number not in self._handles:
-                    names = [str.__str__(name)[:400] for name in classes[:40]]
-                    identity = Identity(
-                        self._remote, number, [], root, self._generation, names, frozenset(methods[:40]), class_name
-                    )
-                    self._handles[number] = handle_for(identity)
-                identity = self._handles[number]._remote
-                identity.origins = list(dict.fromkeys([*origins, *identity.origins]))
-                return self._handles[number]
-        raise ValueError("not a description of an object")
+            case ("exception", str(name), list(bases)):
+                return self._error_classes.named(name[:400], bases)
+            case ("class", *_):
+                handle: Any = self._class(description, root)
+            case ("instance", int() | str() as ref, ("class", _, list(classes), list(methods), _) as of):
+                kind = self._class(of, root)
+                if type(handle := self._handles.get(_checked(ref))) is not kind:
+                    identity = self._identity(ref, root, classes, methods)
+                    identity.is_member = isinstance(ref, str)
+                    handle = self._handles[ref] = handle_for(identity, kind)  # type: ignore[arg-type]
+            case ("mine", int(number), list(classes), list(methods), str(class_name), list(names)):
+                handle = self._handles.get(number)
+                if handle is None:
+                    handle = self._as_global(names)
+                if handle is None:
+                    handle = self._handles[number] = handle_for(self._identity(number, root, classes, methods))
+                    handle._remote.class_name = class_name
+            case _:
+                raise ValueError("not a description of an object")
+        self._adopted = True
+        identity = handle._remote
+        own_name = identity.origins[:1] if identity.is_named or identity.make else []
+        identity.origins = list(dict.fromkeys([*own_name, *origins, *identity.origins]))
+        return handle
+
+    def _identity(self, ref: Ref, root: str, classes: list[Any], methods: list[Any]) -> Identity:
+        names = [str.__str__(name)[:400] for name in classes[:40]]
+        return Identity(self._remote, ref, [], root, self._generation, names, frozenset(methods[:40]))
+
+    def _class(self, description: Any, root: str) -> ClassHandle:
+        _, ref, classes, methods, bases = description
+        known = self._handles.get(_checked(ref))
+        # A notebook may define a class again, with other methods.
+        if isinstance(known, ClassHandle) and (known._remote.make or vars(known)["_remote_methods"] == set(methods)):
+            return known
+        of_its_objects = self._identity(ref, root, classes, methods)
+        if not self._is_own(of_its_objects):
+            raise ValueError("not a class of the student's")
+        identity = Identity(self._remote, ref, [Origin("a class")], root, self._generation)
+        identity.class_name = of_its_objects.classes[0]
+        parents: list[type] = [self._class(each, root) for each in bases]
+        made = self._handles[ref] = class_handle(identity, parents, of_its_objects.classes, of_its_objects.methods)
+        return made
+
+    def _as_global(self, names: list[Any]) -> Any:
+        """The handle by which a test knows a returned function, if the reference has a global of that name too."""
+        shared = (self._remote.function_named(name) for name in names[:5] if name in self.profile.names)
+        return next((each for each in shared if isinstance(each, Handle)), None)
+
+    def result_origins(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> list[Origin]:
+        """The origins of the result of an operation, with the one that decides its trust first."""
+        origins = result_origins(identity.origins, operation, args)
+        if len(origins) > 1 and identity.is_named and not self._recording:
+            # Returning one global in place of another must not lend it the other's trust.
+            origins.sort(key=lambda origin: bool(self.profile.objects_at.get(origin, True)))
+        return origins
 
     def describe(self, value: Any) -> tuple[Any, ...] | None:
         """Tell the child which of its objects a handle means. None for any other value."""
-        if not isinstance(value, Handle):
+        if not issubclass(type(value), _ANY_HANDLE):
             return None
-        self.require_alive(value._remote)
+        self.require_alive(value)
         return "yours", value._remote.ref
 
-    def exception_type(self, classes: list[str]) -> type[Exception]:
-        """The student's own class if a test has asked for it, else the nearest known one."""
-        return next((self._exceptions[n] for n in classes if n in self._exceptions), incidents.nearest_type(classes))
+    def error_from(self, parts: Any) -> Exception:
+        """The exception that the child sent as `ErrorParts`. Raises Junk."""
+        match parts:
+            case (type() as kind, str(text), tuple(args), dict(attributes)) if issubclass(kind, Exception):
+                vetted = {str(name): self.vet(value, [Origin(str(name))]) for name, value in attributes.items()}
+                with contextlib.suppress(Exception):
+                    return errors.rebuild(kind, text[:4000], self.vet(args, [ERROR_ARGUMENT]), vetted)
+        raise Junk
 
     def may_operate(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> bool:
         """Whether to pass on an operation that could decide a test. In the reference's run, record it."""
@@ -123,6 +208,8 @@ class Objects:
             return False  # a function or a class, which pytest itself looks at
         if not self._recording:
             return self.profile.allows(identity.origins, operation)
+        if operation in ("eq", "ne", "hash") and "enum.Enum" in identity.classes and "eq" not in identity.methods:
+            return False  # a member equals only itself, as its handle does
         if operation in (*COMPARISONS, "hash") and not self._is_own(identity):
             # Any object could pose as a library's, and be equal to whatever it is shown.
             identity.is_key |= self.unpacking
@@ -176,7 +263,7 @@ class Objects:
 
     def _flatten(self, value: Any, *, convert: bool) -> Any:
         """A value without handles. Each becomes its data, if `convert` is set and it has any, or else `Opaque`."""
-        if isinstance(value, Handle):
+        if isinstance(value, _ANY_HANDLE):
             return self._as_data(value) if convert else self._opaque(value)
         if not _holds_handle(value):
             return value
@@ -189,7 +276,7 @@ class Objects:
         if isinstance(value, np.ndarray):
             items = (self._flatten(item, convert=convert) for item in value.flat)
             return np.fromiter(items, object, value.size).reshape(value.shape)
-        if isinstance(value, list | tuple):
+        if isinstance(value, list | tuple | deque):
             return _like(value, [self._flatten(item, convert=convert) for item in value])
         return Opaque(type(value).__name__)
 
@@ -201,7 +288,7 @@ class Objects:
             return self._flatten(key, convert=False)
         return data
 
-    def _as_data(self, handle: Handle) -> Any:
+    def _as_data(self, handle: Any) -> Any:
         self._conversions += 1
         if self._conversions < _MAX_CONVERSIONS:
             with contextlib.suppress(Exception):
@@ -210,23 +297,33 @@ class Objects:
                 return Items(handle._remote_type, data) if is_lazy else data
         return self._opaque(handle)
 
-    def _opaque(self, handle: Handle) -> Opaque:
+    def _opaque(self, handle: Any) -> Opaque:
         self._remote.trace.unexpected_type = handle._remote_type
         return Opaque(handle._remote_type)
 
-    def _exception_class(self, classes: list[str]) -> type[Exception]:
-        known = incidents.nearest_type(classes)
-        if not classes or classes[0].rpartition(".")[2] == known.__name__:
-            return known
-        if classes[0] not in self._exceptions:
-            parent = self._exception_class(classes[1:])
-            self._exceptions[classes[0]] = type(classes[0].rpartition(".")[2], (parent,), {})
-        return self._exceptions[classes[0]]
+    def is_lost(self, value: Any) -> bool:
+        """Whether this is an object that was lost with an earlier process."""
+        identity = value._remote if issubclass(type(value), _ANY_HANDLE) else None
+        return identity is not None and not identity.make and self._is_stale(identity)
 
-    def require_alive(self, identity: Identity) -> None:
-        """End the test if this object was lost with an earlier process."""
-        if not identity.is_named and identity.generation != self._generation:
+    def require_alive(self, handle: Any) -> None:
+        """End the test if this object was lost with an earlier process. A test's subclass is made again."""
+        identity = handle._remote
+        if not self._is_stale(identity):
+            return
+        if not identity.make or type(number := identity.make()) is not int:
             self._remote.stop(Incident("error", "This needs an object that was lost when your code crashed earlier."))
+        identity.ref, identity.generation, self._handles[number] = number, self._generation, handle
+
+    def _is_stale(self, identity: Identity) -> bool:
+        return isinstance(identity.ref, int) and identity.generation != self._generation
+
+
+def _checked(ref: Any) -> Ref:
+    """A number, or a path; a bare name would be taken for that of a global."""
+    if type(ref) is int or (type(ref) is str and ":" in ref[1:] and len(ref) <= 500):
+        return ref
+    raise ValueError("not a reference to an object")
 
 
 def _why_unanswerable(identity: Identity, operation: str, args: tuple[Any, ...]) -> str:
@@ -244,17 +341,17 @@ def _why_unanswerable(identity: Identity, operation: str, args: tuple[Any, ...])
     return ""
 
 
-def _like(original: list[Any] | tuple[Any, ...], items: list[Any]) -> Any:
+def _like(original: list[Any] | tuple[Any, ...] | deque[Any], items: list[Any]) -> Any:
     return original._make(items) if hasattr(original, "_make") else type(original)(items)
 
 
 def _holds_handle(value: Any) -> bool:
     if isinstance(value, dict):
         return any(map(_holds_handle, [*value, *value.values()]))
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, list | tuple | set | frozenset | deque):
         return any(map(_holds_handle, value))
     if isinstance(value, slice):
         return _holds_handle((value.start, value.stop, value.step))
     if isinstance(value, np.ndarray):
         return value.dtype.hasobject and any(map(_holds_handle, value.flat))
-    return isinstance(value, Handle)
+    return isinstance(value, _ANY_HANDLE)

@@ -21,7 +21,7 @@ from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.scratch import remove_tree
 
 _TICK = 0.02
-_SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
+SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
 _STARVED_SECONDS = 600
 _WALL_FACTOR = 3  # where CPU time can't be read
 
@@ -62,6 +62,7 @@ class Process(ABC):
 
     def __init__(self, scratch: str = "") -> None:
         self.on_flood: Callable[[], None] = lambda: None
+        self.confine_thread: Callable[[], None] = lambda: None  # gives the calling thread this child's rights
         self.patience = Patience()
         self._scratch = scratch
         self._inbox = Inbox(self._read)
@@ -198,8 +199,8 @@ class Forked(Process):
         if idle and b"R" not in states and b"D" not in states:
             self._asleep += _TICK
             self.patience.spend(_TICK)
-        if self._asleep > _SLEEP_FACTOR * self._seconds:
-            raise TimeLimitExceeded(f"slept or waited for more than {_SLEEP_FACTOR * self._seconds:g} s")
+        if self._asleep > SLEEP_FACTOR * self._seconds:
+            raise TimeLimitExceeded(f"slept or waited for more than {SLEEP_FACTOR * self._seconds:g} s")
         if self._waited > _STARVED_SECONDS + 10 * self._seconds:
             raise SandboxDied("the machine was too busy to run the student's code")
 

@@ -16,11 +16,13 @@ Origin = NewType("Origin", str)
 
 CALLBACK_ARGUMENT = Origin("a callback")  # what the code passed to a function of the test's
 CHANGED_ARGUMENT = Origin("an argument")  # what the code put into an argument
+ERROR_ARGUMENT = Origin("an exception")  # what the code passed to one that it raised
 ANSWER = Origin("an answer")  # to one of the QUESTIONS
 AS_ARRAY = Origin("data")  # the test made an array of an object
 CONVERSION = Origin("a conversion")  # we turned an object into data
-_DATA_BY_DEFAULT = (CALLBACK_ARGUMENT, CHANGED_ARGUMENT, ANSWER, AS_ARRAY, CONVERSION)
+_DATA_BY_DEFAULT = (CALLBACK_ARGUMENT, CHANGED_ARGUMENT, ERROR_ARGUMENT, ANSWER, AS_ARRAY, CONVERSION)
 _GLOBAL = "global "
+_MOCK = "a mock "
 
 ANYWHERE = -1  # in place of a position in a tuple
 # A set or a dict does both, so a solution may do one where another, which keeps a list, does the other.
@@ -30,6 +32,11 @@ _GOES_WITH = {"eq": "hash", "hash": "eq"}
 def global_origin(name: str) -> Origin:
     """The origin of the value of one of the student's globals."""
     return Origin(_GLOBAL + name)
+
+
+def mock_origin(name: str) -> Origin:
+    """The origin of what the code passed to the test's mock of this name."""
+    return Origin(_MOCK + name)
 
 
 def display_name(origin: Origin) -> str:
@@ -46,13 +53,17 @@ def result_origins(origins: Sequence[Origin], operation: str, args: tuple[Any, .
             return [Origin(f"{each}()") for each in (latest, *(each for each in earlier if not each.endswith("()()")))]
         case "getattr":
             return [Origin(str(args[0]))]
-        case "value":
+        case "value" | "original":
             return [global_origin(latest)]
         case "data":
             return [AS_ARRAY]
         case "convert":
             return [CONVERSION]
-    if operation in QUESTIONS:
+        case "inherited":
+            return [Origin(str(args[-1]))]
+        case "copy" | "deepcopy":
+            return list(origins)
+    if operation in QUESTIONS or operation in ("dir", "exit", "fields", "subclass"):
         return [ANSWER]
     return list(dict.fromkeys(Origin(f"{each.split()[0]} {operation}") for each in origins))
 
@@ -75,13 +86,15 @@ class ReferenceProfile(Struct):
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
     instances: list[str] = []  # the globals that can be called, but are objects of its own classes
     aliases: dict[str, str] = {}  # in a package: to the name by which the checks first asked for the same function
+    liberties: dict[str, None] = {}  # what else it did that student code may do only if it did; see `Objects.may`
+    patched: list[tuple[str, str]] = []  # the attributes of libraries that were patched while it ran
 
     def object_positions(self, origins: Sequence[Origin]) -> list[int]:
         """Where a value may hold objects, going by the latest of its origins that the reference's run had too."""
         for origin in origins:
             if origin in self.objects_at:
                 return self.objects_at[origin]
-        return [] if origins[0] in _DATA_BY_DEFAULT else [ANYWHERE]
+        return [] if origins[0] in _DATA_BY_DEFAULT or origins[0].startswith(_MOCK) else [ANYWHERE]
 
     def record_operation(self, origins: Iterable[Origin], operation: str) -> None:
         """Note that a check did this to an object of the reference's."""

@@ -2,24 +2,30 @@
 
 import contextlib
 import errno
+import functools
+import linecache
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
 from grader.sandbox.host import incidents
+from grader.sandbox.host.callbacks import Callbacks
+from grader.sandbox.host.confined import ConfinedThread, current_thread
 from grader.sandbox.host.failures import Failures
-from grader.sandbox.host.handles import Absent, Handle, Identity
+from grader.sandbox.host.handles import Absent, Identity
 from grader.sandbox.host.incidents import Incident, Stop
 from grader.sandbox.host.marshalling import Marshaller, Reply
 from grader.sandbox.host.objects import Objects
-from grader.sandbox.host.process import Process, SandboxDied, TimeLimitExceeded
-from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name, result_origins
+from grader.sandbox.host.patches import Attribute, StandingPatches, Surroundings
+from grader.sandbox.host.process import SLEEP_FACTOR, Process, SandboxDied, TimeLimitExceeded
+from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
 from grader.sandbox.host.trace import Call, Trace
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.messages import Do, Done, Loaded, Raised
+from grader.sandbox.protocol.loans import is_container
+from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
 from grader.sandbox.protocol.operations import RESTRICTED
 
 T = TypeVar("T")
@@ -43,7 +49,9 @@ class Remote:
         unwritten: Collection[str],
         no_code: str = "",
     ) -> None:
-        self.objects = Objects(self, profile, job.programs)
+        self.objects = Objects(self, profile, job.programs, job.libraries)
+        self.patches = StandingPatches(self)
+        self.may = self.objects.may
         self.trace = Trace()
         self.importing = False  # a test module's top level is running
         self.next_seed: Callable[[], int | None] = lambda: None
@@ -62,9 +70,15 @@ class Remote:
         self._no_code = no_code
         self._process: Process | None = None
         self._functions: set[str] = set()
+        self._classes: dict[str, Any] = {}  # those of them that are classes; the handle, once it is asked for
         self._asked: set[str] = set()  # the globals that the checks looked for
         self._timed_out: set[str] = set()  # the globals that ran out of time, if the job gives up on those
         self._marshaller = Marshaller(self.objects, job.libraries)
+        self._marshaller.scratch = self.scratch
+        self.callbacks = Callbacks(self, self.objects, self._marshaller.exposure)
+        self._thread: ConfinedThread | None = None  # for the running child's callbacks, once it has made one
+        self._surroundings: Surroundings | None = None
+        self._changes: Changes | None = None  # of those, during the latest operation
         self._failures = Failures(job)
         self._closed = False
         self._one_call = threading.RLock()  # a test may call from a thread, and stop waiting for it
@@ -73,8 +87,18 @@ class Remote:
         """Start a new trace and a new time budget."""
         with self._one_call:
             self.trace = Trace()
-            self._guarded(self._renew_budget)
+            self._unpatched(lambda: self._guarded(self._renew_budget))
             return self.trace
+
+    def follow(self, watched: Iterable[Attribute]) -> None:
+        """From now on let the code see patches of these attributes, the test's variables and its working folder."""
+        patched = self.objects.profile.patched
+
+        def record(path: str, name: str) -> None:
+            if (path, name) not in patched:
+                patched.append((path, name))
+
+        self._surroundings = Surroundings(watched, record)
 
     def notes(self, *, private_data: bool) -> list[str]:
         """What the student should know about their top-level code. `private_data` leaves out exceptions' texts."""
@@ -114,9 +138,10 @@ class Remote:
     def global_named(self, name: str) -> Any:
         """The value of one of the student's globals. Raises AttributeError if there is none."""
         self._asked.add(name)
-        if name in self._functions and self.objects.is_function(name):
-            return self.objects.named(self.objects.usual_name(name))
-        if name in self._unwritten and name not in self._functions:  # a variable
+        is_patched = self.patches.covers(self.objects.module, name)
+        if not is_patched and (function := self.function_named(name)) is not None:
+            return function
+        if name in self._unwritten and name not in self._functions and not is_patched:  # a variable
             return Absent(self, name) if self.importing else self.stop_missing(name)
         if self.first_load:
             with contextlib.suppress(AttributeError):
@@ -126,11 +151,29 @@ class Remote:
         self.trace.absent = self._absence(name)
         raise AttributeError(self.trace.absent.summary)
 
+    def function_named(self, name: str) -> Any:
+        """The handle of one of the student's functions or classes, or None."""
+        if name not in self._functions or not self.objects.is_function(name):
+            return None
+        name = self.objects.usual_name(name)
+        if name in self._classes and self._classes[name] is None:
+            self._classes[name] = self.operate(self.objects.named(name), "original")
+            self.objects.name_class(self._classes[name], name)
+        return self._classes[name] if name in self._classes else self.objects.named(name)
+
+    def set_global(self, name: str, *value: Any) -> None:
+        """Set one of the student's globals, or without a value delete it."""
+        if self.trace.absent and self.trace.absent == self._absence(name):
+            self.trace.absent = None  # a patch only looked whether it was there
+        (self.patches.set if value else self.patches.delete)(self.objects.module, name, *value)
+
     def module_named(self, name: str) -> str:
         """The module that the judge imports for itself when a test asks for this global; or "".
 
         That is a library which the reference has under the name, or the stand-in for one of the package's modules.
         """
+        if self.patches.covers(self.objects.module, name):
+            return self.patches.module_at(self.objects.module, name)
         expected = self.objects.profile.modules.get(name, "")
         if not self._job.package or (expected and expected not in self._job.package.modules):
             return expected
@@ -144,24 +187,63 @@ class Remote:
         loaded = self.first_load
         return list({*loaded.functions, *loaded.own, *loaded.modules}) if loaded else []
 
-    def operate(self, handle: Handle, operation: str, /, *args: Any, **kwargs: Any) -> Any:
+    def operate(self, handle: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
+        if thread := current_thread():
+            return thread.hand_back(lambda: self.operate(handle, operation, *args, **kwargs))
         if operation in RESTRICTED and (self._closed or not self.objects.may_operate(handle._remote, operation, args)):
             return NotImplemented
         with self._one_call:
+            if self._surroundings:
+                return self._unpatched(lambda: self._operate(handle, operation, args, kwargs))
             return self._operate(handle, operation, args, kwargs)
 
-    def _operate(self, handle: Handle, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def confined(self, action: Callable[[], T]) -> T:
+        """Call one of the test's functions for the code, with no more rights than the code has."""
+        if not (process := self._process):
+            raise EOFError
+        self._thread = thread = self._thread or ConfinedThread(process, SLEEP_FACTOR * self._job.seconds)
+        folder = self._changes.folder if self._changes else ""
+        variables = {name: value for name, value in self._changes.environment if value} if self._changes else {}
+        if self._surroundings:
+            self._surroundings.restore()
+        try:
+            return thread.run(action, folder or process.scratch, variables)
+        finally:
+            if self._surroundings:
+                self._surroundings.lift()
+
+    def may_change(self, what: str) -> bool:
+        """Whether to make a change that the code has made to an object of the test's."""
+        if self.may(f"change {what}"):
+            return True
+        self.mutated_input = True
+        return not self.on_copies
+
+    def _unpatched(self, action: Callable[[], T]) -> T:
+        if not self._surroundings or not self._surroundings.lift():
+            return action()
+        try:
+            return action()
+        finally:
+            self._surroundings.restore()
+
+    def _operate(self, handle: Any, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._closed:
             raise TypeError(f"{handle!r} is gone, with the student's process")
         identity = handle._remote
-        self.trace.used.add(identity.root)
-        if operation == "call" and (identity.class_name or identity.ref) in self._unwritten:
+        if identity.root and operation != "original":
+            self.trace.used.add(identity.root)
+        if operation == "call" and self._is_unwritten(identity):
             self.stop(Incident("missing", f"{identity.root} is still as in the stub."))
         if identity.root in self._timed_out:
             self.stop(Incident("timeout", f"{identity.root} was not tried again, since it ran out of time before."))
+        if operation == "getattr" and args == ("__code__",):
+            _offer_sources(self._job)
         process = self._running()
-        self.objects.require_alive(identity)
+        if self.callbacks.loans and operation != "refill":
+            self._return_loans()
+        self.objects.require_alive(handle)
         call = Call(display_name(identity.origins[0]), args, kwargs, operation=operation, target=handle)
         call.root = identity.root
         self.trace.add(call)
@@ -169,17 +251,49 @@ class Remote:
             self.on_call(call)
         if self.on_operation:
             self.on_operation(call)
-        origins = result_origins(identity.origins, operation, args)
-        reply = self._guarded(lambda: self._exchange(process, identity, operation, call, origins))
+        origins = self.objects.result_origins(identity, operation, args)
+        request = self._request(identity, operation, args)
+        reply = self._guarded(lambda: self._exchange(process, identity, request, call, origins))
         self.trace.add_output(reply.done)
         if reply.refusal:
             self.stop(Incident("error", f"Your result {reply.refusal}."))
         if reply.done.raised:
             self._raise(reply.done.raised, reply, identity.root, operation)
         call.result, call.returned = self.objects.vet(reply.result, origins), True
+        if request.loan:
+            loans = self.callbacks.loans
+            (loans.share if request.lasting else loans.borrow)(
+                request.loan, args[-1] if operation == "patch" else call.result
+            )
         return call.result
 
+    def _is_unwritten(self, identity: Identity) -> bool:
+        return identity.is_named and (identity.class_name in self._unwritten or identity.root in self._unwritten)
+
+    def _request(self, target: Identity, operation: str, args: tuple[Any, ...]) -> Do:
+        """A request without its arguments. A container that is read or patched in is a loan."""
+        request = Do(operation, target.ref, Packed(), None, self._job.forbidden_in(target.root), _errstate())
+        request.wants_exit = operation == "call" and not self.has_secrets
+        if operation == "patch" and is_container(args[-1]):
+            request.loan, request.lasting = self.callbacks.new_loan(f"patched {args[0]}"), True
+        elif operation == "value" and self.importing:  # the test module keeps it
+            request.loan, request.lasting = self.callbacks.new_loan(f"global {target.ref}"), True
+        elif operation in ("getattr", "value"):
+            request.loan = self.callbacks.new_loan()
+        return request
+
+    def _return_loans(self) -> None:
+        """Send the child those of its containers that the test has changed."""
+        for number, container in self.callbacks.loans.changes():
+            self._operate(self.objects.module, "refill", (number, container), {})
+
+    def _end_thread(self) -> None:
+        if self._thread:
+            self._thread.end()
+            self._thread = None
+
     def _end_child(self) -> None:
+        self._end_thread()
         if self._process:
             self._process.release()
             self._process = None
@@ -199,14 +313,18 @@ class Remote:
             if self.first_load is None:
                 self.first_load = loaded
                 self._functions = set(loaded.functions)
+                self._classes = dict.fromkeys(loaded.classes)
                 self.objects.learn_names(loaded)
             self.disk_was_full |= any(raised.errno in _NO_ROOM for _, _, raised in loaded.failures)
             self._guarded(self._renew_budget)
+            self.patches.replay(self.objects.is_lost)
         return self._process
 
     def _renew_budget(self) -> None:
         if self._process:
             self._process.allow(self._job.seconds)
+        if self._thread:
+            self._thread.renew_budget()
 
     def _guarded(self, action: Callable[[], T]) -> T:
         """Turn a broken conversation into an incident, which no test can catch and forget."""
@@ -214,6 +332,7 @@ class Remote:
             try:
                 return action()
             except (EOFError, Junk, TimeLimitExceeded) as error:
+                self._end_thread()
                 process, self._process = self._process, None
                 self.stop(incident_of(error, process) if process else self.trace.stop or incidents.from_exit(0))
         except SandboxDied as lost:
@@ -221,18 +340,21 @@ class Remote:
             self._end_child()
             self.stop(_LOST)
 
-    def _exchange(self, process: Process, target: Identity, operation: str, call: Call, origins: list[Origin]) -> Reply:
+    def _exchange(self, process: Process, target: Identity, request: Do, call: Call, origins: list[Origin]) -> Reply:
         """Send one request, and serve the code's callbacks until its reply comes."""
-        payload, shared = self._marshaller.pack_arguments(call)
-        forbidden = self._job.forbidden_in(target.root)
-        expects_data = self.objects.expects_data(origins)
-        call.seed = self.next_seed()
-        request = Do(operation, target.ref, payload, call.seed, forbidden, _errstate(), expects_data)
-        request.wants_exit = operation == "call" and not self.has_secrets
+        if self._surroundings:
+            self._changes = self._surroundings.changes(process.scratch)
+            request.surroundings = self._marshaller.pack(tuple(self._changes)) if any(self._changes) else None
+        request.payload, shared = self._marshaller.pack_arguments(call)
+        request.expects_data = self.objects.expects_data(origins)
+        request.seed = call.seed = self.next_seed()
         try:
             process.send(request)
             while isinstance(message := process.receive(), Do):
-                process.send(self._marshaller.answer_callback(message, target.root))
+                answer = self.callbacks.answer(message, functools.partial(self._marshaller.unpack, root=target.root))
+                if self.callbacks.loans:
+                    self._return_loans()
+                process.send(answer)
                 if process is not self._process:
                     raise Junk
         except TimeLimitExceeded:
@@ -258,7 +380,11 @@ class Remote:
         if incident := self._failures.forbidden_call(reply.done.forbidden, root, places):
             self.stop(incident)
         incident = incidents.from_exception(raised, places)
-        if incident.exception == "StopIteration" and operation != "next":
+        if "builtins.SystemExit" in raised.bases and self.may(f"exit from {root}"):
+            raise _with_incident(
+                SystemExit(*self._guarded(lambda: self.objects.error_from(reply.result)).args), incident
+            )
+        if incident.exception == "StopIteration" and operation != "next" and not self.may(f"stop iterating in {root}"):
             self.stop(incident)  # it would end the test's own `all(map(f, cases))` as if all had passed
         if incident.status == "memory":
             self._end_child()  # what it still holds would fail the next check too
@@ -267,9 +393,7 @@ class Remote:
             self.stop(self._failures.not_written(root, places))
         if incident.status == "memory" or not incident.exception:
             self.stop(incident)
-        error = self._marshaller.exception(raised, reply.result)
-        error.__dict__["incident"] = incident
-        raise error
+        raise _with_incident(self._guarded(lambda: self._marshaller.exception(raised, reply.result)), incident)
 
     def _absence(self, name: str) -> Incident:
         if self._no_code:
@@ -281,6 +405,18 @@ class Remote:
             or self._starter.failure_to_set(name, self.first_load)
             or self._failures.not_defined(name)
         )
+
+
+def _offer_sources(job: Job) -> None:
+    """Put the student's files where `inspect.getsource` looks for a function's."""
+    for module, program in job.programs.items():
+        text, name = program.source.text, code_filename(module)
+        linecache.cache[name] = len(text), None, text.splitlines(keepends=True), name
+
+
+def _with_incident(error: BaseException, incident: Incident) -> BaseException:
+    error.__dict__["incident"] = incident
+    return error
 
 
 def _errstate() -> dict[str, str]:

@@ -50,11 +50,17 @@ class Job(Struct):
     gives_up: bool = False  # a function that has run out of time is not called again
     patience: Patience = field(default_factory=Patience)
     package: Package | None = None
+    also_imports: list[str] = []  # libraries that the checks use in the child
+
+    @property
+    def imports(self) -> list[str]:
+        """The libraries' modules that the child imports before the student's time begins."""
+        return [*library_imports(self.programs.values(), self.libraries), *self.also_imports]
 
     @property
     def preloaded(self) -> frozenset[str]:
         """The libraries, beyond NumPy, that this code's fork server holds."""
-        return libraries.libraries_to_preload(library_imports(self.programs.values(), self.libraries))
+        return libraries.libraries_to_preload(self.imports)
 
     def forbidden_in(self, function: str) -> list[str]:
         """The calls that one of the student's functions may not make."""
@@ -76,7 +82,7 @@ def load_request(job: Job) -> Load:
         "" if job.package else next(iter(job.programs)),
         {name: [(each.code, each.risky) for each in program.statements] for name, program in job.programs.items()},
         [],
-        library_imports(job.programs.values(), job.libraries),
+        job.imports,
         job.libraries,
         dict(job.files),
         job.memory_mb,

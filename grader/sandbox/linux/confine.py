@@ -3,14 +3,20 @@
 The server restricts itself once with the long list of what is readable. Each child adds a short second layer
 that leaves it one scratch folder and its own `/proc` entry, drops its capabilities and loads the seccomp filter.
 Whatever can be is worked out in the server, because each line is ten times slower in a fresh fork.
+
+Landlock, capabilities and seccomp all bind a thread, so `confine_thread` can give one of the judge's the same rights.
 """
 
 import contextlib
 import ctypes
+import errno
 import os
 import resource
 import signal
+import stat
 import struct
+import sys
+from collections.abc import Iterable
 
 from grader.sandbox.protocol.messages import Confinement
 
@@ -27,6 +33,9 @@ _USE_FOLDER = _USE_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
+_LOAD, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x15, 0x06  # BPF's instructions
+_FIRST_ARGUMENT = 16 if sys.byteorder == "little" else 20  # where a filter finds its low half
+_ALLOW, _BAD_DESCRIPTOR = 0x7FFF_0000, 0x5_0000 | errno.EBADF
 _NO_CAPABILITIES = struct.pack("=Ii", 0x20080522, 0), bytes(24)
 _FIRST_SPARE_UID = 1 << 30  # plus the child's process id, so no two live children share one
 _LIMITS = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: 64 << 20, resource.RLIMIT_NOFILE: 256}
@@ -44,13 +53,10 @@ class Jail:
     """
 
     def __init__(self, confinement: Confinement, scratch_root: str) -> None:
-        self._filter = ctypes.create_string_buffer(confinement.syscall_filter, len(confinement.syscall_filter))
-        program = struct.pack("HP", len(self._filter) // 8, ctypes.addressof(self._filter))
-        self._program = ctypes.create_string_buffer(program)
+        self._filter, self._program = _program(confinement.syscall_filter)
         mark = struct.pack("=I", PID_MARK)
         self._pid_places = [at for at in range(4, len(self._filter), 8) if self._filter.raw[at : at + 4] == mark]
-        version = _syscall(_CREATE_RULESET, None, 0, 1, 0)
-        self._handled = (1 << _RIGHTS_BY_VERSION.get(version, 15)) - 1 if version > 0 else 0
+        self._handled = _handled_rights()
         if not self._handled and (os.geteuid() != 0 or not confinement.required):
             raise OSError("this kernel has no Landlock (Linux 5.13 and later), and the grader is not root")
         _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
@@ -67,8 +73,9 @@ class Jail:
         """Confine this process for good, leaving it one folder to write in."""
         pid = os.getpid()
         if self._handled:
-            ruleset = self._new_ruleset()
-            for rule in (*self._common_rules, self._rule("/proc/self", _READ), self._rule(scratch, _USE_FOLDER)):
+            ruleset = _new_ruleset(self._handled)
+            own = _rule("/proc/self", _READ & self._handled), _rule(scratch, _USE_FOLDER & self._handled)
+            for rule in (*self._common_rules, *own):
                 _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
             _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
         else:
@@ -80,29 +87,93 @@ class Jail:
         _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._program), 0, 0))
 
     def _restrict_server(self, confinement: Confinement, scratch_root: str) -> None:
-        ruleset = self._new_ruleset()
-        for path, access in [
-            *((path, _read_access(path)) for path in [*confinement.readable, "/proc"]),
-            *((path, _READ_DIR) for path in confinement.listable),
-            (os.devnull, _USE_FILE),
+        own = [
+            ("/proc", _READ),
             (scratch_root, _USE_FOLDER),
             (os.path.dirname(scratch_root), _REMOVE_DIR),  # to remove that root; children lose this
-        ]:
-            with contextlib.suppress(FileNotFoundError):
-                rule = self._rule(path, access)
-                _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
-                os.close(struct.unpack("=Qi", rule)[1])
-        _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
-        os.close(ruleset)
-        roots = [self._rule(path, _read_access(path)) for path in confinement.roots]
-        self._common_rules = [*roots, self._rule(os.devnull, _USE_FILE)]
+        ]
+        _restrict(confinement, own, self._handled)
+        roots = [_rule(path, _read_access(path)) for path in confinement.roots]
+        self._common_rules = [*roots, _rule(os.devnull, _USE_FILE & self._handled)]
 
-    def _new_ruleset(self) -> int:
-        return _check(_syscall(_CREATE_RULESET, struct.pack("=Q", self._handled), 8, 0, 0))
 
-    def _rule(self, path: str, access: int) -> bytes:
-        """Pack a Landlock rule. It holds a descriptor, which a child closes with all its others."""
-        return struct.pack("=Qi", access & self._handled, os.open(path, os.O_PATH))
+def confine_thread(confinement: Confinement, scratch: str, child: int) -> None:
+    """Leave the calling thread, for good, no more rights than the child with this process id has.
+
+    It also loses the use of the process's pipes and sockets, which a child never had.
+    """
+    channels = _channels()
+    _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+    if handled := _handled_rights():
+        _restrict(confinement, [(scratch, _USE_FOLDER)], handled)
+    else:
+        os.setgroups([])
+        for become in (_libc.setfsgid, _libc.setfsuid):  # unlike `setuid`, these change only this thread
+            become(_FIRST_SPARE_UID + child)
+            if become(-1) != _FIRST_SPARE_UID + child:
+                raise OSError("a thread can't take the child's user id")
+    _check(_capset(*_NO_CAPABILITIES))
+    # PID_MARK stays in the child's filter. No process has that id, so the thread can signal none.
+    for rules in (_filter_against(channels), confinement.syscall_filter):
+        _instructions, program = _program(rules)
+        _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program), 0, 0))
+
+
+def _channels() -> list[int]:
+    """This process's pipes and sockets, beyond the standard three."""
+    found = []
+    for descriptor in map(int, os.listdir("/proc/self/fd")):
+        with contextlib.suppress(OSError):  # the listing's own is closed by now
+            if descriptor > 2 and stat.S_IFMT(os.fstat(descriptor).st_mode) in (stat.S_IFIFO, stat.S_IFSOCK):
+                found.append(descriptor)
+    return found
+
+
+def _filter_against(descriptors: Iterable[int]) -> bytes:
+    """A seccomp filter that fails every call whose first argument is one of these."""
+    instruction = struct.Struct("=HBBI").pack
+    refusals = (
+        instruction(_JUMP_IF_EQUAL, 0, 1, each) + instruction(_RETURN, 0, 0, _BAD_DESCRIPTOR) for each in descriptors
+    )
+    return b"".join([instruction(_LOAD, 0, 0, _FIRST_ARGUMENT), *refusals, instruction(_RETURN, 0, 0, _ALLOW)])
+
+
+def _program(rules: bytes) -> tuple["ctypes.Array[ctypes.c_char]", "ctypes.Array[ctypes.c_char]"]:
+    """A filter's instructions, and the structure that points at them. Keep the first while the second is in use."""
+    instructions = ctypes.create_string_buffer(rules, len(rules))
+    return instructions, ctypes.create_string_buffer(struct.pack("HP", len(rules) // 8, ctypes.addressof(instructions)))
+
+
+def _handled_rights() -> int:
+    """The rights that this kernel's Landlock can take away; none if there is no Landlock."""
+    version: int = _syscall(_CREATE_RULESET, None, 0, 1, 0)
+    return (1 << _RIGHTS_BY_VERSION.get(version, 15)) - 1 if version > 0 else 0
+
+
+def _restrict(confinement: Confinement, more: list[tuple[str, int]], handled: int) -> None:
+    """Leave the calling thread what is readable, and these further paths with their rights."""
+    ruleset = _new_ruleset(handled)
+    for path, access in [
+        *((path, _read_access(path)) for path in confinement.readable),
+        *((path, _READ_DIR) for path in confinement.listable),
+        (os.devnull, _USE_FILE),
+        *more,
+    ]:
+        with contextlib.suppress(FileNotFoundError):
+            rule = _rule(path, access & handled)
+            _check(_syscall(_ADD_RULE, ruleset, 1, rule, 0))
+            os.close(struct.unpack("=Qi", rule)[1])
+    _check(_syscall(_RESTRICT_SELF, ruleset, 0, 0, 0))
+    os.close(ruleset)
+
+
+def _new_ruleset(handled: int) -> int:
+    return _check(_syscall(_CREATE_RULESET, struct.pack("=Q", handled), 8, 0, 0))
+
+
+def _rule(path: str, access: int) -> bytes:
+    """Pack a Landlock rule. It holds a descriptor, which a child closes with all its others."""
+    return struct.pack("=Qi", access, os.open(path, os.O_PATH))
 
 
 def _read_access(path: str) -> int:

@@ -1,6 +1,6 @@
 """What the judge, the fork server and a child say to each other."""
 
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Raw, Struct
 
@@ -8,7 +8,9 @@ Short = Annotated[str, Meta(max_length=500)]
 Long = Annotated[str, Meta(max_length=70_000)]
 Names = Annotated[list[Short], Meta(max_length=5000)]
 Frames = Annotated[list[tuple[Short, int, Short]], Meta(max_length=50)]  # module, line, function; outermost first
-Ref = int | Short  # an object that stayed behind, by number; or a global of the student's module, by name
+# An object that stayed behind, by number; a global of the student's module, by name; or any other, as `module:name`.
+Ref = int | Short
+THE_MODULE = ":"  # the student's module itself
 OUT_OF_MEMORY = 86  # a child's exit code
 MAX_PRINTED = 1 << 16  # bytes that are kept of each stream, in each call
 MAX_PLOTS = 12  # that are kept of a script's
@@ -32,6 +34,15 @@ class Raised(Struct, array_like=True):
     token: int = 0  # set if a callback raised it
 
 
+class Changes(NamedTuple):
+    """What a test has changed in its own process, and that student code must find changed too."""
+
+    patched: tuple[tuple[str, str, Any], ...]  # a library's module or class as `module:name`, an attribute, its value
+    deleted: tuple[tuple[str, str], ...]
+    environment: tuple[tuple[str, str | None], ...]
+    folder: str  # the working folder, if the test has moved into one that the child can use
+
+
 class Do(Struct, array_like=True, tag=0):
     """Operate on an object of the other side. The payload holds (args, kwargs)."""
 
@@ -43,10 +54,13 @@ class Do(Struct, array_like=True, tag=0):
     errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
     expects_data: bool = False  # in the result, send whatever extends a built-in type as that type
     wants_exit: bool = False  # say at which line the function returned
+    loan: int = 0  # the number under which a container is lent, if the result or a patch is one
+    lasting: bool = False  # both sides keep that container in step
+    surroundings: Packed | None = None  # what the test has changed in its own process, as `Changes`
 
 
 class Done(Struct, array_like=True, tag=1):
-    """The answer to `Do`. The payload holds (result or exception's args, changes to the arguments)."""
+    """The answer to `Do`. The payload holds (result or `ErrorParts`, changes to the arguments)."""
 
     payload: Packed
     raised: Raised | None = None
@@ -56,6 +70,7 @@ class Done(Struct, array_like=True, tag=1):
     logged: Long = ""  # on stderr
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
     exit: tuple[Short, int] | None = None  # the module and line at which the function returned, if that was asked
+    loan: int = 0  # from the judge, as in `Do`
 
 
 class Load(Struct, array_like=True, tag=2):
@@ -92,6 +107,8 @@ class Loaded(Struct, array_like=True, tag=4):
     modules: Annotated[dict[Short, Short], Meta(max_length=5000)]
     failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]
     defined_as: Annotated[dict[Short, Short], Meta(max_length=5000)] = {}  # in a package: where each function is from
+    classes: Names = []  # those of the functions that are classes of the student's own
+    plain: Names = []  # and those that are plain functions
 
 
 class Flooding(Struct, array_like=True, tag=5):

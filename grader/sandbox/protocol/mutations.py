@@ -27,6 +27,8 @@ def has_changed(value: Any, before: Any) -> bool:
     if isinstance(value, list | dict | set | deque):
         now = snapshot(value)
         return len(now) != len(before) or any(map(operator.is_not, now, before))
+    if isinstance(value, bytearray):
+        return bool(value != before)
     if hasattr(value, "equals"):
         return not value.equals(before)
     return bool(value.shape != before.shape or (value != before).nnz)
@@ -52,14 +54,14 @@ def copies(shared: list[Any]) -> list[Any]:
 def copy_back(original: Any, changed: Any) -> None:
     """Make the judge's object equal to the child's."""
     sent_as: Any = dict if isinstance(original, dict) else list if isinstance(original, deque) else type(original)
-    if type(changed) is not sent_as:
+    if type(changed) not in (type(original), sent_as):
         raise Junk
     if isinstance(original, np.ndarray):
         if changed.size == original.size and changed.dtype == original.dtype and original.flags.writeable:
             original[...] = changed.reshape(original.shape)
             if changed.shape != original.shape and original.flags.c_contiguous:
                 original.resize(changed.shape)
-    elif isinstance(original, list):
+    elif isinstance(original, list | bytearray):
         original[:] = changed
     elif isinstance(original, deque):
         original.clear()

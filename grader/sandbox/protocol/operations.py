@@ -1,35 +1,69 @@
 """What one side can do to an object that stays with the other."""
 
+import copy
 import operator
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from grader.sandbox.protocol.wire import MAX_ITEMS
 
-ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
+ARITHMETIC = (
+    "add",
+    "sub",
+    "mul",
+    "matmul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "and",
+    "or",
+    "xor",
+    "lshift",
+    "rshift",
+)
 IN_PLACE = tuple(f"i{name}" for name in ARITHMETIC)
-WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC))
+WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "divmod")
+UNARY = ("str", "float", "int", "abs", "neg", "pos", "invert", "round")
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # as asked of the right side
 QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # their answers are plain data
 # These are handed the judge's operand, or could decide a test, so the reference's run must have done them too.
 RESTRICTED = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 # A handle has these only if its object does, so that `callable` and `isinstance(x, Iterable)` can be false.
-OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter")
-# The one operation, if any, that student code may do to an object of the test's.
-Permitted = Literal["call", "next", "getattr", ""]
+OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter", "index")
+# What student code may do to an object of the test's that has these methods, beyond using its attributes.
+PROTOCOLS = ("call", "iter", "next", "enter", "exit")  # to any: these are what it is for
+SPECIALS = (
+    *(*PROTOCOLS, *WITH_OPERAND, *IN_PLACE, *QUESTIONS, *UNARY),
+    *("len", "reversed", "getitem", "setitem", "delitem", "index", "fspath", "get", "instancecheck"),
+)
+
+
+class ErrorParts(NamedTuple):
+    """An exception of student code, as it is sent."""
+
+    kind: Any
+    text: str
+    args: tuple[Any, ...]
+    attributes: dict[str, Any]
 
 
 class JudgeObject:
     """Stands in for an object of the test's own, such as a callback."""
 
+    __slots__ = ("__dict__", "_ask", "_number")  # `functools.wraps` copies what is in `__dict__`
+
+    _ask: Callable[..., Any]
+    _number: int
+
     def __init__(self, ask: Callable[..., Any], number: int) -> None:
-        self._ask = ask  # has the judge do an operation to the object with a number
-        self._number = number
+        object.__setattr__(self, "_ask", ask)  # has the judge do an operation to the object with a number
+        object.__setattr__(self, "_number", number)
 
     def __deepcopy__(self, _: object) -> "JudgeObject":
         return self
@@ -78,18 +112,55 @@ def _comparison(name: str) -> Callable[[Any, Any], tuple[Any, ...]]:
     return compare
 
 
+def _exit(value: Any, error: BaseException | None) -> bool:
+    return bool(value.__exit__(None if error is None else type(error), error, None))
+
+
+def _signature(value: Any) -> tuple[Any, ...]:
+    """Each parameter's name and kind, and then what it has of a default and an annotation."""
+    import inspect
+
+    def given(**parts: Any) -> dict[str, Any]:
+        return {name: part for name, part in parts.items() if part is not inspect.Parameter.empty}
+
+    found = inspect.signature(value)
+    parameters = [
+        (each.name, int(each.kind), given(default=each.default, annotation=each.annotation))
+        for each in found.parameters.values()
+    ]
+    return parameters, given(return_annotation=found.return_annotation)
+
+
+def _fields(kind: type) -> list[tuple[str, bool]]:
+    """A dataclass's fields, each with whether `__init__` takes it."""
+    import dataclasses
+
+    return [(each.name, each.init) for each in dataclasses.fields(kind)]
+
+
+def _binary(name: str) -> Any:
+    return getattr(operator, f"__{name}__")
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "call": operator.call,
     "convert": as_data,  # since the reference gave plain data
     "data": as_data,  # since the test wants an array
     "enter": lambda value: value.__enter__(),
-    "exit": lambda value: value.__exit__(None, None, None),
+    "exit": _exit,
+    "signature": _signature,
+    "fields": _fields,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "inherited": lambda value, kind, name: getattr(super(kind, value), name),
     "is_iterator": lambda value: isinstance(value, Iterator),
-    "value": lambda value: value,
-    **{each.__name__: each for each in (getattr, setattr, len, iter, next, reversed, float, int, abs)},
-    **{each.__name__: each for each in (str, repr, format, bool, hash)},
+    "value": lambda value: value,  # of a global
+    "original": lambda value: value,  # the same, as it was before any patch
+    **{each.__name__: each for each in (getattr, setattr, delattr, dir, len, iter, next, reversed, float, int, abs)},
+    **{each.__name__: each for each in (str, repr, format, bool, hash, round, divmod)},
     **{name: _comparison(name) for name in COMPARISONS},
-    **{name: getattr(operator, name) for name in ("getitem", "setitem", "delitem", "contains", "neg")},
-    **{name: getattr(operator, name) for name in (*ARITHMETIC, *IN_PLACE)},
-    **{f"r{name}": _reflected(getattr(operator, name)) for name in ARITHMETIC},
+    **{name: getattr(operator, name) for name in ("getitem", "setitem", "delitem", "contains")},
+    **{name: getattr(operator, name) for name in ("neg", "pos", "invert", "index")},
+    **{name: _binary(name) for name in (*ARITHMETIC, *IN_PLACE)},
+    **{f"r{name}": _reflected(_binary(name)) for name in ARITHMETIC},
 }

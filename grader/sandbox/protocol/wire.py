@@ -6,17 +6,20 @@ frames are numbered as they are packed, so that a reply can point at them and sa
 
 import math
 import re
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from grader.sandbox.protocol import tables
+from grader.sandbox.protocol import tables, values
 from grader.sandbox.protocol.channel import MAX_MESSAGE, Junk
 from grader.sandbox.protocol.messages import Packed
 
@@ -27,13 +30,14 @@ MAX_DEPTH = 60
 MAX_DIGITS = 4000
 
 (LIST, TUPLE, NAMED, DICT, SET, FROZEN, ARRAY, MATRIX, OBJECTS, SCALAR, INT, COMPLEX) = range(12)
-(FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION) = range(12, 22)
+(FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION, STANDARD, BYTES) = range(12, 24)
 
 _BUILT_IN: tuple[type, ...] = (list, tuple, dict, set, frozenset, int, float, complex, str)
+_SIMPLE = (int, float, complex, str, bytearray, Fraction, Decimal, slice, np.dtype, type(...))
 _COMPARING = {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"}
 _AS_IS = frozenset({type(None), bool, float, str, bytes})
-_COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)  # they keep their types on the way to the child
-_MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, *_COLLECTIONS})
+_COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)
+MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, bytearray, *_COLLECTIONS})
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d{1,6}(\[\w+\])?")
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -77,7 +81,7 @@ class Packer:
             return value
         if id(value) in self._numbers:
             return [SHARED, self._numbers[id(value)]]
-        if self._share and (kind in _MUTABLE or tables.is_table(value)):
+        if self._share and (kind in MUTABLE or tables.is_table(value)):
             self._numbers[id(value)] = len(self.shared)
             self.shared.append(value)
             return [SHARED, self.content(value, depth)]
@@ -94,32 +98,42 @@ class Packer:
             return self._array(value, depth)
         if issubclass(kind, np.generic) and value.dtype.kind in "biufcmM":
             return [SCALAR, value.dtype.str, value.tobytes()]
-        if self._share and kind in _COLLECTIONS:
-            setting = self.pack(value.maxlen if kind is deque else getattr(value, "default_factory", None), depth + 1)
-            items = [LIST, self._each(value, depth)] if kind is deque else self._container(value, depth)
-            return [COLLECTION, _COLLECTIONS.index(kind), setting, items]
-        if kind is deque and id(value) in self._numbers:
-            return [LIST, self._each(value, depth)]
+        if kind in _COLLECTIONS and (collection := self._collection(value, depth)):
+            return collection
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
-        if may_stay and not self._share and _compares_in_its_own_way(kind):
+        if may_stay and not self._share and _is_more_than_its_data(kind):
             return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
         if tables.is_table(value):
             return [TABLE, self.pack(tables.take_apart(value), depth + 1)]
-        return self._simple(value, depth) or [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        if parts := values.take_apart(value):
+            return [STANDARD, self._each(parts, depth)]
+        simple = self._simple(value, depth) if issubclass(kind, _SIMPLE) else None  # a mock only claims its class
+        return simple or [FOREIGN, self.pack(self._foreign(value), depth + 1)]
 
-    def _each(self, values: Any, depth: int) -> list[Any]:
-        self._items += len(values)
+    def _collection(self, value: Any, depth: int) -> list[Any] | None:
+        """None for a child's `defaultdict` with a function of its own, which no data may carry."""
+        kind = type(value)
+        setting = value.maxlen if kind is deque else getattr(value, "default_factory", None)
+        if not self._share and not _is_plain_setting(setting):
+            return None
+        packed_setting = self.pack(setting, depth + 1)
+        items = [LIST, self._each(value, depth)] if kind is deque else self._container(value, depth)
+        return [COLLECTION, _COLLECTIONS.index(kind), packed_setting, items]
+
+    def _each(self, items: Any, depth: int) -> list[Any]:
+        self._items += len(items)
         if self._items > MAX_ITEMS and not self._share:
             raise Unsendable(TOO_BIG)
-        return [self.pack(each, depth + 1) for each in values]
+        return [self.pack(each, depth + 1) for each in items]
 
     def _container(self, value: Any, depth: int) -> list[Any]:
         if isinstance(value, dict):
             return [DICT, self._each(value.keys(), depth), self._each(value.values(), depth)]
         if isinstance(value, tuple) and hasattr(value, "_fields"):
-            return [NAMED, type(value).__name__, list(value._fields), self._each(value, depth)]
+            kind = type(value)
+            return [NAMED, kind.__name__, list(value._fields), self._each(value, depth), kind.__module__]
         tag = LIST if isinstance(value, list) else TUPLE if isinstance(value, tuple) else SET
         return [FROZEN if isinstance(value, frozenset) else tag, self._each(value, depth)]
 
@@ -157,6 +171,8 @@ class Packer:
                 return [SCALAR, "", float.__float__(value)]
             case str():
                 return [SCALAR, "", str.__str__(value)]
+            case bytearray():
+                return [BYTES, bytes(value)]
             case complex():
                 return [COMPLEX, float(value.real), float(value.imag)]
             case Fraction():
@@ -173,15 +189,22 @@ class Packer:
 @lru_cache(maxsize=256)
 def _adds_methods(kind: type) -> bool:
     """Whether a container's class has methods of its own, as `class Stack(list)` has and a named tuple has not."""
-    return not _is_library_class(kind) and any(name[0] != "_" and callable(each) for name, each in vars(kind).items())
+    own = (base for base in kind.__mro__ if not _is_library_class(base) and base.__module__ != "typing")
+    return any(name[0] != "_" and callable(each) for base in own for name, each in vars(base).items())
 
 
 @lru_cache(maxsize=256)
-def _compares_in_its_own_way(kind: type) -> bool:
-    """Whether a subclass of a built-in type defines comparisons. As plain data, a wrong one would go unnoticed."""
+def _is_more_than_its_data(kind: type) -> bool:
+    """Whether a subclass of a built-in type is the student's enum, or defines comparisons that could be wrong."""
+    if issubclass(kind, Enum):
+        return kind.__module__.partition(".")[0] not in sys.stdlib_module_names
     return issubclass(kind, _BUILT_IN) and any(
         not _is_library_class(base) and not _COMPARING.isdisjoint(vars(base)) for base in kind.__mro__
     )
+
+
+def _is_plain_setting(setting: Any) -> bool:
+    return setting is None or type(setting) is int or (type(setting) is type and setting in values.TYPES)
 
 
 def _is_library_class(kind: type) -> bool:
@@ -196,6 +219,7 @@ class Unpacker:
     ) -> None:
         self.shared = shared or []
         self.points_at_containers = False
+        self.path: Callable[[str], Path] = Path  # makes one
         self._packed = packed
         self._foreign = foreign
         self._trusted = trusted
@@ -245,7 +269,11 @@ class Unpacker:
             return (set if tag == SET else frozenset)(self._keys(parts[0], depth))
         if tag == NAMED:
             self._spend(1000 * len(parts[1]) + 200)
-            return _named_tuple(parts[0], tuple(parts[1]))(*self._each(parts[2], depth))
+            name, fields, items, module = parts
+            kind = getattr(sys.modules.get(module), name, None) if self._trusted else None
+            if not isinstance(kind, type) or getattr(kind, "_fields", None) != tuple(fields):
+                kind = _named_tuple(name, tuple(fields), module)
+            return tuple.__new__(kind, self._each(items, depth)) if self._trusted else kind(*self._each(items, depth))
         if tag == OBJECTS:
             items = self._each(parts[1], depth)
             self._spend(math.prod(max(size, 1) for size in parts[0]))
@@ -256,8 +284,15 @@ class Unpacker:
             return self._table(parts[0], depth)
         if tag == FOREIGN:
             return self._foreign(self._unpack(parts[0], depth + 1))
-        if tag == COLLECTION and self._trusted:
-            return _collection(_COLLECTIONS[parts[0]], *self._each(parts[1:], depth))
+        if tag == COLLECTION:
+            setting, items = self._each(parts[1:], depth)
+            if not self._trusted and not (_is_plain_setting(setting) and type(items) in (list, dict)):
+                raise Junk
+            return _collection(_COLLECTIONS[parts[0]], setting, items)
+        if tag == STANDARD:
+            value = values.put_together(tuple(self._each(parts[0], depth)), self.path)
+            self._spend(8 * len(value) if type(value) is range else 0)
+            return value
         if tag == FRACTION:
             numerator, denominator = self._each(parts[0], depth)
             return Fraction(numerator, denominator)
@@ -326,8 +361,8 @@ def _dtype(name: str) -> np.dtype:
 
 
 @lru_cache(maxsize=64)
-def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
-    return namedtuple(name if name.isidentifier() else "Result", fields, rename=True)
+def _named_tuple(name: str, fields: tuple[str, ...], module: str) -> Any:
+    return namedtuple(name if name.isidentifier() else "Result", fields, rename=True, module=str.__str__(module))
 
 
 def _collection(kind: Any, setting: Any, items: Any) -> Any:
@@ -348,5 +383,6 @@ _SMALL: dict[int, Callable[..., Any]] = {
     COMPLEX: lambda real, imaginary: complex(float(real), float(imaginary)),
     DECIMAL: _decimal,
     ELLIPSIS: lambda: ...,
+    BYTES: lambda data: bytearray(memoryview(data)),
     DTYPE: _dtype,
 }

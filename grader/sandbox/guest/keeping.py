@@ -1,0 +1,116 @@
+"""Keeps the objects that stay in the child, and describes them. `host/objects.py` is the other side."""
+
+import importlib
+import sys
+from collections.abc import Callable, Container
+from enum import Enum
+from types import FunctionType, ModuleType, new_class
+from typing import Any
+
+from grader.sandbox.guest.describing import class_names
+from grader.sandbox.guest.patches import StandingPatches
+from grader.sandbox.protocol.messages import THE_MODULE, Ref, clean
+from grader.sandbox.protocol.operations import special_methods
+
+
+class Kept:
+    """The objects for which the judge has a handle. `judges_number` tells those that are the test's anyway."""
+
+    def __init__(
+        self, module: ModuleType, own_modules: Container[str], judges_number: Callable[[Any], int | None]
+    ) -> None:
+        self.patches = StandingPatches()
+        self._module = module
+        self._own_modules = own_modules
+        self._judges_number = judges_number
+        self._objects: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._classes: dict[int, tuple[Any, ...]] = {}  # their descriptions, by number
+
+    def find(self, ref: Ref) -> Any:
+        """The object that the judge means."""
+        if isinstance(ref, int):
+            return self._objects[ref]
+        if ref == THE_MODULE:
+            return self._module
+        module, is_path, path = ref.rpartition(":")
+        if not is_path:
+            return self.patches.original(self._module, ref)
+        first, *rest = path.split(".")
+        found = self._global(importlib.import_module(module), first)
+        for name in rest:
+            found = getattr(found, name)
+        return found
+
+    def is_own_class(self, value: Any) -> bool:
+        """Whether this is a class of the student's, other than an exception's."""
+        is_class = issubclass(type(value), type) and not issubclass(value, BaseException)
+        return is_class and clean(value.__module__, 400) in self._own_modules
+
+    def describe(self, value: Any) -> tuple[Any, ...]:
+        """Describe an object that stays here."""
+        if (number := self._judges_number(value)) is not None:
+            return "yours", number
+        if is_exception(value):
+            bases = [each for each in value.__bases__ if is_exception(each)] if value.__module__ != "builtins" else []
+            return "exception", class_names(value)[0], bases
+        if self.is_own_class(value):
+            return self._describe_class(value)
+        kind = type(value)
+        if self.is_own_class(kind):
+            path = self._path(kind) if isinstance(value, Enum) else ""
+            is_member = path and kind.__members__.get(value.name) is value
+            return "instance", f"{path}.{value.name}" if is_member else self._number(value), self._describe_class(kind)
+        class_name = class_names(value)[0] if isinstance(value, type) else ""
+        names = self._names_of(value) if kind is FunctionType else []
+        return "mine", self._number(value), class_names(kind), special_methods(kind), class_name, names
+
+    def subclass(self, first: type, name: str, bases: tuple[type, ...], space: dict[str, Any], **keywords: Any) -> int:
+        """Make the class of which a test's subclass makes its objects, and return its number."""
+        members = space | {"__module__": first.__module__}
+        return self._number(new_class(name, bases, keywords, lambda namespace: namespace.update(members)))
+
+    def _describe_class(self, kind: type) -> tuple[Any, ...]:
+        if (number := self._number(kind)) not in self._classes:
+            bases = tuple(self._describe_class(each) for each in kind.__bases__ if self.is_own_class(each))
+            ref = self._path(kind) or number
+            self._classes[number] = "class", ref, class_names(kind), special_methods(kind), bases
+        return self._classes[number]
+
+    def _path(self, kind: type) -> str:
+        """The name under which another process would find the same class, or ""."""
+        found: Any = sys.modules.get(kind.__module__)
+        first, *rest = kind.__qualname__.split(".")
+        try:
+            found = self._global(found, first)
+            for name in rest:
+                found = getattr(found, name)
+        except AttributeError:
+            return ""
+        return f"{kind.__module__}:{kind.__qualname__}" if found is kind else ""
+
+    def _global(self, module: ModuleType, name: str) -> Any:
+        if module is self._module or module.__name__ not in self._own_modules or self._module.__name__:
+            return self.patches.original(module, name)
+        try:  # a package's globals are patched under their dotted names
+            return self.patches.original(self._module, f"{module.__name__}.{name}")
+        except AttributeError:
+            return getattr(module, name)
+
+    def _names_of(self, function: FunctionType) -> list[str]:
+        """The globals that hold this function."""
+        if "<" in function.__qualname__ and not hasattr(function, "__wrapped__"):
+            return []  # made on the spot, so not worth the search
+        found = [name for name, value in vars(self._module).items() if value is function]
+        return [name for name in found[:5] if self.patches.original(self._module, name) is function]
+
+    def _number(self, value: Any) -> int:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._objects)
+            self._objects.append(value)
+        return self._numbers[id(value)]
+
+
+def is_exception(value: Any) -> bool:
+    """Whether this is a class of exceptions."""
+    return issubclass(type(value), type) and issubclass(value, Exception)

@@ -1,0 +1,86 @@
+"""Rebuilds the exceptions of student code in the judge, as classes that can't skip a test or stop the run."""
+
+import contextlib
+import importlib
+import sys
+from collections.abc import Callable, Collection
+from typing import Any
+
+from grader.sandbox.host import incidents
+from grader.sandbox.protocol.messages import clean
+
+FRAMEWORKS = ("unittest", "doctest", "bdb", "_pytest", "pytest", "pluggy", "hypothesis", "grader")
+_NAME, _TEXT = "_remote_name", "_remote_text"
+_OURS = ("incident", "in_subtest")
+
+
+class ErrorClasses:
+    """The judge's classes for one student's exceptions. `may` says whether the reference raised a library's too."""
+
+    def __init__(self, libraries: Collection[str], may: Callable[[str], bool]) -> None:
+        self._libraries = libraries
+        self._may = may
+        self._classes: dict[str, type[Exception]] = {}
+
+    def named(self, name: str, bases: list[Any]) -> type[Exception]:
+        """The class with this dotted name: a built-in, a library's, or else a new one that only has the name."""
+        if name not in self._classes:
+            self._classes[name] = incidents.known_type(name) or self._librarys(name) or _mirror(name, bases)
+        return self._classes[name]
+
+    def _librarys(self, name: str) -> type[Exception] | None:
+        module, _, attribute = name.rpartition(".")
+        top = module.partition(".")[0]
+        is_usable = top in sys.stdlib_module_names or top in self._libraries
+        if is_usable and top not in (*FRAMEWORKS, "builtins") and self._may(f"raise {name}"):
+            with contextlib.suppress(ImportError, AttributeError):
+                kind = getattr(importlib.import_module(module), attribute)
+                return kind if isinstance(kind, type) and issubclass(kind, Exception) else None
+        return None
+
+
+def students_name(kind: type) -> str:
+    """The dotted name of the child's class for which this one stands, or ""."""
+    name: str = vars(kind).get(_NAME, "")
+    return name
+
+
+def rebuild(kind: type[Exception], text: str, args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
+    """An exception that says what the child's did, and has its arguments and attributes."""
+    error = _blank(kind, args, attributes)
+    vars(error)[_TEXT] = text
+    if clean(error, 4000) == text:
+        return error
+    space = {"__module__": kind.__module__, "__str__": lambda _: text}
+    return _blank(type(kind.__name__, (kind,), space), args, attributes)
+
+
+def _blank(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
+    """Make an exception without running any `__init__` but a built-in's, which sets fields such as `errno`."""
+    built_in = next(each for each in kind.__mro__ if each.__module__ == "builtins" and not students_name(each))
+    error: Exception = built_in.__new__(kind)  # type: ignore[call-overload]
+    with contextlib.suppress(Exception):
+        built_in.__init__(error, *args)  # type: ignore[misc]
+    if built_in is not OSError and not issubclass(built_in, OSError):
+        error.args = args
+    own = {name: value for name, value in attributes.items() if name not in _OURS and not hasattr(kind, name)}
+    vars(error).update({name: value for name, value in own.items() if not name.startswith("_")})
+    return error
+
+
+def _mirror(name: str, bases: list[Any]) -> type[Exception]:
+    if not all(isinstance(each, type) and issubclass(each, Exception) for each in bases):
+        raise ValueError("not a class of exceptions")
+    module, _, attribute = name.rpartition(".")
+    space = {_NAME: name, "__module__": module, "__str__": _text_of, "__init__": _keep_arguments}
+    return type(attribute, tuple(dict.fromkeys(bases)) or (Exception,), space)
+
+
+def _text_of(error: Exception) -> str:
+    return vars(error).get(_TEXT, BaseException.__str__(error))  # type: ignore[no-any-return]
+
+
+def _keep_arguments(error: Exception, *args: Any, **kwargs: Any) -> None:
+    """For a test that makes one of the student's exceptions itself, as a mock's `side_effect`."""
+    error.args = args
+    vars(error).update(kwargs)

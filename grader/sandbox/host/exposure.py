@@ -1,0 +1,182 @@
+"""Describes the test's own objects to the child, and says what student code may do with each.
+
+A library's objects are copied over. The rest stay, and no attribute leads from them to the test's secrets or to the
+records of its mocks. `guest/callbacks.py` is the other side.
+"""
+
+import io
+import pickle
+import sys
+from collections.abc import Callable, Collection, Iterator
+from enum import Enum, auto
+from types import CellType, CodeType, FrameType, FunctionType, ModuleType, TracebackType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.sandbox.host.classes import ClassHandle
+from grader.sandbox.host.errors import FRAMEWORKS, students_name
+from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.messages import clean
+from grader.sandbox.protocol.operations import PROTOCOLS, SPECIALS
+
+_INNER_WORKINGS = (FrameType, TracebackType, CodeType, CellType, ModuleType)
+_STREAMS = (io.TextIOBase, io.BufferedIOBase, io.RawIOBase)
+_LABELS = ("__name__", "__qualname__", "__doc__")
+
+
+class Access(Enum):
+    """How much of an object student code can reach."""
+
+    NONE = auto()  # it can only be passed around
+    USE = auto()  # a function or an iterator; of its attributes, only those that the reference used
+    PUBLIC = auto()  # its public attributes and its special methods
+
+
+class Exposed(NamedTuple):
+    """An object that student code has been passed."""
+
+    value: Any
+    access: Access
+    specials: tuple[str, ...]  # the special methods that it may call
+
+
+class Exposure:
+    """The test's objects that one student's code has been passed, by number."""
+
+    def __init__(self, libraries: Collection[str], returned: Callable[[Any], tuple[Any, ...] | None]) -> None:
+        self._libraries = libraries
+        self._returned = returned  # describes an object that is the student's anyway
+        self._exposed: list[Exposed] = []
+        self._numbers: dict[int, int] = {}  # so that an object which is passed twice equals itself
+
+    def describe(self, value: Any) -> tuple[Any, ...]:
+        """Describe to the child a value that is not plain data: by number if it stays here, or else as a pickle."""
+        if reference := self._reference(value):
+            return reference
+        buffer = io.BytesIO()
+        pickler = _Pickler(buffer)
+        pickler.reference = self._reference
+        try:
+            pickler.dump(value)
+        except (pickle.PicklingError, TypeError, AttributeError):
+            return self._expose(value, Access.PUBLIC)
+        if isinstance(value, np.random.Generator) and hasattr(value.bit_generator, "jumped"):
+            # The next call must get other numbers, but a state from the child would let it choose later inputs.
+            value.bit_generator.state = value.bit_generator.jumped().state
+        return "pickled", buffer.getvalue()
+
+    def find(self, number: Any) -> Exposed:
+        """The object with this number. Raises Junk if there is none."""
+        if type(number) is not int or not 0 <= number < len(self._exposed):
+            raise Junk
+        return self._exposed[number]
+
+    def _reference(self, value: Any) -> tuple[Any, ...] | None:
+        """Describe an object that must not be copied."""
+        if returned := self._returned(value):
+            return returned
+        kind: type = type(value)
+        if issubclass(kind, BaseException):
+            return self._error(value)
+        if issubclass(kind, type) and issubclass(value, BaseException):
+            return self._error_class(value)
+        if is_mock(value):
+            return self._expose(value, Access.PUBLIC)
+        if kind in (property, classmethod, staticmethod):
+            functions = (value.fget, value.fset, value.fdel) if kind is property else (value.__func__,)
+            return "descriptor", kind.__name__, functions
+        if issubclass(kind, ModuleType) and (self._in_library(value.__name__) or kind.__module__.startswith("grader.")):
+            return "module", value.__name__
+        if issubclass(kind, _INNER_WORKINGS):
+            return self._expose(value, Access.NONE)
+        if callable(value):
+            is_operator = hasattr(kind, "__matmul__") and _top(kind) not in sys.stdlib_module_names
+            if self._is_library_global(value) and not is_operator:
+                return None
+            is_more = is_operator or (issubclass(kind, type) and _top(value) not in FRAMEWORKS)
+            return self._expose(value, Access.PUBLIC if is_more else Access.USE)
+        if _top(kind) in FRAMEWORKS:
+            return self._expose(value, Access.NONE)
+        if issubclass(kind, io.IOBase):
+            return self._expose(value, Access.PUBLIC)
+        if issubclass(kind, Iterator):
+            return self._expose(value, Access.USE)
+        return None if self._in_library(kind.__module__) else self._expose(value, Access.PUBLIC)
+
+    def _expose(self, value: Any, access: Access) -> tuple[Any, ...]:
+        number = self._number(value, access)
+        if access is Access.NONE:
+            return "opaque", number
+        kind = type(value)
+        specials = self._exposed[number].specials
+        labels = _LABELS if kind is FunctionType else ("__name__",) if issubclass(kind, type) else ()
+        named = {label: getattr(value, label) for label in labels} or {"__name__": "callback"}
+        return "object", number, kind.__name__, specials, _poses_as(value), tuple(named.items())
+
+    def _number(self, value: Any, access: Access) -> int:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._exposed)
+            offered = {Access.NONE: (), Access.USE: PROTOCOLS, Access.PUBLIC: SPECIALS}[access]
+            defined = {name: each for base in reversed(type(value).__mro__[:-1]) for name, each in vars(base).items()}
+            specials = tuple(name for name in offered if defined.get(f"__{name}__") is not None)
+            self._exposed.append(Exposed(value, access, specials))
+        return self._numbers[id(value)]
+
+    def _error(self, error: BaseException) -> tuple[Any, ...]:
+        ours = ("_", "incident", "in_subtest")
+        attributes = tuple((name, value) for name, value in vars(error).items() if not name.startswith(ours))
+        args = error.args
+        if isinstance(error, OSError) and error.filename is not None:
+            args = (*args, error.filename)
+        return "error", self._number(error, Access.NONE), type(error), clean(error, 4000), args, attributes
+
+    def _error_class(self, kind: type[BaseException]) -> tuple[Any, ...] | None:
+        if name := students_name(kind):
+            return "your_error", name
+        if self._is_library_global(kind):
+            return None
+        bases = tuple(each for each in kind.__bases__ if issubclass(each, BaseException))
+        return "error_class", self._number(kind, Access.NONE), kind.__module__, kind.__qualname__, bases
+
+    def _in_library(self, module: str) -> bool:
+        top = module.partition(".")[0]
+        return (top in sys.stdlib_module_names or top in self._libraries) and top not in FRAMEWORKS
+
+    def _is_library_global(self, value: Any) -> bool:
+        module = getattr(value, "__module__", None) or ""
+        home = sys.modules.get(module)
+        return self._in_library(module) and getattr(home, getattr(value, "__name__", ""), None) is value
+
+
+def is_mock(value: Any) -> bool:
+    """Whether this is one of `unittest.mock`'s."""
+    mock = sys.modules.get("unittest.mock")
+    return mock is not None and issubclass(type(value), mock.NonCallableMock)
+
+
+def is_frameworks(value: Any, name: str) -> bool:
+    """Whether an attribute comes from unittest, pytest or Python's classes, as a mock's `reset_mock` does."""
+    classes = [*type(value).__mro__, *(value.__mro__ if issubclass(type(value), type) else ())]
+    # Each mock has a class of its own, on which a test may put properties.
+    inherited = classes[1:] if is_mock(value) else classes
+    is_a_record = is_mock(value) and (name == "method_calls" or name.startswith(("_mock", "_spec")))
+    return is_a_record or any(name in vars(each) and (each is type or _top(each) in FRAMEWORKS) for each in inherited)
+
+
+def _poses_as(value: Any) -> type | None:
+    """The class that `isinstance` should find in the child: a kind of file, or a mock's `spec`."""
+    if is_mock(value):
+        return value.__class__ if isinstance(value.__class__, ClassHandle) else None
+    return next((each for each in _STREAMS if issubclass(type(value), each)), None)
+
+
+def _top(kind: type) -> str:
+    return str(kind.__module__).partition(".")[0]
+
+
+class _Pickler(pickle.Pickler):
+    reference: Callable[[Any], tuple[Any, ...] | None]
+
+    def persistent_id(self, value: Any) -> Any:
+        return self.reference(value)

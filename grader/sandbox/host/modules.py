@@ -1,0 +1,64 @@
+"""The judge's stand-in for a module of the student's."""
+
+import importlib
+import sys
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any
+
+from grader.sandbox.host.handles import PYTEST_PROBES, Absent, Owner
+from grader.sandbox.host.profile import ReferenceProfile
+
+
+def student_module(
+    name: str,
+    owner: Owner,
+    profile: Callable[[], ReferenceProfile],
+    is_optional: Callable[[FrameType], bool],
+    prefix: str = "",
+) -> ModuleType:
+    """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name.
+
+    In a package, the owner knows this module's globals with a `prefix`, such as `shop.cart.`.
+    """
+
+    def own(names: list[str]) -> list[str]:
+        return [each.removeprefix(prefix) for each in names if each.rpartition(".")[0] == prefix.removesuffix(".")]
+
+    def module_getattr(attribute: str) -> Any:
+        if attribute == "__all__":  # never the student's choice, or they could replace `np` or `len` in the test
+            known = profile()
+            return [each for each in own([*known.names, *known.modules]) if not each.startswith("_")]
+        is_special = attribute.startswith("__") and not (prefix and attribute == "__version__")
+        if is_special or attribute.startswith(PYTEST_PROBES):
+            raise AttributeError(attribute)
+        if module := owner.module_named(prefix + attribute):
+            return importlib.import_module(module)
+        value = owner.global_named(prefix + attribute)
+        if type(value) is Absent and is_optional(sys._getframe(1)):
+            raise AttributeError(attribute)
+        return value
+
+    module = _StudentModule(name)
+    vars(module).update(
+        __getattr__=module_getattr,
+        __dir__=lambda: own(owner.global_names()),
+        __set_global__=lambda attribute, *value: owner.set_global(prefix + attribute, *value),
+    )
+    return module
+
+
+class _StudentModule(ModuleType):
+    """Sets and deletes its attributes in the student's process."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__"):
+            super().__setattr__(name, value)
+        else:
+            self.__set_global__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if name.startswith("__"):
+            super().__delattr__(name)
+        else:
+            self.__set_global__(name)
