@@ -29,6 +29,7 @@ class Block(Struct, frozen=True):
     kind: Literal["code", "prose", "aside"]
     text: str
     cell: int = 0  # in a notebook
+    id: str = ""  # which nbgrader's metadata gives that cell
 
 
 def is_jupytext(script: str) -> bool:

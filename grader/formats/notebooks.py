@@ -55,6 +55,7 @@ class Unpacked(Struct):
 class _LargeCell(Struct, gc=False):
     cell_type: Literal["code", "markdown", "raw"]
     source: Raw = Raw(b'""')
+    metadata: Raw = Raw(b"{}")
 
 
 class _LargeNotebook(Struct):
@@ -67,7 +68,7 @@ def unpack_notebook(path: str, data: bytes) -> Unpacked:
     starts: list[tuple[int, int]] = []
     unpacked = Unpacked(Source(path, ""))
     line = 1
-    unpacked.cells = _cells(data)
+    unpacked.cells = read_cells(data)
     cells = {each.cell: each.text for each in unpacked.cells if each.kind == "code"}
     prose = [each.text for each in unpacked.cells if each.kind == "prose"]
     plain = [cell for cell in cells.values() if not cell.startswith("%%writefile")]
@@ -115,6 +116,11 @@ def unpack_script(path: str, text: str) -> Unpacked:
     return unpacked
 
 
+def cell_code(cell: str) -> str:
+    """What one cell runs, as plain Python."""
+    return _cell_code(cell, partial(Source, "", ""), Unpacked(Source("", "")))
+
+
 def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> str:
     """What a cell runs, with its lines where they were. Whatever else it holds is added to `unpacked`."""
     if cell.startswith(SET_UP):
@@ -159,7 +165,7 @@ def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[s
     written.append((name, source))
 
 
-def _cells(data: bytes) -> list[Block]:
+def read_cells(data: bytes) -> list[Block]:
     """Every cell. Those that are not code are prose."""
     blocks = []
     try:
@@ -169,10 +175,17 @@ def _cells(data: bytes) -> list[Block]:
             raise UnreadableNotebook(f"has more than the limit of {MAX_CELLS:,} cells")
         for number, cell in enumerate(cells, 1):
             text = _valid_text("".join(cell.get("source") or cell.get("input") or ""))
-            blocks.append(Block("code" if cell["cell_type"] == "code" else "prose", text, number))
+            blocks.append(Block("code" if cell["cell_type"] == "code" else "prose", text, number, _id_of(cell)))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UnreadableNotebook("is a damaged notebook") from None
     return blocks
+
+
+def _id_of(cell: dict[str, Any]) -> str:
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(cell_id)}}}:
+            return cell_id
+    return ""
 
 
 def _count_values(data: bytes) -> int:

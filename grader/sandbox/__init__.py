@@ -19,15 +19,17 @@ must not hold the host's code, and `warm_up` must be quicker to import than NumP
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
+    from grader.sandbox.guest.stand_ins import SHOWING
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
     from grader.sandbox.host.handles import Absent, Handle
     from grader.sandbox.host.incidents import Incident, Stop, portable
+    from grader.sandbox.host.kernel import Kernel
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
     from grader.sandbox.host.modules import student_module
     from grader.sandbox.host.patches import Attribute, attributes_at, path_of
     from grader.sandbox.host.probe import probe
     from grader.sandbox.host.process import OutOfPatience, Patience, SandboxDied
-    from grader.sandbox.host.profile import ReferenceProfile
+    from grader.sandbox.host.profile import CellProfile, ReferenceProfile
     from grader.sandbox.host.remote import Remote
     from grader.sandbox.host.script import run_script
     from grader.sandbox.host.startup import Job, Package

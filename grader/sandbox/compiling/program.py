@@ -8,8 +8,10 @@ import keyword
 import marshal
 import re
 import warnings
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
+from types import CodeType
 
 from msgspec import Struct
 
@@ -59,6 +61,18 @@ class Program:
     def imports(self) -> list[Import]:
         """The absolute imports; a relative one can only mean a module of the student's."""
         return [each for each in parsed_imports(self.nodes) if not each.level]
+
+    def statements_in(self, lines: range) -> list[int]:
+        """The indexes of the statements that begin on these lines."""
+        start, stop = (
+            bisect_left(self.statements, line, key=lambda each: each.line) for line in (lines.start, lines.stop)
+        )
+        return list(range(start, stop))
+
+    def code_in(self, lines: range) -> list[CodeType]:
+        """The code of those statements, less any that was too long to compile here."""
+        loaded = (marshal.loads(self.statements[index].code) for index in self.statements_in(lines))
+        return [code for code in loaded if isinstance(code, CodeType)]
 
     def _cells(self) -> list[tuple[int, str]]:
         if not self.source.cells:

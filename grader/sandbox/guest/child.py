@@ -20,6 +20,7 @@ from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
 from grader.sandbox.guest.keeping import Kept, is_exception
+from grader.sandbox.guest.kernel import Kernel
 from grader.sandbox.guest.packages import PackageImporter, defining_names
 from grader.sandbox.guest.patches import Surroundings
 from grader.sandbox.guest.script import run_script
@@ -149,7 +150,7 @@ class Child:
         self._send(Running(next(broken, "").partition(".")[0], -1))
 
     def _load(self, load: Load) -> None:
-        importer = StudentImporter if load.main else PackageImporter
+        importer = Kernel if load.by_cell else StudentImporter if load.main else PackageImporter
         self._importer = importer(load, lambda module, index: self._send(Running(module, index)))
         self._warnings.start()
         self._module = self._importer.load_main()

@@ -92,7 +92,7 @@ class StudentImporter:
         if risky and self._announce:
             self._announce(name, index)
         try:
-            output = _evaluate(marshalled, name, module)
+            output = evaluate(marshalled, name, module)
         except BaseException as error:
             if isinstance(error, MemoryError) and self._announce:
                 os._exit(OUT_OF_MEMORY)  # what it still holds would fail the checks; start again without it
@@ -143,10 +143,10 @@ class ScriptImporter(StudentImporter):
     def _run_whole(self, module: ModuleType, name: str) -> None:
         self._set_up(module, name)
         for marshalled, _ in self._load.modules.get(name, ()):
-            _evaluate(marshalled, name, module)
+            evaluate(marshalled, name, module)
 
 
-def _evaluate(marshalled: bytes, name: str, module: ModuleType) -> Any:
+def evaluate(marshalled: bytes, name: str, module: ModuleType) -> Any:
     """Run one statement of the student's module `name`, and return its value if it ends a notebook's cell."""
     code = marshal.loads(marshalled)
     if not isinstance(code, CodeType):

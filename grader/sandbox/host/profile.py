@@ -68,6 +68,18 @@ def result_origins(origins: Sequence[Origin], operation: str, args: tuple[Any, .
     return list(dict.fromkeys(Origin(f"{each.split()[0]} {operation}") for each in origins))
 
 
+class CellProfile(Struct):
+    """Which globals passed between one test of a notebook and the reference. No others pass for a student."""
+
+    takes: list[str] = []  # the test reads them from the notebook
+    lends: list[str] = []  # the notebook sees the test's values while the test runs
+    leaves: list[str] = []  # and after it
+    changed_by_calls: list[str] = []
+    # Those that were still as a read-only cell had set them, with that value's snapshot; or as an earlier test had.
+    fixed: dict[str, bytes] = {}
+    files: list[str] = []  # that the notebook wrote, and the test may read
+
+
 class ReferenceProfile(Struct):
     """What the reference solution did. Student code gets no more trust than that.
 
@@ -85,6 +97,7 @@ class ReferenceProfile(Struct):
     procedures: dict[Origin, None] = {}  # those that returned None
     leaves_unwritten: bool = False  # it raises NotImplementedError on purpose
     instances: list[str] = []  # the globals that can be called, but are objects of its own classes
+    cells: dict[str, CellProfile] = {}  # in a notebook, by test
     aliases: dict[str, str] = {}  # in a package: to the name by which the checks first asked for the same function
     liberties: dict[str, None] = {}  # what else it did that student code may do only if it did; see `Objects.may`
     patched: list[tuple[str, str]] = []  # the attributes of libraries that were patched while it ran

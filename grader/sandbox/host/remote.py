@@ -119,6 +119,11 @@ class Remote:
             self._closed = True
             self._end_child()
 
+    def restart(self) -> None:
+        """End the child, so that the next operation has a new one."""
+        with self._one_call:
+            self._end_child()
+
     def stop(self, incident: Incident) -> NoReturn:
         """End the test with this incident, which counts even if the test catches the exception."""
         self.trace.stop = self.trace.stop or incident

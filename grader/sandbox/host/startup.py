@@ -50,6 +50,7 @@ class Job(Struct):
     gives_up: bool = False  # a function that has run out of time is not called again
     patience: Patience = field(default_factory=Patience)
     package: Package | None = None
+    by_cell: bool = False  # it is a notebook, which a `Kernel` runs
     also_imports: list[str] = []  # libraries that the checks use in the child
 
     @property
@@ -90,6 +91,7 @@ def load_request(job: Job) -> Load:
         tried_imports(job.programs.values()),
         job.functions,
         packages=job.package.folders if job.package else [],
+        by_cell=job.by_cell,
         wanted=job.package.wanted if job.package else [],
     )
 

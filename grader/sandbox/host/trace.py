@@ -47,7 +47,8 @@ class Trace(Struct):
 
     def add(self, call: Call) -> None:
         """Keep an operation at least until the next, and count it if it is a call."""
-        self.operations[_MAX_CALLS_KEPT:] = [call]
+        if call.operation != "method":  # a `Kernel` asks for that, and no test
+            self.operations[_MAX_CALLS_KEPT:] = [call]
         if call.operation == "call":
             self.count += 1
             self.calls[_MAX_CALLS_KEPT:] = [call]

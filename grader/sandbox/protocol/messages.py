@@ -13,6 +13,7 @@ Ref = int | Short
 THE_MODULE = ":"  # the student's module itself
 OUT_OF_MEMORY = 86  # a child's exit code
 MAX_PRINTED = 1 << 16  # bytes that are kept of each stream, in each call
+KERNEL = "__kernel__"  # the global through which a notebook is run cell by cell
 MAX_PLOTS = 12  # that are kept of a script's
 NOTHING = Raw(b"\xc0")
 
@@ -88,6 +89,7 @@ class Load(Struct, array_like=True, tag=2):
     functions: list[str] = []  # that the exercise asks for
     script_seconds: float = 0  # if given, the main module is run as a script with that much time, and takes no calls
     packages: list[str] = []  # of a package: the modules that are folders
+    by_cell: bool = False  # the main module is a notebook, whose cells run only when the judge asks
     wanted: list[str] = []  # and what the checks import from it, each as `module.name`
 
 

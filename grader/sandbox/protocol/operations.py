@@ -154,6 +154,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "deepcopy": copy.deepcopy,
     "inherited": lambda value, kind, name: getattr(super(kind, value), name),
     "is_iterator": lambda value: isinstance(value, Iterator),
+    "method": lambda kernel, name, *args: getattr(kernel, name)(*args),  # ours, and never a test's
     "value": lambda value: value,  # of a global
     "original": lambda value: value,  # the same, as it was before any patch
     **{each.__name__: each for each in (getattr, setattr, delattr, dir, len, iter, next, reversed, float, int, abs)},
