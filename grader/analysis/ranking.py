@@ -5,6 +5,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,8 +33,10 @@ class Board(Struct, frozen=True):
     challenge: Challenge
     entries: list[Standing]  # best first
     is_final: bool = False  # the figures come from fresh inputs, to which nobody could tune
+    failed: list[str] = []  # whose entries gave no figure on those
 
 
+@lru_cache(maxsize=16_384)  # a live board needs the whole class's each time
 def pseudonym(seed: str, student_id: str) -> str:
     """Make a name such as "Jade Heron 7KQ2M9X": the same on every run, and no clue to the id without the seed."""
     number = int.from_bytes(hmac.digest(seed.encode(), f"pseudonym {student_id}".encode(), "sha256"))
@@ -43,11 +46,6 @@ def pseudonym(seed: str, student_id: str) -> str:
         picks.append(choices[index])
     colour, bird, *tag = picks
     return f"{colour} {bird} {''.join(tag)}"
-
-
-def cost(figure: float, *, higher_is_better: bool) -> float:
-    """What a metric is sorted by, least first. Figures that are shown alike have the same."""
-    return -as_shown(figure) if higher_is_better else as_shown(figure)
 
 
 def ranked(figures: Iterable[tuple[str, float]], challenge: Challenge) -> list[Standing]:

@@ -1,5 +1,7 @@
 """Write an assignment's marks on the site as the folder that `grade` writes."""
 
+from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -7,7 +9,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from grader.analysis.concerns import concerns
-from grader.analysis.ranking import boards_of
+from grader.analysis.ranking import Board
 from grader.api import Grader
 from grader.batch.changes import marks_of, moves
 from grader.batch.last_run import LAST_RUN_FILE, LastRun, read_last_run
@@ -18,11 +20,16 @@ from grader.course.model import Course, Selection
 from grader.errors import UserError
 from grader.output.export.uploads import Uploads
 from grader.record import Record
+from grader.site.challenges.boards import class_board
+from grader.site.challenges.contests import contests_of
 from grader.site.coursework.drafts import collect_drafts
 from grader.site.coursework.intake import Intake
-from grader.site.coursework.marks import class_marks
+from grader.site.coursework.marks import AssignmentMark, class_marks
 from grader.site.coursework.terms import ClassTerms
+from grader.site.coursework.total import total_of
+from grader.site.coursework.unlisted import Ids
 from grader.site.grading.blank_results import store_blank_results
+from grader.site.grading.outdated import result_digests
 from grader.site.records import Records
 from grader.site.store import copies, database
 from grader.site.store.models import BlankResult, Identity
@@ -57,7 +64,9 @@ def export(course: Course, assignment: str, out: Path, roster: Path | None = Non
         publisher = Publisher(selection, folder)
         with database.snapshot():
             copies.require_in_force(course.root)
-            exported = _stage_students(selection, publisher)
+            now, people = timezone.now(), students_by_id()
+            class_of = dict(zip(people, class_marks(ClassTerms(course, assignment), people.values()), strict=True))
+            exported, boards = _stage_students(selection, publisher, class_of, now), _boards(selection, class_of, now)
             uploads = filled_in(roster, selection, exported.records) if roster else Uploads()
         for name, content in uploads.files.items():
             folder.stage_bytes(name, content)
@@ -65,7 +74,6 @@ def export(course: Course, assignment: str, out: Path, roster: Path | None = Non
         marks = marks_of(exported.records, {exercise.id: {} for exercise in selection.exercises})
         exported.moved = moves(before.marks, marks)
         moved = before.moved if marks == before.marks else exported.moved
-        boards = boards_of([each for each in exported.records if each.id not in exported.withheld], course.seed)
         publisher.stage_class(exported.records, exported.absent, moved, concerns(exported.records, "site"), boards)
         this_run = LastRun(course.key, assignment=assignment, marks=marks, moved=moved, site=site)
         folder.save(folder.private / LAST_RUN_FILE, msgspec.json.encode(this_run))
@@ -77,17 +85,26 @@ def export(course: Course, assignment: str, out: Path, roster: Path | None = Non
 def _catch_up(selection: Selection) -> None:
     """Do what a running site would have done by now, and without which a mark would be too low or unknown."""
     collect_drafts(selection.course, Intake(selection.course), timezone.now())
-    known = set(BlankResult.objects.values_list("exercise", flat=True))
+    known = set(BlankResult.objects.exclude(exercise_digest="").values_list("exercise", flat=True))
     if missing := [exercise.id for exercise in selection.exercises if exercise.id not in known]:
         with Grader(selection.course, jobs=1, sandbox="if possible") as grader:  # no student's code runs
             store_blank_results(grader, dict.fromkeys(missing, ""))  # without a digest, so `serve` makes its own
 
 
-def _stage_students(selection: Selection, publisher: Publisher) -> Exported:
-    exported, records, now = Exported(), Records(selection), timezone.now()
-    people = students_by_id()
-    marks = class_marks(ClassTerms(selection.course, selection.assignment), people.values())
-    for student, mark in zip(people, marks, strict=True):
+def _boards(selection: Selection, marks: Mapping[str, AssignmentMark], now: datetime) -> list[Board]:
+    """The leaderboards that have anyone on them, as students see them on the site."""
+    contests = contests_of(selection.course, result_digests(selection.course))
+    own = [contests[ids] for each in selection.exercises if (ids := Ids(selection.assignment, each.id)) in contests]
+    totals = [total_of(mark) for mark in marks.values()] if own else []
+    boards = (class_board(contest, totals, now, for_staff=False) for contest in own)
+    return [each.board for each in boards if each.named]
+
+
+def _stage_students(
+    selection: Selection, publisher: Publisher, marks: Mapping[str, AssignmentMark], now: datetime
+) -> Exported:
+    exported, records = Exported(), Records(selection)
+    for student, mark in marks.items():
         if mark.is_absent:
             exported.absent.append(mark.terms.person.name)
             continue

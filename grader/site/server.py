@@ -97,12 +97,14 @@ def _totals_of(site: Site, assignment: str) -> dict[int, Total] | None:
 
 
 def _sweep(site: Site) -> None:
-    """Keep handing in the drafts that fall due, and queueing the attempts that wait in the database."""
+    """Keep handing in the drafts that fall due, queueing the attempts that wait, and ranking what has closed."""
     while True:
         try:
             with site.running.gate.shared():
                 site.queue.take_up_stored()
-                collect_drafts(site.course, site.intake, timezone.now())
+                now = timezone.now()
+                collect_drafts(site.course, site.intake, now)
+                site.final_runs.look_after(now)
             site.reloads.rest()
         except Exception:
             log.exception("Drafts and waiting attempts could not be looked after. Trying again.")

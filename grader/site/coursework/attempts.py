@@ -9,7 +9,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from grader.marking import checks_worth
-from grader.record import Check, ExerciseResult, public_part, redact
+from grader.record import Check, ExerciseResult, as_shown, public_part, redact
 from grader.site.coursework.intake import Files, work_digest
 from grader.site.coursework.people import lock
 from grader.site.coursework.refusals import Conflict, UnfitWork
@@ -120,7 +120,14 @@ def keep_result(attempt: Attempt, result: ExerciseResult, encoded: bytes, exerci
 def copied_fields(result: ExerciseResult) -> dict[str, object]:
     """The columns of an attempt that follow from its result. Waiting for a marker doesn't hold an attempt."""
     held = result.held if result.is_in_doubt else ""
-    return {"score": result.score, "max_score": checks_worth(result), "held": held, "answers": pack_answers(result)}
+    metric = as_shown(result.metric.value) if result.metric else None
+    return {
+        "score": result.score,
+        "max_score": checks_worth(result),
+        "held": held,
+        "metric": metric,
+        "answers": pack_answers(result),
+    }
 
 
 def shown_result(terms: Terms, result: ExerciseResult, now: datetime) -> ExerciseResult:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.marking import AnswerKey, Rubric
 from grader.record import HumanMark
+from grader.site.coursework.entries import Measured, measured_attempts
 from grader.site.coursework.exercise_marks import ExerciseMark, Hold
 from grader.site.coursework.marks import AssignmentMark
 from grader.site.coursework.terms import Terms
@@ -48,6 +49,7 @@ class ExerciseTotal(Struct, frozen=True, gc=False):
     penalty: float
     is_overridden: bool
     answers: tuple[CachedAnswer, ...]  # that go to a marker, marked or not; none while it is overridden
+    measured: tuple[Measured, ...]  # the attempts that a challenge's leaderboard may rank
 
     @property
     def pending(self) -> bool:
@@ -96,11 +98,11 @@ class Total(Struct, frozen=True, gc=False):
 def total_of(mark: AssignmentMark) -> Total:
     """What is kept of a mark."""
     handed_in = max((each.counting.received for each in mark.exercises if each.counting), default=None)
-    exercises = tuple(map(_exercise_total, mark.exercises))
+    exercises = tuple(_exercise_total(mark.terms, each) for each in mark.exercises)
     return Total(mark.terms, mark.score, mark.max_score, mark.held, mark.pending, mark.is_absent, handed_in, exercises)
 
 
-def _exercise_total(mark: ExerciseMark) -> ExerciseTotal:
+def _exercise_total(terms: Terms, mark: ExerciseMark) -> ExerciseTotal:
     counting = mark.counting
     return ExerciseTotal(
         id=mark.exercise.id,
@@ -117,4 +119,5 @@ def _exercise_total(mark: ExerciseMark) -> ExerciseTotal:
             CachedAnswer(each.key, each.attempt.pk, each.attempt.received, each.rubric, each.checkers_share, each.mark)
             for each in ([] if mark.override else mark.answers)
         ),
+        measured=measured_attempts(terms, mark.attempts),
     )

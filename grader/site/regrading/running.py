@@ -2,15 +2,17 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, transaction
 
 from grader.api import Grader
+from grader.site.challenges.contests import Contest, contests_of
 from grader.site.coursework import handouts
 from grader.site.coursework.intake import Intake
+from grader.site.coursework.unlisted import Ids
 from grader.site.grading.blank_results import blank_results, lacking_blank_results
 from grader.site.grading.outdated import assigned, hold_mixed
 from grader.site.grading.queue import Checks, Queue
@@ -32,6 +34,7 @@ class Running:
         self.course = grader.course
         self.intake = Intake(grader.course)
         self.queue = Queue(Checks.of(grader))
+        self.contests: Mapping[Ids, Contest] = {}  # known once it has started
         self.gate = Gate()
 
     def start(self) -> None:
@@ -45,6 +48,7 @@ class Running:
                         each.save()
                     history.note_start(self.course.root)
                     checks.with_older_results = hold_mixed(self.course, checks.digests)
+                self.contests = contests_of(self.course, checks.digests)
                 history.tidy(self.places.data)
                 break
             except DatabaseError as error:
@@ -62,9 +66,10 @@ class Running:
             with self.queue.replacing(checks), transaction.atomic():
                 yield
                 checks.with_older_results = hold_mixed(course, checks.digests)
+                contests = contests_of(course, checks.digests)
             for assignment in self.course.assignments:
                 handouts.forget(assignment)
-            self.course, self.intake = course, intake
+            self.course, self.intake, self.contests = course, intake, contests
         old.grader.close(cancel=True)  # the queue gives its unfinished work to the new one
 
     @contextmanager

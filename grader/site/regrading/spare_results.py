@@ -21,7 +21,7 @@ from grader.site.store.models import Attempt, Change, SpareResult
 from grader.site.store.packing import unpack_work
 from grader.workers.tasks import Graded
 
-COLUMNS = ("score", "max_score", "held", "answers", "exercise_digest")  # that marks need of a result
+COLUMNS = ("score", "max_score", "held", "metric", "answers", "exercise_digest")  # that are copied from a result
 ROWS_AT_ONCE = 100
 FAILED = "The grader failed in a regrade. No attempt was spent."
 

@@ -99,6 +99,7 @@ class Attempt(models.Model):
     score = models.FloatField(default=0)
     max_score = models.FloatField(default=0)
     held = models.TextField(default="")
+    metric = models.FloatField(null=True)  # of a challenge, as it is shown
     exercise_digest = models.TextField(default="")  # of the checks, reference and seed that graded it
     regraded = models.DateTimeField(null=True)  # when a regrade last replaced its result
     # Other work on this exercise has been graded by newer checks, so no mark may rest on this result.
@@ -144,6 +145,7 @@ class SpareResult(models.Model):
     score = models.FloatField()
     max_score = models.FloatField()
     held = models.TextField()
+    metric = models.FloatField(null=True)
     answers = models.BinaryField()
     result = models.BinaryField()
 
@@ -155,6 +157,30 @@ class BlankResult(models.Model):
     exercise_digest = models.TextField()
     max_score = models.FloatField()  # without its written questions
     result = models.BinaryField()
+
+
+class FinalRanking(models.Model):
+    """The ranking of a challenge on fresh inputs, once its assignment has closed."""
+
+    assignment = models.TextField()
+    exercise = models.TextField()
+    draw = models.PositiveIntegerField(default=0)  # decides the inputs, with the course's seed
+    exercise_digest = models.TextField(default="")  # of the checks that gave its results; empty before it begins
+    pars = models.JSONField(default=dict)  # on those inputs
+    published = models.DateTimeField(null=True)  # from when its results could be seen
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "exercise"], name="one_final_ranking")]
+
+
+class FinalResult(models.Model):
+    """What a student's entry gave on a final ranking's inputs."""
+
+    ranking = models.ForeignKey(FinalRanking, models.CASCADE, related_name="results")
+    attempt = models.OneToOneField(Attempt, models.PROTECT, related_name="+")
+    metric = models.FloatField(null=True)  # as it is shown; none if it failed there
+    failure = models.TextField(default="")  # the check's message, which is safe for the student
+    is_fault = models.BooleanField(default=False)  # we failed to grade it
 
 
 class Marking(models.Model):

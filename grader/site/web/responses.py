@@ -37,6 +37,7 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
 def rendered(request: Request, template: str, **values: object) -> str:
     """As `page`, but give the text."""
     common = {"course": request.site.course, "person": getattr(request, "person", None), "now": request.time}
+    common["contests"] = request.site.running.contests
     browser = {"csrf_token": get_token(request), "in_frame": framing.is_in_frame(request), "method": request.method}
     return _environment().get_template(template).render(common | browser | values)
 

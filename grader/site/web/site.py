@@ -6,6 +6,8 @@ from datetime import datetime
 from django.http import HttpRequest
 
 from grader.course.model import Course
+from grader.site.challenges.boards import Boards
+from grader.site.challenges.final_runs import FinalRuns
 from grader.site.coursework.claims import Claims
 from grader.site.coursework.findings import Outlines
 from grader.site.coursework.intake import Intake
@@ -34,6 +36,11 @@ class Site:
     outlines: Outlines = field(default_factory=Outlines)
     claims: Claims = field(default_factory=Claims)
     outbox: Outbox = field(default_factory=Outbox)
+    boards: Boards = field(default_factory=Boards)
+    final_runs: FinalRuns = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.final_runs = FinalRuns(self.running, self.running.gate.shared, self.totals)
 
     @property
     def course(self) -> Course:

@@ -1,10 +1,23 @@
 """Every route of the site, and the views for requests that reach none."""
 
-from grader.site.web import api, appeals, lti, marking, middleware, regrading, signing_in, staff, student, uploads
+from grader.site.web import (
+    api,
+    appeals,
+    board,
+    lti,
+    marking,
+    middleware,
+    regrading,
+    signing_in,
+    staff,
+    student,
+    uploads,
+)
 
 urlpatterns = [
     *api.ROUTES,
     *appeals.ROUTES,
+    *board.ROUTES,
     *lti.ROUTES,
     *marking.ROUTES,
     *regrading.ROUTES,

@@ -3,9 +3,9 @@
 
 import { showTimes } from "./times.js";
 
-const LEAST_WAIT = 3000;
-const TYPING_WAIT = 120;
 const live = document.getElementById("live");
+const LEAST_WAIT = Number(live.dataset.wait ?? 3000);
+const TYPING_WAIT = 120;
 const stale = document.getElementById("stale");
 let tag, timer, request;
 
