@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.http import HttpResponse
 
@@ -22,7 +23,7 @@ from grader.site.web.responses import page
 from grader.site.web.site import Request, own_terms
 from grader.site.web.staff import addresses
 
-FIRST_ROWS, NEIGHBOURS = 30, 3  # unless all are asked for
+FIRST_ROWS, NEIGHBOURS = 20, 3  # unless all are asked for
 
 
 @dataclass
@@ -41,7 +42,7 @@ def board(request: Request, assignment: str, exercise: str) -> HttpResponse:
     if not (contest := site.running.contests.get(Ids(assignment, exercise))):
         raise NotFound("This exercise has no leaderboard.")
     is_staff = request.person.role != Role.STUDENT
-    common = {"terms": terms, "contest": contest, "exercise": contest.exercise, "is_staff": is_staff}
+    common: dict[str, Any] = {"terms": terms, "contest": contest, "exercise": contest.exercise, "is_staff": is_staff}
     if not is_staff and terms.withholds_hidden_results(now):
         return page(request, "board/withheld.html", **common)
     whole = site.boards.of(site.course, contest, site.totals, now, for_staff=is_staff)
