@@ -35,7 +35,8 @@ def test_second_level_at_any_rank(rng):
 @pytest.mark.points(2)
 def test_second_level_under_faint_noise(rng):
     """Under faint noise, the error is at most 0.75, on a long and narrow matrix either way round."""
-    for case in (recording(rng, (150, 40), [60, 50], sigma=0.01), recording(rng, (40, 150), [40, 35, 30], sigma=7.0)):
+    tall = recording(rng, (150, 40), [100, 80, 60, 40], sigma=0.01)  # its last layer has under a tenth of the energy
+    for case in (tall, recording(rng, (40, 150), [40, 35, 30], sigma=7.0)):
         expect_level(estimate_of(denoise, case), case, SECOND_LEVEL)
 
 

@@ -68,13 +68,12 @@ def expect_level(prediction, case, level, note=None):
 def _kind_of_slip(prediction, case):
     """Name the slips that look alike whatever the method and its random start."""
     guesses, truths = prediction[case.missing], case.whole[case.missing]
-    if not np.ptp(guesses):
-        return "one number" if guesses.any() else "zeros"
+    if np.ptp(guesses) < 1e-9:
+        return "one number" if abs(guesses[0]) > 1e-9 else "zeros"
     scale = guesses.mean() / truths.mean()
     if error_of(prediction - guesses.mean() + truths.mean(), case) < 1.2:  # right but for its mean
-        known = 1 - case.missing.mean()
-        for name, typical in {"centred": 0, "diluted": known, "doubled": 2}.items():
-            if abs(scale - typical) < 0.06:
+        for name, (least, most) in {"centred": (-0.06, 0.06), "diluted": (0.5, 0.88), "doubled": (1.9, 2.1)}.items():
+            if least < scale < most:
                 return name
     # In a sum of a row's number and a column's, two rows differ by the same amount in every column.
     twists = np.diff(np.diff(np.where(case.missing, prediction, np.nan), axis=0), axis=1)

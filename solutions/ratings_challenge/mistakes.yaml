@@ -3,9 +3,11 @@
   edits:
     - {replace: "~np.isnan(ratings)", with: "ratings != np.nan"}
 - id: gaps_as_zeros
-  message: Your predictions are too low, by about the share of ratings that is missing. A gap is not a rating of 0. Take means over the known ratings only, and fill or fit only after subtracting them.
+  message: Your predictions are too low throughout, as they are when a gap is taken for a rating of 0. Take means over the known ratings only, and fill or fit only after subtracting them.
   edits:
     - {replace: "    known, means =", with: "    ratings = np.nan_to_num(ratings)\n    known, means ="}
+    - replace: "    rest = "
+      with: "    U, s, Vt = np.linalg.svd(np.nan_to_num(ratings))\n    return U[:, :3] * s[:3] @ Vt[:3]\n    rest = "
 - id: gaps_left_at_zero
   message: You predict 0 for every missing rating. If you fill the gaps with 0 and then keep every layer, they come back as they were. Keep only a few, and return that fit in the gaps.
   edits:
