@@ -70,7 +70,7 @@ def why_unranked(result: ExerciseResult, record: Record) -> str:
         titles = (check.title for check in result.checks if result.challenge and check.id == result.challenge.check)
         return f"This work is not on the leaderboard, which takes a pass of “{next(titles, 'its check')}”."
     if record.lateness and record.lateness.penalty:
-        return "This work is not on the leaderboard, since it was late."
+        return "Work that lost points for lateness is not on the leaderboard."
     return ""
 
 

@@ -48,7 +48,7 @@ def test_the_mark_and_the_diagnosis_come_first(pages):
         "✗ (false) by unit Line 3, false: The two sides differ. Counterexample x=(12)",
         "Left side 4Right side 6",
         "Show the goal.",
-        "This work is not on the leaderboard, since it was late.",
+        "Work that lost points for lateness is not on the leaderboard.",
         "Your code gave nothing to draw.",
     ],
 )
