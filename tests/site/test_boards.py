@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from browsing import PHONE, assert_accessible, chromium, expect, visit
 from harness import write
 from serving import OPEN, Server, from_now, until
 from staffing import Staff, text_of
@@ -169,7 +170,7 @@ def test_hidden_results_that_are_withheld_reach_no_board_of_a_student(site):
 def test_tuning_to_the_board_gains_nothing_in_the_final_ranking(site):
     hand_in(site.bo, off_by(8))
     site.live_chance, marks = chance(site), site.teacher.marks()
-    site.teacher.configure("week", due=from_now(hours=-1))
+    site.teacher.configure("week", due=from_now(seconds=-56))  # so the clock closes it, and not this change
     until(lambda: stored(site, "SELECT * FROM store_finalranking WHERE published IS NOT NULL"))  # with nobody looking
     assert says(site.cy, "Your final rank is 3 of 3")
     final = ["1 bo 92 92", "2 ana 90 90", "Par Rule 85.4 85.4", "3 cy 60 100", "– di failed 100"]
@@ -180,6 +181,17 @@ def test_tuning_to_the_board_gains_nothing_in_the_final_ranking(site):
     assert site.teacher.marks() == marks
     in_file = ["1 bo 92", "2 ana 90", "Par Rule 85.4", "3 cy 60", f"Par Chance {chance(site)}", "– di no figure"]
     assert exported(site, "week") == in_file
+
+
+def test_the_page_is_accessible_on_a_phone_and_follows_by_itself(site):
+    with chromium() as browser, visit(browser, site.ana, PHONE) as page:
+        page.clock.install()
+        page.goto(PAGE)
+        expect(page.locator("#progress .chart")).to_be_visible()
+        page.evaluate("document.querySelector('#own .lead').textContent = 'Stale.'")
+        page.clock.fast_forward(10_000)
+        expect(page.locator("#own .lead")).to_have_text("Your final rank is 2 of 3.")
+        assert_accessible(page)
 
 
 def test_a_restart_finishes_the_final_ranking_on_the_same_inputs(site):
