@@ -26,6 +26,7 @@ POST  api/<assignment>/<exercise>/check                  token    401 200 200 20
 POST  api/<assignment>/<exercise>/hand-in                token    401 200 200 200 200
 
 GET   /                                                  session  401 200 200 200 200
+GET   board/<assignment>/<exercise>                      session  401 404 404 404 404
 GET   token                                              session  401 200 200 200 200
 POST  token                                              session  401 200 200 200 200
 GET   proofs                                             session  401 200 200 200 200
