@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Meta, Struct
 
-from grader.course.model import Course
+from grader.course.model import Course, Exercise
 from grader.site.coursework.attempts import attempts_of, hand_in
 from grader.site.coursework.editor_files import Texts, blank_files, file_names, files_of_work
 from grader.site.coursework.intake import Intake
@@ -49,12 +49,29 @@ class Saved:
 
 
 def draft_of(intake: Intake, terms: Terms, exercise_id: str) -> Draft:
-    """A person's draft of an exercise. Until they begin, it has the stubs and version 0, and is not stored."""
-    blank = blank_files(intake, terms.exercise(exercise_id), terms.person)
+    """A person's draft of an exercise. Until they begin, it has version 0, and is not stored.
+
+    It begins with the stubs, or with a package as they left it in another exercise.
+    """
+    exercise = terms.exercise(exercise_id)
+    blank = blank_files(intake, exercise, terms.person)
     owner = {"person": terms.person, "assignment": terms.name, "exercise": exercise_id}
-    draft = Draft.objects.filter(**owner).first() or Draft(**owner, files=pack_files({}))
+    draft = Draft.objects.filter(**owner).first() or Draft(**owner, files=pack_files(_so_far(terms, exercise)))
     draft.files = pack_files(blank | unpack_texts(draft.files))  # the exercise may have gained a file
     return draft
+
+
+def _so_far(terms: Terms, exercise: Exercise) -> Texts:
+    """The Python files of a person's latest draft of an exercise's package, in any assignment."""
+    if not exercise.package:
+        return {}
+    sharing = [each.id for each in terms.course.sharing_a_package_with(exercise)]
+    latest = Draft.objects.filter(person=terms.person, exercise__in=sharing).order_by("-saved", "-pk").first()
+    return _python(unpack_texts(latest.files)) if latest else {}
+
+
+def _python(files: Texts) -> Texts:
+    return {name: text for name, text in files.items() if name.endswith(".py")}
 
 
 def kept_drafts(terms: Terms, exercise_id: str) -> QuerySet[KeptDraft]:
@@ -74,7 +91,7 @@ def save_draft(intake: Intake, terms: Terms, exercise_id: str, save: Save, now: 
         if is_own and save.edits <= draft.edits:
             return Saved(draft)
         before = unpack_texts(draft.files)
-        after = _within_limits(before | save.files)
+        after = _within_limits(before | save.files, len(intake.package_files(terms.exercise(exercise_id))))
         if after == before:
             Draft.objects.filter(pk=draft.pk, editor=save.editor).update(edits=save.edits)
             return Saved(draft)
@@ -93,7 +110,8 @@ def replace_draft(intake: Intake, terms: Terms, exercise_id: str, files: Texts, 
         lock(terms.person)
         draft = draft_of(intake, terms, exercise_id)
         blank, before = blank_files(intake, terms.exercise(exercise_id), terms.person), unpack_texts(draft.files)
-        after = _within_limits((blank if whole else before) | files)
+        given = len(intake.package_files(terms.exercise(exercise_id)))
+        after = _within_limits((blank if whole else before) | files, given)
         if after == before:
             return Saved(draft)
         kept = None
@@ -107,12 +125,13 @@ def replace_draft(intake: Intake, terms: Terms, exercise_id: str, files: Texts, 
 def _is_an_attempt(terms: Terms, exercise_id: str, files: Texts, blank: Texts) -> bool:
     attempts = Attempt.objects.filter(person=terms.person, assignment=terms.name, exercise=exercise_id)
     stored = attempts.values_list("work", flat=True).iterator(chunk_size=10)
-    return any(blank | files_of_work(exercise_id, unpack_work(work)) == files for work in stored)
+    return any(blank | files_of_work(terms.exercise(exercise_id), unpack_work(work)) == files for work in stored)
 
 
-def _within_limits(files: Texts) -> Texts:
-    if len(files) > MOST_FILES or len(pack_files(files)) > MOST_BYTES:
-        raise TooLarge(f"The editor holds at most {MOST_FILES} files, and {MOST_BYTES // 1_000_000} MB in all.")
+def _within_limits(files: Texts, given: int) -> Texts:
+    """The files, if they are not too many beyond those that a package is `given` with, and not too large."""
+    if len(files) > (most := MOST_FILES + given) or len(pack_files(files)) > MOST_BYTES:
+        raise TooLarge(f"The editor holds at most {most} files, and {MOST_BYTES // 1_000_000} MB in all.")
     return files
 
 
@@ -127,6 +146,20 @@ def _keep(terms: Terms, exercise_id: str, files: Texts, saved: datetime) -> Kept
 
 
 def _store(intake: Intake, terms: Terms, draft: Draft, files: Texts, now: datetime, save: Save | None = None) -> None:
+    """Store a draft. An assignment's exercises that share a package show the same files of it."""
+    for sharing in terms.course.sharing_a_package_with(terms.exercise(draft.exercise)):
+        if sharing.id in terms.assignment.points:
+            other = draft_of(intake, terms, sharing.id)
+            before = unpack_texts(other.files)
+            after = {name: text for name, text in before.items() if not name.endswith(".py")} | _python(files)
+            if after != before or not other.version:
+                _store_one(intake, terms, other, after, now)
+    _store_one(intake, terms, draft, files, now, save)
+
+
+def _store_one(
+    intake: Intake, terms: Terms, draft: Draft, files: Texts, now: datetime, save: Save | None = None
+) -> None:
     if draft.version:
         _collect(intake, terms, draft, now)  # what was written in time must not be replaced first
     draft.editor, draft.edits = (save.editor, save.edits) if save else ("", 0)

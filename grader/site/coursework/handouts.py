@@ -94,7 +94,7 @@ def _write(course: Course, assignment: str, path: Path) -> None:
         paths = sorted(each for each in Path(folder).rglob("*") if each.is_file())
         files = {each.relative_to(folder).as_posix(): each.read_bytes() for each in paths}
     for exercise in _exercises(course, assignment):
-        for name in exercise.file_names():
+        for name in stub_files(exercise):
             del files[name]
     for outdated in path.parent.glob("*"):
         outdated.unlink()

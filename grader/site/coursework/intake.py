@@ -7,15 +7,18 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from grader.course import solutions
 from grader.course.model import PERSONAL, Course, Exercise
 from grader.digests import digest
 from grader.formats.kinds import TYPED_SUFFIXES
+from grader.formats.packages import ImportGraph, is_package_path, module_name, with_parents
 from grader.formats.stubs import is_unwritten_text
 from grader.judge.personal import signed_name
 from grader.record import Source
 from grader.site.coursework.refusals import UnfitWork, WhichFile
 from grader.site.store.models import Person
 from grader.submissions.matching.catalogue import Catalogue
+from grader.submissions.names import listing
 from grader.submissions.students import read_files
 from grader.submissions.submission import KEEP_ONE, OR_OVERRIDE, Work
 from grader.text import decode, name_key
@@ -34,6 +37,23 @@ class Intake:
         self._course = course
         self._catalogue = Catalogue(course)
         self._stubs: dict[str, dict[str, str]] = {}
+        self._packages: dict[str, dict[str, str]] = {}
+
+    def package_files(self, exercise: Exercise) -> dict[str, str]:
+        """The Python files of an exercise's package as they begin, with those to work in first.
+
+        A module that the checks import and that has no stub begins empty.
+        """
+        if exercise.package and exercise.id not in self._packages:
+            stubs, right = (_in_package(each(exercise)) for each in (solutions.stub, solutions.reference))
+            wanted = exercise.imports_of_checks(hidden=True)
+            named = {module for each in wanted for module in with_parents(each)}
+            to_write = [each.path for each in ImportGraph(right).reached(wanted).values()]
+            to_write = [key for key in to_write if right[key] != stubs.get(key)]
+            first = [key for key in to_write if module_name(key) in named]
+            keys = dict.fromkeys([*first, *(key for key in to_write if key in stubs), *stubs])
+            self._packages[exercise.id] = {right[key].file: stubs[key].text if key in stubs else "" for key in keys}
+        return self._packages.get(exercise.id, {})
 
     def starting_files(self, exercise: Exercise, person: Person) -> dict[str, str]:
         """An exercise's stubs by name, with the person's name where personal inputs follow from it."""
@@ -55,6 +75,7 @@ class Intake:
         submission = read_files(files, self._course, self._catalogue)
         found = submission.work.get(exercise.id, Work())
         work = Work(dict(found.files), found.helpers, [*submission.notes, *found.notes], pictures=found.pictures)
+        work.others = found.others
         if choices is not None:
             _settle(exercise, work, found, submission.held or found.held or found.held_unless_full, choices)
         starting = self.starting_files(exercise, person)
@@ -89,6 +110,10 @@ def _graded(source: Source) -> object:
     return source.text.rstrip("\n"), [first_line for _, first_line in source.cells], source.is_notebook
 
 
+def _in_package(files: solutions.Files) -> solutions.Files:
+    return {key: source for key, source in files.items() if is_package_path(key)}
+
+
 def _is_personal(exercise: Exercise) -> bool:
     return (exercise.folder / PERSONAL).is_file()
 
@@ -97,11 +122,17 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
     """Give `work` the files that the student chose, or ask which are meant."""
     doubt = doubt.removesuffix(KEEP_ONE).replace(OR_OVERRIDE, ".").strip()
     lacking = [name for name in exercise.file_names() if name.removeprefix(exercise.id) not in found.files]
-    if doubt and lacking and not found.rivals:
+    if doubt and lacking and not found.rivals and not exercise.package:
         doubt += f" A file that is your answer must be named {' or '.join(lacking)}."
     if doubt and not found.files:
         raise UnfitWork(doubt)
-    for suffix in found.files:
+    if len(packages := dict(_package_versions(found))) > 1:
+        meant = packages[chosen(list(packages), choices, f"Which of these is your answer? {doubt}".strip())]
+        work.files = {key: each for key, each in work.files.items() if not is_package_path(key)} | _in_package(
+            meant.files
+        )
+        work.helpers, work.others, work.notes = meant.helpers, meant.others, []
+    for suffix in (key for key in found.files if not is_package_path(key)):
         versions = dict(_versions(found, suffix))
         if len(versions) > 1:
             meant = versions[chosen(list(versions), choices, f"Which of these is your answer? {doubt}".strip())]
@@ -110,6 +141,22 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
     if doubt and not found.rivals:
         graded = " and ".join(source.file for source in found.files.values())
         chosen([graded], choices, f"{doubt} Is this all of your answer?")
+
+
+def _package_versions(work: Work) -> Iterator[tuple[str, Work]]:
+    """Yield the work and each rival that has another version of the package, named by the files that differ."""
+
+    def sources(version: Work) -> list[Source]:
+        return [*_in_package(version.files).values(), *version.helpers.values()]
+
+    if not (work.rivals and _in_package(work.files)):
+        return
+    versions = [work, *(rival for rival in work.rivals if sources(rival) != sources(work))]
+    names: list[str] = []
+    for version in versions:
+        own = [each for each in sources(version) if not all(each in sources(other) for other in versions)]
+        names.append(name := listing([each.file for each in own or sources(version)], 3))
+        yield (name if names.count(name) == 1 else f"{name} (version {names.count(name)})"), version
 
 
 def _versions(work: Work, suffix: str) -> Iterator[tuple[str, Work]]:

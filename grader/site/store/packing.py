@@ -21,6 +21,7 @@ class _StoredWork(Struct):
     notes: list[str]
     pictures: list[Picture] = []
     sheet: Sheet | None = None  # the questions that its written answers are to
+    others: dict[str, Source] = {}
 
 
 class StoredAnswer(Struct, array_like=True):
@@ -64,7 +65,7 @@ def unpack_texts(stored: Stored) -> dict[str, str]:
 def pack_work(work: Work, exercise: Exercise) -> bytes:
     """Encode the work of an attempt."""
     sheet = exercise.sheet() if ".md" in work.files else None
-    return msgspec.msgpack.encode(_StoredWork(work.files, work.helpers, work.notes, work.pictures, sheet))
+    return msgspec.msgpack.encode(_StoredWork(work.files, work.helpers, work.notes, work.pictures, sheet, work.others))
 
 
 def unpack_work(stored: Stored, to_grade_as: Exercise | None = None) -> Work:
@@ -72,7 +73,7 @@ def unpack_work(stored: Stored, to_grade_as: Exercise | None = None) -> Work:
     work = msgspec.msgpack.decode(stored, type=_StoredWork)
     if work.sheet and to_grade_as and to_grade_as.questions and (now := to_grade_as.sheet()) != work.sheet:
         work.files[".md"] = Source(work.files[".md"].file, restated(work.files[".md"].text, work.sheet, now))
-    return Work(work.files, work.helpers, work.notes, pictures=work.pictures)
+    return Work(work.files, work.helpers, work.notes, pictures=work.pictures, others=work.others)
 
 
 def unpack_result(stored: Stored) -> ExerciseResult:

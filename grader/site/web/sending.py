@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from grader.course.package_files import MAX_MODULES
 from grader.record import ExerciseResult, redact
 from grader.script_run import ScriptRun
 from grader.site.coursework import attempts, drafts
@@ -23,7 +24,7 @@ from grader.site.web.reading_time import rationed
 from grader.site.web.site import Request, own_terms
 from grader.submissions.submission import Work
 
-MOST_FILES = 100
+MOST_FILES = drafts.MOST_FILES + MAX_MODULES  # all that an editor can hold
 
 
 class _Body(Struct):

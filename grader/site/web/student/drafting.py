@@ -72,7 +72,7 @@ def restore(context: ExerciseContext) -> HttpResponse:
     attempts = Attempt.objects.filter(person=terms.person, assignment=terms.name, exercise=exercise_id)
     files: Texts = {}
     if earlier.attempt and (attempt := attempts.filter(pk=earlier.attempt).first()):
-        files = files_of_work(exercise_id, unpack_work(attempt.work))
+        files = files_of_work(context.exercise, unpack_work(attempt.work))
     elif earlier.kept and (kept := drafts.kept_drafts(terms, exercise_id).filter(pk=earlier.kept).first()):
         files = unpack_texts(kept.files)
     elif earlier != _Earlier():

@@ -1,0 +1,116 @@
+"""Tell a project's code from its tests, and find what each test file needs."""
+
+import posixpath
+import re
+from pathlib import Path
+
+from grader.course.loading import is_free_name
+from grader.course.package_files import SOURCE_FOLDER
+from grader.errors import UserError
+from grader.formats.coding import declared_text
+from grader.formats.packages import INIT, ImportGraph, absolute, is_importable, module_name, with_parents
+from grader.formats.python_source import Import, scan
+from grader.record import Source
+from grader.submissions.matching.package_copies import is_test
+from grader.submissions.sources.entries import MB, UnreadableFile
+from grader.submissions.sources.files import GatheredFiles, SubmissionTooLarge, opened
+from grader.submissions.students import named_entry
+from grader.text import decode
+
+MAX_FILE = 50 * MB
+_TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
+_HAS_TESTS = re.compile(r"^\s*(?:async +)?def +test|^class +Test", re.MULTILINE)
+
+
+class Project:
+    """A folder or zip with code and tests. Paths are within it."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._gathered = GatheredFiles(opened(named_entry(path)))
+        except UnreadableFile as error:
+            raise UserError(f"{path} {error}.") from None
+        except SubmissionTooLarge as error:
+            raise UserError(f"{path} is too large. {error}") from None
+        found = {name: entry for name, entry in self._gathered.found if entry.read and ".zip/" not in name}
+        tops = {name.partition("/")[0] for name in found}
+        wrapper = f"{tops.pop()}/" if len(tops) == 1 and path.is_file() else ""
+        self._entries = {name.removeprefix(wrapper): entry for name, entry in found.items()}
+        self.paths = [name for name in self._entries if not name.startswith(("build/", "dist/"))]
+        self.texts = {name: self._text(name) for name in self.paths if name.endswith(".py")}
+        self.test_files = [
+            name for name in self.texts if _TEST_FILE.search(name) and _HAS_TESTS.search(self.texts[name])
+        ]
+        self.prefix = f"{SOURCE_FOLDER}/" if any(each.startswith(f"{SOURCE_FOLDER}/") for each in self.texts) else ""
+        if any(each.module.partition(".")[0] == SOURCE_FOLDER for t in self.test_files for each in self._imports(t)):
+            self.prefix = ""  # it is a package like any other
+        self._code = ImportGraph(
+            {
+                key: Source(name, text)
+                for name, text in self.texts.items()
+                if name.startswith(self.prefix) and not is_test(name)
+                if is_importable(key := name.removeprefix(self.prefix)) and is_free_name(module_name(key).split(".")[0])
+            }
+        )
+        self._tops = {name.partition(".")[0] for name in self._code.modules}
+
+    def read(self, name: str) -> bytes:
+        """A file's content."""
+        try:
+            return self._gathered.read(self._entries[name], MAX_FILE)
+        except UnreadableFile as error:
+            raise UserError(f"{name} {error}.") from None
+        except SubmissionTooLarge as error:
+            raise UserError(str(error)) from None
+
+    def package_of(self, name: str) -> str:
+        """The dotted name of the folder that a file lies in, from which its relative imports start."""
+        return posixpath.dirname(name.removeprefix(self.prefix)).replace("/", ".")
+
+    def conftests(self, test_file: str) -> list[str]:
+        """Those that pytest would load for a test file, the outermost first."""
+        folders = [
+            "",
+            *(each.replace(".", "/") for each in with_parents(posixpath.dirname(test_file).replace("/", "."))),
+        ]
+        return [name for folder in folders if (name := posixpath.join(folder, "conftest.py")) in self.texts]
+
+    def helpers(self, test_file: str) -> dict[str, str]:
+        """The modules among the tests that a test file imports, directly or not: each one's path by its dotted name."""
+        found: dict[str, str] = {}
+        waiting = [test_file, *self.conftests(test_file)]
+        folders = [posixpath.dirname(test_file), self.prefix, ""]
+        for importer in waiting:  # grows as we go
+            for module in self._modules_asked_for(importer):
+                paths = (posixpath.join(each, module.replace(".", "/")) for each in folders)
+                options = (path + ending for path in paths for ending in (f"/{INIT}", ".py"))
+                name = next((each for each in options if each in self.texts), "")
+                if name and is_test(name) and module not in found:
+                    found[module] = name
+                    waiting.append(name)
+        return found
+
+    def code_names(self, files: list[str]) -> set[str]:
+        """The top-level packages and modules of the project's own that these files lead to."""
+        asked = [module for name in files for module in self._modules_asked_for(name)]
+        return {name.partition(".")[0] for name in self._code.asked_for(asked)} & self._tops
+
+    def other_imports(self, names: set[str]) -> set[str]:
+        """The top-level modules that the code under these names imports from elsewhere."""
+        own = (each for name, each in self._code.modules.items() if name.partition(".")[0] in names)
+        imported = {each.module.partition(".")[0] for module in own for each in scan(module.source.text).imports}
+        return imported - self._tops - {""}
+
+    def _modules_asked_for(self, name: str) -> list[str]:
+        modules = []
+        for each in self._imports(name):
+            module = absolute(each.module, self.package_of(name))
+            modules += [*with_parents(module), *(f"{module}.{imported}".lstrip(".") for imported in each.names)]
+        return modules
+
+    def _imports(self, name: str) -> list[Import]:
+        return scan(self.texts[name]).imports
+
+    def _text(self, name: str) -> str:
+        data = self.read(name)
+        return declared_text(data) or decode(data)

@@ -1,0 +1,83 @@
+"""A teacher brings a project with its tests, and validates packages and variables."""
+
+import pytest
+from harness import eigengrade, write
+from shop_course import shop_course
+
+from grader.authoring.projects.stubbing import stub_of
+from grader.course.loading import load_course, select
+from grader.digests import exercise_digests
+from grader.errors import UserError
+
+PROJECT = {
+    "setup.py": "import setuptools\n",
+    "src/stack/__init__.py": "from .core import top\n",
+    "src/stack/core.py": '''
+        def top(items):
+            """The last item."""
+            # It is at the end.
+            return items[-1] if len(items) > 0 else None
+        ''',
+    "src/stack/tests/__init__.py": "",
+    "src/stack/tests/helpers.py": "def same(one, other):\n    assert one == other\n",
+    "src/stack/tests/test_core.py": """
+        from .. import top
+        from .helpers import same
+
+
+        def test_top(items):
+            same(top(items), 3)
+            same(top([7, 8]), 8)
+        """,
+    "conftest.py": "import pytest\n\n@pytest.fixture\ndef items():\n    return [1, 2, 3]\n",
+    "tests/test_style.py": "def test_nothing():\n    pass\n",
+}
+LAX = {
+    "exercises/lax/exercise.yaml": "title: Lax\nhints: {total: [Add them up.]}\n",
+    "exercises/lax/lax.py": "total = None\n",
+    "exercises/lax/test_public.py": "from lax import total\n\ndef test_set():\n    assert total is not None\n",
+    "solutions/lax/lax.py": "total = len('abc')\n",
+}
+
+
+def test_a_project_becomes_an_exercise_that_validates(tmp_path):
+    course = write(tmp_path / "course", {"exercises/course.yaml": "title: T\nseed: 1\nlibraries: []\n"} | LAX)
+    said = eigengrade("new", "hw", "--from", write(tmp_path / "project", PROJECT), cwd=course).stdout
+    assert "exercises/hw_core, from src/stack/tests/test_core.py" in said and "tests/test_style.py" in said
+    stub = (course / "exercises/src/stack/core.py").read_text()
+    assert stub == 'def top(items):\n    """The last item."""\n    raise NotImplementedError\n'
+    assert not (course / "exercises/src/stack/tests").exists()  # a helper there would be the student's to change
+
+    said = " ".join(eigengrade("validate", "--seeds", 1, "--mutate", cwd=course, code=1).stdout.split())
+    assert "stack/core.py, top: len(items) > 0 -> len(items) >= 0" in said
+    assert "setting each variable to `object()` earns points from test_set" in said
+    assert "plain pytest" not in said and "stub earns" not in said and "always returning" not in said
+
+
+def test_a_stub_keeps_signatures_and_nothing_of_the_bodies():
+    code = "class A:\n    é = 1\n    def f(self): return 'é'\n    @property\n    def g(\n        self,\n    ):\n"
+    body = "        # so\n        @wraps\n        def inner(): ...\n        return 1\n        # and so\n"
+    assert stub_of(f"{code}{body}# next\n") == (
+        code.replace("return 'é'", "raise NotImplementedError") + "        raise NotImplementedError\n# next\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "complaint"),
+    [
+        ({"exercises/tax/exercise.yaml": "title: T\npackage: json\n"}, "`json` can't be a package's name"),
+        ({"exercises/tax/exercise.yaml": "title: T\npackage: shops\n"}, "no stub for the package shops"),
+        ({"exercises/tax/shop/cart.py": "\n"}, "cart uses the name `shop` too"),
+    ],
+)
+def test_a_package_that_is_unclear_is_refused(tmp_path, files, complaint):
+    with pytest.raises(UserError, match=complaint):
+        load_course(shop_course(tmp_path, files))
+
+
+def test_a_change_of_a_shared_reference_is_no_change_of_the_checks(tmp_path):
+    def digests(extra=None):
+        return exercise_digests(select(load_course(shop_course(tmp_path, extra))), sandboxed=True)["tax"]
+
+    before, after = digests(), digests({"solutions/src/shop/cart.py": "x = 1\n"})
+    assert [name for name in before if before[name] != after[name]] == ["reference"]
