@@ -23,6 +23,7 @@ PUBLIC_CHECKS = "test_public.py"
 HIDDEN_CHECKS = "test_hidden.py"
 PERSONAL = "personal.py"  # its `statement(rng)` words the inputs that follow from a student's name
 BASELINE = "baseline.bin"  # in a handout: what the reference and the known mistakes do on the public checks
+TESTED_MODULES = "modules.txt"  # in a handout: the given modules of a package that any of the checks import
 WORKED = "worked.md"  # beside the reference: the worked solution
 HANDOUT_COURSE = ".eigengrade"  # the folder of a workspace that holds the public half of the course
 # A reference's typed answers can't follow a course's key, which `init` renews, so they are judged under this one.
@@ -119,10 +120,13 @@ class Exercise(ExerciseSpec, kw_only=True):
 
     def imports_of_checks(self, *, hidden: bool) -> list[str]:
         """What its checks import from its package, in order, each as `module.name`."""
-        files, folders = self.package_files(), [self.folder, self.folder.parent]
+        if not (files := self.package_files()):
+            return []
+        folders, listed = [self.folder, self.folder.parent], self.folder / TESTED_MODULES
         checks = [*(each / "conftest.py" for each in reversed(folders)), self.folder / PUBLIC_CHECKS]
         checks += [self.folder / HIDDEN_CHECKS] if hidden else []
-        return files.imported_by(checks, folders) if files else []
+        is_listed = hidden and self.folder.parents[1].name == HANDOUT_COURSE and listed.is_file()
+        return files.imported_by(checks, folders) + (decode(listed.read_bytes()).split() if is_listed else [])
 
     def stubs(self) -> dict[str, Path]:
         """The files that a student fills in, by suffix. A package's are not among them."""

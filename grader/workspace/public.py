@@ -6,10 +6,21 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from grader.course.model import BASELINE, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Course, Exercise, Selection
+from grader.course import solutions
+from grader.course.model import (
+    BASELINE,
+    HIDDEN_CHECKS,
+    PERSONAL,
+    PUBLIC_CHECKS,
+    TESTED_MODULES,
+    Course,
+    Exercise,
+    Selection,
+)
 from grader.course.pictures import illustrations
 from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
+from grader.formats.packages import ImportGraph, is_package_path
 from grader.formats.python_source import parsed_imports
 from grader.machine import usable_cores
 from grader.output.terminal.class_view import progress
@@ -34,6 +45,8 @@ def public_course(selection: Selection) -> Tree:
             files[path.relative_to(course.root).as_posix()] = path.read_bytes()
         files |= under(f"exercises/{exercise.id}", stub_files(exercise))
         files[f"exercises/{exercise.id}/exercise.yaml"] = _public_yaml(exercise)
+        if modules := _tested_modules(exercise):
+            files[f"exercises/{exercise.id}/{TESTED_MODULES}"] = "".join(f"{each}\n" for each in modules).encode()
     ids = [exercise.id for exercise in selection.exercises]
     with Pool(JudgeSettings(course, sandbox="if possible"), usable_cores()) as pool:
         baselines = pool.submit(_baseline, ids)
@@ -45,6 +58,12 @@ def public_course(selection: Selection) -> Tree:
                     raise GraderFault(f"the checks of {exercise_id} can't be run ({death}).") from None
                 advance()
     return dict(sorted(files.items()))
+
+
+def _tested_modules(exercise: Exercise) -> list[str]:
+    """The given modules that the checks lead to. They tell a workspace which exercises of a package are begun."""
+    stubs = {key: source for key, source in solutions.stub(exercise).items() if is_package_path(key)}
+    return list(ImportGraph(stubs).reached(exercise.imports_of_checks(hidden=True)))
 
 
 def _baseline(judge: "Judge", exercise_id: str) -> bytes:
