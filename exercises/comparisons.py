@@ -17,8 +17,7 @@ def leaving_arguments(function, *arguments):
 
 def expect_rows(found, expected, what, atol):
     """Each row is the expected one or its negative, entry by entry. An angle would hide a lost decimal."""
-    rows = expect.array(found, np.shape(expected), what)
-    expect.close(rows * np.where((rows * expected).sum(axis=1, keepdims=True) < 0, -1, 1), expected, what, atol=atol)
+    expect.close_up_to_sign(found, expected, what, atol=atol)
 
 
 def expect_axes(found, count, what):

@@ -23,7 +23,7 @@ class Place(Struct, frozen=True):
 
     file: str
     line: int
-    function: str = ""
+    function: str = ""  # or the variable, the typed answer or the theorem
     cell: int | None = None
     cell_line: int | None = None
 
@@ -37,12 +37,13 @@ class Evidence(Struct, omit_defaults=True):
     """All that could give away a check's inputs or answers. Students don't see it for hidden checks."""
 
     case: str = ""  # the parametrise id
-    call: str = ""  # the last call of the student's code, with its arguments
+    call: str = ""  # the call of the student's code that gave the value, with its arguments
     returned: str = ""
     expected: str = ""
     detail: str = ""  # where the values differ, the assert's message or the exception's text
     traceback: list[Place] = []  # the student's own frames, outermost first
     printed: str = ""
+    compared: str = ""  # what was set against `expected`, if that is a part of `returned` or was made from it
 
 
 class ProofLine(Struct, omit_defaults=True):
@@ -131,6 +132,9 @@ class Check(Struct):
     proof: Proof | None = None
     answer: Answer | None = None
     override: Override | None = None
+    pattern: str = ""  # what is true of the wrong values, such as a constant factor; with no number if it is hidden
+    remarks: tuple[str, ...] = ()  # on the source, such as a later cell that overwrote the function
+    needs: tuple[str, ...] = ()  # the ids of the earlier checks that block it, or that fail in a function which it uses
 
 
 class Mistake(Struct, frozen=True):
@@ -320,11 +324,12 @@ _SHOWN_FIELDS = {
     "override pseudonym",
     ExerciseResult: "id score max_score title checks notes mistakes sources figures pictures attempted "
     "hidden_points metric challenge signed personal held pending comments override work_digest",
-    Check: "id title hidden status score max_score message description place cases cases_passed proof answer override",
+    Check: "id title hidden status score max_score message description place cases cases_passed proof answer "
+    "override pattern remarks needs",
     Answer: "digest text prompt mark is_misplaced",
     HumanMark: "score out_of comment items",
     RubricItem: "points text",
-    Evidence: "case call returned expected detail traceback printed",
+    Evidence: "case call returned compared expected detail traceback printed",
     Place: "file line function cell cell_line",
     Proof: "goal givens lines remaining pieces",
     ProofPiece: "text role tex line",

@@ -22,7 +22,6 @@ def expect_eigenpairs(result, values, vectors):
     expect.orthonormal(found_vectors, "The eigenvectors", atol=1e-3)
 
 
-def signed_like(result, expected):
-    """The student's scores, with each column's sign chosen to agree with `expected`."""
-    scores = expect.array(result, np.shape(expected), "The scores")
-    return scores * np.where((scores * expected).sum(axis=0) < 0, -1, 1)
+def expect_scores(result, expected):
+    """The sign of each column is free. The tolerance has room for steps that are each rounded to four decimals."""
+    expect.close_up_to_sign(result, expected, "The scores", of="columns", atol=1e-3)

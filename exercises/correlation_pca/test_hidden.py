@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from comparisons import expect_axes, expect_rows
 from correlation_pca import correlation_matrix, principal_scores, sorted_eigenpairs, standardise
-from correlation_pca_checks import expect_eigenpairs, signed_like, unsorted_symmetric
+from correlation_pca_checks import expect_eigenpairs, expect_scores, unsorted_symmetric
 from datasets import cloud
 
 from grader import expect
@@ -142,12 +142,12 @@ def test_score_sizes(rng):
     for shape, k in [((10, 5), 2), ((12, 4), 1)]:
         X, expected = scores_of(lambda shape=shape: table(rng, *shape), k)
         scores = principal_scores(X, k)
-        expect.close(signed_like(scores, expected), expected, "The scores", atol=1e-3)
+        expect_scores(scores, expected)
         expect_axes(scores, 2, "The scores")
     for draw, k in [(lambda: awkward(rng), 3), (lambda: images(rng, 6)[:, 280:290], 2)]:
         X, expected = scores_of(draw, k)
-        scores = signed_like(principal_scores(X, k), expected)
-        expect.close(scores, expected, "The scores", atol=1e-3)  # room for steps that are each rounded to four decimals
+        scores = expect.array(principal_scores(X, k), expected.shape, "The scores")
+        expect_scores(scores, expected)
         rounded = np.abs(scores - scores.round(3)).max() < 1e-9
         expect.that(not rounded, "The scores need four decimals.", observed="rounded")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from correlation_pca import correlation_matrix, principal_scores, sorted_eigenpairs, standardise
-from correlation_pca_checks import expect_eigenpairs, signed_like, unsorted_symmetric
+from correlation_pca_checks import expect_eigenpairs, expect_scores, unsorted_symmetric
 from sklearn.datasets import load_digits, load_iris
 
 from grader import expect, figures
@@ -50,7 +50,7 @@ def test_iris_scores():
     X = np.array([[5.1, 3.5, 1.4, 0.2], [4.9, 3, 1.4, 0.2], [7, 3.2, 4.7, 1.4], [5.5, 2.3, 4, 1.3], [6.3, 3.3, 6, 2.5]])
     D = np.array([[-1.5948, -0.9405], [-1.7087, 0.1568], [1.289, -0.5202], [0.1108, 1.6975], [1.9037, -0.3936]])
     for k in (2, 1):
-        expect.close(signed_like(principal_scores(X.copy(), k), D[:, :k]), D[:, :k], "The scores", atol=1e-3)
+        expect_scores(principal_scores(X.copy(), k), D[:, :k])
 
 
 def by_class(X, classes, names, title):

@@ -24,6 +24,7 @@ COMMANDS = {
     "solution": "print an exercise's worked solution, from the whole course",
     "handout": "write a workspace for students",
     "check": "run the public checks on the workspace that you stand in",
+    "rerun": "write a failing public case as a script, to run and debug",
     "pack": "write the zip to hand in",
     "submit": "hand in to the course's site, and print the result",
     "grade": "grade a class with all checks, and write marks and reports",

@@ -36,6 +36,8 @@ class Answers:
 
     problems: list[str] = field(default_factory=list)  # sentences for the student, about lines that were not used
     answered: set[str] = field(default_factory=set)  # the stub's keys that have an answer, such as `given.trace`
+    asked: dict[str, int] = field(default_factory=dict)  # the line of each key that was looked up, the latest last
+    _lines: dict[_KeyPath, int] = field(default_factory=dict)
     _texts: dict[_KeyPath, str] = field(default_factory=dict)
     _conflicts: dict[_KeyPath, str] = field(default_factory=dict)
 
@@ -50,7 +52,11 @@ class Answers:
 
     def conflict(self, *keys: str) -> str:
         """A sentence for the student if this key has two different answers, else an empty text."""
-        return self._conflicts.get(tuple(map(_plain, keys)), "")
+        path, name = tuple(map(_plain, keys)), ".".join(keys)
+        self.asked.pop(name, None)
+        if line := self._lines.get(path) or self._lines.get(path[:-1]):  # a key that is gone has its section's
+            self.asked[name] = line
+        return self._conflicts.get(path, "")
 
 
 @dataclass
@@ -134,8 +140,12 @@ def read_answers(text: str, template: str = "") -> Answers:
         key, value = _plain(entry.key), entry.text()
         if key in layout.sections:
             section = (key,)
-        elif value:
-            path = (key,) if key in layout.outer else (*section, key)
+            answers._lines.setdefault(section, entry.line.number)
+            continue
+        path = (key,) if key in layout.outer else (*section, key)
+        if value or path not in first_lines:
+            answers._lines[path] = entry.line.number
+        if value:
             if layout.asks_for(path):
                 answers.answered.add(".".join(path))
             first = first_lines.setdefault(path, entry.line.number)

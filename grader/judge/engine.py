@@ -272,9 +272,7 @@ def assess(
 def _add_run(result: ExerciseResult, exercise_grader: ExerciseGrader, run: Run) -> None:
     """Add the scored checks, the notes, the figures and the diagnosis of a run."""
     baseline = exercise_grader.baseline
-    result.checks = [
-        score_check(each, run, private_data=exercise_grader.private_data) for each in baseline.checks.values()
-    ]
+    result.checks = [score_check(each, run) for each in baseline.checks.values()]
     result.notes = list(dict.fromkeys(run.notes))
     if run.flooded:
         result.notes.append(FLOODED)

@@ -36,7 +36,7 @@ from grader.sandbox import (
     prefetch,
     run_script,
 )
-from grader.script_run import ScriptRun
+from grader.script_run import CaseScript, ScriptRun
 from grader.submissions.submission import Work
 
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
@@ -61,6 +61,7 @@ class ExerciseGrader:
         self.course = course
         self.exercise = exercise
         self.hidden = hidden and not course.is_handout
+        self._wants_scripts = False
         self._forkservers = forkservers
         self._learnt: dict[int, Signature] = {}  # by place in `_edits`
         self._first_edit = os.getpid() * 7919
@@ -154,6 +155,17 @@ class ExerciseGrader:
             again = replace(request, context=context, figures=False, on_copies=True)
             run.keep_only_points_of(self.suite.run(again))
         return run
+
+    def case_script(self, work: Work, check_id: str, lane: Lane | None) -> CaseScript:
+        """The script of the first case of a public check that fails on this work."""
+        self._wants_scripts = True
+        try:
+            run = self.run(work, figures=False, gives_up=True, lane=lane)
+        finally:
+            self._wants_scripts = False
+        failed = (case.feedback for name, case in run.cases.items() if check_of(name) == check_id and case.feedback)
+        nothing = CaseScript(refusal="That check no longer fails on a call of your code. Check again.")
+        return next((each.script for each in failed if each.script), nothing)
 
     def run_script(self, work: Work, lane: Lane | None) -> ScriptRun:
         """Run a piece of work as a script. It may plot even in a course whose checks have no matplotlib."""
@@ -283,7 +295,10 @@ class ExerciseGrader:
 
     def _context(self, work: Work, key: str, metric: Metric | None = None) -> CheckContext:
         texts = {key: file.text for key, file in self.code.whole(work).items()}
-        return CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers, reference_metric=metric)
+        context = CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
+        context.reference_metric, context.answers_file = metric, work.files.get(".yaml")
+        context.wants_scripts = self._wants_scripts
+        return context
 
     def _job(self, work: Work, quick: bool) -> Job:
         files = dict(self._data)

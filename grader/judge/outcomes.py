@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.baseline import PlannedCheck
-from grader.judge.case_names import CaseName, case_name
+from grader.judge.case_names import CaseName, case_name, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, behaviour_of, results_of
-from grader.judge.verdicts import SKIPS, FinishedCase, evidence, lines_in
-from grader.record import Evidence, Figure, Metric, Place, Status
+from grader.judge.feedback.evidence import detail_of
+from grader.judge.feedback.explaining import Explainer, Feedback
+from grader.judge.verdicts import SKIPS, FinishedCase, lines_in
+from grader.record import Figure, Metric, Status
 from grader.sandbox import ReferenceProfile, Remote
 
 _NOT_RUN = ("passed", "blocked", "missing")  # statuses that say nothing of how the code goes wrong
@@ -23,11 +25,10 @@ class CaseResult(Struct):
     status: Status
     message: str = ""
     share: float = 0  # of its points, from 0 to 1
-    place: Place | None = None
     used: set[str] = set()  # the student's globals
     has_incident: bool = False  # the student's code raised, died or passed a limit
     skipped: bool = False
-    evidence: Evidence | None = None  # if it did not pass
+    feedback: Feedback | None = None  # if it is the first of its check not to pass
     explanation: list[str] = []  # for the author
     behaviour: Behaviour | None = None  # if it ran and failed
     results: list[list[np.ndarray]] = []  # in the reference's run: the numbers that each call returned
@@ -98,24 +99,31 @@ class Outcomes:
     ) -> None:
         self._folder = str(exercise.folder.parent)
         self._is_reference = is_reference
+        self._checks = checks
+        self._explainer = Explainer(remote, context, self._folder)
+        self._explained: set[str] = set()  # checks
 
     def of(self, name: CaseName, case: FinishedCase) -> CaseResult:
         """One case's outcome. End the student's process first, or looking at a result could run code."""
         has_incident = case.incident is not None
-        outcome = CaseResult(case.status, case.message, case.share, case.place, case.trace.used, has_incident)
+        outcome = CaseResult(case.status, case.message, case.share, case.trace.used, has_incident)
         if self._is_reference:
             outcome.results = results_of(case)
         if case.status != "passed":
             outcome.skipped = isinstance(case.error, SKIPS)
-            outcome.evidence = evidence(case)
-            outcome.explanation = _explanation(case, outcome.evidence, self._folder)
+            outcome.explanation = _explanation(case, self._folder)
+            if (check_id := check_of(name) or name) not in self._explained:
+                self._explained.add(check_id)
+                hidden = self._checks[check_id].hidden if check_id in self._checks else name == HIDDEN_CHECKS
+                outcome.feedback = self._explainer.feedback(name, case, hidden=hidden)
+        self._explainer.note(name, case)
         if case.status not in _NOT_RUN:
             outcome.behaviour = behaviour_of(case, self._folder)
         return outcome
 
 
-def _explanation(case: FinishedCase, found: Evidence, folder: str) -> list[str]:
+def _explanation(case: FinishedCase, folder: str) -> list[str]:
     message = case.message if case.incident or isinstance(case.error, AssertionError) else ""
     if not case.incident and isinstance(case.error, MemoryError):
         message = "The check itself ran out of memory. Raise `limits.memory_mb`."
-    return [message, found.detail, *(f"at {path}, line {line}" for path, line in lines_in(case, folder)[-1:])]
+    return [message, detail_of(case), *(f"at {path}, line {line}" for path, line in lines_in(case, folder)[-1:])]

@@ -69,7 +69,9 @@ def _grade(result: Check, proof: Proof, theorem: Theorem, script: Script, source
     if to_human and outcome.is_unverified:
         result.status = "pending"
     if outcome.fault:
-        result.place, result.message = source.place(outcome.fault.number), _message(outcome)
+        result.place, result.message = source.place(outcome.fault.number, theorem.name), _message(outcome)
+    elif result.status != "passed":
+        result.place = source.place(script.first_written, theorem.name)
 
 
 def _message(outcome: ProofResult) -> str:

@@ -3,13 +3,13 @@
 from grader.judge.baseline import PlannedCheck
 from grader.judge.case_names import case_name
 from grader.judge.outcomes import CaseResult, Run, module_name
-from grader.record import Check, Evidence, Status
+from grader.record import Check, Status
 
-_NOT_RUN = CaseResult("failed", "The check could not be made with your result.", evidence=Evidence())
+_NOT_RUN = CaseResult("failed", "The check could not be made with your result.")
 
 
-def score_check(planned: PlannedCheck, run: Run, *, private_data: bool) -> Check:
-    """Score one check from its cases. With `private_data`, leave out whatever could quote the student's data."""
+def score_check(planned: PlannedCheck, run: Run) -> Check:
+    """Score one check from its cases."""
     # A test that is parametrised by the student's own results may have more cases than the reference's had.
     numbers = [*planned.cases, *range(planned.collected, run.collected.get(planned.id, 0))]
     otherwise = run.broken.get(module_name(hidden=planned.hidden), _NOT_RUN)
@@ -20,9 +20,11 @@ def score_check(planned: PlannedCheck, run: Run, *, private_data: bool) -> Check
     check.cases_passed = max(0, check.cases - len(failures))
     if failures:
         first = failures[0]
-        check.status, check.message, check.place = first.status, first.message, first.place
-        if (found := first.evidence) and first.status not in ("blocked", "missing"):
-            check.evidence = Evidence(found.case, traceback=found.traceback) if private_data else found
+        check.status, check.message = first.status, first.message
+        if found := first.feedback:
+            check.place, check.pattern, check.remarks = found.place, found.pattern, found.remarks
+            check.evidence = None if first.status in ("blocked", "missing") else found.evidence
+            check.needs = tuple(planned.needs) if first.status == "blocked" else found.needs
     return check
 
 

@@ -10,10 +10,8 @@ from msgspec import Struct
 from grader.judge.checks.mismatch import Mismatch, NotAnswered, PartialCredit
 from grader.judge.runners.memory_limit import forget_variables
 from grader.judge.runners.pytest_internals import is_did_not_raise
-from grader.judge.showing import show, show_call
-from grader.record import Evidence, Place, Status
-from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Stop, Trace, clean, portable
-from grader.text import shorten
+from grader.record import Status
+from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Stop, Trace
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 FLOODED = f"Your code printed more than {MAX_PRINTED >> 10} kB in one go; the rest was dropped."
@@ -31,14 +29,6 @@ class FinishedCase(Struct):
     incident: Incident | None = None
     label: str = ""  # the parametrise id
     skips: int = 0
-
-    @property
-    def place(self) -> Place | None:
-        """Where in the student's code it went wrong, if it raised."""
-        if not self.incident or not self.incident.traceback:
-            return None
-        last = self.incident.traceback[-1]  # without the function's name, which is the student's to choose
-        return Place(last.file, last.line, "", last.cell, last.cell_line)
 
 
 def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0) -> FinishedCase:
@@ -86,25 +76,6 @@ def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
     if trace.unexpected_type:
         message += " Your code returned an object of its own, where plain data such as numbers or arrays was due."
     return FinishedCase("failed", trace, message, error.share if isinstance(error, PartialCredit) else 0, error)
-
-
-def evidence(case: FinishedCase) -> Evidence:
-    """Gather everything that explains a failure."""
-    found = Evidence(clean(case.label, 200), traceback=case.incident.traceback if case.incident else [])
-    found.printed = portable(case.trace.printed)
-    if case.trace.calls:
-        call = case.trace.calls[-1]
-        found.call = clean(portable(show_call(call)), 2000)
-        found.returned = clean(portable(show(call.result)), 2000) if call.returned else ""
-    if case.incident:
-        found.detail = shorten(case.incident.detail, 1000)
-    elif isinstance(case.error, Mismatch):
-        found.detail = clean(case.error.detail, 1000)
-        found.expected = "" if case.error.expected is None else clean(show(case.error.expected), 2000)
-    elif case.error:
-        kind = "" if isinstance(case.error, AssertionError) else f"{type(case.error).__name__}: "
-        found.detail = shorten(kind + portable(clean(case.error, 5000)).strip(), 1000)
-    return found
 
 
 def lines_in(case: FinishedCase, folder: str) -> list[tuple[str, int]]:

@@ -1,9 +1,12 @@
 """What a student's page points at: how each check went, the next thing to fix, and the lines to mark."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from grader.marking import is_question
-from grader.record import Check, ExerciseResult, Record, Status
+from grader.record import Check, ExerciseResult, Record, Status, rounded
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "Passed",
@@ -33,6 +36,7 @@ class NextStep(Struct, frozen=True):
     exercise: ExerciseResult
     check: Check | None
     diagnosis: str = ""
+    worth: float = 0  # about how many of the assignment's points it would win
 
 
 def outcome(check: Check, is_final: bool = False) -> Outcome:
@@ -59,19 +63,74 @@ def is_settled(check: Check) -> bool:
 
 
 def next_step(record: Record) -> NextStep | None:
-    """Choose what to do next: a diagnosed mistake, else a check that failed, one not done, or a pending proof."""
-    unfinished = [each for each in record.exercises if each.score < each.max_score and not each.is_in_doubt]
-    for exercise in unfinished:
-        for mistake in exercise.mistakes:
-            explained = (check for check in exercise.checks if check.id in mistake.checks)
-            return NextStep(exercise, next(explained, None), mistake.message)
-    steps = [
-        NextStep(exercise, check)
-        for exercise in unfinished
-        for check in exercise.checks
-        if not is_settled(check) and check.status not in NOT_A_CAUSE and not (is_question(check) and check.answer)
-    ]
-    return min(steps, key=_urgency, default=None)
+    """Choose what to do next: the one thing that is worth most. Every output asks here, with a redacted record.
+
+    Outside an assignment, exercises are begun in the course's order, since the later ones build on the earlier.
+    """
+    steps = [step for each in record.exercises if (step := next_step_in(each))]
+    best = max(steps, key=_rank, default=None)
+    if best and not best.exercise.attempted and not record.assignment:
+        return next(each for each in steps if not each.exercise.attempted)
+    return best
+
+
+def next_step_in(exercise: ExerciseResult) -> NextStep | None:
+    """The same within one exercise."""
+    if exercise.is_in_doubt or (exercise.override and exercise.score >= exercise.max_score):
+        return None
+    if exercise.attempted:
+        return max(_fixes(exercise), key=_rank, default=None)
+    worth = exercise.max_score + exercise.hidden_points - exercise.score
+    return NextStep(exercise, next(filter(_is_open, exercise.checks), None), worth=worth) if worth > 0 else None
+
+
+def _fixes(exercise: ExerciseResult) -> Iterator[NextStep]:
+    """Each known mistake, and each group of the other open checks that seem to have one cause."""
+    checks = [each for each in exercise.checks if _is_open(each) and each.status not in NOT_A_CAUSE]
+    worth = _worth_with_blocked(exercise)
+    named = {each.id: sum(each.id in mistake.checks for mistake in exercise.mistakes) for each in checks}
+    for mistake in exercise.mistakes:
+        explained = [each for each in checks if each.id in mistake.checks]
+        if explained or not mistake.checks:
+            share = sum(worth[each.id] / named[each.id] for each in explained)
+            yield NextStep(exercise, next(iter(explained), None), mistake.message, share)
+    groups: dict[tuple[str, ...], list[Check]] = defaultdict(list)
+    for check in checks:
+        if not named[check.id]:
+            groups[_cause(check)].append(check)
+    for group in groups.values():
+        yield NextStep(exercise, group[0], worth=sum(worth[each.id] for each in group))
+
+
+def _worth_with_blocked(exercise: ExerciseResult) -> dict[str, float]:
+    """By check, the points that it loses and blocks. Checks that were not run are taken to go as these do."""
+    scale = 1 + exercise.hidden_points / exercise.max_score if exercise.max_score else 1
+    checks = [each for each in exercise.checks if _is_open(each)]
+    # A marker may yet give what a pending check lacks.
+    worth = {each.id: 0 if each.status == "pending" else scale * (each.max_score - each.score) for each in checks}
+    for check in reversed(checks):  # a check needs only earlier ones
+        blocking = [each for each in check.needs if each in worth]
+        for each in blocking:
+            worth[each] += worth[check.id] / len(blocking)
+    return worth
+
+
+def _cause(check: Check) -> tuple[str, ...]:
+    if check.place and check.place.function:
+        return check.place.file, check.place.function
+    if check.proof or is_question(check):
+        return (check.id,)
+    return check.status, check.message  # such as a file that is missing
+
+
+def _is_open(check: Check) -> bool:
+    return not (is_settled(check) or check.override)
+
+
+def _rank(step: NextStep) -> tuple[float, bool, bool]:
+    """Of equals, work that is begun comes first, then what has a diagnosis, and then the earlier."""
+    is_begun = step.exercise.attempted and not (step.check and step.check.status == "missing")
+    return rounded(step.worth, 3), is_begun, bool(step.diagnosis)
 
 
 def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
@@ -81,8 +140,3 @@ def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:
         if check.place and check.place.file == file and not is_settled(check) and not check.proof:
             marks.setdefault(check.place.line, check.message or check.title)
     return marks
-
-
-def _urgency(step: NextStep) -> tuple[bool, bool, bool]:
-    status = step.check.status if step.check else None
-    return not step.exercise.attempted, status == "pending", status == "missing"

@@ -2,19 +2,38 @@
 
 import re
 import textwrap
+from itertools import takewhile
 from typing import Literal
 
-from grader.formats.python_source import scan
+from msgspec import Struct
+
 from grader.marking import is_question, waiting_checks
 from grader.marks import mark_text
-from grader.output.advice import is_settled
+from grader.output.advice import NextStep, is_settled
 from grader.output.terminal.console import Line, inert
-from grader.record import Check, Evidence, ExerciseResult, HumanMark, Place, Record, rounded
+from grader.record import Check, Evidence, ExerciseResult, HumanMark, Mistake, Place, Record, rounded
 
 Progress = Literal["passes", "not yet", "not begun", "unchecked"]
 SIGNS: dict[Progress, str] = {"passes": "✓", "not yet": "✗", "not begun": "○", "unchecked": "?"}
 _LABEL_WIDTH = 12
 _VALUE_WIDTH = 82
+_REMINDER_LENGTH = 60
+
+
+class Cause(Struct, frozen=True):
+    """A known mistake, beside one of the checks that it explains."""
+
+    text: str  # in full beside the first of them, and else its opening words
+    first_id: str = ""  # of that first check, if this is another
+    first_title: str = ""
+
+
+class Beside(Struct, frozen=True):
+    """What stands beside a failed check, given the rest of its exercise."""
+
+    causes: tuple[Cause, ...] = ()
+    pattern: str = ""  # only where no known mistake fits
+    remarks: tuple[str, ...] = ()  # those that no earlier check has
 
 
 def out_of(score: float, max_score: float) -> str:
@@ -60,40 +79,83 @@ def all_notes(record: Record) -> list[str]:
     return [*record.notes, *(f"{each.id}: {note}" for each in record.exercises for note in each.notes)]
 
 
-def where(check: Check, exercise: ExerciseResult) -> Place | None:
-    """The line at which a check failed, else the start of the function that gave the wrong value."""
-    if check.place or not check.evidence or not (called := re.match(r"\w+", check.evidence.call)):
-        return check.place
-    for source in exercise.sources:
-        code = scan(source.text)
-        if definitions := [each for each in code.definitions if each.name == called[0]]:
-            return source.place(code.line_at(definitions[-1].header_start), called[0])
-    return None
+def beside(check: Check, exercise: ExerciseResult) -> Beside:
+    """The diagnoses and remarks of a check, such that nothing long is said twice in one exercise."""
+    if check.status == "passed":
+        return Beside()
+    earlier = [each for each in takewhile(lambda each: each.id != check.id, exercise.checks) if each.status != "passed"]
+    causes = []
+    for mistake in (each for each in exercise.mistakes if check.id in each.checks):
+        if first := next((each for each in earlier if each.id in mistake.checks), None):
+            causes.append(Cause(_opening(mistake.message), first.id, first.title.rstrip(".")))
+        else:
+            causes.append(Cause(mistake.message))
+    remarks = (remark for remark in check.remarks if not any(remark in each.remarks for each in earlier))
+    return Beside(tuple(causes), "" if causes else check.pattern, tuple(remarks))
+
+
+def mistakes_of_no_check(exercise: ExerciseResult) -> list[Mistake]:
+    """The diagnoses that have no failed check to stand beside."""
+    failed = {each.id for each in exercise.checks if each.status != "passed"}
+    return [each for each in exercise.mistakes if failed.isdisjoint(each.checks)]
+
+
+def can_be_rerun(check: Check) -> bool:
+    """Whether there is a call to make again."""
+    return not check.hidden and bool(check.evidence and check.evidence.call)
+
+
+def named_place(place: Place) -> str:
+    """A place with its function, as `answer.py, line 7, in mean`."""
+    return f"{place}, in {place.function}" if place.function and place.function != "<module>" else str(place)
+
+
+def next_in_words(step: NextStep) -> str:
+    """The next step as one sentence, for a page that is only text."""
+    exercise, check = step.exercise, step.check
+    if not exercise.attempted:
+        return f"Do this next: begin {exercise.id}."
+    if not check:
+        return f"Fix this next: {exercise.id}. {step.diagnosis}"
+    where = named_place(check.place) if check.place else exercise.id
+    return f'{"Do" if is_question(check) else "Fix"} this next: "{check.title.rstrip(".")}" ({where}).'
 
 
 def explain(check: Check, exercise: ExerciseResult) -> str:
     """All that the student may know about a check that didn't pass."""
-    causes = [f"Likely cause: {mistake.message}" for mistake in exercise.mistakes if check.id in mistake.checks]
-    return inert("\n".join([*(line.text for line in findings(check, exercise)), *causes]))
+    return inert("\n".join(line.text for line in findings(check, exercise)))
 
 
 def findings(check: Check, exercise: ExerciseResult) -> list[Line]:
-    """What a check found, without its likely causes."""
+    """What a check found, with its likely causes."""
     if check.answer and check.answer.mark:
         return list(map(Line, _mark_lines(check.answer.mark)))
     said_in_place = check.proof and any(line.verdict != "ok" for line in check.proof.lines)
-    lines = [check.message] if check.message and not said_in_place else []
+    more = beside(check, exercise)
+    lines = [Line(f"{check.message} {more.pattern}".rstrip())] if check.message and not said_in_place else []
+    lines += [Line(_cause_text(each), "" if each.first_id else "bold yellow") for each in more.causes]
+    lines += [Line(f"Note: {each}", "yellow") for each in more.remarks]
     if check.description and check.status not in ("missing", "blocked"):
-        lines.append(check.description)
+        lines.append(Line(check.description))
     if check.proof and check.status != "missing":
         from grader.output.terminal.proof_view import proof_view
 
-        return [*map(Line, lines), *proof_view(check.proof)]
-    if check.evidence:
-        lines += _evidence_lines(check.evidence, exercise)
+        return [*lines, *proof_view(check.proof)]
     if check.place and not check.proof and not (check.evidence and check.evidence.traceback):
-        lines += _labelled("At", _with_code(check.place, exercise))
-    return list(map(Line, lines))
+        lines += map(Line, _labelled("At", _with_code(check.place, exercise)))
+    return [*lines, *map(Line, _evidence_lines(check.evidence, exercise) if check.evidence else [])]
+
+
+def _opening(message: str) -> str:
+    """The first words of a message, without a span of code that would be cut."""
+    if len(message) <= _REMINDER_LENGTH:
+        return message
+    words = textwrap.shorten(message, _REMINDER_LENGTH, placeholder="")
+    return (words.rpartition("`")[0] if words.count("`") % 2 else words).rstrip(" ,.:;") + " …"
+
+
+def _cause_text(cause: Cause) -> str:
+    return f"Likely cause: {cause.text}" + (f' (as for "{cause.first_title}")' if cause.first_id else "")
 
 
 def _mark_lines(mark: HumanMark) -> list[str]:
@@ -106,6 +168,7 @@ def _evidence_lines(evidence: Evidence, exercise: ExerciseResult) -> list[str]:
         *_labelled("Case", evidence.case),
         *_labelled("Call", _wrapped(evidence.call)),
         *_labelled("Returned", _wrapped(evidence.returned)),
+        *_labelled("Compared", _wrapped(evidence.compared)),
         *_labelled("Expected", _wrapped(evidence.expected)),
         *_labelled("Detail", evidence.detail),
         *_labelled("Traceback", "\n".join(_with_code(place, exercise) for place in evidence.traceback)),
@@ -130,7 +193,7 @@ def _labelled(label: str, text: str) -> list[str]:
 
 
 def _with_code(place: Place, exercise: ExerciseResult) -> str:
-    heading = f"{place}, in {place.function}" if place.function.isidentifier() else str(place)
+    heading = named_place(place)
     lines = next((source.text.split("\n") for source in exercise.sources if source.file == place.file), [])
     if not 0 < place.line <= len(lines):
         return heading

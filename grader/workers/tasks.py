@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.lanes import Lane
 from grader.marks import has_fault
 from grader.record import ExerciseResult
-from grader.script_run import ScriptRun
+from grader.script_run import CaseScript, ScriptRun
 from grader.submissions.submission import Work
 
 if TYPE_CHECKING:
@@ -28,6 +28,14 @@ class Graded(Struct):
     def decoded(self) -> ExerciseResult:
         """The result itself."""
         return msgspec.json.decode(self.json, type=ExerciseResult)
+
+
+class Rerun(Struct, frozen=True):
+    """A request for the script of a failing public check."""
+
+    exercise: str
+    work: Work
+    check: str
 
 
 def grade(judge: "Judge", task: Task, *, hidden: bool, lane: Lane | None, seed: str | None = None) -> Graded:
@@ -53,6 +61,12 @@ def run_script(judge: "Judge", task: tuple[str, NamedFiles], *, lane: Lane | Non
 
     exercise_id, files = task
     return judge.run_script(exercise_id, read_script(files, judge.course, exercise_id, judge.catalogue), lane)
+
+
+def case_script(judge: "Judge", request: Rerun, *, lane: Lane | None = None) -> CaseScript:
+    """Run the public checks again, and write down the first case of one that fails."""
+    exercise_grader = judge.exercise_grader(request.exercise, hidden=False)
+    return judge.retry_if_sandbox_died(lambda: exercise_grader.case_script(request.work, request.check, lane))
 
 
 def nothing(*_: object) -> bool:

@@ -31,8 +31,8 @@ def student(pages, shown):
     return Page(pages.student_page(shown, teacher=False).decode()).text
 
 
-def test_the_mark_and_the_diagnosis_come_first(pages):
-    assert "Ana Pop 3 / 9 Fix this next Your variances are divided by n." in student(pages, full_record())
+def test_the_mark_and_the_next_step_come_first(pages):
+    assert "Ana Pop 3 / 9 Fix this next Line 3 is false." in student(pages, full_record())
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_the_mark_and_the_diagnosis_come_first(pages):
     [
         "Late: −0.5. Handed in 3 hours late.",
         "draft.py matched no exercise.",
-        "Last call variances([[1, 2]])",
+        "Call variances([[1, 2]])",
         "1 of 4 cases passed.",
         "len(X)Your code raised ZeroDivisionError.",
         "The teacher set this mark to 2. The checks gave 0. The idea is right.",
@@ -212,7 +212,7 @@ def test_the_command_writes_pages_that_link_up(tmp_path):
                 assert not anchor or f'id="{anchor}"' in target
     pages = [path.read_text(encoding="utf-8") for path in sorted(out.glob("feedback/*"), key=lambda p: p.name.lower())]
     assert "2 / 4 Fix this next Your variances are divided by n." in Page(pages[0]).text
-    assert re.search(r'<li class="marked">.*X \+ missing<em>.*NameError', pages[1])
+    assert re.search(r'<li class="marked" id="spread-spread.py-2">.*X \+ missing<em>.*NameError', pages[1])
 
 
 def test_an_empty_class_has_a_report(pages):

@@ -40,6 +40,7 @@ POST  work/<assignment>/<exercise>/draft                 session  401 400 400 40
 POST  work/<assignment>/<exercise>/restore               session  401 200 404 404 404
 POST  work/<assignment>/<exercise>/upload                session  401 200 200 200 200
 POST  work/<assignment>/<exercise>/open                  session  401 200 200 200 200
+POST  work/<assignment>/<exercise>/rerun/<check_id>      session  401 200 200 200 200
 POST  work/<assignment>/<exercise>/run                   session  401 200 200 200 200
 POST  work/<assignment>/<exercise>/check                 session  401 200 200 200 200
 POST  work/<assignment>/<exercise>/hand-in               session  401 200 200 200 200

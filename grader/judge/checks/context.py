@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from grader.record import Metric
+from grader.record import Metric, Source
 from grader.text import name_key
 
 PUBLIC_SEED = "public"
@@ -27,6 +27,10 @@ class CheckContext(Struct):
     metric: Metric | None = None
     reference_metric: Metric | None = None  # none in the reference's own run, and in a handout
     scratch: Callable[[], str | Path] | None = None  # a folder that student code can use
+    answers_file: Source | None = None  # the YAML file that was handed in
+    answers_read: dict[str, dict[str, int]] = {}  # by case, the line of each typed answer that it asked for
+    data_readers: set[str] = set()  # the cases that read the student's own data, which may be private
+    wants_scripts: bool = False  # for failing public cases
 
     def seed_for(self, label: str) -> int:
         """The seed for a case or an import. Only hidden checks get one that follows from the course's secret seed."""

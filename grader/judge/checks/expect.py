@@ -4,10 +4,10 @@ Every function takes `what`, a fixed label such as "The variances". Students see
 must not hold inputs or answers. Nothing here broadcasts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -60,16 +60,53 @@ def number(actual: Any, what: str = RESULT) -> float:
 def close(actual: Any, expected: ArrayLike, what: str = RESULT, *, rtol: float = 1e-6, atol: float = 1e-9) -> None:
     """Each entry is within `atol + rtol * |expected|` of the expected one."""
     wanted = np.asarray(expected)
-    with _expecting(wanted):
+
+    def excess_of(values: Array) -> Array:
+        return np.asarray(np.abs(values - wanted) - (atol + rtol * np.abs(wanted)))
+
+    with _expecting(wanted, lambda other: bool((excess_of(other) <= 0).all())):
         values = array(actual, wanted.shape, what, complex_ok=wanted.dtype.kind == "c")
-    excess = np.abs(values - wanted) - (atol + rtol * np.abs(wanted))
-    if not (excess <= 0).all():
-        worst = np.argmax(excess)
-        detail = f"Got {values.flat[worst]:.8g}{_index(worst, wanted.shape)}, expected {wanted.flat[worst]:.8g}."
-        if wanted.size > 1:
-            detail += f" {np.count_nonzero(~(excess <= 0))} of {wanted.size} entries differ."
-        summary = "wrong value" if wanted.size == 1 else "the right shape, but wrong values"
-        raise Mismatch("values", f"{what}: {summary}.", detail, values, wanted)
+        excess = excess_of(values)
+        if not (excess <= 0).all():
+            worst = int(np.argmax(excess))
+            got, right = _told_apart(values.flat[worst], wanted.flat[worst])
+            detail = f"Got {got}{_index(worst, wanted.shape)}, expected {right}."
+            if wanted.size > 1:
+                detail += f" {np.count_nonzero(~(excess <= 0))} of {wanted.size} entries differ."
+            summary = "wrong value" if wanted.size == 1 else "the right shape, but wrong values"
+            mismatch = Mismatch("values", f"{what}: {summary}.", detail, values, wanted)
+            mismatch.entry = worst
+            raise mismatch
+
+
+def close_up_to_sign(
+    actual: Any,
+    expected: ArrayLike,
+    what: str = RESULT,
+    *,
+    of: Literal["rows", "columns"] = "rows",
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+) -> None:
+    """As `close`, but each row, or each column, may be the negative of the expected one."""
+    wanted = np.asarray(expected, dtype=float)
+    axis = {"rows": -1, "columns": 0}[of]
+
+    def signs_of(values: Array) -> Array:
+        return np.where((values * wanted).sum(axis=axis, keepdims=True) < 0, -1, 1)
+
+    def passes(other: Array) -> bool:
+        return bool((np.abs(other * signs_of(other) - wanted) <= atol + rtol * np.abs(wanted)).all())
+
+    with _expecting(wanted, passes):
+        values = array(actual, wanted.shape, what)
+    signs = signs_of(values)
+    try:
+        close(values, wanted * signs + 0, what, rtol=rtol, atol=atol)  # the student's own values are never altered
+    except Mismatch as mismatch:
+        mismatch.detail += f" The sign of each of the {of} is free, so Expected has yours."
+        mismatch.signature, mismatch.ideal = values * signs, wanted
+        raise
 
 
 def integer(actual: Any, expected: int, what: str = RESULT) -> None:
@@ -88,21 +125,31 @@ def boolean(actual: Any, expected: bool, what: str = RESULT) -> None:
 
 def same_direction(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine: float = 1e-6) -> None:
     """A vector is a non-zero multiple of the expected one, to within an angle of this sine."""
-    same_directions(actual, np.reshape(expected, (1, -1)), what, sine=sine)
+    _same_directions(actual, np.ravel(expected).astype(float), what, sine)
 
 
 def same_directions(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine: float = 1e-6) -> None:
     """Each row is a non-zero multiple of the expected row. Signs and lengths are free."""
-    wanted = np.asarray(expected, dtype=float)
-    with _expecting(wanted):
-        rows = array(actual, wanted.shape, what)
-        found, axes = _unit_rows(rows, what), _unit_rows(wanted, what)
-    sines = np.linalg.norm(found - (found * axes).sum(axis=1, keepdims=True) * axes, axis=1)
-    if not (sines <= sine).all():
-        row = int(np.argmax(~(sines <= sine)))
-        which = "It" if len(rows) == 1 else f"Row {row}"
-        detail = f"{which} is off by an angle of sine {sines[row]:.3g}; at most {sine:g} is allowed."
-        raise Mismatch("direction", f"{what}: wrong direction.", detail, found, axes)
+    _same_directions(actual, np.asarray(expected, dtype=float), what, sine)
+
+
+def _same_directions(actual: Any, wanted: Array, what: str, sine: float) -> None:
+    def sines_of(values: Array) -> Array:
+        found, axes = _unit_rows(values, what), _unit_rows(wanted, what)
+        return np.asarray(np.linalg.norm(found - (found * axes).sum(axis=1, keepdims=True) * axes, axis=1))
+
+    with _expecting(wanted, lambda other: bool(other.any(axis=-1).all() and (sines_of(other) <= sine).all())):
+        values = array(actual, wanted.shape, what)
+        sines = sines_of(values)
+        if not (sines <= sine).all():
+            row = int(np.argmax(~(sines <= sine)))
+            which = "It" if len(sines) == 1 else f"Row {row}"
+            got, allowed = _told_apart(sines[row], sine, 3)
+            detail = (
+                f"{which} is off by an angle of sine {got}; at most {allowed} is allowed. Length and sign are free."
+            )
+            units = _unit_rows(values, what), _unit_rows(wanted, what)
+            raise Mismatch("direction", f"{what}: wrong direction.", detail, values, wanted, units)
 
 
 def same_subspace(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine: float = 1e-6) -> None:
@@ -116,7 +163,8 @@ def same_subspace(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine:
     axes = np.linalg.qr(wanted.T)[0]
     gap = np.linalg.norm(basis - basis @ axes @ axes.T, 2)
     if not gap <= sine:
-        detail = f"It is off by an angle of sine {gap:.3g}; at most {sine:g} is allowed."
+        got, allowed = _told_apart(gap, sine, 3)
+        detail = f"It is off by an angle of sine {got}; at most {allowed} is allowed. Any basis of the space will do."
         projectors = basis.T @ basis, axes @ axes.T
         raise Mismatch("direction", f"{what}: spans the wrong subspace.", detail, rows, wanted, projectors)
 
@@ -145,14 +193,20 @@ def same_spectrum(
         if not pair(index, set()):
             summary = f"{what}: not the expected values, in any order."
             in_order = _in_order(values), _in_order(wanted)
-            raise Mismatch("values", summary, f"Nothing matches {value:.8g}.", values, wanted, in_order)
+            nearest = values[np.argmin(np.abs(values - value))]
+            got, right = _told_apart(nearest, value)
+            detail = f"Nothing matches {right}: the nearest is {got}."
+            if fits[index].any():
+                detail = f"{value:.8g} is expected more often than it comes."
+            raise Mismatch("values", summary, detail, values, wanted, in_order)
 
 
 def unit(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
     """A vector has length 1."""
     length = float(np.linalg.norm(array(actual, (None,), what)))
     if not abs(length - 1) <= atol:
-        raise Mismatch("length", f"{what}: not of length 1.", f"Its length is {length:.8g}.", actual, None, (length, 1))
+        detail = "Its length is {}, not {}.".format(*_told_apart(length, 1))
+        raise Mismatch("length", f"{what}: not of length 1.", detail, actual, None, (length, 1))
 
 
 def orthonormal(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
@@ -165,7 +219,8 @@ def orthonormal(actual: Any, what: str = RESULT, *, atol: float = 1e-6) -> None:
     if not (errors <= atol).all():
         first, second = np.unravel_index(np.argmax(errors), errors.shape)
         summary = "not of length 1" if first == second else "not orthogonal to each other"
-        detail = f"The product of rows {first} and {second} is {products[first, second]:.6g}."
+        got, right = _told_apart(products[first, second], int(first == second))
+        detail = f"The product of rows {first} and {second} is {got}, not {right}."
         raise Mismatch("length", f"{what}: {summary}.", detail, rows, None, (np.abs(products), np.eye(len(rows))))
 
 
@@ -213,12 +268,18 @@ def _in_order(spectrum: Array) -> Array:
 
 
 @contextmanager
-def _expecting(wanted: Array) -> Iterator[None]:
+def _expecting(wanted: Array, passes: Callable[[Array], bool] | None = None) -> Iterator[None]:
     try:
         yield
     except Mismatch as mismatch:
-        mismatch.expected = wanted
+        mismatch.expected, mismatch.passes = wanted, passes
         raise
+
+
+def _told_apart(one: Any, other: Any, fewest: int = 8) -> tuple[str, str]:
+    """Two different numbers, with enough digits to differ."""
+    digits = next((each for each in range(fewest, 17) if f"{one:.{each}g}" != f"{other:.{each}g}"), 17)
+    return f"{one:.{digits}g}", f"{other:.{digits}g}"
 
 
 def _numeric(actual: Any, what: str, wanted: str = "numbers") -> Array:
@@ -261,10 +322,11 @@ def _shaped(values: Array, shape: tuple[int | None, ...], what: str) -> Array:
     raise Mismatch("shape", f"{what}: wrong shape.{flipped}", detail, values)
 
 
-def _unit_rows(rows: Array, what: str) -> Array:
+def _unit_rows(vectors: Array, what: str) -> Array:
+    rows = np.atleast_2d(vectors)
     largest = np.abs(rows).max(axis=1, keepdims=True)
     if not largest.all():
-        raise Mismatch("direction", f"{what}: a zero vector has no direction.", "", rows)
+        raise Mismatch("direction", f"{what}: a zero vector has no direction.", "", vectors)
     scaled = rows / largest  # squaring huge or tiny entries would overflow
     return np.asarray(scaled / np.linalg.norm(scaled, axis=1, keepdims=True))
 

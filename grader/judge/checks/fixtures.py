@@ -33,6 +33,7 @@ def rng(context: CheckContext) -> np.random.Generator:
 
 def handed_in(context: CheckContext) -> dict[str, str]:
     """The text of each of the student's files, by suffix."""
+    context.data_readers.add(context.case)
     return _HandedIn(context.texts)
 
 
@@ -40,7 +41,8 @@ def answers(context: CheckContext) -> "Answers":
     """The typed answers in the student's YAML file."""
     from grader.formats.answers import read_answers
 
-    found = read_answers(handed_in(context)[".yaml"], context.blank_answers)
+    found = read_answers(_HandedIn(context.texts)[".yaml"], context.blank_answers)
+    found.asked = context.answers_read.setdefault(context.case, {})
     context.notes += found.problems
     return found
 

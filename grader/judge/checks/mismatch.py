@@ -1,5 +1,6 @@
 """The failures that `expect` raises. They are data, so that each part can be shown, hidden or compared."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 MismatchKind = Literal["type", "shape", "finite", "values", "direction", "length", "changed", "claim"]
@@ -8,6 +9,7 @@ MismatchKind = Literal["type", "shape", "finite", "values", "direction", "length
 class Mismatch(AssertionError):
     """A result is not as expected. Only `summary` is safe to show for a hidden check.
 
+    The student is shown `actual` and `expected`, so `detail` must be true of those two.
     Diagnosis compares `signature` with `ideal`: they are `actual` and `expected`, or else `canonical`, the pair
     of them without the freedoms that the check allows.
     """
@@ -28,6 +30,8 @@ class Mismatch(AssertionError):
         self.actual = actual
         self.expected = expected
         self.signature, self.ideal = canonical or (actual, expected)
+        self.passes: Callable[[Any], bool] | None = None  # whether another array, of the right shape, would have done
+        self.entry: int | None = None  # the flat index of the wrong entry that `detail` names
 
 
 class PartialCredit(Mismatch):

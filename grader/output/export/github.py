@@ -6,8 +6,17 @@ import re
 from collections.abc import Iterator
 
 from grader.marks import mark_text
-from grader.output.advice import STATUS_WORDS, is_settled
-from grader.output.explanation import SIGNS, all_notes, explain, out_of, progress_of, public_total, so_far, where
+from grader.output.advice import STATUS_WORDS, is_settled, next_step
+from grader.output.explanation import (
+    SIGNS,
+    all_notes,
+    explain,
+    next_in_words,
+    out_of,
+    progress_of,
+    public_total,
+    so_far,
+)
 from grader.output.terminal.console import inert
 from grader.record import Check, ExerciseResult, Record, redact
 from grader.text import shorten
@@ -47,6 +56,8 @@ def summary(record: Record) -> str:
             points = so_far(exercise)
         rows.append(f"| `{exercise.id}` | {state} | {points} | {mark_text(exercise.hidden_points)} |")
     parts = [f"### {'No mark yet' if record.is_in_doubt else public_total(record)}", "\n".join(rows)]
+    if step := next_step(record):
+        parts.append(_verbatim(next_in_words(step)))
     doubt = record.held if record.is_in_doubt else ""
     if notes := list(dict.fromkeys(filter(None, [doubt, *all_notes(record)]))):
         parts.append(_verbatim("\n".join(notes)))
@@ -68,7 +79,7 @@ def _failures(record: Record) -> Iterator[tuple[ExerciseResult, Check]]:
 
 def _annotation(check: Check, exercise: ExerciseResult) -> str:
     properties = {"title": f"{exercise.id}: {check.title}"}
-    if place := where(check, exercise):
+    if place := check.place:
         properties["file"] = place.file
         if place.cell is None:  # GitHub would count a notebook's lines in its JSON
             properties["line"] = str(place.line)

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.output.advice import STATUS_WORDS, is_settled
-from grader.output.explanation import explain, where
+from grader.output.explanation import explain
 from grader.output.terminal.console import inert
 from grader.record import Check, ExerciseResult, Record, redact
 
@@ -26,7 +26,7 @@ def junit_xml(record: Record) -> bytes:
 def _case(check: Check, exercise: ExerciseResult) -> Element:
     # GitLab keeps only the first of two cases with one name, and titles may repeat.
     case = Element("testcase", classname=exercise.id, name=inert(f"{check.id}: {check.title}"))
-    if place := where(check, exercise):
+    if place := check.place:
         case.set("file", inert(place.file))
     if check.status != "passed":
         has_failed = exercise.attempted and not is_settled(check)

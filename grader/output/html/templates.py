@@ -19,8 +19,8 @@ from grader.marking import is_question
 from grader.marks import mark_text
 from grader.output import advice, explanation, proof_text
 from grader.output.html import answers, charts, markup
-from grader.output.html.listing import code_listing
-from grader.record import Check, Panel, figure_text
+from grader.output.html.listing import code_listing, line_anchor
+from grader.record import Check, ExerciseResult, Panel, figure_text
 
 
 def render(name: str, **values: object) -> str:
@@ -53,7 +53,9 @@ def environment() -> jinja2.Environment:
         so_far=explanation.so_far,
         outcome=advice.outcome,
         listing=code_listing,
+        line_anchor=line_anchor,
         failing_lines=advice.failing_lines,
+        mistakes_of_no_check=explanation.mistakes_of_no_check,
         proof_rows=proof_text.rows_of,
         first_to_mend=proof_text.first_to_mend,
         left_to_show=proof_text.left_to_show,
@@ -64,7 +66,7 @@ def environment() -> jinja2.Environment:
         picture=_picture,
         check_row=_check_row,
     )
-    made.tests["question"] = is_question
+    made.tests.update(question=is_question, settled=advice.is_settled, rerunnable=explanation.can_be_rerun)
     made.globals = {"version": __version__, "search_rule": search}
     return made
 
@@ -95,15 +97,21 @@ def _page(student_id: str) -> str:
     return quote(student_id, safe="") + ".html"
 
 
-def _check_row(check: Check, exercise_id: str, is_final: bool = False) -> Markup:
-    return _rendered_row(msgspec.msgpack.encode(check), exercise_id, is_final)
+def _check_row(
+    check: Check, exercise: ExerciseResult, is_final: bool = False, *, has_editor: bool = False, is_alone: bool = False
+) -> Markup:
+    """Render one check. `has_editor`: its place opens the site's editor. `is_alone`: no other check is shown."""
+    more = explanation.beside(check, msgspec.structs.replace(exercise, checks=[check]) if is_alone else exercise)
+    return _rendered_row(msgspec.msgpack.encode(check), more, exercise.id, is_final, has_editor)
 
 
 @lru_cache(maxsize=1024)
-def _rendered_row(encoded: bytes, exercise_id: str, is_final: bool) -> Markup:
-    """Render one check. It is cached, since a passed check reads the same for everyone."""
+def _rendered_row(
+    encoded: bytes, more: explanation.Beside, exercise_id: str, is_final: bool, has_editor: bool
+) -> Markup:
+    """It is cached, since a passed check reads the same for everyone."""
     macros: Any = environment().get_template("check.html").module
-    return Markup(macros.row(msgspec.msgpack.decode(encoded, type=Check), exercise_id, is_final))
+    return Markup(macros.row(msgspec.msgpack.decode(encoded, type=Check), more, exercise_id, is_final, has_editor))
 
 
 def _picture(panel: Panel, like: Panel | None = None) -> Markup:

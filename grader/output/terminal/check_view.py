@@ -4,12 +4,21 @@ import textwrap
 from collections.abc import Collection
 from typing import get_args
 
-from msgspec.structs import replace
-
 from grader.course.model import Exercise, Level, Selection
 from grader.marking import is_question
 from grader.output.advice import STATUS_WORDS, is_settled, next_step, outcome
-from grader.output.explanation import SIGNS, findings, is_done, out_of, progress_of, public_total, so_far, where
+from grader.output.explanation import (
+    SIGNS,
+    can_be_rerun,
+    findings,
+    is_done,
+    mistakes_of_no_check,
+    named_place,
+    out_of,
+    progress_of,
+    public_total,
+    so_far,
+)
 from grader.output.terminal.console import Line, inert
 from grader.record import Check, ExerciseResult, Record, figure_text, redact
 
@@ -28,21 +37,24 @@ def check_view(
     lines = [Line("")]
     for result in record.exercises:
         if result.id in focus or (not focus and _needs_attention(result)):
-            lines += [*exercise_lines(result, "public points", passed_proofs=result.id in focus), Line("")]
+            lines += [
+                *exercise_lines(result, "public points", passed_proofs=result.id in focus, command=command),
+                Line(""),
+            ]
     if record.notes:
         lines += [*(Line(f"Note: {note}", "yellow") for note in record.notes), Line("")]
     results = {result.id: result for result in record.exercises}
     if len(results) > 1 or not focus:
         lines += [*_progress(selection, results), Line("")]
-    return [*lines, Line(public_total(record)), Line(_next_step(record, selection, command, focus, has_site), "bold")]
+    return [*lines, Line(public_total(record)), Line(_next_step(record, selection, command, has_site), "bold")]
 
 
 def _needs_attention(result: ExerciseResult) -> bool:
     return bool(result.notes or result.personal or result.pending) or progress_of(result) in ("not yet", "unchecked")
 
 
-def exercise_lines(result: ExerciseResult, unit: str, *, passed_proofs: bool = False) -> list[Line]:
-    """Show one redacted result in full. `unit` says which points its score counts."""
+def exercise_lines(result: ExerciseResult, unit: str, *, passed_proofs: bool = False, command: str = "") -> list[Line]:
+    """Show one redacted result in full. `unit` says which points its score counts, and `command` how to run us."""
     score = so_far(result) if result.pending else f"{out_of(result.score, result.max_score)} {unit}"
     lines = [Line(f"{result.id}: {result.title} ({score})", "bold")]
     if result.personal:
@@ -53,6 +65,8 @@ def exercise_lines(result: ExerciseResult, unit: str, *, passed_proofs: bool = F
     lines += [Line(f"  Note: {note}", "yellow") for note in filter(None, [*result.notes, doubt])]
     for check in result.checks:
         lines += _check(check, result)
+        if command and can_be_rerun(check):
+            lines.append(Line(f"      Rerun:      {command} rerun {result.id} {check.id}", "dim"))
         if passed_proofs and check.proof and check.status == "passed":
             lines += _indented(findings(check, result))
     if not result.checks:
@@ -61,7 +75,9 @@ def exercise_lines(result: ExerciseResult, unit: str, *, passed_proofs: bool = F
         pars = "".join(f"; {name}: {figure_text(value)}" for name, value in metric.pars.items())
         better = "higher" if metric.higher_is_better else "lower"
         lines.append(Line(f"  {metric.name}: {figure_text(metric.value)} ({better} is better{pars})"))
-    return lines + [Line(f"  Likely cause: {mistake.message}", "bold yellow") for mistake in result.mistakes]
+    return lines + [
+        Line(f"  Likely cause: {mistake.message}", "bold yellow") for mistake in mistakes_of_no_check(result)
+    ]
 
 
 def _check(check: Check, result: ExerciseResult) -> list[Line]:
@@ -78,10 +94,9 @@ def _check(check: Check, result: ExerciseResult) -> list[Line]:
         return [Line(f"  ✓ {title}", "green")]
     if check.status in ("missing", "blocked"):
         is_first_with_message = next(each for each in result.checks if each.message == check.message) is check
-        return [
-            Line(f"  ○ {title}", "dim"),
-            *([Line(f"      {check.message}", "dim")] if is_first_with_message else []),
-        ]
+        said = findings(check, result) if is_first_with_message and check.place else [Line(check.message)]
+        dimmed = [Line(each.text, each.style or "dim") for each in _indented(said)]
+        return [Line(f"  ○ {title}", "dim"), *(dimmed if is_first_with_message else [])]
     share = f", {out_of(check.score, check.max_score)} points" if check.score else ""
     heading = Line(f"  ✗ {title} ({STATUS_WORDS[check.status].lower()}{share})", "red")
     return [heading, *_indented(findings(check, result))]
@@ -114,7 +129,7 @@ def _progress(selection: Selection, results: dict[str, ExerciseResult]) -> list[
     return lines
 
 
-def _next_step(record: Record, selection: Selection, command: str, focus: Collection[str], has_site: bool) -> str:
+def _next_step(record: Record, selection: Selection, command: str, has_site: bool) -> str:
     results = {result.id: result for result in record.exercises}
     unfinished = [exercise for exercise in selection.exercises if not is_done(results[exercise.id])]
     if not unfinished:
@@ -125,18 +140,18 @@ def _next_step(record: Record, selection: Selection, command: str, focus: Collec
         state += ", and a person will mark what you wrote" if record.pending else ""
         way = "submit` hands your work in" if has_site else "pack` writes the zip to hand in"
         return f"Next: {state}. `{command} {way}."
-    exercise = min(unfinished, key=lambda each: (each.id not in focus, not results[each.id].attempted))
-    result = results[exercise.id]
-    if not result.attempted:
+    if not (step := next_step(record)):
+        return f"Next: see to the note on {unfinished[0].id}."
+    exercise, check = selection.course.exercises[step.exercise.id], step.check
+    if not step.exercise.attempted:
         return f"Next: begin {_files(exercise)}. `{command} show {exercise.id}` prints the task."
-    if all(map(is_settled, result.checks)):
-        return f"Next: see to the note on {exercise.id}."
-    step = next_step(replace(record, exercises=[result]))
-    check = (step and step.check) or next(each for each in result.checks if not is_settled(each))
+    if not check:
+        return f"Next: see to the likely cause in {exercise.id}."
     hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""
     if is_question(check):
         return f'Next: in {exercise.id}.md, answer "{_title(check)}" under its heading.{hint}'
-    return f'Next: in {where(check, result) or exercise.id}, work on "{check.title.rstrip(".")}".{hint}'
+    where = named_place(check.place) if check.place else exercise.id
+    return f'Next: in {where}, work on "{check.title.rstrip(".")}".{hint}'
 
 
 def _files(exercise: Exercise) -> str:

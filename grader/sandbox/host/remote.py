@@ -401,6 +401,7 @@ class Remote:
         raise _with_incident(self._guarded(lambda: self._marshaller.exception(raised, reply.result)), incident)
 
     def _absence(self, name: str) -> Incident:
+        self.trace.lacking = name
         if self._no_code:
             return Incident("missing", self._no_code)
         return (

@@ -40,6 +40,7 @@ class Trace(Struct):
     used: set[str] = set()  # the student's globals
     stop: Incident | None = None  # fails the case, whatever the test made of it
     absent: Incident | None = None  # explains a failure
+    lacking: str = ""  # the last global that was wanted, and isn't there or is still as in the stub
     unexpected_type: str = ""  # the type of an object that came where data was due
     printed: str = ""
     flooded: bool = False

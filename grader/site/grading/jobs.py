@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from grader.lanes import Lane
 from grader.record import ExerciseResult
-from grader.script_run import ScriptRun
+from grader.script_run import CaseScript, ScriptRun
 from grader.site.coursework.intake import Files
 from grader.site.coursework.refusals import TooOften
 from grader.site.store.models import Attempt
@@ -24,8 +24,8 @@ WAIT_SECONDS = 2
 MOST_WAITING = {Lane.QUICK: 32, Lane.SLOW: 12, Lane.LAST: 8}
 MOST_WAITING_OF_ONE = 8
 
-Kind = Literal["hand-in", "check", "run"]
-Outcome = ExerciseResult | ScriptRun
+Kind = Literal["hand-in", "check", "run", "rerun"]
+Outcome = ExerciseResult | ScriptRun | CaseScript
 
 
 @dataclass(eq=False)
@@ -39,6 +39,7 @@ class Job:
     attempt: Attempt | None = None
     id: uuid.UUID = field(default_factory=uuid.uuid4)
     lane: Lane = Lane.QUICK
+    check: str = ""  # whose failing case a rerun wants
     outcome: Future[Outcome | None] = field(default_factory=Future)  # none if it is to be tried again
 
 
@@ -70,7 +71,12 @@ class Jobs:
             if not job.attempt:
                 trials = self._trials.setdefault(job.person_id, [])
                 for each in trials:
-                    if (each.kind, each.exercise, each.work) == (job.kind, job.exercise, job.work):
+                    if (each.kind, each.exercise, each.check, each.work) == (
+                        job.kind,
+                        job.exercise,
+                        job.check,
+                        job.work,
+                    ):
                         return each
                 if len(trials) >= MOST_TRIALS:
                     raise TooOften("Your earlier requests are still waiting. Try again in a moment.")

@@ -22,7 +22,7 @@ from grader.api import Grader
 from grader.errors import GraderFault, UserError
 from grader.lanes import Lane, Overran
 from grader.record import ExerciseResult
-from grader.script_run import ScriptRun
+from grader.script_run import CaseScript, ScriptRun
 from grader.site.coursework.attempts import keep_result
 from grader.site.coursework.intake import Files
 from grader.site.coursework.people import students
@@ -33,6 +33,7 @@ from grader.site.grading.turns import Turns
 from grader.site.store.models import Attempt, Person
 from grader.site.store.packing import unpack_work
 from grader.submissions.submission import Work
+from grader.workers import tasks
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +107,10 @@ class Queue:
     def try_out(self, kind: Literal["check", "run"], person: Person, exercise: str, work: Work | Files) -> Job:
         """Have work checked or run, which leaves nothing stored."""
         return self._add(Job(kind, person.pk, exercise, work))
+
+    def rerun(self, person: Person, exercise: str, work: Work, check: str) -> Job:
+        """Have a failing public case written as a script. That is the spare workers' job, so it takes their lane."""
+        return self._add(Job("rerun", person.pk, exercise, work, lane=Lane.SLOW, check=check))
 
     def find(self, job_id: uuid.UUID, person: Person) -> Job | None:
         """A person's unfinished job, or their Check or Run that finished lately."""
@@ -198,6 +203,10 @@ def _do(grader: Grader, job: Job) -> tuple[Outcome, bytes]:
     if not isinstance(job.work, Work):
         run = grader.submit_run(job.exercise, job.work, lane=job.lane).result()
         return run, msgspec.msgpack.encode(run)
+    if job.kind == "rerun":
+        request = tasks.Rerun(job.exercise, job.work, job.check)
+        script = grader.submit_calls(partial(tasks.case_script, lane=job.lane), [request])[0].result()
+        return script, msgspec.msgpack.encode(script)
     [future] = grader.submit_work([(job.exercise, job.work)], hidden=job.kind == "hand-in", lane=job.lane)
     return future.result().decoded(), future.result().json
 
@@ -213,6 +222,7 @@ def _keep(graded: _Result) -> None:
 
 
 def _failure(job: Job) -> Outcome:
-    if job.kind == "run":
-        return ScriptRun(error="The site failed to run this, through no fault of yours. Try again.")
+    if job.kind in ("run", "rerun"):
+        apology = "The site failed to run this, through no fault of yours. Try again."
+        return ScriptRun(error=apology) if job.kind == "run" else CaseScript(refusal=apology)
     return ExerciseResult(job.exercise, 0, 0, held="The grader failed. No attempt was spent.")

@@ -10,7 +10,6 @@ from msgspec import Meta, Struct
 
 from grader.course.package_files import MAX_MODULES
 from grader.record import ExerciseResult, redact
-from grader.script_run import ScriptRun
 from grader.site.coursework import attempts, drafts
 from grader.site.coursework.awaiting import Notice
 from grader.site.coursework.intake import Files
@@ -18,7 +17,7 @@ from grader.site.coursework.joining import joined
 from grader.site.coursework.refusals import NotFound, Refused
 from grader.site.coursework.shown import late_answers
 from grader.site.coursework.terms import Terms
-from grader.site.grading.jobs import Job
+from grader.site.grading.jobs import Job, Outcome
 from grader.site.store.models import Attempt
 from grader.site.web.reading_time import rationed
 from grader.site.web.site import Request, own_terms
@@ -45,7 +44,7 @@ class Progress:
     """How far a hand-in, Check or Run has come. It holds only what the student may see."""
 
     id: uuid.UUID
-    outcome: ExerciseResult | ScriptRun | None  # none while it is queued; without what staff have added
+    outcome: Outcome | None  # none while it is queued; without what staff have added
     attempt: Attempt | None = None
     terms: Terms | None = None  # of that attempt
     notices: Sequence[Notice] = ()  # of a Check that has just been sent: what a hand-in of it would not get marked
@@ -86,6 +85,12 @@ def run(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Progres
     """Have the Python file run as a script."""
     job = request.site.queue.try_out("run", request.person, terms.exercise(exercise_id).id, sent.files)
     return _of_trial(request, job)
+
+
+def rerun(request: Request, terms: Terms, exercise_id: str, sent: Sent, check_id: str) -> Progress:
+    """Have a failing case of a public check written as a script."""
+    work = _work(request, terms, exercise_id, sent)
+    return _of_trial(request, request.site.queue.rerun(request.person, exercise_id, work, check_id))
 
 
 def progress(request: Request, id: uuid.UUID) -> Progress:

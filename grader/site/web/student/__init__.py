@@ -20,6 +20,7 @@ ROUTES = [
     route(f"{_WORK}/upload", with_context(drafting.describe_upload), SIGNED_IN, "POST"),
     route(f"{_WORK}/open", with_context(drafting.open_upload), SIGNED_IN, "POST"),
     route(f"{_WORK}/run", with_context(results.run), SIGNED_IN, "POST"),
+    route(f"{_WORK}/rerun/<check_id>", with_context(results.rerun), SIGNED_IN, "POST"),
     route(f"{_WORK}/check", with_context(results.check), SIGNED_IN, "POST"),
     route(f"{_WORK}/hand-in", with_context(results.hand_in), SIGNED_IN, "POST"),
     route(f"{_WORK}/personal", with_context(results.personal), SIGNED_IN, "POST"),

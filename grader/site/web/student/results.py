@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from grader.course.loading import select
 from grader.marking import is_question
 from grader.marks import make_record
-from grader.output.advice import NextStep, failing_lines, next_step
-from grader.record import ExerciseResult, Record, Source
-from grader.script_run import ScriptRun
+from grader.output.advice import NextStep, failing_lines, next_step_in
+from grader.record import ExerciseResult, Source
+from grader.script_run import CaseScript, ScriptRun
 from grader.site.coursework.editor_files import blank_files
 from grader.site.coursework.refusals import NotFound
 from grader.site.coursework.shown import Shown, shown_attempt, shown_check
@@ -32,6 +32,7 @@ class Reply:
     id: uuid.UUID
     html: str | None = None
     marks: Marks = field(default_factory=dict)
+    script: str = ""  # of a rerun
 
 
 def run(context: ExerciseContext) -> HttpResponse:
@@ -42,6 +43,12 @@ def run(context: ExerciseContext) -> HttpResponse:
 def check(context: ExerciseContext) -> HttpResponse:
     """Run the public checks."""
     return _answer(context, sending.check(context.request, context.terms, context.exercise.id, _sent(context)))
+
+
+def rerun(context: ExerciseContext, check_id: str) -> HttpResponse:
+    """Write a failing case of a public check as a script."""
+    progress = sending.rerun(context.request, context.terms, context.exercise.id, _sent(context), check_id)
+    return _answer(context, progress)
 
 
 def hand_in(context: ExerciseContext) -> HttpResponse:
@@ -78,6 +85,8 @@ def _answer(context: ExerciseContext, progress: sending.Progress) -> HttpRespons
     outcome, part = progress.outcome, context.request.GET.get("part")
     if outcome is None:
         return json(Reply(progress.id), 202)
+    if isinstance(outcome, CaseScript):
+        return json(Reply(progress.id, context.html("rerun", script=outcome), script=outcome.as_program()))
     if isinstance(outcome, ScriptRun):
         plots = [base64.b64encode(plot).decode() for plot in outcome.plots]
         marks = {place.file: {place.line: outcome.error} for place in outcome.traceback[-1:]}
@@ -105,11 +114,10 @@ def _of_check(context: ExerciseContext, result: ExerciseResult) -> str:
 
 
 def _next_step(shown: Shown) -> NextStep | None:
-    """What to do next. A question that an earlier attempt has answered needs nothing, and nor does an override."""
+    """What to do next. A question that an earlier attempt has answered needs nothing."""
     noticed = {notice.check_id for notice in shown.notices}
-    checks = [each for each in shown.result.checks if not (each.override or (is_question(each) and each.id in noticed))]
-    rest = replace(shown.result, checks=checks)
-    return next_step(Record(id="", name="", score=rest.score, max_score=rest.max_score, exercises=[rest]))
+    checks = [each for each in shown.result.checks if not (is_question(each) and each.id in noticed)]
+    return next_step_in(replace(shown.result, checks=checks))
 
 
 def _marks(result: ExerciseResult) -> Marks:

@@ -26,7 +26,7 @@ export function sayIfOutdated() {
 }
 
 // A button does one thing at a time, so that a double click does it once. It keeps the focus meanwhile.
-async function whileBusy(button, work) {
+export async function whileBusy(button, work) {
   if (button.ariaDisabled) return;
   button.ariaDisabled = true;
   try {

@@ -42,6 +42,11 @@ export function fillFields(text) {
   }
 }
 
+export function goToField(text, line) {
+  const places = locate(text.split("\n"));
+  (inputs.find((input) => places.get(pathOf(input)) === line - 1) ?? inputs[0]).focus();
+}
+
 function withAnswer(text, input) {
   const lines = text.split("\n");
   const number = locate(lines).get(pathOf(input));

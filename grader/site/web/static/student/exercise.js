@@ -1,9 +1,10 @@
 // The exercise page: recover any unsaved edits, open the files, and connect the buttons and keys.
 
-import { bringBack, check, handIn, run, sayIfOutdated, showAttempt, showLastAttempt, showPanel } from "./actions.js";
+import { bringBack, check, handIn, run, sayIfOutdated, showAttempt, showLastAttempt, showPanel, whileBusy } from "./actions.js";
 import { draft } from "./draft.js";
 import { goTo, startFiles } from "./files.js";
 import { $, fill } from "./html.js";
+import { downloadRerun, rerun } from "./rerun.js";
 import { notify, showStatus } from "./status.js";
 import "./upload.js";
 
@@ -30,6 +31,7 @@ const commands = {
   run,
   check: () => check(),
   "hand-in": () => handIn(),
+  "download-rerun": downloadRerun,
   keys: () => $("#keys-dialog").showModal(),
   "close-output": () => {
     $("#output").hidden = true;
@@ -45,6 +47,7 @@ document.addEventListener("click", ({ target }) => {
     showPanel(panel);
     $(`#${panel}`).focus({ preventScroll: true });
   } else if (file) goTo(file, Number(line));
+  else if (button.dataset.rerun) whileBusy(button, () => rerun(button.dataset.rerun));
   else if (result) showAttempt(result);
   else if (restore) bringBack(JSON.parse(restore));
   else if (close !== undefined) button.closest("dialog").close();

@@ -1,11 +1,12 @@
 // A tab for each file, and under it the editor, the fields of typed or written answers, or the chosen table.
 
-import { fillFields, fitsFields, showPersonalInputs, startAnswers } from "./answers.js";
+import { fillFields, fitsFields, goToField, showPersonalInputs, startAnswers } from "./answers.js";
 import { draft } from "./draft.js";
 import { edit, goToLine, markLines } from "./editor.js";
 import { $, make } from "./html.js";
 import { previewProofs } from "./proofs.js";
 import { start } from "./start.js";
+import { notify } from "./status.js";
 import { fillQuestions, fitsQuestions, goToQuestion, startWriting } from "./writing.js";
 
 const ANSWERS = `${start.exercise}.yaml`;
@@ -47,9 +48,10 @@ export function openFile(name) {
 }
 
 export function goTo(name, line) {
-  if (!(name in draft.files)) return;
+  if (!(name in draft.files)) return notify(`${name} is not in the editor. Open it there, or bring it back under History.`);
   openFile(name);
   if (!$("#editor").hidden) goToLine(line);
+  else if (name === ANSWERS) goToField(draft.files[name], line);
   else if (name === WRITING) goToQuestion();
 }
 
