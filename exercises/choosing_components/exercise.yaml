@@ -7,6 +7,19 @@ statement: |
   `X` has $n$ samples as rows and $d \ge 2$ features as columns, and may hold integers. Leave all arguments unchanged.
   Any library function is allowed. Don't round: numbers must be right to a relative $10^{-6}$, however small they are.
 
+  ### A small example
+
+  Say that the eigenvalues are 13, 6, 3, 2 and 1, which add up to 25.
+
+  - **By variance.** The running shares are 0.52, 0.76, 0.88, 0.96 and 1. To keep 80% takes $k = 3$.
+  - **By the scree test.** The last three lie on the line $6 - j$. At $j = 1$ and 2 its heights are 5 and 4, and both 13
+    and 6 stand above it, so $k = 2$.
+  - **By prediction.** If models on 1, 2 and 3 components have the errors $(9, 7)$, $(3, 5)$ and $(4, 6)$ on two
+    held-out blocks, the means are 8, 4 and 5, so $k = 2$.
+
+  ![A scree plot of the eigenvalues 13, 6, 3, 2 and 1. A straight line runs through the last three, the rubble. The
+  first two, the cliff, stand above it.](idea.svg)
+
   ### 1. The spectrum
 
   `spectrum(X)` returns all $d$ eigenvalues $\lambda_1 \ge \dots \ge \lambda_d$ of the covariance matrix
@@ -51,13 +64,35 @@ statement: |
   - `errors[i]` is the mean over the blocks for `candidates[i]`, and `k` is the candidate with the least error.
     The candidates come as a list, in any order.
 hints:
-  - Work through the two small examples of the statement on paper first. Components are counted from 1, and Python's
-    positions from 0.
-  - "`np.cov(X, rowvar=False)` centres and divides by n − 1. `np.linalg.eigvalsh` lists the smallest eigenvalue first.
-    `np.cumsum` gives the running totals."
-  - "`np.polyfit(j[-tail:], eigenvalues[-tail:], 1)` fits the line, and `np.polyval` evaluates it at every j. Then count
-    in a loop that ends at the first eigenvalue not above the line, or after d − tail steps."
-  - "For each candidate, hand `make_pipeline(StandardScaler(), PCA(k), LinearRegression())` and the raw X to
-    `cross_val_score`, with `scoring=\"neg_mean_squared_error\"`. Negate the mean, and look up the best position in
-    `candidates`."
+  spectrum:
+    - The covariance matrix is $d \times d$. Centre the columns, and don't scale them.
+    - >-
+      `np.cov(X, rowvar=False)` centres, and divides by $n - 1$.
+    - >-
+      `np.linalg.eigvalsh` lists the smallest eigenvalue first, so reverse its result.
+  k_by_variance:
+    - >-
+      Work through the statement's $(6, 3, 1)$ on paper. The eigenvalues are variances already, so need no square or
+      root.
+    - >-
+      `np.cumsum` gives the running totals. Divide them by the sum.
+    - >-
+      `np.argmax(shares >= threshold)` is the first position that reaches it. Positions count from 0, but components
+      from 1.
+  scree_line:
+    - The line is fitted to the tail only, but is wanted at every $j$.
+    - Make one array `j` of all the positions, and use it for both. Numbering the tail afresh would shift the line.
+    - >-
+      `np.polyfit(j[-tail:], eigenvalues[-tail:], 1)` fits the line, and `np.polyval` evaluates it at every `j`.
+  k_by_scree:
+    - Compare the eigenvalues with your `scree_line`. Is $k$ simply the number that lie above it?
+    - >-
+      There are two reasons to stop for good: an eigenvalue that is not above the line, and the start of the tail.
+    - Start at `k = 0`, and add 1 while `k < len(eigenvalues) - tail` and `eigenvalues[k]` is above the line.
+  k_by_cross_validation:
+    - Begin with one candidate. The scaler and the PCA belong to the model, so they must be fitted anew for each block.
+    - >-
+      Hand `make_pipeline(StandardScaler(), PCA(k), LinearRegression())` and the raw `X` to `cross_val_score`, with
+      `cv=KFold(folds)` and `scoring="neg_mean_squared_error"`.
+    - Negate each mean to get an error. `np.argmin(errors)` is a position, so look it up in `candidates`.
 limits: {seconds: 3}

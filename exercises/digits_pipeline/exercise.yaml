@@ -17,6 +17,19 @@ statement: |
   and directions. If they are fitted before the split, they have seen the held-out samples, and the estimate is no longer
   honest. A `Pipeline` prevents that, because cross-validation refits all of its steps for each fold.
 
+  ### A small example
+
+  Four standardised features have the eigenvalues 2.2, 1, 0.6 and 0.2. The running shares are 0.55, 0.8, 0.95 and 1, so
+  a threshold of 0.9 takes 3 components.
+
+  Now a leak. A feature has the values 1, 2, 3 and 10, and the last is held out. An honest scaler learns the mean 2 from
+  the first three, and finds the held-out value 8 away. One fitted to all four learns the mean 4, and finds it only 6
+  away. The test sample has made itself look more ordinary.
+
+  ![Above, the share of the digits' variance rises with the number of components, and passes 90% at 31 of 64. Below,
+  five rounds of cross-validation: in each, one fold is only scored, and the scaler, the PCA and the classifier are
+  fitted to the other four.](idea.svg)
+
   ### Your task
 
   1. `components_for_variance(X, threshold)` returns the smallest number of components of the **standardised** `X` whose
@@ -48,12 +61,26 @@ statement: |
   Half of the features cost one point of accuracy. Fitting before the split would hardly move these figures, so they can't
   tell you whether you did. A hidden check can.
 hints:
-  - StandardScaler().fit_transform(X) standardises, and copes with constant columns.
-  - >-
-    PCA().fit(Z).explained_variance_ratio_ lists each component's share, and np.cumsum adds them up. Positions count from
-    0, but numbers of components from 1.
-  - make_pipeline(StandardScaler(), PCA(n_components), LogisticRegression(max_iter=1000)) names the steps for you.
-  - >-
-    compare_accuracy needs no fit or transform of its own. Give the raw X to
-    cross_val_score(build_pipeline(...), X, y, cv=cv), once with None and once with n_components, and take the means.
+  components_for_variance:
+    - Standardise first. `StandardScaler().fit_transform(X)` does it, and copes with constant columns.
+    - >-
+      `PCA().fit(Z).explained_variance_ratio_` lists each component's share, and `np.cumsum` adds them up.
+    - >-
+      `np.argmax(running >= threshold)` is the first position that reaches it. Positions count from 0, but components
+      from 1.
+  build_pipeline:
+    - A pipeline is a list of steps, in order. Make new ones at every call, and fit nothing.
+    - >-
+      `PCA(None)` keeps all the components, but is still a step. For `None`, the list must be one shorter.
+    - >-
+      Let `middle` be `[]` or `[PCA(n_components)]`, and return
+      `make_pipeline(StandardScaler(), *middle, LogisticRegression(max_iter=1000))`.
+  compare_accuracy:
+    - Which samples may the scaler and the PCA see, in each round?
+    - >-
+      This function needs no `fit` or `transform` of its own. Given a pipeline, `cross_val_score` refits every step for
+      each fold.
+    - >-
+      Give the raw `X` to `cross_val_score(build_pipeline(...), X, y, cv=cv)`, first with `None` and then with
+      `n_components`, and take the means.
 limits: {seconds: 5}

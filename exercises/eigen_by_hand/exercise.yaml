@@ -15,6 +15,17 @@ statement: |
   Its roots are the eigenvalues. For each root, solve $(A - \lambda I) v = 0$. The two equations say the same thing, so
   one is enough, and any non-zero solution will do.
 
+  ### A small example
+
+  Take $A = \begin{pmatrix} 1 & 6 \\ 1 & 0 \end{pmatrix}$. Its trace is 1 and its determinant is $0 - 6 = -6$, so the
+  polynomial is $\lambda^2 - \lambda - 6 = (\lambda - 3)(\lambda + 2)$.
+
+  - For $\lambda = 3$, the first row of $A - 3I$ says $-2x + 6y = 0$, which $v = (3, 1)$ solves. Indeed $Av = (9, 3)$.
+  - For $\lambda = -2$, the first row of $A + 2I$ says $3x + 6y = 0$, which $w = (2, -1)$ solves. Indeed $Aw = (-4, 2)$.
+
+  ![Three vectors and their images under A. The vector v is stretched threefold along its own line, and w is doubled and
+  reversed along its own. The vector x = (0, 1) is turned to (6, 0), so it is no eigenvector.](idea.svg)
+
   ### Part 1: on paper
 
   Work through two matrices, and type your answers into `eigen_by_hand.yaml`.
@@ -51,14 +62,39 @@ statement: |
     or a direction by at least 5°.
   - The arguments are NumPy arrays, perhaps of integers. Leave them unchanged.
 hints:
-  - The two eigenvalues add up to the trace and multiply to the determinant. In both matrices they are integers.
-  - >-
-    If the first row of A − λI is (p, q), you need p·x + q·y = 0, and (x, y) = (q, −p) does it. Multiply A by your vector to
-    be sure.
-  - >-
-    In verify, sort the claimed pairs and NumPy's pairs by eigenvalue, with np.argsort, and compare them with np.allclose.
-    The rows of np.linalg.eig(A)[1].T are NumPy's eigenvectors.
-  - >-
-    Two non-zero vectors u and v are multiples of each other exactly when abs(u @ v) equals norm(u) * norm(v). Refuse a zero
-    vector first.
+  given:
+    - >-
+      Go in the order of the file, since each answer feeds the next: the trace and the determinant give the polynomial,
+      and its roots are the eigenvalues.
+    - >-
+      The two eigenvalues add up to the trace and multiply to the determinant. Here they are whole numbers. Mind the
+      minus sign in front of the trace in the polynomial.
+    - >-
+      Subtract $\lambda$ from the diagonal only. If the first row is then $(p, q)$, you need $px + qy = 0$, and
+      $(q, -p)$ does it. Multiply $A$ by your vector to be sure.
+  student:
+    - Your personal matrix follows from your name, so it can't be drawn until `student:` has one.
+    - >-
+      Write your full name after the colon and a space, on the same line. Another name gives another matrix, so keep it
+      as it is from then on.
+  personal:
+    - >-
+      Are you working on your own matrix? `show` prints it, and the site shows it above your answers. The method is the
+      same as for the given one.
+    - >-
+      Negative entries are where it goes wrong. Put brackets round each, as in $(-3)(2) - (-1)(4)$, and check that your
+      eigenvalues add up to the trace. They are whole numbers.
+    - >-
+      For a negative eigenvalue, subtracting $\lambda$ makes the diagonal larger. If the first row of $A - \lambda I$ is
+      $(p, q)$, take $(q, -p)$, and write it beside the eigenvalue that you used.
+  verify:
+    - >-
+      A right claim can differ from NumPy's in three harmless ways: its order, each vector's sign, and each vector's
+      length. Deal with one at a time.
+    - >-
+      Sort the claimed pairs and NumPy's pairs by eigenvalue, with `np.argsort`, and compare the values with
+      `np.allclose`. The rows of `np.linalg.eig(A)[1].T` are NumPy's eigenvectors.
+    - >-
+      Refuse a vector of length 0 first. Then `v` is a multiple of the unit vector `u` exactly when
+      `np.isclose(abs(v @ u), np.linalg.norm(v))`.
 limits: {seconds: 1}

@@ -16,6 +16,19 @@ statement: |
 
   $$\|A - A_k\|_F = \sqrt{\sigma_{k+1}^2 + \sigma_{k+2}^2 + \dots}$$
 
+  ## A small example
+
+  This 2 × 2 image has two layers, with the weights 6 and 2:
+
+  $$\begin{pmatrix} 4 & 2 \\ 2 & 4 \end{pmatrix} = \begin{pmatrix} 3 & 3 \\ 3 & 3 \end{pmatrix} + \begin{pmatrix} 1 & -1 \\ -1 & 1 \end{pmatrix}.$$
+
+  The first is $6 \, u_1 v_1^T$, with $u_1 = v_1 = (1, 1) / \sqrt{2}$. Keep only that, and every pixel is off by 1, so
+  the error is $\sqrt{1 + 1 + 1 + 1} = 2$: just the weight left out. It holds $36 / (36 + 4) = 0.9$ of the energy. But
+  it takes 5 numbers for 4 pixels, so layers pay only in larger images.
+
+  ![A face of 10 by 10 pixels beside its first one, two and three layers, which hold 50%, 80% and 89% of its energy. One
+  layer is a pattern of stripes; with three, the eyes and the mouth are there.](idea.svg)
+
   ## Tasks
 
   | Function | Returns |
@@ -39,12 +52,23 @@ statement: |
     without clipping or rounding.
   - Pixels must be right to within 0.01, and the other results to four decimals.
 hints:
-  - Print the shapes of `U`, `s` and `Vt` for a 3 × 5 image. Which parts of each belong to the first k layers?
-  - >-
-    The first k layers use `U[:, :k]`, `s[:k]` and `Vt[:k]`. Multiply them as matrices, with `np.diag(s[:k])` in the
-    middle.
-  - >-
-    `error` and `energy` need only the singular values, which `np.linalg.svd(image, compute_uv=False)` gives. Square
-    them, and split them into `[:k]` and `[k:]`.
-  - One layer takes m + n + 1 numbers. Multiply by k, and divide by the number of pixels.
+  low_rank:
+    - Print the shapes of `U`, `s` and `Vt` for a 3 × 5 image. Which parts of each belong to the first `k` layers?
+    - >-
+      The $u_i$ are columns, but the $v_i$ are rows: `Vt` is transposed already. The first `k` layers use `U[:, :k]`,
+      `s[:k]` and `Vt[:k]`.
+    - Multiply the three as matrices, with `np.diag(s[:k])` in the middle, and return the floats.
+  error:
+    - You can subtract the two images, or let Eckart–Young do it for you.
+    - >-
+      `np.linalg.svd(image, compute_uv=False)` gives only the singular values. Which of them are left out?
+    - Square `s[k:]`, add up, and take the root.
+  energy:
+    - The energy of a layer is its weight squared. Check yours on the small example.
+    - You need only the singular values, and the result is a share between 0 and 1.
+    - With `squares = s**2`, divide the sum of `squares[:k]` by the sum of all. Take no root.
+  storage:
+    - Count the numbers in one layer. How long is $u$, and how long is $v$?
+    - The image needn't be square, and the weight $\sigma$ has to be stored too.
+    - One layer takes $m + n + 1$ numbers. Multiply by $k$, and divide by the number of pixels.
 limits: {seconds: 2}

@@ -31,23 +31,49 @@ statement: |
   Last, the scores along $w_1$ and $w_2$ are **uncorrelated**: their covariance, $w_1^T \Sigma w_2$, is zero. A right angle
   alone would not give that. It also takes $w_1$ being an eigenvector.
 
+  ## A small example
+
+  Let $\Sigma = \begin{pmatrix} 5 & 3 \\ 3 & 5 \end{pmatrix}$.
+
+  - Along $w = (1, 0)$ the variance is 5. But $\Sigma w = (5, 3)$ is no multiple of $w$, so $w$ is not stationary:
+    turning it to $(0.8, 0.6)$ raises the variance to 7.88.
+  - For $w_1 = (1, 1) / \sqrt{2}$, $\Sigma w_1 = 8 w_1$. It is stationary with $\alpha = 8$, and the variance along it
+    is 8.
+  - At right angles lies $w_2 = (-1, 1) / \sqrt{2}$, with the variance 2, and $w_1^T \Sigma w_2 = 0$. The axes $(1, 0)$
+    and $(0, 1)$ are at right angles too, yet their scores have the covariance 3.
+
+  ![The unit circle, with three ellipses on which wᵀΣw is 8, 5 and 2. The middle one crosses the circle. The outer one
+  only touches it, at w₁, and the inner one at w₂: where the curves touch, w is stationary.](idea.svg)
+
   ## Task
 
   Prove the theorems below, in `lagrange_components.proof`. The stationarity equations are given, so you needn't
   differentiate anything. Each theorem is marked on its own. The file shows how to write a proof.
 hints:
-  - >-
-    The square (w·x)² is wᵀ (x xᵀ) w. Rewrite each term of the sum like that, and then take w out of the sum on both
-    sides.
-  - >-
-    Rearrange the first stationarity equation into Σ w = α w. Put that into wᵀ Σ w, and use the constraint on the
-    length of w.
-  - >-
-    You know what Σ does to w₁, so make it act on w₁. The covariance of the scores can be written w₂ᵀ Σ w₁, by the
-    steps of the first proof. For β, symmetry gives w₁·(Σ w₂) = (Σ w₁)·w₂; show that this is 0.
-  - >-
-    For β, take the inner product of the second stationarity equation with w₁. Of its three terms, two vanish, and the
-    third is β (w₁·w₁).
+  variance:
+    - >-
+      $\Sigma$ is made of the matrices $x_i x_i^T$. Can you find one hidden in $(w \cdot x_i)^2$?
+    - The square `(w·x_i)²` is `w^T x_i x_i^T w`. Rewrite each term of the sum like that.
+    - Take $w$ out of the sum on both sides. What stands between, with the divisor, is $\Sigma$ by `covariance`.
+  first_component:
+    - There are two things to show, and the first helps with the second.
+    - Rearrange the stationarity equation into `Σ w = α w`.
+    - Put that into `w^T Σ w`, which gives `α (w·w)`, and use `unit`.
+  multiplier:
+    - >-
+      $\beta$ multiplies $w_1$ in an equation of vectors. Which operation picks out the part along $w_1$?
+    - >-
+      Take the inner product of `stationary` with `w1`. Of its three terms, two should vanish. The hard one is
+      `w1·(Σ w2)`.
+    - >-
+      You know what $\Sigma$ does to $w_1$, so move it across by `symmetric`: `w1·(Σ w2) = (Σ w1)·w2 = λ1 (w1·w2) = 0`.
+      What is left is `β (w1·w1) = 0`.
+  uncorrelated:
+    - Begin as in the proof of `variance`, but with two different directions.
+    - >-
+      The sum can be written with $\Sigma$ between the two vectors, in either order. Choose the one in which $\Sigma$
+      acts on the vector that you know about.
+    - Reach `w2^T Σ w1` by `covariance`. Then `first` makes it `λ1 (w2·w1)`, and `orthogonal` ends it.
 theorems:
   variance:
     title: The variance of centred points along w is wᵀΣw

@@ -14,6 +14,17 @@ statement: |
   eigenvector for the eigenvalue 1. The part of $x$ along the other eigenvector is multiplied by its eigenvalue, 0.4,
   at every step, and dies away.
 
+  ## A small example
+
+  A steady state is where the flows balance. In the weather chain, $0.2 \, \pi_1$ flows from sun to rain and
+  $0.4 \, \pi_2$ flows back. They are equal when $\pi_1 = 2 \pi_2$, and entries that sum to 1 make that $(2/3, 1/3)$.
+
+  The distance from it shrinks by the other eigenvalue. After rain, the chance of sun is short of $2/3$ by 0.667, 0.267,
+  0.107, …, each 0.4 times the last.
+
+  ![Sun leads to sun with probability 0.8 and to rain with 0.2; rain leads to sun with 0.4 and to rain with 0.6. Below,
+  the chance of sun over six days settles at 2/3, whether the first day is sunny or rainy.](idea.svg)
+
   ## Tasks
 
   **1. `evolve(P, state, steps)`** returns the state after `steps` steps. `steps` may be 0.
@@ -39,14 +50,27 @@ statement: |
   - $P$ needn't be diagonalisable, and entries of $\pi$ may be 0.
   - Each function returns a vector of $n$ real numbers. Each entry must be right to within $10^{-4}$.
 hints:
-  - One step is the matrix product `P @ state`. Try your `evolve` on the weather example before you go on.
-  - >-
-    `np.linalg.eig` returns the eigenvalues in no particular order, and the eigenvectors as columns of length 1.
-    Which column do you need, and how does it differ from a vector of probabilities?
-  - >-
-    Choose the column with `np.argmin(np.abs(values - 1))`, take its real part, and divide it by its sum. That also
-    repairs its sign.
-  - >-
-    For PageRank, make a float copy of `links`, fill each column of zeros with ones, and divide each column by its sum.
-    That is S. Then pass `damping * S + (1 - damping) / n` to `steady_state`.
+  evolve:
+    - Try one step of the weather example on paper. Does the state stand to the left of $P$, or to the right?
+    - >-
+      One step is `P @ state`, and each step starts from the result of the last. With `steps=0`, the state comes back as
+      it is.
+    - >-
+      Loop over `range(steps)` with `state = P @ state`, or use `np.linalg.matrix_power`. `P ** steps` is something
+      else.
+  steady_state:
+    - >-
+      $P \pi = \pi$ is an eigenvalue equation. For which eigenvalue?
+    - >-
+      `np.linalg.eig` returns the eigenvalues in no particular order, and the eigenvectors as columns of length 1. Which
+      column do you need, and how does it differ from a vector of probabilities?
+    - >-
+      Choose the column with `np.argmin(np.abs(values - 1))`, take its real part, and divide it by its sum. That also
+      repairs its sign.
+  pagerank:
+    - Column $j$ of `links` holds the links on page $j$. What turns it into probabilities, and what if it is all zeros?
+    - >-
+      Make a float copy of `links`, fill each column of zeros with ones, and divide each column by its sum, with
+      `axis=0`. That is $S$.
+    - Pass `damping * S + (1 - damping) / n` to your `steady_state`.
 limits: {seconds: 1}

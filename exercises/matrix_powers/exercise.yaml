@@ -16,6 +16,17 @@ statement: |
 
   $$A^k = V \Lambda^k V^{-1}.$$
 
+  ### A small example
+
+  $A = \begin{pmatrix} 2 & -1 \\ 0 & 1 \end{pmatrix}$ doubles $v_1 = (1, 0)$ and leaves $v_2 = (1, 1)$ as it is, so its
+  eigenvalues are 2 and 1. Their sum is its trace, 3, and their product its determinant, 2.
+
+  To apply $A^3$ to $x = (3, 2)$, split it as $x = v_1 + 2 v_2$. Then $A^3 x = 8 v_1 + 2 v_2 = (10, 2)$, with no product
+  of matrices at all. Step by step you get the same: $(4, 2)$, $(6, 2)$, $(10, 2)$.
+
+  ![The vectors x, Ax, A²x and A³x all end at height 2, ever farther to the right. Their part along v₁ doubles at each
+  step while their part along v₂ stays, so they lean towards v₁.](idea.svg)
+
   ### Part 1: proofs
 
   Prove the theorems below in `matrix_powers.proof`. That file shows how to write a proof.
@@ -40,18 +51,50 @@ statement: |
     imaginary part that is only rounding error.
   - Powers grow fast. NumPy's integers wrap around beyond $9 \cdot 10^{18}$ without a warning; floats don't.
 hints:
-  - >-
-    The first theorem is an induction on k. In the step, write A^(k+1) v as A (A^k v), so that the induction hypothesis can
-    be used.
-  - >-
-    For a combination of eigenvectors, multiply out first, and then cite the first theorem once for each vector. For
-    invertibility, go through the determinant, one equivalence at a time.
-  - >-
-    values, V = np.linalg.eig(A) gives Λ and V. Keep them complex until the end. V.T is the inverse of V only for symmetric
-    matrices, so use np.linalg.inv(V).
-  - >-
-    A^k is (V @ np.diag(values**k) @ np.linalg.inv(V)).real. The other three functions need no eigenvectors: values**k, a
-    sum and a product, and a comparison of np.abs(values).min() with np.abs(values).max().
+  power:
+    - The claim is about every $k$, and each power is made from the one before. Which kind of proof fits that?
+    - >-
+      Use induction on $k$. The base, $k = 1$, is the given equation. In the step, write `A^(k+1) v` as `A (A^k v)`, so
+      that the induction hypothesis can be used.
+    - >-
+      After the hypothesis you have `A (λ^k v)`. A number can move in front of a matrix, which leaves `A v`, and you
+      know what that is.
+  combination:
+    - This needs no second induction. You may use the theorem `power`, even if you haven't proved it.
+    - >-
+      Multiply out first: a matrix acts on each term of a sum, and numbers move to the front.
+    - Start with `A^k (c1 v1 + c2 v2) = c1 A^k v1 + c2 A^k v2`, and then cite `power` once for each vector.
+  invertibility:
+    - Look at the facts that you may use. Which quantity is linked both to being invertible and to the eigenvalues?
+    - Go through the determinant, one `<=>` at a time, so that you prove both directions at once.
+    - >-
+      Begin with `invertible(A) <=> det A ≠ 0`. Then either write the determinant as the product of the eigenvalues, or
+      read `det A` as `det(A − 0 I)`.
+  matrix_power:
+    - The statement has the formula. Which of its three factors is easy to raise to a power?
+    - >-
+      `values, V = np.linalg.eig(A)` gives $\Lambda$ and $V$. Keep them complex until the end. `V.T` is the inverse only
+      if the eigenvectors are orthonormal, so use `np.linalg.inv(V)`.
+    - Multiply `V`, `np.diag(values**k)` and the inverse of `V` with `@`, and take `.real` of the finished product.
+  spectrum_of_power:
+    - What does your first theorem say about the eigenvalues of $A^k$?
+    - >-
+      You need no eigenvectors, so don't call `matrix_power`: it fails for a matrix that is not diagonalisable.
+    - Raise `np.linalg.eigvals(A)` to the power `k`. Keep the repeats and the imaginary parts.
+  trace_and_determinant:
+    - You get the eigenvalues, and not the matrix. One result is their sum, and the other their product.
+    - >-
+      Complex eigenvalues come in conjugate pairs, so both results are real. But $(1 + 2i)(1 - 2i)$ is 5, not 1: take
+      the real part last.
+    - >-
+      Convert with `values.astype(complex)`, so that integers can't wrap round. Then take `.real` of `np.sum` and of
+      `np.prod`.
+  is_invertible:
+    - One zero eigenvalue is enough to spoil it. When does the statement count an eigenvalue as zero?
+    - >-
+      Don't test the determinant: many small eigenvalues make it tiny though none is zero. Compare moduli, from
+      `np.abs(values)`, with each other.
+    - The matrix is invertible if the smallest modulus is strictly greater than `1e-10` times the largest.
 limits: {seconds: 1}
 forbidden:
   matrix_power: [numpy.linalg.matrix_power, scipy.linalg.fractional_matrix_power, scipy.sparse.linalg.matrix_power]

@@ -14,6 +14,23 @@ statement: |
   `matvec(x)` returns $Ax$. Give it a real, finite array of shape `(n,)`, or one of shape `(n, m)` to multiply $m$
   columns at once. The grader does the multiplying, and **each column counts as one product**.
 
+  ### A small example
+
+  Take $v = (1, 0, 0)$, and a matrix whose largest eigenvalue is 3.414:
+
+  $$A = \begin{pmatrix} 2 & 1 & 0 \\ 1 & 2 & 1 \\ 0 & 1 & 2 \end{pmatrix}.$$
+
+  The first product is $Av = (2, 1, 0)$. Power iteration spends the second on that vector, and estimates the eigenvalue
+  as $14 / 5 = 2.8$.
+
+  Instead, spend it on the new part of that vector, $(0, 1, 0)$. Now you know what $A$ does to the whole plane of the
+  first two axes, where it acts as $T = \begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix}$. The best direction in that plane
+  is $(1, 1, 0)$, and gives 3. The same two products have bought a better answer.
+
+  ![The error of the leading eigenvector against the number of products, for a matrix of size 1,000 whose next modulus
+  is 0.6 times the largest. The Lanczos method reaches a sine of 0.01 after 11 products, and power iteration after
+  18.](idea.svg)
+
   ### The rules
 
   | | |
@@ -42,14 +59,20 @@ statement: |
   products. Stop when each wanted pair has a small residual $\lVert Ay - \theta y \rVert$, where $y = Q^\top s$. This
   takes about 40 products in all. Can you do with fewer?
 hints:
-  - Get full marks first with power iteration and deflation. Start from a random vector, as a fixed one such as all ones
-    can be orthogonal to the eigenvector that you want.
-  - You can't subtract from A, but you can subtract from its products. Or remove the known eigenvectors from v at each
-    step. Either way, one product for each step is enough.
-  - For Lanczos, multiply the newest row of Q by A, subtract its projection on all the rows of Q, and normalise what is
-    left to get the next row. Store each product too. Then T and the residuals cost no further products.
-  - "With the products as rows of W, `theta, S = np.linalg.eigh(Q @ W.T)`. Keep the k columns of largest `abs(theta)`.
-    The vectors are `S.T @ Q`, and their products `S.T @ W`. A residual below 1e-3·|θ| is accurate enough here."
+  top_eigenpairs:
+    - >-
+      Get full marks first with power iteration and deflation. Start from a random vector, as a fixed one such as all
+      ones can be orthogonal to the eigenvector that you want.
+    - >-
+      You can't subtract from $A$, but you can subtract from its products. Or remove the known eigenvectors from $v$ at
+      each step. Either way, one product for each step is enough.
+    - >-
+      For Lanczos, multiply the newest row of `Q` by $A$, subtract its projection on all the rows of `Q`, and normalise
+      what is left to get the next row. Store each product too. Then $T$ and the residuals cost no further products.
+    - >-
+      With the products as rows of `W`, `theta, S = np.linalg.eigh(Q @ W.T)`. Keep the `k` columns of largest
+      `abs(theta)`. The vectors are `S.T @ Q`, and their products `S.T @ W`. A residual below `1e-3 * abs(theta)` is
+      accurate enough here.
 limits: {seconds: 3}
 forbidden:
   "*":

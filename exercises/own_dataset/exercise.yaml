@@ -6,6 +6,19 @@ statement: |
   your file and on a hidden data set. No report shows a row of your file, but your teacher receives it, so don't hand in
   confidential data.
 
+  ### A small example
+
+  One feature has the training values 1, `NaN` and 3, and the test value 8. The gap is filled with the training mean, 2.
+  The column $(1, 2, 3)$ then has the deviation 0.816, as `StandardScaler` divides by $n$, so the test value becomes
+  $(8 - 2) / 0.816 = 7.35$. Had the test row been let in, the gap would have been filled with 4, and the model would
+  have trained on a trace of its own test.
+
+  If two splits then give the accuracies $(0.96, 0.92)$ on all the features and $(0.94, 0.92)$ on the components, the
+  result is $(0.94, 0.93)$: PCA cost one point.
+
+  ![The data is filled in and scaled, and then goes to a classifier either directly, as 30 features, or through PCA, as
+  7 scores. Below, the share of the variance of the breast cancer data first passes 90% at 7 components.](idea.svg)
+
   ### 1. The file
 
   Save your table from a spreadsheet as `own_dataset.csv`, in place of the stub. It needs:
@@ -56,10 +69,26 @@ statement: |
   measurement. As a guide, the Wisconsin breast cancer data (Wolberg, Street and Mangasarian, 1995) has 30 features and
   needs 7 components.
 hints:
-  - Start with the file. Rename the column that you want to predict to `target`, save as CSV, and run a check to see how it
-    is read.
-  - "`make_pipeline(*steps)` builds a pipeline from a list, so you can add `PCA(k)` to the list only if k is not None."
-  - Prepare X with the imputer and the scaler, fit `PCA()` to the result, and take `np.cumsum` of its
-    `explained_variance_ratio_`. The first position that reaches 0.9 is one less than k.
-  - "`cross_val_score(build_model(k), X, y, cv=splits).mean()` refits every step for each split. Give it the raw X."
+  components_needed:
+    - >-
+      Is the file read as you meant? Name the column to predict `target`, save as CSV, and look at what the check says
+      of it. Then prepare `X`: first fill, then scale.
+    - >-
+      Pass `X` through `SimpleImputer().fit_transform` and `StandardScaler().fit_transform`, and fit `PCA()` to the
+      result.
+    - Take `np.cumsum` of its `explained_variance_ratio_`. The first position that reaches 0.9 is one less than $k$.
+  build_model:
+    - >-
+      The order matters: each step needs what the one before has done. Fit nothing here.
+    - >-
+      `make_pipeline(*steps)` builds a pipeline from a list, so you can add `PCA(k)` only if `k` is not `None`.
+    - The list is `SimpleImputer()`, `StandardScaler()`, perhaps `PCA(k)`, and `RidgeClassifier()`.
+  compare_models:
+    - Don't prepare `X` here. Filling and scaling are steps of the model, and may see only the training rows.
+    - >-
+      For each pair in `splits`, fit a new `build_model(...)` to `X[train]` and `y[train]`, and score it on the test
+      rows.
+    - >-
+      `cross_val_score(build_model(k), X, y, cv=splits).mean()` does all that. Call it with `None` first, and then with
+      `k`.
 limits: {seconds: 10}

@@ -19,6 +19,20 @@ statement: |
   along them: $k$ numbers in place of $d$. Going back, $T W$ plus the mean is the point nearest to each sample in the
   flat through the mean that the components span. With $k = d$ it is the sample itself.
 
+  ## A small example
+
+  The samples $(7, 3)$, $(5, 5)$, $(4, 2)$, $(3, -1)$ and $(1, 1)$ have the mean $(4, 2)$. Centred, they are $(3, 1)$,
+  $(1, 3)$, $(0, 0)$, $(-1, -3)$ and $(-3, -1)$, so
+
+  $$C = \frac{1}{4} \begin{pmatrix} 20 & 12 \\ 12 & 20 \end{pmatrix} = \begin{pmatrix} 5 & 3 \\ 3 & 5 \end{pmatrix}.$$
+
+  The variances are 8 and 2, and the first component is $w_1 = (1, 1) / \sqrt{2}$. By the other road, $\sigma_1^2 = 32$,
+  and $32 / 4$ is 8 again. The first sample has the score $(3 + 1) / \sqrt{2} = 2.83$. From that one number it is
+  reconstructed as $(2, 2)$ plus the mean, which is $(6, 4)$.
+
+  ![A slanting cloud of samples with its two components, and beside it the same cloud as scores: centred, and turned so
+  that its long direction lies along the first axis.](idea.svg)
+
   ## Tasks
 
   | Function | Returns | Shape |
@@ -41,18 +55,31 @@ statement: |
     `pca_by_svd`; it may give the symmetric $C$ to any solver. `pca_by_svd` may not call an eigenvalue solver, nor form
     $C$: it must find a variance of 1 beside one of $10^{16}$. Four correct decimals are enough.
 hints:
-  - >-
-    Start each of the first three functions with `centred = X - X.mean(axis=0)`. That makes a new array; `X -= ...` would
-    change the caller's.
-  - >-
-    `np.linalg.eigh` lists eigenvalues in ascending order, with the eigenvectors in columns. `np.linalg.svd` lists
-    singular values in descending order, with the vectors v in the rows of its third result.
-  - >-
-    With `order = np.argsort(values)[::-1][:k]`, the first road ends in `vectors[:, order].T` and `values[order]`. The
-    second ends in `Vt[:k]` and the squares of `s[:k]`, divided by n − 1.
-  - >-
-    Let the shapes guide you. The scores are (n × d) times (d × k), so the components are transposed. The way back is
-    (n × k) times (k × d), and then the mean is added.
+  pca_by_covariance:
+    - >-
+      Start with `centred = X - X.mean(axis=0)`. That makes a new array; `X -= ...` would change the caller's. Is your
+      $C$ of shape $d \times d$?
+    - >-
+      `np.linalg.eigh` lists the eigenvalues in ascending order, with the eigenvectors in columns. You need the opposite
+      of both.
+    - With `order = np.argsort(values)[::-1][:k]`, return `vectors[:, order].T` and `values[order]`.
+  pca_by_svd:
+    - Take the SVD of the centred data itself, and not of $C$.
+    - >-
+      `np.linalg.svd` lists the singular values in descending order, with the components in the rows of its third
+      result. Pass `full_matrices=False`.
+    - Return `Vt[:k]`, and the squares of `s[:k]` divided by $n - 1$.
+  project:
+    - A score is the inner product of a centred sample with a component.
+    - >-
+      Let the shapes guide you: $n \times d$ times $d \times k$. The components arrive as $k \times d$.
+    - Centre `X` on its own column means, and multiply by `components.T`.
+  reconstruct:
+    - Undo the two steps of `project`, the last one first.
+    - >-
+      Each point is a sum of the components, weighted by its scores: $n \times k$ times $k \times d$.
+    - >-
+      `scores @ components` lies around the origin. Add `mean` to put it back.
 limits: {seconds: 2}
 forbidden:
   "*":

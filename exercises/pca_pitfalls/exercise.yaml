@@ -10,6 +10,19 @@ statement: |
   be right to a relative $10^{-6}$, in any units. There are two features or more. One that varies may have a standard
   deviation as small as $10^{-7}$, and a constant one is a whole number or lies between 0 and 1.
 
+  ### A small example
+
+  To find a fault, make data whose answer you know without computing. The points $(0, -1)$, $(0, 0)$ and $(0, 1)$ vary
+  only along $(0, 1)$, and the stub's `first_component` says so.
+
+  Now change something that shouldn't matter. Move all three by $(10, 0)$, and it answers $(1, 0)$: a direction in which
+  they don't vary at all. It has compared the sums of squares 300 and 2, where the variances are 0 and 1. Each complaint
+  below can be reproduced on data as small as this.
+
+  ![On the left, a tall cloud far from the origin. Its direction of most variance is upright, but faulty code returns a
+  level one. On the right, points on a circle, where even right code finds two components with 50% of the variance
+  each.](idea.svg)
+
   ### Eight repairs
 
   | | Function | What it must return | The complaint |
@@ -37,12 +50,53 @@ statement: |
 
     Accuracy here is the mean of the two classes' rates of right answers, and either class may be the upper one.
 hints:
-  - Reproduce each complaint on a small array of your own before you change anything. No repair takes more than three
-    lines.
-  - "1 and 2: what must happen to the columns before the decomposition? 3: which solver knows that the matrix is symmetric?
-    4: print the eigenvalues. 5: which rows may the mean and the components depend on?"
-  - "6: a component is a blend of all the features, not a choice of one. 7: v and −v are the same component, row by row.
-    8: look up `full_matrices`. For the classes, think of two long, thin, parallel stripes."
-  - "2: divide by `np.where(np.ptp(X, axis=0) > 0, std, 1)`. 4: `np.maximum(values, 0)`. 6: `centred @ components.T`.
-    7: `np.isclose(abs(a @ b), 1)` for each pair of rows. For the circle, `np.linspace` needs `endpoint=False`."
+  first_component:
+    - Follow the small example. Where does the wrong answer point, as seen from the origin?
+    - The SVD measures spread about the origin, but variance is spread about the mean.
+    - Decompose `X - X.mean(axis=0)`.
+  variance_shares:
+    - What must happen to the columns, besides centring, for their units not to matter?
+    - >-
+      Divide each column by its standard deviation. Then try a column of 0.1s, whose computed deviation may not be
+      quite 0.
+    - With `std = X.std(axis=0)`, divide by `np.where(np.ptp(X, axis=0) > 0, std, 1)`.
+  eigenbasis:
+    - A repeated eigenvalue has a whole plane of eigenvectors. Does this solver promise anything about which it picks?
+    - Which solver knows that the matrix is symmetric?
+    - Call `np.linalg.eigh`. The sorting and the transpose are right as they are.
+  deviations:
+    - Make one column the sum of two others, and print the eigenvalues.
+    - An eigenvalue that should be 0 can come out as $-10^{-17}$. It must stay in the result, as a zero.
+    - Take the root of `np.maximum(variances, 0)`.
+  split_scores:
+    - Change one test row. Should the training scores move?
+    - The mean and the components are both learnt. Which rows may they depend on?
+    - Compute both from `train` alone, and use those same two for `test`.
+  compress:
+    - Compare the result with the columns of the centred data. What do you notice?
+    - A component is a blend of all the features, and not a choice of one.
+    - >-
+      A coordinate is an inner product with a component: `centred @ components.T`.
+  same_components:
+    - In what way can two right answers for one component differ?
+    - >-
+      $v$ and $-v$ are the same component, and each row may flip on its own. But $(1, 1)$ and $(1, -1)$ differ, so
+      `np.abs` of the entries won't do.
+    - Require `np.allclose(a, b) or np.allclose(a, -b)` for every pair of rows.
+  tall_svd:
+    - Print the shape of `U` for a 100 × 3 matrix. How many of its columns are ever used?
+    - Cutting `U` afterwards comes too late, as the memory is spent by then. Look at the options of `np.linalg.svd`.
+    - Pass `full_matrices=False`.
+  circle:
+    - Choose `n` angles, in radians, and take their cosines and sines.
+    - The angles 0 and $2\pi$ are the same point, so only one of them may be there.
+    - >-
+      Use `np.linspace(0, 2 * np.pi, n, endpoint=False)`, put the two columns together with `np.column_stack`, and
+      multiply by the radius.
+  hidden_classes:
+    - PCA never sees the labels. Let the direction of most variance have nothing to do with them.
+    - Think of two long, thin, parallel stripes.
+    - >-
+      Spread the first coordinate widely, in the same way for both classes. Let the second be the label, perhaps with a
+      little noise.
 limits: {seconds: 2, memory_mb: 1024}

@@ -11,6 +11,18 @@ statement: |
   In your functions, `X` has $n$ samples as rows and $d \ge 2$ features as columns, and may hold integers. Leave all
   arguments unchanged. Any library function is allowed. Don't round: numbers must be right to $10^{-6}$.
 
+  ### A small example
+
+  On three splits, a model on all the features has the accuracies 0.90, 0.70 and 0.80, and one on a few components has
+  0.88, 0.66 and 0.77. Each varies by about 0.1 from split to split, so a gap of 0.03 seems to mean nothing.
+
+  But a hard split is hard for both. Taken split by split, the differences are $-0.02$, $-0.04$ and $-0.03$, with the
+  mean $-0.03$ and a spread of only 0.01. The loss is small, but it is there every time. Whether it is worth the saving
+  is for your report to argue.
+
+  ![The accuracies of the full and the reduced model on three splits. Both move between about 0.7 and 0.9, but the
+  reduced one is always just below the full one, by 0.02, 0.04 and 0.03.](idea.svg)
+
   ### 1. The scree curve
 
   The features have different units, so *standardise* them: subtract each column's mean, and divide by its standard
@@ -45,14 +57,32 @@ statement: |
   beside your answers. To see them yourself, run `check --report report.html`, or press Check on the site. Plots of your
   own reach the marker too, if your notebook stores them or your answer links to them, as in `![scree](scree.png)`.
 hints:
-  - Write `variance_shares` first, and look at both scree curves. How many components would 90% of the variance take?
-  - "`X.std(axis=0)` is 0 for a constant column, so put 1 in its place before you divide. `np.linalg.eigvalsh` lists the
-    smallest eigenvalue first."
-  - "For each split and each k, fit `make_pipeline(StandardScaler(), PCA(k), LinearRegression())` to `X[train]` and
-    `y[train]`. Then compare `predict(X[test]) > 0.5` with `y[test]`."
-  - "`np.std` divides by m unless you pass `ddof=1`. Take the differences first, and then their deviation."
-  - For the writing, take the k that keeps 90% of the variance in each data set, and quote `paired_gap` for it against
-    k = d. Then ask which of `X` and `y` PCA looks at.
+  variance_shares:
+    - Standardise first, and then find the eigenvalues. Each component's own share is wanted, and not the running total.
+    - >-
+      `X.std(axis=0)` is 0 for a constant column, so put 1 in its place before you divide.
+    - >-
+      `np.linalg.eigvalsh(Z.T @ Z)` lists the smallest eigenvalue first. Reverse them, and divide by their sum.
+  accuracy_by_k:
+    - Write a helper for one split and one `k`. Everything in it is learnt from the training rows.
+    - Fit `make_pipeline(StandardScaler(), PCA(k), LinearRegression())` to `X[train]` and `y[train]`.
+    - >-
+      The entry is the mean of `(model.predict(X[test]) > 0.5) == y[test]`. Loop over the splits outside, and over `ks`
+      inside.
+  paired_gap:
+    - Take the differences first, split by split, and describe those.
+    - They are `reduced - full`, so that a loss is negative.
+    - Return their mean and their `std(ddof=1)`. Without `ddof=1`, NumPy divides by $m$.
+  verdict:
+    - Look at both plots for `sensors()`. Where does the scree curve flatten, and where does the accuracy?
+    - Choose a $k$, and run `paired_gap` on its column against the column for $k = d$.
+    - >-
+      Write down your $k$ and why, and both numbers. Is the gap large beside its spread? Then weigh it against what your
+      colleague would gain.
+  trust:
+    - Find the $k$ that keeps 90% of the variance of `gauges()`, and look up its accuracy. What would guessing get?
+    - At which $k$ does the accuracy change? How much of the variance has that component?
+    - Ask which of `X` and `y` PCA looks at. Then say how you would choose $k$ without falling into this.
 limits: {seconds: 10}
 files: [pca_report_data.py]
 questions:

@@ -19,6 +19,24 @@ statement: |
   the covariance matrix $C = X_c^T X_c / (n - 1)$, where $X_c$ is $X$ minus the mean of each column. The eigenvalues are
   the variances along them. Centre the features, but don't rescale them.
 
+  ### A small example
+
+  Take $A = \begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix}$, and start from $x = (1, 0)$. Here the vectors are left
+  unscaled, so the Rayleigh quotient is $x^T A x / x^T x$.
+
+  | Step | Vector | Rayleigh quotient |
+  |---|---|---|
+  | 0 | (1, 0) | 2 |
+  | 1 | (2, 1) | 2.8 |
+  | 2 | (5, 4) | 2.976 |
+  | 3 | (14, 13) | 2.997 |
+
+  They approach $v_1 = (1, 1) / \sqrt{2}$ and $\lambda_1 = 3$. Deflating subtracts 1.5 from every entry of $A$. What is
+  left sends $(1, 1)$ to zero, and keeps $(1, -1)$ with its eigenvalue, 1.
+
+  ![The vectors x, Ax, A²x and A³x, each scaled to length 1. They start along the first axis, and close in on the
+  diagonal, which is the eigenvector v₁.](idea.svg)
+
   ### Your task
 
   1. `power_iteration(A)` returns `(value, vector)`: the eigenvalue of largest modulus, **with its sign**, and an
@@ -41,19 +59,36 @@ statement: |
     Fifty steps are enough. In task 3, both numbers must be right to $10^{-6}$.
   - A check has 2 seconds of CPU time, and may call you on a few dozen small matrices.
 hints:
-  - Start with power_iteration. Each step multiplies the vector by A and divides the result by its length.
-  - >-
-    Any fixed start vector, such as all ones, has no part along the leading eigenvector of some matrix. A random start
-    almost surely has.
-  - >-
-    With a negative eigenvalue the vector changes sign at every step, so "stop when the vector no longer changes" never
-    stops, and the length of A v has lost the sign. Take a fixed number of steps, then return v @ A @ v.
-  - >-
-    In power_pca, form C once. Then k times: value, vector = power_iteration(C), keep both, and go on with
-    C - value * np.outer(vector, vector).
-  - >-
-    eigh returns eigenvalues in ascending order and eigenvectors as columns. For unit vectors u and v, the sine is the
-    length of u - (u @ v) * v. That is safer than sqrt(1 - cos**2), where rounding can make cos exceed 1.
+  power_iteration:
+    - >-
+      Each step multiplies the vector by `A` and divides the result by its length. Follow the small example with your
+      code.
+    - >-
+      Any fixed start vector, such as all ones, has no part along the leading eigenvector of some matrix. A random start
+      almost surely has.
+    - >-
+      With a negative eigenvalue the vector changes sign at every step. So "stop when it no longer changes" never stops,
+      and the length of $Av$ has lost the sign.
+    - Start from `np.random.default_rng().normal(size=len(A))`, take 50 steps, and return `v @ A @ v` and then `v`.
+  power_pca:
+    - >-
+      Form the covariance matrix once: centre the columns, and divide by $n - 1$. Is it $d \times d$?
+    - >-
+      Your `power_iteration` always finds the largest pair. What must you do to $C$, so that the second becomes the
+      largest?
+    - >-
+      Repeat `k` times: `value, vector = power_iteration(C)`, keep both, and go on with
+      `C - value * np.outer(vector, vector)`. The vectors are the rows of the result.
+  compare_with_eigh:
+    - >-
+      First bring the truth into the form of the claim: `eigh` returns ascending eigenvalues, with the eigenvectors as
+      columns.
+    - >-
+      Work out an error and a sine for each of the `k` components, and return the largest of each. Divide by the true
+      variance, and take absolute values.
+    - >-
+      For unit vectors `u` and `v`, the sine is the length of `u - (u @ v) * v`. That is safer than `sqrt(1 - cos**2)`,
+      where rounding can make the cosine exceed 1.
 limits: {seconds: 2}
 forbidden:
   power_iteration: [eigensolvers, svd]

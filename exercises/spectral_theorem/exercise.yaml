@@ -14,6 +14,19 @@ statement: |
   Eigenvectors for *different* eigenvalues can't help being orthogonal. A *repeated* eigenvalue has a whole plane (or
   more) of eigenvectors, in which you must choose orthogonal ones. Any such choice is right.
 
+  ## A small example
+
+  $A = \begin{pmatrix} 3 & 2 \\ 2 & 0 \end{pmatrix}$ has the polynomial $\lambda^2 - 3\lambda - 4$, so its eigenvalues
+  are 4 and $-1$. Their eigenvectors, $(2, 1)$ and $(1, -2)$, have the inner product $2 - 2 = 0$. Both have the length
+  $\sqrt{5}$, so
+
+  $$Q = \frac{1}{\sqrt{5}} \begin{pmatrix} 2 & 1 \\ 1 & -2 \end{pmatrix}, \qquad \Lambda = \begin{pmatrix} 4 & 0 \\ 0 & -1 \end{pmatrix}.$$
+
+  Check the top left entry of $Q \Lambda Q^T$: it is $(4 \cdot 2 \cdot 2 - 1 \cdot 1 \cdot 1) / 5 = 3$.
+
+  ![A turns the unit circle into an ellipse whose axes lie along its two perpendicular eigenvectors. It stretches q₁
+  fourfold, and reverses q₂.](idea.svg)
+
   ## Tasks
 
   **1. Prove** the theorems below, in `spectral_theorem.proof`. The tool for both is that a matrix moves across an inner
@@ -29,18 +42,26 @@ statement: |
   You may use any solver. `A` may hold integers, and its entries may be as small as $10^{-6}$ or as large as $10^4$. Leave
   it unchanged. Four correct decimals are enough.
 hints:
-  - >-
-    For orthogonality, work out (A v)·w in two ways: once with A acting on v, and once after moving A across to w.
-    For XᵀX, take the inner product of both sides of the eigenvalue equation with v.
-  - >-
-    The first proof reaches λ (v·w) = μ (v·w); bring both terms to one side, and cancel the factor that isn't zero.
-    The second reaches λ (v·v) = ‖X v‖², and v·v is positive.
-  - >-
-    NumPy has two solvers, `eig` and `eigh`. Only one of them knows that A is symmetric, and promises orthonormal
-    eigenvectors. In which order does it list the eigenvalues?
-  - >-
-    `np.linalg.eigh` gives ascending eigenvalues. Reverse them with `[::-1]`, reverse the columns of the eigenvectors
-    with `[:, ::-1]`, and build Lambda with `np.diag`.
+  orthogonal:
+    - Work out $(Av) \cdot w$ in two ways.
+    - Once, let $A$ act on $v$. Then move $A$ across to $w$ instead, where symmetry turns $A^T$ back into $A$.
+    - >-
+      You reach `λ (v·w) = μ (v·w)`. Bring both terms to one side, and cancel the factor that `distinct` says is not
+      zero.
+  nonnegative:
+    - Which quantities can never be negative? Try to make $\lambda$ a ratio of two of them.
+    - Take the inner product of both sides of the eigenvalue equation with $v$, and move $X^T$ across.
+    - You reach `λ (v·v) = ‖X v‖² ≥ 0`. By `nonzero`, `v·v` is positive, so you may divide by it.
+  spectral_decomposition:
+    - >-
+      NumPy has two solvers, `eig` and `eigh`. Only one of them knows that `A` is symmetric, and promises orthonormal
+      eigenvectors.
+    - >-
+      `np.linalg.eigh` lists the eigenvalues in ascending order, with the eigenvectors in columns. Whatever you do to
+      the order of one, do to the other.
+    - >-
+      Reverse the values with `[::-1]` and the columns with `[:, ::-1]`. Build `Lambda` with `np.diag`, and return `Q`
+      first.
 limits: {seconds: 1}
 theorems:
   orthogonal:

@@ -19,6 +19,17 @@ statement: |
   should be 0 comes out near $\pm 10^{-16} \lambda_1$, perhaps negative, and its root near $10^{-8} \sigma_1$. In this
   exercise a singular value therefore **counts as zero unless** $\sigma > 10^{-6} \sigma_1$.
 
+  ## A small example
+
+  $$A = \begin{pmatrix} 2 & 2 \\ -1 & 1 \end{pmatrix}, \qquad A^T A = \begin{pmatrix} 5 & 3 \\ 3 & 5 \end{pmatrix}.$$
+
+  The eigenvalues of $A^T A$ are 8 and 2, for $v_1 = (1, 1) / \sqrt{2}$ and $v_2 = (-1, 1) / \sqrt{2}$. Their images,
+  $A v_1 = (\sqrt{8}, 0)$ and $A v_2 = (0, \sqrt{2})$, are orthogonal. The lengths are the singular values, 2.83 and
+  1.41, and the directions are $u_1 = (1, 0)$ and $u_2 = (0, 1)$. The rank is 2, and $\kappa = 2$.
+
+  ![A maps the unit circle to an ellipse. The perpendicular vectors v₁ and v₂ go to the ellipse's two half-axes, which
+  are perpendicular too and have the lengths σ₁ and σ₂.](idea.svg)
+
   ## Tasks
 
   **1. Prove** the theorems below, in `svd_from_eigen.proof`. The other tasks go in `svd_from_eigen.py`.
@@ -47,18 +58,43 @@ statement: |
     and `np.linalg.cond`.
   - Four correct decimals are enough.
 hints:
-  - >-
-    In the proofs, (A v)·(A w) is v·(Aᵀ A w), and you know what Aᵀ A does to an eigenvector. For XᵀX, put in the SVD
-    for X and look for UᵀU.
-  - >-
-    Write one helper that returns the singular values that don't count as zero, descending, with their eigenvectors of
-    `A.T @ A`. All three functions can use it. Convert A to floats first, as products of integers can wrap round.
-  - >-
-    Don't solve a second eigenvalue problem for U. It would choose its signs without regard to V, and the product would
-    not be A.
-  - >-
-    After `eigh`, reverse the order, take `s = np.sqrt(np.maximum(values, 0))`, and keep what satisfies
-    `s > 1e-6 * s[0]`. With the kept eigenvectors as the columns of V, U is `A @ V / s`.
+  length:
+    - A squared length is an inner product of a vector with itself.
+    - >-
+      Move one $A$ across the inner product: `(A v)·(A v)` is `v·(A^T A v)`, and you know what $A^T A$ does to $v$.
+    - You reach `λ (v·v)`. One given is still unused.
+  images:
+    - Start from the left side, as in `length`, but with two different vectors.
+    - >-
+      `(A v)·(A w)` is `v·(A^T A w)`. Now use that $w$ is an eigenvector.
+    - You reach `μ (v·w)`, and `orthogonal` ends it. The eigenvalues needn't differ.
+  gram:
+    - Put in the SVD for both copies of $X$.
+    - >-
+      The transpose of a product reverses its order: `(U Σ V^T)^T` is `V Σ^T U^T`.
+    - In `V Σ^T U^T U Σ V^T`, replace `U^T U` by `orthonormal`, and then `Σ^T` by `diagonal`.
+  thin_svd:
+    - >-
+      Write one helper that returns the singular values that don't count as zero, descending, with their eigenvectors of
+      `A.T @ A`. All three functions can use it. Convert `A` to floats first.
+    - >-
+      Don't solve a second eigenvalue problem for `U`. It would choose its signs without regard to `V`, and the product
+      would not be `A`.
+    - >-
+      After `eigh`, reverse the order, take `s = np.sqrt(np.maximum(values, 0))`, and keep what satisfies
+      `s > 1e-6 * s[0]`. With the kept eigenvectors as the columns of `V`, `U` is `A @ V / s`.
+  rank:
+    - Should the rank change when `A` is multiplied by $10^{-9}$? Does yours?
+    - >-
+      The threshold is relative to the largest singular value. It is for the singular values, and not for their squares,
+      the eigenvalues.
+    - Count the entries with `s > 1e-6 * s[0]`. The strict `>` gives 0 for a matrix of zeros.
+  condition_number:
+    - There are two cases, and the rank tells them apart.
+    - >-
+      A wide matrix has only $m$ singular values, though $A^T A$ has $n$ eigenvalues. The extra zeros don't make it
+      deficient.
+    - With the kept singular values in `s`, return `s[0] / s[-1]` if `len(s) == min(A.shape)`, and else `np.inf`.
 limits: {seconds: 1}
 forbidden:
   "*": [svd, numpy.linalg.matrix_rank, numpy.linalg.cond]

@@ -4,6 +4,18 @@ statement: |
   What can the eigenvalues tell you about the shape of data, and what can't they? Make three clouds of points, measure
   them, and say what the measurements mean. Any library function is allowed.
 
+  ### A small example
+
+  A cloud in the plane has the standard deviation 4 along one direction, and 3 across it. The eigenvalues of its
+  covariance matrix are the variances, 16 and 9, whichever way it points. So the two directions hold the shares 0.64 and
+  0.36.
+
+  How many dimensions is that, in effect? The measure in part 2 gives $1 / (0.4096 + 0.1296) = 1.85$: more than a
+  line, but less than a full plane.
+
+  ![Three clouds in the plane: a round one, one stretched along a direction u, and two round clusters that lie apart
+  along u.](idea.svg)
+
   ### 1. Make the clouds
 
   Each function in `three_clouds.py` returns $n$ random points as the rows of an array. The same seed must give the same
@@ -51,10 +63,46 @@ statement: |
   | D | The first ratio is large because the cloud lies far from the origin. Moving the cloud would change it. |
   | E | One direction dominates, and the scores along it fill one continuous range. A single number places each point fairly well. |
 hints:
-  - Start every cloud from `rng.normal(size=(n, d))`. For the other two, first divide `direction` by its norm.
-  - "`Z @ u` is each point's coordinate along u, and `np.outer(Z @ u, u)` is its part along u. To stretch the cloud, add
-    stretch − 1 times that part. For the clusters, add a centre to each half."
-  - "`np.linalg.eigvalsh(np.cov(X, rowvar=False))` gives the eigenvalues, smallest first."
-  - On paper, find the variance along u and in the two directions across it. A variance is a standard deviation squared.
-    For the clusters, the variance along u is that within a cluster plus the squared distance of a centre from the mean.
+  spherical_cloud:
+    - Make the generator inside the function, from the `seed` that you are given.
+    - >-
+      `random` and `uniform` fill a cube. You need `normal`, with a `size`.
+    - Call `.normal(size=(n, d))` on `np.random.default_rng(seed)`.
+  elongated_cloud:
+    - Start from a spherical cloud `Z`, and divide `direction` by its norm. Only each point's part along $u$ may change.
+    - >-
+      `Z @ u` is each point's coordinate along $u$, and `np.outer(Z @ u, u)` is its part along $u$.
+    - The points have that part once already, so add `stretch - 1` times it.
+  two_clusters:
+    - Moving a cloud is adding one vector to all its rows. How far from the origin is each centre?
+    - Draw all `n` points at once. Two calls with one seed would give the same cluster twice.
+    - With `centre = distance / 2 * u`, add `centre` to the first `n // 2` rows, and subtract it from the rest.
+  variance_ratios:
+    - You need the eigenvalues of the covariance matrix, and not its diagonal.
+    - >-
+      `np.linalg.eigvalsh(np.cov(X, rowvar=False))` gives them, smallest first.
+    - Reverse them with `[::-1]`, and divide by their sum.
+  effective_dimension:
+    - Try yours on $(0.5, 0.5, 0)$, which should give 2.
+    - Square each ratio first, and add afterwards. The other way round always gives 1.
+    - Divide 1 by `np.sum(ratios**2)`.
+  elongated:
+    - Find the variance along $u$, and in each of the two directions across it.
+    - The stretch is a standard deviation. A variance is its square.
+    - >-
+      Divide each of the three variances by their sum. For the meaning, picture a histogram of the scores along $u$: has
+      it one hump, or two?
+  spherical:
+    - Does any direction differ from another?
+    - All three variances are 1, and the ratios must add up to 1.
+    - >-
+      The statement says what the effective dimension is when $m$ directions share equally. For the meaning, ask whether
+      another sample would give the same components.
+  clusters:
+    - Across $u$, the two clusters look like one. Only the variance along $u$ changes.
+    - >-
+      Along $u$ there are two sources of spread: within a cluster, and between the centres. They add up.
+    - >-
+      That variance is 1 plus the squared distance of a centre from the mean, and a centre lies half of the distance
+      away. For the meaning, ask what a point's score along $u$ tells you.
 limits: {seconds: 2}

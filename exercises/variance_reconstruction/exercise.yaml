@@ -20,6 +20,21 @@ statement: |
   With the covariance matrix $C = \frac{1}{n - 1} \sum_i x_i x_i^T$, the variance is $u^T C u$. That is largest for the
   eigenvector of $C$ with the largest eigenvalue: the *first principal component*.
 
+  ### A small example
+
+  Take the five centred points $(3, 1)$, $(1, 3)$, $(0, 0)$, $(-1, -3)$ and $(-3, -1)$. Their squared lengths add up to
+  40, and $n - 1 = 4$.
+
+  - Along $u = (1, 0)$, the coordinates are $3, 1, 0, -1, -3$. The variance is $20 / 4 = 5$, and the error is 5 too.
+  - Along $u = (1, 1) / \sqrt{2}$, the point $(1, 3)$ is reconstructed as $(2, 2)$, of squared length 8, and is missed
+    by a squared distance of 2. All but the origin fare alike, so the variance is 8 and the error 2.
+
+  Both times the sum is 10.
+
+  ![On the left, a point, its reconstruction on a line and the mean form a right triangle, with one side kept and one
+  lost. On the right, variance and error against the angle of u: their sum is always 10, and at 45° the variance peaks
+  at 8 while the error dips to 2.](idea.svg)
+
   ### Part 1: proofs
 
   Prove the theorems below in `variance_reconstruction.proof`. That file shows how to write a proof. In the theorems
@@ -44,20 +59,46 @@ statement: |
     the slope fades, and the search can stop far from the best direction.
   - The arguments are NumPy arrays, perhaps of integers. Leave them unchanged.
 hints:
-  - >-
-    For Pythagoras, multiply out the squared norm as an inner product. Once u·u stands there, you can replace it by 1.
-  - >-
-    In a sum, apply an earlier theorem to each term, and then split the sum. To reach the covariance matrix, write
-    (u·x)² as uᵀ (x xᵀ) u, and take u out of the sum.
-  - >-
-    For the equivalence, start from the variances. Multiply both sides by n − 1, turn them into sums, and subtract each
-    from the sum of the ‖x_i‖², which reverses the inequality.
-  - >-
-    With centred = X - X.mean(axis=0) and a unit vector u, the coordinates are centred @ u, and the reconstructions are
-    np.outer(centred @ u, u).
-  - >-
-    For the best line, np.linalg.eigh(np.cov(X, rowvar=False)) returns the eigenvalues in ascending order and the
-    eigenvectors as columns, so you want the last column.
+  pythagoras:
+    - A squared norm is an inner product, and multiplies out like $(a - b)^2$.
+    - >-
+      `u·x` is only a number, so it moves out of any inner product. You get three terms.
+    - They are `‖x‖² − 2 (u·x)² + (u·x)² (u·u)`. Now use `unit`.
+  total:
+    - You have just dealt with one point, and may use that theorem here.
+    - Apply `pythagoras` inside the sum, to each `x_i`.
+    - From `sum(i, ‖x_i‖² − (u·x_i)²)`, one more step splits the sum in two.
+  projections:
+    - >-
+      $C$ is made of the matrices $x_i x_i^T$. Can you find one hidden in $(u \cdot x_i)^2$?
+    - Write `(u·x_i)²` as `u^T x_i x_i^T u`. As $u$ doesn't depend on $i$, it comes out of the sum on both sides.
+    - You have `u^T sum(i, x_i x_i^T) u`. By `covariance`, that sum is `(n − 1) C`.
+  equivalence:
+    - >-
+      The two theorems before this one translate between variances and errors. Start from the variances, and join your
+      lines with `<=>`.
+    - Multiply both sides by `n − 1`, which is positive by `several`, and turn them into sums by `projections`.
+    - Subtract each side from `sum(i, ‖x_i‖²)`, which reverses the inequality. By `total`, these are the two errors.
+  projected_variance:
+    - The formula is for centred points and a unit vector. Neither argument arrives that way.
+    - >-
+      Use `X - X.mean(axis=0)` and `direction / np.linalg.norm(direction)`. Both make new arrays, which `-=` and `/=`
+      don't.
+    - The coordinates are `centred @ u`. Add up their squares, and divide by `len(X) - 1`.
+  reconstruction_error:
+    - Centre and normalise as for the variance. What shape must the reconstructions have?
+    - >-
+      `np.outer(centred @ u, u)` has each point's reconstruction as a row.
+    - >-
+      Subtract that from `centred`, add up the squares of all the entries, and divide by $n - 1$. `np.mean` would divide
+      by $nd$.
+  best_line:
+    - You proved that least error is most variance. Which direction has the most?
+    - >-
+      `np.cov(X, rowvar=False)` is $C$. Without `rowvar=False`, it takes the rows for features.
+    - >-
+      `np.linalg.eigh` lists the eigenvalues in ascending order and the eigenvectors as columns, so you want
+      `vectors[:, -1]`. Return the mean first.
 limits: {seconds: 1}
 theorems:
   pythagoras:

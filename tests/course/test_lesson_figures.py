@@ -119,7 +119,7 @@ def test_integers_give_what_floats_do(exercise, function, arguments):
 
 def test_the_hinted_divisor_leaves_a_constant_feature_at_zero():
     described = yaml.safe_load((REPOSITORY / "exercises/pca_pitfalls/exercise.yaml").read_text(encoding="utf-8"))
-    [divisor] = re.findall("divide by `(.*?)`", described["hints"][-1])
+    [divisor] = re.findall("divide by `(.*?)`", described["hints"]["variance_shares"][-1])
     X = np.column_stack([np.arange(16), np.full(16, 0.1)])
     scaled = (X - X.mean(axis=0)) / eval(divisor, {"np": np, "X": X, "std": X.std(axis=0)})
     rounds_to(np.mean(scaled**2, axis=0), [1, 0])
