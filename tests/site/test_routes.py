@@ -33,6 +33,7 @@ GET   proofs                                             session  401 200 200 20
 GET   handout/<assignment>                               session  401 200 200 200 200
 GET   handout/<assignment>/zip                           session  401 200 200 200 200
 GET   work/<assignment>/<exercise>                       session  401 200 200 200 200
+GET   work/<assignment>/<exercise>/solution              session  401 403 403 200 200
 POST  work/<assignment>/<exercise>/answers               session  401 400 400 400 400
 POST  work/<assignment>/<exercise>/written               session  401 400 400 400 400
 GET   work/<assignment>/<exercise>/draft                 session  401 200 200 200 200
@@ -61,6 +62,8 @@ GET   staff/assignments/<assignment>                     session  401 403 403 20
 GET   staff/assignments/<assignment>/worksheet           session  401 403 403 200 200
 POST  staff/assignments/<assignment>/worksheet           session  401 403 403 400 400
 POST  staff/assignments/<assignment>/open                session  401 403 403 403 302
+GET   staff/assignments/<assignment>/solutions           session  401 403 403 200 200
+POST  staff/assignments/<assignment>/solutions/release   session  401 403 403 403 400
 GET   staff/assignments/<assignment>/settings            session  401 403 403 403 200
 POST  staff/assignments/<assignment>/settings            session  401 403 403 403 409
 GET   staff/assignments/<assignment>/students/<person_id>                      session  401 403 403 200 200
@@ -172,6 +175,7 @@ def server(tmp_path_factory):
     hidden = {
         "exercises/spread/test_hidden.py": HIDDEN_CHECK,
         "solutions/spread/spread.py": f"{RIGHT}# the model answer",
+        "solutions/spread/worked.md": "This is the model answer.",
     }
     with Server(folder, site_course(folder / "course", hidden, week=OPEN, unopened="title: Surprise week")) as running:
         yield running

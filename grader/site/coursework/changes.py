@@ -77,6 +77,18 @@ class ItemPoints(Struct, tag="item"):
     points: float
 
 
+class Release(Struct, tag="release"):
+    """Students may read these exercises' worked solutions, while nobody can hand them in."""
+
+    exercises: list[str]
+
+
+class SolutionShown(Struct, tag="shown"):
+    """A released solution became visible. The site notes this itself, and nobody can undo it."""
+
+    exercise: str
+
+
 class UploadOverride(Struct, tag="upload"):
     """A final mark for a student of an uploaded class."""
 
@@ -123,6 +135,8 @@ Decision = (
     | CheckOverride
     | Comment
     | ItemPoints
+    | Release
+    | SolutionShown
     | UploadOverride
     | PersonChange
     | CourseChange
@@ -131,7 +145,7 @@ _DECODER = msgspec.json.Decoder(Decision)
 
 
 def decide(author: Person | None, reason: str, assignment: str, person: Person | None, decision: Decision) -> Change:
-    """Record a decision about one person, or about the class. Only `site invite` has no author."""
+    """Record a decision about one person, or about the class. What the site does by itself has no author."""
     value = msgspec.json.encode(decision)
     return Change.objects.create(
         author=author, reason=_given(reason), assignment=assignment, person=person, value=value

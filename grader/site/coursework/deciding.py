@@ -20,6 +20,7 @@ from grader.site.coursework.changes import (
     MarkOverride,
     PersonChange,
     Settings,
+    SolutionShown,
     UploadOverride,
 )
 from grader.site.coursework.exercise_marks import ExerciseMark
@@ -124,16 +125,18 @@ def comment(author: Person, reason: str, terms: Terms, exercise_id: str, text: s
 
 def may_undo(person: Person, change: Change) -> bool:
     """Whether a member of staff could have made such a change."""
-    return person.role == Role.TEACHER or isinstance(
-        changes.decision_of(change), MarkOverride | CheckOverride | Comment | UploadOverride
-    )
+    decision = changes.decision_of(change)
+    is_for_assistants = isinstance(decision, MarkOverride | CheckOverride | Comment | UploadOverride)
+    return is_for_assistants or (person.role == Role.TEACHER and not isinstance(decision, SolutionShown))
 
 
 def undo(author: Person, reason: str, course: Course, change: Change) -> None:
     """Take a change back."""
+    decision = changes.decision_of(change)
+    if isinstance(decision, SolutionShown):
+        raise Conflict("What was shown can't be undone. To hide the solution again, undo its release.")
     if not may_undo(author, change):
         raise Forbidden("Only a teacher can undo a change of people, dates or settings.")
-    decision = changes.decision_of(change)
     if isinstance(decision, CourseChange):
         raise Conflict("Undo this on the page Course, which first shows whose marks would move.")
     if isinstance(decision, PersonChange):

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from uuid import UUID
 
 import msgspec
+from django.db.models import Q
 
 from grader.course.model import Course, Exercise
 from grader.course.schedule import Assignment, minutes_late
@@ -177,6 +178,23 @@ class ClassTerms:
             self._dues[extension] = self._due(extension)
         terms.due, terms.doubt = self._dues[extension], self.problem or doubt
         return terms
+
+    def of_extended(self) -> list[Terms]:
+        """The terms of each student who has an extension."""
+        numbers = [pk for pk, made in self._decisions.items() if any(isinstance(each, Extension) for each in made)]
+        return list(map(self.of, students().filter(Q(pk__in=numbers) | Q(key__in=self._written_extensions))))
+
+    def closing(self, extension: str = "") -> datetime | None:
+        """The last minute in which work is taken from the class, or from someone with this extension."""
+        return self.assignment.closing(self._due(extension))
+
+    @property
+    def unsettled_extensions(self) -> dict[str, str]:
+        """The entries of `extensions` in `course.yaml` that are not clearly one student's, each with its date."""
+        written = self.course.assignments[self.name].extensions
+        doubted = {key for key, (_, doubt) in self._written_extensions.items() if doubt}
+        fitting = self._fitting_students.items()
+        return {entry: written[entry] for entry, keys in fitting if not keys or doubted.intersection(keys)}
 
     @property
     def unclaimed_extensions(self) -> list[str]:

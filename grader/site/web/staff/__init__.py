@@ -1,7 +1,17 @@
 """The pages for teachers and assistants. Assistants look and override marks; teachers change all else."""
 
 from grader.site.web.access import STAFF, TEACHERS, route
-from grader.site.web.staff import assignments, attempts, gradebook, log, people, settings, students, worksheets
+from grader.site.web.staff import (
+    assignments,
+    attempts,
+    gradebook,
+    log,
+    people,
+    settings,
+    solutions,
+    students,
+    worksheets,
+)
 
 _ASSIGNMENT = "staff/assignments/<assignment>"
 _STUDENT = f"{_ASSIGNMENT}/students/<int:person_id>"
@@ -14,6 +24,8 @@ ROUTES = [
     route(f"{_ASSIGNMENT}/worksheet", worksheets.fill, STAFF, "GET POST"),
     route(f"{_ASSIGNMENT}/open", settings.open_now, TEACHERS, "POST"),
     route(f"{_ASSIGNMENT}/settings", settings.edit, TEACHERS, "GET POST"),
+    route(f"{_ASSIGNMENT}/solutions", solutions.show, STAFF),
+    route(f"{_ASSIGNMENT}/solutions/release", solutions.release, TEACHERS, "POST"),
     route(_STUDENT, students.show, STAFF),
     route(f"{_STUDENT}/extension", students.extend, TEACHERS, "POST"),
     route(f"{_STUDENT}/attempts", students.add_attempts, TEACHERS, "POST"),

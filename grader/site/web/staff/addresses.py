@@ -15,6 +15,11 @@ def of_student(assignment: str, person: Person) -> str:
     return f"{of_assignment(assignment)}/students/{person.pk}"
 
 
+def of_solutions(assignment: str) -> str:
+    """An assignment's worked solutions."""
+    return f"{of_assignment(assignment)}/solutions"
+
+
 def of_person(person: Person) -> str:
     """A person's details."""
     return f"/staff/people/{person.pk}"

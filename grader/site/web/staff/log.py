@@ -8,8 +8,8 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
-from grader.site.coursework import changes, deciding
-from grader.site.coursework.changes import Decision, UploadOverride
+from grader.site.coursework import changes, deciding, releases
+from grader.site.coursework.changes import Decision, Extension, Release, Settings, UploadOverride
 from grader.site.coursework.refusals import NotFound
 from grader.site.store.models import Change
 from grader.site.web.site import Request
@@ -59,7 +59,9 @@ def undo(request: Request, change_id: int) -> HttpResponse:
 
 def _ask(request: Request, change_id: int, mistake: Mistake | None = None) -> HttpResponse:
     entry = _find(request, change_id)
-    return staff_page(request, "undo.html", mistake, entry=entry, back=_page_of(request, entry.change))
+    change, moves_dates = entry.change, isinstance(entry.decision, Extension | Settings)
+    visible = releases.have_been_visible(request.site.course, change.assignment, request.time) if moves_dates else []
+    return staff_page(request, "undo.html", mistake, entry=entry, visible=visible, back=_page_of(request, change))
 
 
 def _page_of(request: Request, change: Change) -> str:
@@ -68,6 +70,8 @@ def _page_of(request: Request, change: Change) -> str:
         return addresses.of_upload(decision.upload)
     if change.assignment not in request.site.course.assignments:
         return addresses.of_person(change.person) if change.person else "/staff/changes"
+    if isinstance(decision, Release):
+        return addresses.of_solutions(change.assignment)
     if change.person:
         return addresses.of_student(change.assignment, change.person)
     return addresses.of_assignment(change.assignment)

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 
 from grader.course.schedule import Assignment, LatePolicy
 from grader.digests import digest
-from grader.site.coursework import accounts, deciding, typed
+from grader.site.coursework import accounts, deciding, releases, typed
 from grader.site.coursework.refusals import Conflict, Refused
 from grader.site.coursework.terms import ClassTerms
 from grader.site.web.site import Request
@@ -27,7 +27,7 @@ def edit(request: Request, assignment: str) -> HttpResponse:
     def save() -> HttpResponse:
         with accounts.in_turn():
             terms = ClassTerms(request.site.course, assignment)
-            require_unchanged(request, digest(_fields(terms.assignment)))
+            require_unchanged(request, _state(request, terms))
             deciding.change_settings(request.person, entered(request, "reason"), terms, _changed(request, terms))
         return saved(addresses.of_assignment(assignment))
 
@@ -55,7 +55,7 @@ def open_now(request: Request, assignment: str) -> HttpResponse:
 def _show(request: Request, assignment: str, mistake: Mistake | None = None) -> HttpResponse:
     terms = ClassTerms(request.site.course, assignment)
     fields = _fields(terms.assignment)
-    if mistake and entered(request, "seen") != digest(fields):
+    if mistake and entered(request, "seen") != _state(request, terms):
         mistake.typed = {"reason": entered(request, "reason")}  # the rest would take back a colleague's change
     written = _fields(request.site.course.assignments[assignment])
     return staff_page(
@@ -66,9 +66,15 @@ def _show(request: Request, assignment: str, mistake: Mistake | None = None) -> 
         fields=fields,
         replaced={name: text for name, text in written.items() if text != fields[name]},
         zones={zone: zone for zone in sorted(_ZONES)},
-        seen=digest(fields),
+        seen=_state(request, terms),
+        visible=releases.have_been_visible(terms.course, assignment, request.time),
         entries=log.entries(request, assignment=assignment, person=None),
     )
+
+
+def _state(request: Request, terms: ClassTerms) -> str:
+    """What a change of dates rests on."""
+    return digest([_fields(terms.assignment), releases.have_been_visible(terms.course, terms.name, request.time)])
 
 
 def _zone(assignment: Assignment) -> tzinfo:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.http import HttpResponse
+from django.utils import timezone
 
 from grader.digests import digest
 from grader.marking import is_question
 from grader.record import ExerciseResult
-from grader.site.coursework import deciding, markings
+from grader.site.coursework import deciding, markings, releases
 from grader.site.coursework.exercise_marks import ExerciseMark
 from grader.site.coursework.marks import AssignmentMark, mark_of
 from grader.site.coursework.people import lock
@@ -55,6 +56,7 @@ def show(request: Request, assignment: str, person_id: int, mistake: Mistake | N
         exercises=[_work(mark.terms, each) for each in mark.exercises],
         student=student,
         seen=state(mark),
+        visible=releases.have_been_visible(request.site.course, assignment, request.time),
         entries=log.entries(request, assignment=assignment, person=student),
         markings=markings.of_student(mark),
         remedies=REMEDIES,
@@ -128,10 +130,11 @@ def decision(request: Request, assignment: str, student: Person, form: Form, dec
 
 
 def state(mark: AssignmentMark) -> str:
-    """What a decision rests on: the checks' marks, any regrade, and the earlier decisions."""
+    """What a decision rests on: the checks' marks, any regrade, the earlier decisions, and the solutions shown."""
     decisions = Change.objects.filter(assignment=mark.terms.name, person=mark.terms.person).count()
     regrades = [attempt.regraded for each in mark.exercises for attempt in each.attempts if attempt.regraded]
-    return digest([decisions, regrades, [(each.graded_score, each.max_score) for each in mark.exercises]])
+    visible = releases.have_been_visible(mark.terms.course, mark.terms.name, timezone.now())
+    return digest([decisions, regrades, visible, [(each.graded_score, each.max_score) for each in mark.exercises]])
 
 
 def _decide(

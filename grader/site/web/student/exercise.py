@@ -10,20 +10,28 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from grader.course.model import PERSONAL
+from grader.course.parts import parts
+from grader.course.pictures import data_urls
+from grader.course.worked import has_worked_solution, worked_solution
+from grader.errors import UserError
 from grader.formats.kinds import DATA_SUFFIXES
 from grader.formats.written import MAX_ANSWER
 from grader.judge.questions import check_questions
 from grader.marking import question_check_id
 from grader.maths.limits import FILE_CHARACTERS
-from grader.output.html.markup import markdown
+from grader.output.html.markup import illustrated, markdown
 from grader.output.html.pages import typeset_statement
 from grader.record import Source
 from grader.site.coursework import drafts
 from grader.site.coursework.awaiting import question_name
 from grader.site.coursework.editor_files import blank_files
+from grader.site.coursework.refusals import Conflict, Forbidden, NotFound
+from grader.site.coursework.releases import Solutions
+from grader.site.web.access import STAFF
 from grader.site.web.reading_time import rationed
 from grader.site.web.responses import json, page
 from grader.site.web.site import Request
+from grader.site.web.staff import addresses
 from grader.site.web.student import drafting, typed_answers
 from grader.site.web.student.context import ExerciseContext
 from grader.workspace import handout
@@ -46,6 +54,8 @@ def exercise_page(context: ExerciseContext) -> HttpResponse:
         is_personal=(exercise.folder / PERSONAL).is_file() and f"{exercise.id}.yaml" in blank,
         sections=typed_answers.sections_of(blank.get(f"{exercise.id}.yaml", "")),
         worth=_question_points(context),
+        parts=parts(exercise),
+        has_solution=has_worked_solution(exercise) and (terms.person.role in STAFF or _is_solution_shown(context)),
         following=context.following(),
         overview=overview,
         start={
@@ -58,6 +68,22 @@ def exercise_page(context: ExerciseContext) -> HttpResponse:
         },
     )
     return HttpResponse(html)
+
+
+def solution(context: ExerciseContext) -> HttpResponse:
+    """The worked solution. A student is not told whose extension, or which other assignment, keeps it back."""
+    terms, exercise = context.terms, context.exercise
+    if not has_worked_solution(exercise):
+        raise NotFound("This exercise has no worked solution.")
+    is_shown, is_staff = _is_solution_shown(context), terms.person.role in STAFF
+    if not (is_shown or is_staff):
+        raise Forbidden("The worked solution is shown once your teacher has released it, and nobody can still hand in.")
+    try:
+        typeset = _with_headings_from(2, illustrated(worked_solution(exercise), data_urls(exercise)))
+    except UserError as error:
+        raise Conflict(str(error) if is_staff else "The worked solution has a fault. Tell your teacher.") from None
+    staff_address = addresses.of_solutions(terms.name)
+    return HttpResponse(context.html("solution", solution=typeset, is_shown=is_shown, staff_address=staff_address))
 
 
 def answers(context: ExerciseContext) -> HttpResponse:
@@ -83,6 +109,11 @@ def proof_guide(request: Request) -> HttpResponse:
     title, _, text = handout.proof_guide().decode().partition("\n")
     guide = _with_headings_from(2, markdown(text))
     return page(request, "student/proof_guide.html", title=title.strip("# "), guide=guide)
+
+
+def _is_solution_shown(context: ExerciseContext) -> bool:
+    terms, now = context.terms, context.request.time
+    return terms.is_closed(now) and Solutions(terms.course, terms.name, now).show(context.exercise.id)
 
 
 def _tab_order(name: str) -> tuple[bool, bool]:

@@ -11,6 +11,7 @@ from grader.course.loading import select
 from grader.marking import is_question
 from grader.marks import make_record
 from grader.output.advice import NextStep, failing_lines, next_step_in
+from grader.output.hints import part_of
 from grader.record import ExerciseResult, Source
 from grader.script_run import CaseScript, ScriptRun
 from grader.site.coursework.editor_files import blank_files
@@ -102,7 +103,7 @@ def _of_attempt(context: ExerciseContext, attempt: Attempt) -> str:
     mark = context.mark()
     shown = shown_attempt(context.terms, mark, attempt, context.request.time)
     values = {"attempt": attempt, "mark": mark, "following": context.following()}
-    return context.html("result", shown=shown, step=_next_step(shown), **values)
+    return _result_html(context, shown, **values)
 
 
 def _of_check(context: ExerciseContext, result: ExerciseResult) -> str:
@@ -110,7 +111,13 @@ def _of_check(context: ExerciseContext, result: ExerciseResult) -> str:
     shown = shown_check(terms, context.exercise, result, context.request.time)
     selection = select(terms.course, assignment=terms.name)
     [shown.result] = make_record(selection, Submission("", ""), [shown.result]).exercises
-    return context.html("result", shown=shown, step=_next_step(shown), attempt=None)
+    return _result_html(context, shown, attempt=None)
+
+
+def _result_html(context: ExerciseContext, shown: Shown, **values: object) -> str:
+    step = _next_step(shown)
+    part = part_of(step.check, context.exercise) if step and step.check else None
+    return context.html("result", shown=shown, step=step, part=part, **values)
 
 
 def _next_step(shown: Shown) -> NextStep | None:

@@ -20,6 +20,16 @@ export function showPanel(name) {
   if (!sideBySide.matches) $(`#${name}`).scrollIntoView();
 }
 
+// Open one more hint of a part. After the last one, only show them again.
+export function showHint(part) {
+  const hints = [...$(`[data-hints="${CSS.escape(part)}"]`).children];
+  const next = hints.find((hint) => !hint.open) ?? hints.at(-1);
+  next.open = true;
+  showPanel("task");
+  next.scrollIntoView({ block: "center" });
+  next.querySelector("summary").focus({ preventScroll: true });
+}
+
 export function sayIfOutdated() {
   const names = Object.keys({ ...resultIsOf, ...draft.files });
   $("#outdated").hidden = !resultIsOf || names.every((name) => resultIsOf[name] === draft.files[name]);

@@ -1,6 +1,6 @@
 // The exercise page: recover any unsaved edits, open the files, and connect the buttons and keys.
 
-import { bringBack, check, handIn, run, sayIfOutdated, showAttempt, showLastAttempt, showPanel, whileBusy } from "./actions.js";
+import { bringBack, check, handIn, run, sayIfOutdated, showAttempt, showHint, showLastAttempt, showPanel, whileBusy } from "./actions.js";
 import { draft } from "./draft.js";
 import { goTo, startFiles } from "./files.js";
 import { $, fill } from "./html.js";
@@ -42,7 +42,7 @@ const commands = {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  const { panel, file, line, result, restore, close } = button.dataset;
+  const { panel, file, line, result, restore, hint, close } = button.dataset;
   if (panel) {
     showPanel(panel);
     $(`#${panel}`).focus({ preventScroll: true });
@@ -50,6 +50,7 @@ document.addEventListener("click", ({ target }) => {
   else if (button.dataset.rerun) whileBusy(button, () => rerun(button.dataset.rerun));
   else if (result) showAttempt(result);
   else if (restore) bringBack(JSON.parse(restore));
+  else if (hint !== undefined) showHint(hint);
   else if (close !== undefined) button.closest("dialog").close();
   else commands[button.id]?.();
 });
