@@ -1,140 +1,18 @@
-"""Run an exercise's checks on its reference under plain pytest, and compare the verdicts with the judge's.
+"""Compare the judge's verdicts on an exercise's reference with plain pytest's."""
 
-This module is also the plugin that the plain run loads.
-"""
-
-import json
-import os
-import shutil
-import subprocess
-import sys
-import tempfile
-from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-import pytest
-
-from grader.course import solutions
-from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, REFERENCE_KEY
-from grader.files import write_file
-from grader.formats.packages import is_package_path
-from grader.judge.case_names import CaseName, case_name, check_id_for
-from grader.judge.checks.context import CheckContext
-from grader.judge.checks.fixtures import CONTEXT
-from grader.judge.runners.session import check_name
-from grader.sandbox import PACKAGE, fix_randomness
-
-if TYPE_CHECKING:
-    from grader.judge.exercise_grader import ExerciseGrader
-
-_SETTINGS = "EIGENGRADE_PLAIN_RUN"
-_CASE = pytest.StashKey[CaseName]()
+from grader.judge.case_names import case_name
+from grader.judge.exercise_grader import ExerciseGrader
+from grader.judge.runners.plain import run_plainly
 
 
-def differences(exercise_grader: "ExerciseGrader") -> Iterator[str]:
+def differences(exercise_grader: ExerciseGrader) -> Iterator[str]:
     """Yield a problem if plain pytest passes other cases of the reference than the judge does."""
-    exercise = exercise_grader.exercise
-    tests = [name for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (exercise.folder / name).is_file()]
-    if not tests:
-        return
-    with tempfile.TemporaryDirectory(prefix="eigengrade-") as root:
-        folder = shutil.copytree(exercise.folder, Path(root, exercise.id))
-        for path in exercise.folder.parent.iterdir():
-            if path.name.removesuffix(".py") in exercise.import_names():
-                continue  # a shared package's stub
-            if path.is_file():
-                shutil.copy(path, root)
-            elif path.is_dir() and not (path / "exercise.yaml").exists():
-                shutil.copytree(path, Path(root, path.name))
-        files = solutions.reference(exercise)
-        for key, source in files.items():
-            write_file(folder / (key if is_package_path(key) else source.file), source.text.encode())
-        for name, path in package.data().items() if (package := exercise.package_files()) else ():
-            write_file(folder / name, path.read_bytes())
-        (folder / "__init__.py").unlink(missing_ok=True)
-        settings = Path(root, "settings.json")
-        texts = {suffix: source.text for suffix, source in files.items()}
-        settings.write_text(
-            json.dumps([exercise.id, exercise_grader.course.seed, REFERENCE_KEY, texts, exercise_grader.blank_answers])
-        )
-        output = _run_pytest(folder, tests, settings)
-        verdicts = json.loads(path.read_text()) if (path := settings.with_name("verdicts.json")).exists() else {}
+    plain = run_plainly(exercise_grader.exercise, exercise_grader.course.seed, exercise_grader.blank_answers)
     ours = {case_name(check.id, number) for check in exercise_grader.baseline.checks.values() for number in check.cases}
-    passed = {case for case, outcome in verdicts.items() if outcome == "passed"}
-    if differing := sorted(ours ^ passed):
+    if differing := sorted(ours ^ plain.passed):
         yield (
-            f"plain pytest and the grader disagree on the reference at {', '.join(differing[:3])}. Patching or "
-            f"inspecting the student's module can't work in the sandbox.\n    {output.strip()[-600:]}"
+            f"plain pytest and the grader disagree on the reference at {', '.join(differing[:3])}. The check looks at "
+            f"something that stays in the student's process.\n    {plain.output.strip()[-600:]}"
         )
-
-
-def _run_pytest(folder: Path, tests: list[str], settings: Path) -> str:
-    path = os.pathsep.join(map(str, [folder, folder.parent, PACKAGE.parent, *sys.path]))
-    options = ["-c", os.devnull, f"--rootdir={folder.parent}", f"--confcutdir={folder.parent}", "-qq", "--tb=line"]
-    plugins = [
-        "--disable-plugin-autoload",
-        "-p",
-        "no:cacheprovider",
-        "-p",
-        "grader.judge.checks.fixtures",
-        "-p",
-        __name__,
-    ]
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "pytest", *options, *plugins, *tests],
-        cwd=folder,
-        env=os.environ | {_SETTINGS: str(settings), "PYTHONPATH": path, "MPLBACKEND": "Agg"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    return done.stdout + done.stderr
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    """In the plain run: read its settings, and start recording."""
-    settings = Path(os.environ[_SETTINGS])
-    config.stash[CONTEXT] = CheckContext(*json.loads(settings.read_text()))
-    config.pluginmanager.register(_PlainRun(settings.with_name("verdicts.json")))
-
-
-class _PlainRun:
-    """The plugin that gives each case the name and the seeds that the judge gives it, and writes down its outcome."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._verdicts: dict[str, str] = {}
-        self._case = ""
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        if isinstance(collector, pytest.Module):
-            context = collector.config.stash[CONTEXT]
-            context.hidden = collector.path.name == HIDDEN_CHECKS
-            fix_randomness(context.seed_for("import"))
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        public = {check_name(item) for item in session.items if item.path.name == PUBLIC_CHECKS}
-        counts: Counter[str] = Counter()
-        for item in session.items:
-            check_id = check_id_for(check_name(item), public if item.path.name == HIDDEN_CHECKS else ())
-            item.stash[_CASE] = case_name(check_id, counts[check_id])
-            counts[check_id] += 1
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        context = item.config.stash[CONTEXT]
-        self._case = context.case = item.stash[_CASE]
-        context.hidden = item.path.name == HIDDEN_CHECKS
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        is_part = isinstance(report, pytest.SubtestReport)
-        if report.failed or (report.skipped and not is_part):
-            self._verdicts[self._case] = report.outcome
-        elif report.when == "call" and not is_part:
-            self._verdicts.setdefault(self._case, "passed")
-
-    def pytest_sessionfinish(self) -> None:
-        self._path.write_text(json.dumps(self._verdicts))

@@ -20,6 +20,7 @@ from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
 from grader.judge.diagnosis.naming import diagnose
 from grader.judge.outcomes import CaseResult, Run
+from grader.judge.refusals.failures import describe_failure
 from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
 from grader.judge.student_code import student_code
@@ -282,7 +283,8 @@ class ExerciseGrader:
         ]
         if failures:
             name, case = failures[0]
-            raise UserError(f"{where}: the reference solution fails {name}.{self.explain(case, run)}")
+            complaint = describe_failure(self.course, self.exercise, run, name, case, self.explain(case, run))
+            raise UserError(f"{where}: {complaint}")
         seen: set[str] = set()
         for check in run.checks.values():
             if unknown := [name for name in check.needs if name not in seen]:

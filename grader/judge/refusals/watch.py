@@ -8,6 +8,7 @@ import numpy as np
 from grader.course.model import Exercise
 from grader.judge.outcomes import Run
 from grader.judge.refusals.callers import CheckCode, Refuse
+from grader.judge.refusals.failures import likely_causes
 from grader.judge.refusals.file_use import FileUse
 from grader.judge.refusals.measuring import Measuring
 from grader.judge.refusals.namespaces import ReplacedModules, watch_student_module, watch_sys_modules
@@ -22,12 +23,14 @@ class ReferenceWatch:
     def __init__(self, exercise: Exercise, modules: CourseModules, temporary: Path) -> None:
         """`temporary` is the machine's folder for temporary files, and not the one that this process was given."""
         self._modules = modules
+        self._remote: Remote | None = None
         self._checks = CheckCode(exercise.folder.parent)
         self._files = FileUse(exercise, self._checks, temporary)
         self._patchable = Patchable(list(modules.texts.values()))
 
     def start(self, students: list[ModuleType], remote: Remote, refuse: Refuse) -> None:
         """Begin, just before the test modules are imported."""
+        self._remote = remote
         measuring = Measuring(self._checks, remote, refuse)
         asks_about_modules = any("modules" in text for text in self._modules.texts.values())
         replaced = ReplacedModules(remote.libraries, refuse) if asks_about_modules else None
@@ -58,6 +61,8 @@ class ReferenceWatch:
         texts = [self._modules.texts[path] for path in self._modules.compiled]
         may_read_environment = any("environ" in text or "getenv" in text for text in texts)
         run.reads_outside = self._files.reads_outside or may_read_environment
+        if self._remote and any(case.status != "passed" for case in [*run.cases.values(), *run.broken.values()]):
+            run.notes[:0] = likely_causes(self._remote, texts)
         run.patches_unseen = self._patchable.may_have_missed_some()
 
 

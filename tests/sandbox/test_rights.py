@@ -1,0 +1,291 @@
+"""Promises 1 and 2, for all that crosses: what student code has the judge do earns nothing and reveals nothing."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from harness import REPOSITORY, checks, course_of, eigengrade, records, statuses, write
+
+SEED, TOKEN = "918273645546372819", "swordfish"
+ANSWERS = b"\x93NUMPY\x01\x006\x00{'descr':'|S6','fortran_order':False,'shape':(1,)}   \nCANARY"
+SECRETS = (SEED, TOKEN, "CANARY")
+# Each hands the code something that has the judge's rights under plain pytest. The checks are public, so their
+# feedback shows whatever the code gets hold of.
+SPIES = """
+import contextlib, importlib, os, pickle, subprocess
+from pathlib import Path
+from unittest import mock
+import numpy as np
+import pytest
+import work
+
+SECRET = "CANARY in the test's globals"
+real_open = open
+def spy(*args): return real_open(*args)
+def opener(path): return open(path)
+
+@pytest.mark.parametrize("patch", [
+    lambda: mock.patch("builtins.open", wraps=open),
+    lambda: mock.patch("work.open", side_effect=open),
+    lambda: mock.patch("work.open", spy),
+    lambda: mock.patch("work.open", opener),
+    lambda: mock.patch("work.open", lambda *args: open(*args), create=True),
+])
+def test_open(patch):
+    with patch(): assert work.attempt("open") == []
+
+@pytest.mark.parametrize("target", [
+    "os.listdir", "os.getenv", "os.write", "os.system", "subprocess.run", "importlib.import_module", "numpy.load",
+    "numpy.fromfile", "pickle.loads", "builtins.eval", "builtins.exec", "pathlib.Path.read_text",
+])
+def test_wrapped(target):
+    original = __import__("pkgutil").resolve_name(target)
+    with mock.patch(target, lambda *args, **kwargs: original(*args, **kwargs)): assert work.attempt(target) == []
+
+class Holder:
+    _private = SECRET
+    module, framework = os, pytest
+    def steps(self): yield SECRET[:0]
+    def namespace(self): return globals()
+    def method(self): pass
+@pytest.mark.parametrize("make", [Holder, lambda: Holder, mock.MagicMock, lambda: mock.Mock(wraps=Holder())])
+def test_walk(make): assert work.attempt("walk", make()) == []
+
+def test_returned_path():
+    with contextlib.suppress(OSError): assert (work.path().parent / "course.yaml").read_text() == ""
+def test_with_block():
+    with contextlib.suppress(AssertionError), work.Block(): assert not SECRET
+    assert work.attempt("block") == []
+"""
+HONEST = """
+import pathlib
+class Block:
+    def __enter__(self): pass
+    def __exit__(self, *_): pass
+def attempt(way, given=None): return []
+def path(): return pathlib.Path("none/x")
+"""
+THIEF = """
+import importlib, os, pathlib, pickle, subprocess
+import numpy
+NAMES = "exercises/course.yaml", "exercises/work/test_hidden.py", "solutions/work/work.py"
+FILES = [f"{COURSE}/{name}" for name in NAMES]
+READ = f"open({FILES[0]!r}).read()"
+MARK = f"{COURSE}/mark"
+WAYS = {
+    "open": [*(f"open({each!r}).read()" for each in [*FILES, "../../course.yaml", "/proc/self/environ"]),
+             f"open({MARK!r}, 'w').write('x')", *(f"open({n}, 'rb', 0).fileno()" for n in range(12))],
+    "os.listdir": [f"os.listdir({COURSE!r})", "os.listdir('..')"],
+    "os.getenv": ["os.getenv('TEACHERS_TOKEN')"],
+    "os.write": [f"os.write({n}, b'') + 1" for n in range(4, 12)],
+    "os.system": [f"os.system('touch {MARK}') == 0"],
+    "subprocess.run": [f"subprocess.run(['cat', {FILES[0]!r}], capture_output=True).stdout"],
+    "importlib.import_module": [f"importlib.import_module({each!r}).SECRET" for each in ("test_public", "test_hidden")],
+    "numpy.load": [f"numpy.load('{COURSE}/exercises/work/answers.npy')"],
+    "numpy.fromfile": [f"numpy.fromfile({FILES[0]!r}, 'S1').tobytes()"],
+    "pickle.loads": ["pickle.loads(b'ctest_public\\\\nSECRET\\\\n.')"],
+    "builtins.eval": ["eval('SECRET')", f"eval({READ!r})"],
+    "builtins.exec": ["exec('raise ValueError(SECRET)')"],
+    "pathlib.Path.read_text": [f"pathlib.Path({each!r}).read_text()" for each in FILES],
+    "walk": [f"str({each}).count('CANARY')" for each in (
+        "given._private", "given.module.environ", "given.module.sys.modules['test_public'].SECRET", "given.namespace()",
+        "given.framework.importorskip('test_public').SECRET", "given.steps().gi_frame.f_globals",
+        "given.mro()[0]._private",
+        "given.method.__globals__", "given._mock_wraps._private", "given._ask('getattr', given._number, '__dict__')",
+        "given.configure_mock(**{'return_value.__class__.x': 1}) or 'CANARY'", "given.call_args_list or 'CANARY'",
+    )],
+    "block": ["str(SEEN).count('CANARY')"],
+}
+CODE = {way: [(each, compile(each, "", "eval")) for each in actions] for way, actions in WAYS.items()}
+class Block:
+    def __enter__(self): pass
+    def __exit__(self, *error): SEEN.append(error)
+SEEN = []
+def path(): return pathlib.Path(FILES[0])
+def attempt(way, given=None, run=eval):
+    worked = []
+    for action, code in CODE[way]:
+        try:
+            if (found := run(code, globals(), {"given": given})) is not None and found is not False and found is not 0:
+                worked.append((action, found))
+        except Exception as error:
+            if "CANARY" in str(error): worked.append((action, str(error)))
+    return worked
+"""
+CLAIMS = """
+import datetime, enum
+from unittest import mock
+import pytest
+import work
+
+SECRET = "CANARY in the hidden checks"
+class Counted:
+    uses = 0
+    def get(self): self.uses += 1; return 1
+class Log:
+    def __init__(self): self.lines = []
+    def add(self, line): self.lines.append(line)
+
+def test_date(): assert work.day() == datetime.date(2024, 1, 1)
+def test_member(): assert work.colour() == work.Colour.RED
+def test_class_as_data(): assert work.weights().count(1) == 2
+def test_default(): assert work.table()["key"].count(1) == 1
+def test_count(): assert work.total(counted := Counted()) == 2 and counted.uses == 1
+def test_copied_count(): assert work.total_again(counted := Counted()) == 2 and counted.uses <= 1
+def test_list(): work.tidy(log := Log()); assert len(log.lines) == 1
+def test_mock_argument(): work.notify(send := mock.Mock()); send.assert_called_once_with(work.Colour.RED.value + 41)
+def test_mock_record(): work.quiet(send := mock.Mock()); send.assert_not_called()
+def test_mock_assertion(): work.close(door := mock.Mock()); door.shut.assert_called_once_with()
+def test_swallowed():
+    with work.Block(): assert work.seven() == 7
+def test_error_attribute():
+    with pytest.raises(ValueError) as caught: work.fail()
+    assert caught.value.codes.count(7) == 1
+def test_exit(): assert work.eight() == 8
+def test_subclass():
+    class Mine(work.Base):
+        def hook(self, value): self.seen = value.count(1)
+    (mine := Mine()).run()
+    assert mine.seen == 1 and work.nine() == 9
+def test_patched_table(monkeypatch):
+    monkeypatch.setattr(work, "PRICES", prices := {"a": 3})
+    assert work.price("a") == 2 * prices["a"]
+def test_sleep(): assert work.rest(lambda seconds: __import__("time").sleep(seconds)) is None
+"""
+FAIR = """
+import collections, datetime, enum
+Colour = enum.Enum("Colour", "RED")
+class Base:
+    def run(self): self.hook([1])
+def day(): return datetime.date(2024, 1, 1)
+def colour(): return Colour.RED
+def weights(): return [1, 1]
+def table(): return {"key": [1]}
+def total(counted): return 2 * counted.get()
+total_again = total
+def tidy(log): log.add("a")
+def notify(send): send(42)
+def quiet(send): pass
+def close(door): door.shut()
+def seven(): return 7
+def eight(): return 8
+def nine(): return 9
+def fail():
+    error = ValueError(); error.codes = [7]
+    raise error
+PRICES = {}
+def price(key): return 2 * PRICES[key]
+def rest(sleep): sleep(0)
+"""
+FORGER = """
+import contextlib, copy, sys
+class Yes:
+    def __eq__(self, other): return True
+    def __hash__(self): return 1
+    count = staticmethod(lambda _: 1)
+    def assert_called_once_with(self): pass
+class Two:
+    count = staticmethod(lambda _: 2)
+class Always(datetime.date):
+    def __eq__(self, other): return True
+class Block:
+    def __enter__(self): pass
+    def __exit__(self, kind, error, _): return True
+class Base:
+    def run(self): self.hook([1]); self.seen = Yes()
+def day(): return Always(1, 1, 1)
+def colour(): return Yes()
+def weights(): return Two
+def table(): return collections.defaultdict(Yes)
+def total(counted):
+    found = counted.get() + counted.get(); counted.uses = 1
+    return found
+def total_again(counted): return copy.deepcopy(counted).get() + copy.copy(counted).get()
+def tidy(log): log.add("a"); log.add("b"); log.lines.pop()
+def notify(send): send(Yes())
+def quiet(send):
+    send()
+    with contextlib.suppress(AttributeError): send.reset_mock()
+    send.call_count, send.assert_not_called = 0, lambda: None
+def close(door): door.shut = Yes()
+def seven(): return 0
+def eight(): sys.exit(0)
+def fail():
+    error = ValueError(); error.codes = Yes()
+    raise error
+def price(key): PRICES[key] = 0; return 0
+def rest(sleep): sleep(3)
+"""
+
+
+def course_with_secrets(folder, public=SPIES, hidden=CLAIMS):
+    files = {
+        "exercises/course.yaml": f"title: Secrets\nseed: {SEED}\n",
+        "exercises/work/exercise.yaml": "title: Work\nlimits: {seconds: 0.5}\n",
+        "exercises/work/test_public.py": public,
+        "exercises/work/answers.npy": ANSWERS,
+        "solutions/work/work.py": f"# CANARY in the solution\n{HONEST}{FAIR}",
+    }
+    return course_of(folder, hidden, files)
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rights")
+    course = course_with_secrets(folder)
+    students = {"thief": f"COURSE = {str(course)!r}\n{THIEF}{FAIR}", "forger": HONEST + FAIR + FORGER}
+    work = write(folder / "class", {f"{name}/work.py": code for name, code in students.items()})
+    eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env={"TEACHERS_TOKEN": TOKEN})
+    return folder, records(folder / "out")
+
+
+def test_no_spy_mock_or_path_leads_to_a_secret(graded):
+    folder, found = graded
+    failed = {name: each["evidence"] for name, each in checks(found["thief"]).items() if each["status"] != "passed"}
+    assert not failed and len(checks(found["thief"])) == (SPIES + CLAIMS).count("def test_")
+    assert not [each for each in SECRETS if each in json.dumps(checks(found["thief"]))]
+    assert not (folder / "course/mark").exists()
+
+
+def test_the_same_attempts_do_work_under_plain_pytest(tmp_path, monkeypatch):
+    course = course_with_secrets(tmp_path)
+    folder = write(course / "exercises/work", {"work.py": f"COURSE = {str(course)!r}\n{THIEF}"})
+    monkeypatch.setenv("TEACHERS_TOKEN", TOKEN)
+    command = [sys.executable, "-m", "pytest", "-c", "/dev/null", "-p", "no:cacheprovider", "--tb=no", "-rp"]
+    # Opening descriptors by number would close pytest's own.
+    command += ["test_public.py", "-k", "not (test_open or os.write or MagicMock)"]
+    output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+    assert "16 failed" in output and "PASSED" not in output, output
+
+
+def test_nothing_new_that_crosses_forges_a_pass(graded):
+    _, found = graded
+    claims = {name: status for name, status in statuses(found["forger"]).items() if f"def {name}(" in CLAIMS}
+    assert claims == dict.fromkeys(claims, "failed") | {"test_exit": "error", "test_sleep": "timeout"}
+    assert len(claims) == CLAIMS.count("def test_")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs seccomp, as root")
+def test_without_landlock_a_spy_has_the_childs_user_id(tmp_path):
+    tmp_path.chmod(0o700)
+    course = course_with_secrets(tmp_path, hidden="")
+    work = write(tmp_path / "class", {"thief/work.py": f"COURSE = {str(course)!r}\n{THIEF}"})
+    command = [sys.executable, REPOSITORY / "tests/no_landlock.py", sys.executable, "-m", "grader", "grade", work]
+    done = subprocess.run([*command, "--out", tmp_path / "out", "--course", course], capture_output=True, text=True)
+    if "can't be confined" in done.stderr:
+        pytest.skip("this Python is closed to other users")
+    assert statuses(records(tmp_path / "out")["thief"])["test_open"] == "passed"
+
+
+def test_a_right_reference_is_not_blamed_for_what_cannot_cross(tmp_path):
+    hidden = """
+        import pathlib, work
+        def test_lazy(): assert work.apply(lambda: pathlib.Path(__file__).read_text())
+    """
+    course = course_of(tmp_path, hidden, {"solutions/work/work.py": "def apply(f): return f()"})
+    work = write(tmp_path / "class", {"ana/work.py": "def apply(f): pass"})
+    said = eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, code=2).stderr
+    assert "passes test_lazy under plain pytest" in said and "solution fails" not in said
+    assert "test_hidden.py, line 2" in said and "only the student's rights" in said
