@@ -111,8 +111,9 @@ def _checks_digest(course: Course, exercise: Exercise, shared: str) -> str:
     spec = {key: value for key, value in msgspec.structs.asdict(exercise).items() if key not in _WORDING}
     # Left out where they do nothing, so that an earlier version's digests still hold.
     del spec["questions"]
-    if not exercise.package:
-        del spec["package"]
+    for key in ("package", "notebook"):
+        if not spec[key]:
+            del spec[key]
     if exercise.questions:
         spec["questions"] = {name: (each.prompt, each.points) for name, each in exercise.questions.items()}
     if exercise.theorems and course.unverified_proofs == "checker":

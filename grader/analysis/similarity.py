@@ -22,7 +22,6 @@ from grader.course import solutions
 from grader.course.model import Exercise
 from grader.formats.packages import ImportGraph
 from grader.record import Record, Source
-from grader.text import decode
 
 LEAST_FINGERPRINTS = 8  # two to a statement: a few lines can be the same by chance
 LEAST_STRENGTH = 12
@@ -167,8 +166,7 @@ def _code(record: Record, exercise_id: str) -> Source | None:
 
 def _written_by_the_author(exercise: Exercise, stubs: solutions.Files) -> list[Source]:
     """The reference's Python. Of a package, that is the files which a right answer to this exercise would have."""
-    paths = solutions.reference_paths(exercise).items()
-    files = _python({key: Source(exercise.file_name(key), decode(path.read_bytes())) for key, path in paths})
+    files = _python(solutions.reference(exercise) if solutions.reference_paths(exercise) else {})
     if not exercise.package:
         return list(files.values())
     reached = ImportGraph(files).reached(exercise.imports_of_checks(hidden=True)).values()

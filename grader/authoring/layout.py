@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, WORKED, Course, Exercise
 from grader.course.package_files import MAX_MODULES
+from grader.formats.cells import question_names
 from grader.formats.packages import module_name
 from grader.formats.written import read_sheet, written_answers
 from grader.sandbox import GROUPS
@@ -65,7 +66,9 @@ def _package_faults(exercise: Exercise) -> Iterator[str]:
 
 
 def _question_faults(exercise: Exercise) -> Iterator[str]:
-    if not exercise.questions:
+    if exercise.notebook:
+        yield from _cell_faults(exercise)
+    if not exercise.has_sheet:
         return
     sheet = exercise.sheet()
     headed = {section.question for section in read_sheet(sheet.stub, sheet).sections}
@@ -77,6 +80,15 @@ def _question_faults(exercise: Exercise) -> Iterator[str]:
             yield f"{exercise.id}.md has no heading `## {name}`. Add it, or delete the file to have one made."
         elif name in answered:
             yield f"its untouched {exercise.id}.md would count as an answer to {name}. Quote the prompt as it is."
+
+
+def _cell_faults(exercise: Exercise) -> Iterator[str]:
+    path = exercise.stubs()[".py"]
+    asked = question_names(solutions.notebook_cells(path)).values()
+    for name in sorted(exercise.questions.keys() - asked):
+        yield f"the question {name} has no cell in {path.name} that is marked by hand, so nobody can answer it."
+    for name in sorted(asked - exercise.questions.keys()):
+        yield f"{path.name} has a cell that is marked by hand, but no marker gets it. Add the question {name}."
 
 
 def _tests_never_run(exercise: Exercise) -> Iterator[str]:

@@ -48,13 +48,19 @@ def not_copied(source: Course, folder: Path) -> list[str]:
 
 
 def _settings(folder: Path, source: Course | None) -> str:
-    seed, key = str(secrets.randbits(128)), secrets.token_hex(6)
     if source is None:
-        text = f"title: {json.dumps(folder.resolve().name, ensure_ascii=False)}\n"
-    else:
-        text = decode((source.root / COURSE_FILE).read_bytes())
-        if not is_built_in(source):
-            return next_years_settings(text, seed, key)
+        return settings_text(f"title: {json.dumps(folder.resolve().name, ensure_ascii=False)}\n", *new_seed_and_key())
+    text = decode((source.root / COURSE_FILE).read_bytes())
+    return (settings_text if is_built_in(source) else next_years_settings)(text, *new_seed_and_key())
+
+
+def new_seed_and_key() -> tuple[str, str]:
+    """A course's secret seed and its public key."""
+    return str(secrets.randbits(128)), secrets.token_hex(6)
+
+
+def settings_text(text: str, seed: str, key: str) -> str:
+    """A `course.yaml` that begins with its title, with this seed and key."""
     title, _, rest = re.sub(r"(?m)^(seed:|key:|#).*\n", "", text).partition("\n")
     return (
         f"{title}\n"

@@ -67,7 +67,8 @@ class Plan:
         self._request, self._last_run, self._private, self._notify = request, last_run, private, notify
         course = request.selection.course
         skipped: list[str] = []
-        found = guards.check_same_course(read_class(request.path, course, skipped), course)
+        found = read_class(request.path, course, skipped, request.selection.assignment)
+        found = guards.check_same_course(found, course)
         if skipped:
             notify(SkippedEntries(skipped))
         self.selection = request.selection

@@ -33,6 +33,7 @@ COMMANDS = {
     "bundle": "package the course for another platform",
     "init": "make a private copy of the course, with a new seed",
     "new": "add a working exercise to edit",
+    "import": "turn an nbgrader course into one of these",
     "validate": "show that the course is sound",
 }
 

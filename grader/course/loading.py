@@ -116,9 +116,12 @@ def _load_exercise(root: Path, exercise_id: str) -> Exercise:
     folder = root / "exercises" / exercise_id
     spec = read_yaml(folder / "exercise.yaml", ExerciseSpec)
     for name in spec.files:
-        if Path(name).name != name or not (folder / name).is_file():
+        if {"", ".", ".."} & set(name.split("/")) or Path(name).anchor or "\\" in name or not (folder / name).is_file():
             raise UserError(f"{folder / 'exercise.yaml'}: `files` names {name}, which is not a file in that folder.")
-    return Exercise(**asdict(spec), id=exercise_id, folder=folder, solution_folder=root / "solutions" / exercise_id)
+    exercise = Exercise(**asdict(spec), id=exercise_id, folder=folder, solution_folder=root / "solutions" / exercise_id)
+    if spec.notebook and ".py" not in exercise.stubs():
+        raise UserError(f"{folder / 'exercise.yaml'}: it is a `notebook`, but there is no {exercise.file_name('.py')}.")
+    return exercise
 
 
 def _require(name: str, known: Collection[str], complaint: str) -> None:

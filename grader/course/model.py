@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.package_files import PackageFiles, find_package
 from grader.course.schedule import Assignment
-from grader.formats.kinds import CHECKED_SUFFIXES, SUFFIXES
+from grader.formats.kinds import CHECKED_SUFFIXES, NOTEBOOK, SUFFIXES
 from grader.formats.packages import is_package_path
 from grader.maths.spec import FactSpec, TheoremSpec
 from grader.record import RubricItem, points
@@ -66,6 +66,7 @@ class ExerciseSpec(Struct, forbid_unknown_fields=True):
     statement: str = ""
     hints: list[str] | dict[str, list[str]] = []  # for the whole exercise, or for each of its parts
     package: str | list[str] = []  # the folders or modules that students work in, if that is not `<id>.py`
+    notebook: bool = False  # students work in `<id>.ipynb`, which has their code and their written answers
     limits: Limits = Limits()
     forbidden: dict[str, list[str]] = {}  # a graded function, or "*", to dotted names and groups
     files: list[str] = []  # public data files, which student code finds in its working folder
@@ -74,6 +75,8 @@ class ExerciseSpec(Struct, forbid_unknown_fields=True):
     questions: dict[str, Question] = {}
 
     def __post_init__(self) -> None:
+        if self.notebook and self.package:
+            raise ValueError("an exercise is a `notebook` or a `package`. Leave out one of the two.")
         seen: dict[str, str] = {}
         for name in self.questions:
             if not re.fullmatch(r"[^\W\d_](?:[ _-]?[^\W_]){0,39}", name):
@@ -105,6 +108,11 @@ class Exercise(ExerciseSpec, kw_only=True):
     folder: Path
     solution_folder: Path  # doesn't exist in a handout
 
+    @property
+    def has_sheet(self) -> bool:
+        """Whether students answer questions in `<id>.md`."""
+        return bool(self.questions) and not self.notebook
+
     def hints_by_part(self) -> dict[str, list[str]]:
         """The hints of each part that has any. A plain list belongs to `WHOLE_EXERCISE`."""
         by_part = self.hints if isinstance(self.hints, dict) else {WHOLE_EXERCISE: self.hints}
@@ -130,16 +138,18 @@ class Exercise(ExerciseSpec, kw_only=True):
 
     def stubs(self) -> dict[str, Path]:
         """The files that a student fills in, by suffix. A package's are not among them."""
-        return self._named_files(self.folder, SUFFIXES if self.questions else CHECKED_SUFFIXES)
+        return self._named_files(self.folder, SUFFIXES if self.has_sheet else CHECKED_SUFFIXES)
 
     def file_names(self) -> list[str]:
         """The names of the files to hand in. Theorems and questions ask for a file even if it has no stub."""
-        suffixes = {*self.stubs(), *([".proof"] if self.theorems else []), *([".md"] if self.questions else [])}
+        suffixes = {*self.stubs(), *([".proof"] if self.theorems else []), *([".md"] if self.has_sheet else [])}
         package = files.shown_names() if (files := self.package_files()) else []
-        return [*package, *(self.id + suffix for suffix in SUFFIXES if suffix in suffixes)]
+        return [*package, *(self.file_name(suffix) for suffix in SUFFIXES if suffix in suffixes)]
 
     def file_name(self, key: str) -> str:
         """What a workspace calls one of a piece of work's files, given its suffix or its path in the package."""
+        if self.notebook and key == ".py":
+            return self.id + NOTEBOOK
         files = self.package_files() if is_package_path(key) else None
         return files.prefix + key if files else self.id + key
 
@@ -159,13 +169,15 @@ class Exercise(ExerciseSpec, kw_only=True):
         """The written questions with their points, to follow the statement."""
         from grader.formats.given_text import questions_markdown
 
+        if not self.has_sheet:
+            return ""
         questions = self.questions.items()
         prompts = {name: each.prompt for name, each in questions}
-        return questions_markdown(prompts, {name: each.points for name, each in questions}) if questions else ""
+        return questions_markdown(prompts, {name: each.points for name, each in questions})
 
     def _named_files(self, folder: Path, suffixes: Iterable[str]) -> dict[str, Path]:
         suffixes = (suffix for suffix in suffixes if not (self.package and suffix == ".py"))
-        return {suffix: path for suffix in suffixes if (path := folder / f"{self.id}{suffix}").is_file()}
+        return {suffix: path for suffix in suffixes if (path := folder / self.file_name(suffix)).is_file()}
 
 
 class Course(CourseSpec, kw_only=True):

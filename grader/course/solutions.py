@@ -1,15 +1,19 @@
 """The author's own answers to an exercise: the stub, the reference, the alternatives and the known mistakes."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
 from grader.course.model import Exercise, Text
 from grader.course.package_files import SOURCE_FOLDER
 from grader.errors import UserError
-from grader.formats.kinds import CHECKED_SUFFIXES
+from grader.formats.kinds import CHECKED_SUFFIXES, NOTEBOOK
 from grader.record import Source
 from grader.text import decode
+
+if TYPE_CHECKING:
+    from grader.formats.cells import Cell
 
 Files = dict[str, Source]  # by suffix, or by path in a package
 
@@ -50,7 +54,8 @@ def reference(exercise: Exercise) -> Files:
         raise UserError(f"{exercise.id} has no reference solution. Put the package's finished files in {place}.")
     files = _read(exercise, reference_paths(exercise))
     if not files and exercise.file_names() != [f"{exercise.id}.md"]:
-        raise UserError(f"{exercise.id} has no reference solution. Write {exercise.solution_folder / exercise.id}.py.")
+        place = exercise.solution_folder / exercise.file_name(".py")
+        raise UserError(f"{exercise.id} has no reference solution. Write {place}.")
     return files
 
 
@@ -73,6 +78,8 @@ def alternative_paths(exercise: Exercise) -> dict[str, dict[str, Path]]:
     for path in sorted((exercise.solution_folder / "alternatives").glob("*")):
         if package and (modules := package.modules_in(path) | package.modules_in(path / SOURCE_FOLDER)):
             found.setdefault(path.name, {}).update(modules)
+        elif exercise.notebook and path.suffix == NOTEBOOK:
+            found.setdefault(path.stem, {})[".py"] = path
         elif path.suffix in CHECKED_SUFFIXES and not (package and path.suffix == ".py"):
             found.setdefault(path.stem, {})[path.suffix] = path
     return found
@@ -106,4 +113,23 @@ def _edited(files: Files, edits: Edit | list[Edit], where: str) -> Files:
 
 
 def _read(exercise: Exercise, paths: dict[str, Path]) -> Files:
-    return {key: Source(exercise.file_name(key), decode(path.read_bytes())) for key, path in paths.items()}
+    return {key: _source(exercise.file_name(key), path) for key, path in paths.items()}
+
+
+def _source(name: str, path: Path) -> Source:
+    if path.suffix != NOTEBOOK:
+        return Source(name, decode(path.read_bytes()))
+    from grader.formats.cells import as_script
+
+    return as_script(name, notebook_cells(path))
+
+
+def notebook_cells(path: Path) -> "list[Cell]":
+    """The cells of one of the author's notebooks."""
+    from grader.formats.cells import given_cells
+    from grader.formats.notebooks import UnreadableNotebook
+
+    try:
+        return given_cells(path.read_bytes())
+    except UnreadableNotebook as error:
+        raise UserError(f"{path} {error}.") from None

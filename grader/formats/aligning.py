@@ -56,10 +56,13 @@ class Alignment:
                 cells.append(replace(self._own[at], id="", role=Role.PLAIN))
         return cells
 
-    def changed_answers(self) -> set[str]:
-        """The ids of the code cells to fill in that are no longer as they were given."""
-        places = (at for at, cell in enumerate(self._given) if cell.role is Role.ANSWER and cell.is_code)
-        return {self._given[place].id for place in places if self._answer_cells(place)}
+    def answered(self) -> set[str]:
+        """The ids of the cells to fill in that are no longer as they were given."""
+        return {cell.id for at, cell in enumerate(self._given) if cell.role is Role.ANSWER and self._answer_cells(at)}
+
+    def has_own_text(self) -> bool:
+        """Whether the student has written anything at all."""
+        return bool(self._written(range(len(self._own))))
 
     def answers(self) -> dict[str, list[Cell]]:
         """For each cell that a person marks, by its id, the cells that they are to read."""

@@ -34,6 +34,21 @@ def worksheet_time(cell: str) -> datetime | None:
         return None
 
 
+def nbgrader_time(text: str) -> datetime | None:
+    """Read nbgrader's `2026-03-02 10:00:00.123456 UTC`. Its zone may be a name such as Europe/Rome, or absent."""
+    from zoneinfo import ZoneInfo
+
+    if not (named := re.fullmatch(r"(.+\d) ([A-Za-z][\w/+-]+)", text := text.strip())):
+        return yaml_time(text)
+    try:
+        time = datetime.fromisoformat(named[1])
+        # A short name such as CET or PDT says too little: it may be summer time, or stand for several zones.
+        zone = UTC if named[2] in ("UTC", "GMT") else ZoneInfo(named[2]) if "/" in named[2] else None
+    except (KeyError, ValueError, OSError):
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=zone) if zone else None
+
+
 def yaml_time(text: str) -> datetime | None:
     """Read Gradescope's `2026-03-02 10:00:00.000000000 Z`. In YAML, a time without a zone is in UTC."""
     try:

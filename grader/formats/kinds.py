@@ -94,6 +94,7 @@ KINDS = {
         AnswerKind(".csv", "data", is_common=True),
     )
 }
+NOTEBOOK = ".ipynb"  # holds code, and so is no kind of its own
 SUFFIXES = tuple(KINDS)
 TYPED_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "typed")
 DATA_SUFFIXES = tuple(suffix for suffix, kind in KINDS.items() if kind.content == "data")

@@ -20,7 +20,8 @@ def check_questions(exercise: Exercise, source: Source | None) -> list[Check]:
             check.answer = replace(whole, text=shorten(answer.text, MAX_ANSWER), is_misplaced=answer.is_misplaced)
             check.status, check.message = "pending", _message(name, answer)
         else:
-            check.message = f"No answer yet. Write it in {exercise.id}.md, under the heading `## {name}`."
+            place = f"{exercise.id}.md, under the heading `## {name}`"
+            check.message = f"No answer yet. Write it in {'its cell of the notebook' if exercise.notebook else place}."
         checks.append(check)
     return checks
 

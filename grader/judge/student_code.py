@@ -1,10 +1,11 @@
-"""Turn a piece of work into the programs that the sandbox runs: one module with its helpers, or a package."""
+"""Turn a piece of work into programs for the sandbox: a module or notebook with its helpers, or a package."""
 
 from collections.abc import Collection
 
 from grader.course import solutions
 from grader.course.model import Exercise
 from grader.course.package_files import PackageFiles
+from grader.formats.cells import with_cells
 from grader.formats.packages import EVERYTHING, ImportGraph, is_package_path, module_name, module_path, with_parents
 from grader.judge import stubs
 from grader.record import Source
@@ -16,6 +17,8 @@ from grader.text import decode
 def student_code(exercise: Exercise, data: dict[str, bytes], *, hidden: bool) -> "ModuleCode | PackageCode":
     """What runs an exercise's kind of code. `data` has the files that it provides, of which some may be modules."""
     provided = {module_name(name): Source(name, decode(each)) for name, each in data.items() if name.endswith(".py")}
+    if exercise.notebook:
+        return NotebookCode(exercise, provided)
     files = exercise.package_files()
     return PackageCode(exercise, files, provided, hidden=hidden) if files else ModuleCode(exercise, provided)
 
@@ -24,7 +27,7 @@ class ModuleCode:
     """The code of an exercise that is one module, `<id>.py`."""
 
     def __init__(self, exercise: Exercise, provided: dict[str, Source]) -> None:
-        self._id = exercise.id
+        self._id, self._name = exercise.id, exercise.file_name(".py")
         self._provided = provided
         self._stub = solutions.stub(exercise).get(".py")
 
@@ -36,7 +39,7 @@ class ModuleCode:
 
     def why_no_code(self, work: Work) -> str:
         """What each check says if the work has no Python file; else ""."""
-        return "" if ".py" in work.files else f"{self._id}.py was not handed in, or is still the stub."
+        return "" if ".py" in work.files else f"{self._name} was not handed in, or is still the stub."
 
     def whole(self, work: Work) -> solutions.Files:
         """The files whose text the checks may read."""
@@ -57,6 +60,20 @@ class ModuleCode:
         """Whether NotImplementedError may be a right answer, and so is no sign of unwritten code."""
         source = reference.programs[self._id].source
         return not (self._stub and source.file) or "NotImplementedError" in source.text
+
+
+class NotebookCode(ModuleCode):
+    """The code of an exercise that is a notebook. Its cells run only when a test needs them."""
+
+    def add_to(self, job: Job, work: Work) -> None:
+        """Give a job the notebook and its helpers."""
+        own = {".py": with_cells(work.files[".py"])} if ".py" in work.files else {}
+        super().add_to(job, Work(own, work.helpers))
+        job.by_cell = True
+
+    def to_write(self, reference: Job) -> stubs.Names:
+        """No names, since one name may mean something else at each cell."""
+        return stubs.Names([], [])
 
 
 class PackageCode:

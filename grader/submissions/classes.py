@@ -7,10 +7,11 @@ from pathlib import Path
 
 from grader.course.model import HANDOUT_COURSE, Course
 from grader.errors import UserError
-from grader.formats.kinds import DISTINCTIVE_SUFFIXES
+from grader.formats.kinds import DISTINCTIVE_SUFFIXES, NOTEBOOK
+from grader.submissions.lms import PLATFORMS
 from grader.submissions.lms.base import Download, StudentFiles
 from grader.submissions.lms.downloads import MAX_WRAPPERS, could_be_chance, downloads_inside, merged, split_download
-from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
+from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.labels import TOO_MANY_VERSIONS, could_be_two_people, is_for_latecomers, personal_words
 from grader.submissions.names import distinct_ids, listing
 from grader.submissions.sources.entries import Entry, UnreadableFile, zip_entries
@@ -31,10 +32,10 @@ _REPOSITORY_LISTS = (".txt", ".csv", ".tsv")
 _LOOSE_WORK = (*DISTINCTIVE_SUFFIXES, ".pdf", ".doc", ".docx", ".odt")
 
 
-def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> list[Submission]:
+def read_class(path: Path, course: Course, skipped: list[str] | None = None, assignment: str = "") -> list[Submission]:
     """Read every student under `path`, sorted by id. The names of entries that are nobody's are added to `skipped`."""
     root, catalogue = named_entry(path), Catalogue(course)
-    reader = _ClassReader(catalogue, [] if skipped is None else skipped)
+    reader = _ClassReader(catalogue, [] if skipped is None else skipped, assignment)
     try:
         if is_zip(root):
             with path.open("rb") as stream:
@@ -63,7 +64,8 @@ def read_class(path: Path, course: Course, skipped: list[str] | None = None) -> 
 class _ClassReader:
     """Decides whether some entries are a platform's download, one student or many."""
 
-    def __init__(self, catalogue: Catalogue, skipped: list[str]) -> None:
+    def __init__(self, catalogue: Catalogue, skipped: list[str], assignment: str) -> None:
+        self.assignment = assignment
         self.catalogue = catalogue
         self.skipped = skipped
 
@@ -78,15 +80,22 @@ class _ClassReader:
         containers = [entry for entry in visible if is_container(entry)]
         # Zipping a class's folder, or unzipping it into a folder of its own name, adds a level.
         if len(containers) == 1 and depth < MAX_WRAPPERS and (is_zipped or containers[0].name == name):
-            inner = _ClassReader(self.catalogue, [])
+            inner = self._apart()
             students = inner.read(owner_name(containers[0]), look_inside(containers[0]), depth=depth + 1)
             if _share_a_question(students) or (len(students) > 1 and not any(map(_has_only_unmatched_files, students))):
                 self.skipped += inner.skipped
                 return students + self._named_after_entries([each for each in visible if each is not containers[0]])
         return self._plain_class(name, visible, depth)
 
+    def _apart(self) -> "_ClassReader":
+        """A reader with its own list of skipped entries, for a reading that may be dropped."""
+        return _ClassReader(self.catalogue, [], self.assignment)
+
     def _from_download(self, download: Download) -> list[Submission]:
-        students = [self._read_files(each) for each in download.students]
+        files = download.students
+        for lms in PLATFORMS.values():
+            files = lms.for_assignment(files, self.assignment)
+        students = [self._read_files(each) for each in files]
         if could_be_chance(download.students):  # it may be a class with names such as `pca_2027_1001_ana.py`
             _held_if_mixed(students[0])
         return students + self._named_after_entries(download.others)
@@ -116,7 +125,7 @@ class _ClassReader:
 
     def _plain_class(self, name: str, visible: list[Entry], depth: int) -> list[Submission]:
         """Read entries that no platform named: a student for each, one student in all, or sections of students."""
-        by_entry = _ClassReader(self.catalogue, [])
+        by_entry = self._apart()
         students = by_entry._named_after_entries(visible)
         owners = by_owner(visible, self.catalogue)
         folders = {name for name, own in owners.items() if any(map(is_container, own))}
@@ -134,7 +143,7 @@ class _ClassReader:
     ) -> list[Submission]:
         """Read the students inside folders that each hold several. Give up if they are few, or if a name recurs."""
         sections = {each.name for each in students if each.strangers}
-        inner, found = _ClassReader(self.catalogue, []), [each for each in students if not each.strangers]
+        inner, found = self._apart(), [each for each in students if not each.strangers]
         for entry in (entry for name, own in owners.items() if name in sections for entry in own):
             if is_container(entry):
                 found += inner.read(owner_name(entry), look_inside(entry), is_zipped=is_zip(entry), depth=depth + 1)

@@ -13,7 +13,7 @@ ORIGIN_FILE = "eigengrade.json"
 OR_OVERRIDE = ", or set an override."  # ends the advice on a hold; the site leaves it out, since it asks the student
 KEEP_ONE = f"Remove what is not meant or put `old` in its name{OR_OVERRIDE}"
 
-LmsName = Literal["", "moodle", "canvas", "gradescope"]  # empty: from no platform
+LmsName = Literal["", "moodle", "canvas", "gradescope", "nbgrader"]  # empty: from no platform
 
 
 class OriginFile(Struct, frozen=True):

@@ -125,7 +125,7 @@ def _check_the_references(selection: Selection, files: Tree) -> None:
         for key, path in reference_paths(each).items()
     }
     for each in selection.exercises:
-        if each.questions:  # they have no reference, and any answer passes
+        if each.has_sheet:  # they have no reference, and any answer passes
             answers[f"{each.id}.md"] = sheet_text(each.sheet(), dict.fromkeys(each.questions, "Some words.")).encode()
     under_their_key = replace(selection, course=replace(selection.course, key=REFERENCE_KEY))
     answers[f"{HANDOUT_COURSE}/{COURSE_FILE.as_posix()}"] = course_yaml(under_their_key)

@@ -90,14 +90,14 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
     for exercise in selection.exercises:
         work = submission.work.get(exercise.id, Work())
         wanted = exercise.stubs()
-        asked = [*wanted, ".md"] if exercise.questions else wanted
-        missing += [exercise.id + suffix for suffix in dict.fromkeys(asked) if suffix not in work.files]
+        asked = [*wanted, ".md"] if exercise.has_sheet else wanted
+        missing += [exercise.file_name(suffix) for suffix in dict.fromkeys(asked) if suffix not in work.files]
         if (package := exercise.package_files()) and not any(map(is_package_path, work.files)):
             missing += [f"{name} for {exercise.id}" for name in package.shown_names()[:1]]
-        if ".md" in work.files:
-            warnings += _unanswered(exercise, work.files[".md"].text)
+        if ".md" in work.files or (exercise.notebook and work.files):
+            warnings += _unanswered(exercise, work.files[".md"].text if ".md" in work.files else "")
         for key, stub in (wanted | (package.stubs() if package else {})).items():
-            if key.endswith(".py") and key in work.files and (names := _unwritten(stub, work.files[key].text)):
+            if stub.suffix == ".py" and key in work.files and (names := _unwritten(stub, work.files[key].text)):
                 warnings.append(f"{work.files[key].file} has no code yet for {', '.join(names)}.")
         warnings += work.notes
         as_packed = packed.work.get(exercise.id, Work())
@@ -117,6 +117,8 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
 def _unanswered(exercise: Exercise, text: str) -> list[str]:
     answers = written_answers(text, exercise.sheet())
     names = [name for name in exercise.questions if name not in answers or answers[name].is_misplaced]
+    if exercise.notebook:
+        return [f"{exercise.file_name('.py')} has no answer yet to the question `{name}`." for name in names]
     return [f"{exercise.id}.md has no answer yet under `## {name}`." for name in names]
 
 

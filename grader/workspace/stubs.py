@@ -10,7 +10,7 @@ def stub_files(exercise: Exercise) -> dict[str, bytes]:
         from grader.judge.proofs import proof_stub
 
         files[f"{exercise.id}.proof"] = proof_stub(exercise.theorems, exercise.facts).encode()
-    if exercise.questions and ".md" not in exercise.stubs():
+    if exercise.has_sheet and ".md" not in exercise.stubs():
         files[f"{exercise.id}.md"] = exercise.sheet().stub.encode()
     return files
 

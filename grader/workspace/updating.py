@@ -1,4 +1,4 @@
-"""Write a handout into a folder that may hold someone's work. Only files that are still as we wrote them change."""
+"""Write files into a folder that may hold someone's work. Only those that are still as we wrote them change."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -23,12 +23,12 @@ class Changes(Struct):
     removed: list[str] = []
 
 
-def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
+def update(folder: Path, files: Tree, always: Collection[str] = (), manifest_name: str = MANIFEST) -> Changes:
     """Write `files`. Those in `always`, and the checks, are ours: an edit to them is no work, and is undone."""
-    manifest = _read_manifest(folder)
-    for name in [*files, *manifest, MANIFEST]:
+    manifest = read_manifest(folder / manifest_name)
+    for name in [*files, *manifest, manifest_name]:
         if not (folder / name).parent.resolve().is_relative_to(folder.resolve()):
-            raise UserError(f"{folder / name} leads out of the workspace, so nothing was written.")
+            raise UserError(f"{folder / name} leads out of {folder}, so nothing was written.")
     changes = Changes()
     for name, content in files.items():
         found = _digest_at(folder / name)
@@ -47,13 +47,14 @@ def update(folder: Path, files: Tree, always: Collection[str]) -> Changes:
     # A file that was here before the first handout never becomes ours.
     foreign = set(changes.kept) - manifest.keys()
     digests = {name: handout_digest(content) for name, content in sorted(files.items()) if name not in foreign}
-    write_file(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(digests)) + b"\n")
+    write_file(folder / manifest_name, msgspec.json.format(msgspec.json.encode(digests)) + b"\n")
     return changes
 
 
-def _read_manifest(folder: Path) -> dict[str, str]:
+def read_manifest(path: Path) -> dict[str, str]:
+    """The digest of each file as it was last written, by name."""
     try:
-        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, str])
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
     except (FileNotFoundError, msgspec.DecodeError):
         return {}  # then no file is known to be ours, and all are kept
 

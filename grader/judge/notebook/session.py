@@ -21,6 +21,7 @@ from grader.judge.notebook.folder import Folder
 from grader.judge.notebook.namespace import Namespace
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
 from grader.judge.notebook.snapshots import snapshot
+from grader.judge.runners.cases import CaseRunner
 from grader.judge.verdicts import SKIPS
 from grader.record import Source
 from grader.sandbox import Call, CellProfile, Incident, Job, Kernel, Program, Remote
@@ -43,22 +44,19 @@ class Session(Route):
         self._tampering = ""
 
     @contextlib.contextmanager
-    def opened(self) -> Iterator[None]:
-        """Take the tests that are imported in this block."""
+    def opened(self, cases: CaseRunner) -> Iterator[None]:
+        """Take the tests that are imported in this block. At its end, add the notes and any doubt to their run."""
         token = route.current.set(self)
         try:
             yield
+            cases.run.notes += self._kernel.notes
+            cases.run.held = cases.run.held or self._doubt(lost_points=cases.lost_points)
         finally:
             route.current.reset(token)
             if self._folder:
                 self._folder.remove()
 
-    @property
-    def notes(self) -> list[str]:
-        """What the student should know about cells that failed."""
-        return self._kernel.notes
-
-    def doubt(self, *, lost_points: bool) -> str:
+    def _doubt(self, *, lost_points: bool) -> str:
         """Why the points can't be trusted; or ""."""
         if self._tampering or not lost_points:
             return self._tampering

@@ -55,6 +55,8 @@ def run_plainly(exercise: Exercise, seed: str, blank_answers: Any) -> PlainResul
         files = solutions.reference(exercise)
         for key, source in files.items():
             write_file(folder / (key if is_package_path(key) else source.file), source.text.encode())
+        if exercise.notebook:  # whole, and not as the script that the judge makes of it
+            shutil.copy(exercise.reference()[".py"], folder)
         for name, path in package.data().items() if (package := exercise.package_files()) else ():
             write_file(folder / name, path.read_bytes())
         (folder / "__init__.py").unlink(missing_ok=True)

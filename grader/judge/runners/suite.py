@@ -12,6 +12,7 @@ from types import FrameType, ModuleType
 
 from msgspec import Struct
 
+from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.baseline import PlannedCheck
 from grader.judge.checks.context import CheckContext
@@ -105,7 +106,7 @@ class Suite:
         """Run the checks on one piece of work."""
         if self._mentions_plots and "matplotlib" in request.job.libraries:
             request.job.also_imports = [PYPLOT]
-        if request.profile and self._leaves_no_state(request.profile):
+        if request.profile and not request.job.by_cell and self._leaves_no_state(request.profile):
             return self._run(request)
         folder = self._forkservers.prepare(request.job.preloaded)
         self._get_warm()
@@ -170,7 +171,9 @@ class Suite:
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
             )
             cases.variables.names = request.variables
-            self._run_modules(request, cases, remote, self._stand_ins(request.job, remote), watch)
+            students = self._stand_ins(request.job, remote)
+            with self._by_cell(request, cases, remote, students):
+                self._run_modules(request, cases, remote, students, watch)
             if cases.lost_points:  # asked before the student's files are removed, which may have filled the disk
                 machine_fault = shortage(request.job.memory_mb, disk_was_full=remote.disk_was_full)
                 cases.run.held = machine_fault or cases.run.held or remote.doubt()
@@ -179,6 +182,21 @@ class Suite:
         run.seconds = request.job.patience.spent
         run.profile = remote.objects.profile if request.plan is None else None
         return run
+
+    def _by_cell(
+        self, request: RunRequest, cases: CaseRunner, remote: Remote, students: list[ModuleType]
+    ) -> contextlib.AbstractContextManager[None]:
+        """Within this block, a notebook's tests run at their cells."""
+        if not request.job.by_cell:
+            return contextlib.nullcontext()
+        from grader.judge.notebook.session import Session
+
+        session = Session(remote, request.job, self._given_notebook, students[0], is_reference=request.plan is None)
+        return session.opened(cases)
+
+    @functools.cached_property
+    def _given_notebook(self) -> Source:
+        return solutions.stub(self.exercise)[".py"]
 
     def _stand_ins(self, job: Job, remote: Remote) -> list[ModuleType]:
         """What the checks import in place of the student's module, or of each module of a package."""

@@ -8,7 +8,8 @@ from grader.submissions.lms.base import Lms
 from grader.submissions.lms.canvas import Canvas
 from grader.submissions.lms.gradescope import Gradescope
 from grader.submissions.lms.moodle import Moodle
+from grader.submissions.lms.nbgrader import Nbgrader
 from grader.submissions.submission import LmsName
 
 # Tried in this order. Canvas is last, since its file names are the least distinctive.
-PLATFORMS: dict[LmsName, Lms] = {lms.name: lms for lms in (Gradescope(), Moodle(), Canvas())}
+PLATFORMS: dict[LmsName, Lms] = {lms.name: lms for lms in (Gradescope(), Nbgrader(), Moodle(), Canvas())}

@@ -38,6 +38,10 @@ class Lms(ABC):
     def split_download(self, entries: list[Entry]) -> Download | None:
         """Split the top level of a download into students. None if it is not this platform's."""
 
+    def for_assignment(self, students: list[StudentFiles], assignment: str) -> list[StudentFiles]:
+        """Keep what is for this assignment, if one is named and a download holds several."""
+        return students
+
     def read_roster(self, table: Table) -> list[Person] | None:
         """Read the platform's own list of a class, giving each person an `lms_id`. None if the table is not one."""
         return None

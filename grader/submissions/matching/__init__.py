@@ -8,6 +8,7 @@ Written questions have steps of their own: `writings` reads the prose of every f
 an exercise, `written_answers` chooses among those, and `gallery` adds the pictures.
 
 An exercise that is a package has its own steps too, from `packages`. `variables` matches code that has no functions.
+For a notebook exercise, `given_notebooks` recognises the copies, and `cell_answers` takes the written answers.
 
 The kinds of answer are listed in `grader/formats/kinds.py`.
 """

@@ -6,6 +6,7 @@ from collections import defaultdict
 from grader.formats.python_source import scan
 from grader.submissions.matching.candidates import Candidate, candidates, meaningful_lines
 from grader.submissions.matching.catalogue import Catalogue, FileName
+from grader.submissions.matching.cell_answers import add_cell_answers
 from grader.submissions.matching.choosing import Choice, choose
 from grader.submissions.matching.documents import (
     Contents,
@@ -41,7 +42,9 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
                 accounted.add(document.source.file)
     choices: dict[str, dict[str, Choice]] = defaultdict(dict)
     for (exercise, suffix), every in found.items():
-        every = _without_helpers([each for each in every if not each.doubt] or every, contents, catalogue)
+        if copies := [each for each in every if each.is_by_cell]:  # beside those, other code is no rival
+            accounted -= {each.source.file for each in every if not each.is_by_cell}
+        every = copies or _without_helpers([each for each in every if not each.doubt] or every, contents, catalogue)
         choices[exercise][suffix] = choose(every, catalogue)
         if len(every) > 1 and not submission.strangers:
             submission.strangers = of_different_students((each.source.file for each in every), catalogue)
@@ -61,6 +64,7 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
         contents.unused = package.without_its_own(contents.unused)
         submission.strangers = submission.strangers or package.strangers()
 
+    add_cell_answers(work, contents.documents, files, catalogue)
     _hold_for_unkept_functions(work, contents.unkept, answers, catalogue)
     written = WrittenWork(read_writings(contents, files, catalogue) if catalogue.sheets else [], files, catalogue)
     written.add_to(work)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.formats.cells import as_script
 from grader.formats.kinds import DATA_SUFFIXES, KINDS
 from grader.formats.magics import commented
 from grader.formats.python_source import Definition, Scan, same_code, scan
@@ -15,6 +16,7 @@ from grader.formats.variables import variables
 from grader.record import Source
 from grader.submissions.matching.catalogue import Catalogue, Closeness
 from grader.submissions.matching.documents import Document
+from grader.submissions.matching.given_notebooks import copied_from
 from grader.submissions.matching.overwriting import is_untouched, overwriting
 from grader.submissions.matching.sharing import share_out
 from grader.submissions.matching.variables import by_variables
@@ -32,6 +34,7 @@ class Candidate(Struct, eq=False):
     is_blank: bool = False  # more than the stub, but every function is still empty
     notes: list[str] = []
     doubt: str = ""  # why the file may be no answer to this exercise at all
+    is_by_cell: bool = False  # it is a copy of the exercise's notebook, and `functions` has the ids of its answers
 
     def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
@@ -62,13 +65,23 @@ class Candidate(Struct, eq=False):
 def candidates(document: Document, catalogue: Catalogue) -> list[Candidate]:
     """Every reading of a text as an answer or a stub. There is none if it matches no exercise."""
     found = _code_candidates if document.suffix == ".py" else _text_candidates
-    return list(found(document, catalogue))
+    return list(_notebook_candidates(document, catalogue)) or list(found(document, catalogue))
 
 
 @lru_cache(maxsize=64)
 def meaningful_lines(text: str) -> str:
     """A text without its empty lines and its lines of comment."""
     return "\n".join(line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#"))
+
+
+def _notebook_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:
+    """A copy of a notebook that was handed out answers that exercise alone."""
+    for given in copied_from(document.cells, document.path, document.name.exercise, catalogue.notebooks):
+        alignment = given.aligned(document.cells)
+        answered = frozenset(alignment.answered())
+        progress = len(answered) or int(alignment.has_own_text())
+        source = as_script(document.source.file, alignment.restored())
+        yield Candidate(given.id, document, source, progress, answered, is_stub=not progress, is_by_cell=True)
 
 
 def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:

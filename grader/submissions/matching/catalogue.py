@@ -9,20 +9,29 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from grader.course import solutions
 from grader.course.model import DEFAULT_LIBRARIES, HIDDEN_CHECKS, PUBLIC_CHECKS, Course, Exercise
 from grader.course.package_files import SOURCE_FOLDER, PackageFiles
 from grader.formats import given_text
 from grader.formats.comments import script_blocks
-from grader.formats.kinds import CHECKED_SUFFIXES, DATA_SUFFIXES, KINDS, SPELLINGS, TYPED_SUFFIXES, proof_names
+from grader.formats.kinds import (
+    CHECKED_SUFFIXES,
+    DATA_SUFFIXES,
+    KINDS,
+    NOTEBOOK,
+    SPELLINGS,
+    TYPED_SUFFIXES,
+    proof_names,
+)
 from grader.formats.python_source import Definition, scan
 from grader.formats.variables import variables
+from grader.submissions.matching.given_notebooks import GivenNotebook
 from grader.submissions.submission import ORIGIN_FILE
 from grader.text import decode, squash, words
 
 if TYPE_CHECKING:
     from grader.submissions.matching.package_copies import GivenPackage
 
-NOTEBOOK = ".ipynb"
 # Prose is not among these: `written_answers` looks for it in every kind of file.
 _SPELLINGS = {each: suffix for each, suffix in SPELLINGS.items() if suffix in CHECKED_SUFFIXES} | {NOTEBOOK: NOTEBOOK}
 # A pattern for the suffix of any file that may hold code or typed text.
@@ -82,6 +91,7 @@ class Catalogue:
         asked = {exercise_id: variables(stubs.get(".py", "")).blank for exercise_id, stubs in self.stubs.items()}
         self.variables = {exercise_id: names for exercise_id, names in asked.items() if names}
         self.packages = _packages(course)
+        self.notebooks = {each.id: GivenNotebook(each) for each in course.exercises.values() if each.notebook}
         self.is_public = course.is_handout  # so nothing is known of the hidden checks
         self.proofs = {
             exercise_id: proof_names(stubs[".proof"]) for exercise_id, stubs in self.stubs.items() if ".proof" in stubs
@@ -92,12 +102,12 @@ class Catalogue:
         self._given = {
             PUBLIC_CHECKS,
             HIDDEN_CHECKS,
-            *(name for each in course.exercises.values() for name in each.files),
+            *(name.rpartition("/")[2] for each in course.exercises.values() for name in each.files),
         }
         self._by_key = {squash(exercise_id): exercise_id for exercise_id in self.stubs}
         self._names: dict[str, FileName] = {}
         self._exercises = list(course.exercises.values())
-        self.sheets = {each.id: each.sheet() for each in self._exercises if each.questions}
+        self.sheets = {each.id: each.sheet() for each in self._exercises if each.has_sheet}
 
     @cached_property
     def question_keys(self) -> set[str]:
@@ -215,6 +225,8 @@ def _packages(course: Course) -> "list[GivenPackage]":
 def _stub_texts(exercise: Exercise) -> dict[str, str]:
     checked = {suffix: path for suffix, path in exercise.stubs().items() if suffix in CHECKED_SUFFIXES}
     texts = {suffix: decode(path.read_bytes()) for suffix, path in checked.items()}
+    if exercise.notebook:
+        texts[".py"] = solutions.stub(exercise)[".py"].text
     if exercise.theorems:
         texts.setdefault(".proof", "".join(f"proof {name}\n" for name in exercise.theorems))
     return texts

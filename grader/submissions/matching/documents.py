@@ -11,12 +11,12 @@ from msgspec import Struct
 from grader.formats.coding import declared_text
 from grader.formats.comments import Block
 from grader.formats.given_text import without_given
-from grader.formats.kinds import DATA_SUFFIXES, TYPED_SUFFIXES
+from grader.formats.kinds import DATA_SUFFIXES, NOTEBOOK, TYPED_SUFFIXES
 from grader.formats.notebooks import Unpacked, UnreadableNotebook, unpack_notebook, unpack_script
 from grader.formats.pasting import tidy_cell
 from grader.formats.python_source import scan
 from grader.record import Source
-from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue, FileName
+from grader.submissions.matching.catalogue import Catalogue, FileName
 from grader.submissions.matching.handout_files import PROOF_GUIDE, edited_stubs, handout_paths, has_code
 from grader.submissions.matching.overwriting import is_untouched
 from grader.submissions.sources.entries import MB, Entry, UnreadableFile

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from grader.formats.kinds import NOTEBOOK
 from grader.formats.packages import imported_names
 from grader.record import Source
 from grader.submissions.matching.candidates import Candidate
-from grader.submissions.matching.catalogue import NOTEBOOK, Catalogue
+from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.choosing import is_replaced
 from grader.submissions.matching.documents import Document
 

@@ -3,9 +3,10 @@
 import posixpath
 import re
 
+from grader.formats.kinds import NOTEBOOK
 from grader.formats.python_source import scan
 from grader.submissions.matching.candidates import Candidate
-from grader.submissions.matching.catalogue import NOTEBOOK, WORK_SUFFIX, Catalogue
+from grader.submissions.matching.catalogue import WORK_SUFFIX, Catalogue
 from grader.submissions.matching.choosing import Choice
 from grader.submissions.matching.documents import UnusedFile
 from grader.submissions.matching.labels import is_named_older, is_named_revised
