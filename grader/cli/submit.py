@@ -98,6 +98,8 @@ def _show(exercise: str, attempt: Reply, selection: Selection) -> int:
         lines += [*_from_staff(result), *(Line(f"  {notice}", "yellow") for notice in attempt.notices)]
         if result.hidden_points:
             lines.append(Line("  The hidden checks' results come after the due date."))
+        if attempt.next:
+            lines.append(Line(f"  {attempt.next.text}", "bold"))
         if not is_done(result):
             code = 1
     if attempt.is_late:

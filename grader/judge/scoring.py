@@ -1,9 +1,11 @@
 """Turn the cases of a run into the checks of a record."""
 
+from itertools import takewhile
+
 from grader.judge.baseline import PlannedCheck
 from grader.judge.case_names import case_name
 from grader.judge.outcomes import CaseResult, Run, module_name
-from grader.record import Check, Status
+from grader.record import Check, Place, Status
 
 _NOT_RUN = CaseResult("failed", "The check could not be made with your result.")
 
@@ -24,8 +26,17 @@ def score_check(planned: PlannedCheck, run: Run) -> Check:
         if found := first.feedback:
             check.place, check.pattern, check.remarks = found.place, found.pattern, found.remarks
             check.evidence = None if first.status in ("blocked", "missing") else found.evidence
-            check.needs = tuple(planned.needs) if first.status == "blocked" else found.needs
+            check.needs = found.needs
+        if first.status == "blocked":
+            check.needs = tuple(planned.needs)
+            check.place = _place_of_blocker(planned, run)
     return check
+
+
+def _place_of_blocker(planned: PlannedCheck, run: Run) -> Place | None:
+    earlier = {each.id: each for each in takewhile(lambda each: each.id != planned.id, run.checks.values())}
+    needed = (earlier[each] for each in planned.needs if each in earlier)
+    return next((score_check(each, run).place for each in needed if not run.passed(each)), None)
 
 
 def unscored(planned: PlannedCheck, status: Status, message: str) -> Check:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.marking import is_question
-from grader.record import Check, ExerciseResult, Record, Status, rounded
+from grader.record import Check, ExerciseResult, Record, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "Passed",
@@ -21,6 +21,7 @@ STATUS_WORDS: dict[Status, str] = {
     "fault": "Grader fault",
 }
 NOT_A_CAUSE = ("blocked", "fault")
+_AS_GOOD = 0.999  # points are rounded when they are rescaled, and that must not change the choice
 
 
 class Outcome(Struct, frozen=True):
@@ -68,7 +69,7 @@ def next_step(record: Record) -> NextStep | None:
     Outside an assignment, exercises are begun in the course's order, since the later ones build on the earlier.
     """
     steps = [step for each in record.exercises if (step := next_step_in(each))]
-    best = max(steps, key=_rank, default=None)
+    best = _best(steps)
     if best and not best.exercise.attempted and not record.assignment:
         return next(each for each in steps if not each.exercise.attempted)
     return best
@@ -79,7 +80,7 @@ def next_step_in(exercise: ExerciseResult) -> NextStep | None:
     if exercise.is_in_doubt or (exercise.override and exercise.score >= exercise.max_score):
         return None
     if exercise.attempted:
-        return max(_fixes(exercise), key=_rank, default=None)
+        return _best(list(_fixes(exercise)))
     worth = exercise.max_score + exercise.hidden_points - exercise.score
     return NextStep(exercise, next(filter(_is_open, exercise.checks), None), worth=worth) if worth > 0 else None
 
@@ -127,10 +128,14 @@ def _is_open(check: Check) -> bool:
     return not (is_settled(check) or check.override)
 
 
-def _rank(step: NextStep) -> tuple[float, bool, bool]:
+def _best(steps: list[NextStep]) -> NextStep | None:
     """Of equals, work that is begun comes first, then what has a diagnosis, and then the earlier."""
-    is_begun = step.exercise.attempted and not (step.check and step.check.status == "missing")
-    return rounded(step.worth, 3), is_begun, bool(step.diagnosis)
+
+    def rank(step: NextStep) -> tuple[bool, bool]:
+        return step.exercise.attempted and not (step.check and step.check.status == "missing"), bool(step.diagnosis)
+
+    most = max((each.worth for each in steps), default=0)
+    return max((each for each in steps if each.worth >= most * _AS_GOOD), key=rank, default=None)
 
 
 def failing_lines(exercise: ExerciseResult, file: str) -> dict[int, str]:

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from grader.marking import is_question, waiting_checks
 from grader.marks import mark_text
-from grader.output.advice import NextStep, is_settled
+from grader.output.advice import NextStep, is_settled, next_step, next_step_in
 from grader.output.terminal.console import Line, inert
-from grader.record import Check, Evidence, ExerciseResult, HumanMark, Mistake, Place, Record, rounded
+from grader.record import Check, Evidence, ExerciseResult, HumanMark, Mistake, Place, Record, redact, rounded
 
 Progress = Literal["passes", "not yet", "not begun", "unchecked"]
 SIGNS: dict[Progress, str] = {"passes": "✓", "not yet": "✗", "not begun": "○", "unchecked": "?"}
@@ -34,6 +34,15 @@ class Beside(Struct, frozen=True):
     causes: tuple[Cause, ...] = ()
     pattern: str = ""  # only where no known mistake fits
     remarks: tuple[str, ...] = ()  # those that no earlier check has
+
+
+class Advice(Struct, frozen=True):
+    """The next step, as programs get it."""
+
+    exercise: str
+    check: str | None  # its id
+    diagnosis: str
+    text: str
 
 
 def out_of(score: float, max_score: float) -> str:
@@ -119,6 +128,16 @@ def next_in_words(step: NextStep) -> str:
         return f"Fix this next: {exercise.id}. {step.diagnosis}"
     where = named_place(check.place) if check.place else exercise.id
     return f'{"Do" if is_question(check) else "Fix"} this next: "{check.title.rstrip(".")}" ({where}).'
+
+
+def as_advice(step: NextStep | None) -> Advice | None:
+    """The next step as plain data."""
+    return step and Advice(step.exercise.id, step.check and step.check.id, step.diagnosis, next_in_words(step))
+
+
+def fix_next(result: Record | ExerciseResult) -> Advice | None:
+    """What a student's report would say to do next, if anything. The student may see it."""
+    return as_advice(next_step(redact(result)) if isinstance(result, Record) else next_step_in(redact(result)))
 
 
 def explain(check: Check, exercise: ExerciseResult) -> str:

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from grader.addresses import is_loopback, site_address
 from grader.errors import UserError
+from grader.output.explanation import Advice
 from grader.record import ExerciseResult
 from grader.submissions.students import ARCHIVE
 from grader.workspace.packing import Packed
@@ -31,6 +32,7 @@ class Reply(Struct):
     attempts_left: int | None = None
     is_late: bool = False
     notices: list[str] = []  # what becomes of its written answers and unverified proofs
+    next: Advice | None = None
     error: str = ""
     choices: list[str] = []
 

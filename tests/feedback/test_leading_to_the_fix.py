@@ -10,7 +10,9 @@ import pytest
 from harness import checks, eigengrade, records, write
 from serving import OPEN, Server
 
+from grader import fix_next
 from grader.output.advice import next_step
+from grader.output.explanation import Advice
 from grader.output.export.github import summary
 from grader.output.export.gradescope import gradescope_results
 from grader.record import Check, ExerciseResult, Mistake, Place, Record, redact
@@ -52,6 +54,9 @@ import pytest
 from grader import expect
 from work import Model, apply, double, total
 import work
+from work import SCALE as FACTOR
+
+EARLY = double(np.ones(2))
 
 def test_total():
     expect.close(total(np.arange(3.0)), 3)
@@ -73,6 +78,16 @@ def test_model():
 def test_scale():
     expect.integer(work.SCALE, 2)
 
+def test_imported():
+    assert FACTOR == 2
+
+def test_early():
+    assert EARLY.tolist() == [2, 2]
+
+@pytest.mark.needs("test_both")
+def test_behind():
+    pass
+
 def test_typed(answers):
     assert answers.get("second") == "2" or answers.get("first") == "both"
 
@@ -84,12 +99,19 @@ def test_on_own_data(handed_in):
     expect.close(double(x), 2 * x)
 """
 HIDDEN = """
+import numpy as np
 from grader import expect
-from work import double
+from work import double, total
 
 def test_hidden(rng):
     x = rng.normal(size=5)
     expect.close(double(x), 2 * x, "Doubled")
+
+def test_secret():
+    expect.close(double(np.array([424242.0, 1])), [848484, 2])
+
+def test_secret_sum():
+    expect.close(total(np.array([424242.0, 1])), 424243)
 """
 LONG = "You added the scale, and should multiply by it, since doubling makes each entry twice as large as it was."
 COURSE = {
@@ -109,6 +131,19 @@ COURSE = {
 }
 PRIVATE = {"work.csv": "value\n70707\n80808\n"}
 SLIPS = RIGHT.replace("SCALE * x", "3 * x").replace("(x is y)", "(x is y) * 2").replace("x - self", "x + self")
+# It tries to tell a hidden input by the choice of a `return`, by a factor, and by the names of a function and a global.
+TELLS = RIGHT.replace("    with np.err", "    if x[0] > 1e5:\n        return x * x[0] * 2\n    with np.err")
+TELLS = TELLS.replace("return x.sum()", "return tell(x[0]) if x[0] > 1e5 else x.sum()")
+TELLS += """
+
+def tell(secret):
+    def inner():
+        raise ValueError(secret)
+
+    inner.__code__ = inner.__code__.replace(co_name=f"f{secret}", co_qualname=f"f{secret}")
+    globals()[f"g{secret}"] = globals()["double"] = inner
+    inner()
+"""
 
 
 def notebook(*cells):
@@ -121,6 +156,7 @@ STUDENTS = {
     "known": {"work.py": RIGHT.replace("SCALE * x", "SCALE + x")},
     "later": {"work.ipynb": notebook(RIGHT, "SCALE = 5", "def total(x):\n    return 0.5"), **PRIVATE},
     "hangs": {"work.py": RIGHT + "\n\ndef total(x):\n    while True: pass\n"},
+    "tells": {"work.py": TELLS},
     "loads": {"work.py": RIGHT.replace("x.sum()", "OWN") + "\nOWN = open('work.csv').read()\n", **PRIVATE},
 }
 
@@ -155,6 +191,9 @@ def pointed_at(out, student, check_id):
         ("slips", "test_second", "second", "second: 3"),
         ("slips", "test_typed", "first", "first: 1"),
         ("later", "test_scale", "SCALE", "SCALE = 5"),
+        ("later", "test_imported", "SCALE", "SCALE = 5"),
+        ("slips", "test_early", "double", "def double(x):"),
+        ("slips", "test_behind", "double", "return 3 * x"),
         ("later", "test_total", "total", "return 0.5"),
         ("hangs", "test_total", "total", "def total(x):"),
     ],
@@ -191,10 +230,20 @@ def test_evidence_has_the_graders_data_and_never_the_students(out):
         assert not re.search("70707|212121|141414", path.read_text()), path
 
 
-def test_ci_gives_the_same_next_step_as_the_report(out):
+def test_a_hidden_input_reaches_no_place_pattern_or_remark(out):
+    assert pointed_at(out, "tells", "test_secret") == ("double", "def double(x):")
+    assert pointed_at(out, "tells", "test_secret_sum") == ("tell", "raise ValueError(secret)")
+    record = msgspec.json.decode((out / "results/tells.json").read_bytes(), type=Record)
+    assert "f424242" in repr(record) and checks(records(out)["tells"])["test_secret"]["pattern"]
+    shown = [repr(redact(record)), summary(record), gradescope_results(record, "visible").decode()]
+    assert not re.search("42424|84848", "".join([*shown, (out / "feedback/tells.html").read_text()]))
+
+
+def test_ci_and_programs_get_the_same_next_step_as_the_report(out):
     record = msgspec.json.decode((out / "results/slips.json").read_bytes(), type=Record)
     sentence = 'Fix this next: "Both" (work.py, line 11, in double).'
     assert sentence in summary(record) and sentence in json.loads(gradescope_results(record, "visible"))["output"]
+    assert fix_next(record) == fix_next(record.exercises[0]) == Advice("work", "test_both", "", sentence)
     assert '<a href="#work-test_both">' in (out / "feedback/slips.html").read_text().split("Fix this next")[1][:400]
 
 
@@ -224,6 +273,8 @@ def test_the_site_reruns_a_public_case_and_no_hidden_one(course, tmp_path):
 
         assert script_of("test_hidden") == ""
         program = SLIPS + script_of("test_model")
+        advice = ana.hand_in(SLIPS, "week", "work").json["next"]
+    assert advice["text"] == 'Fix this next: "Both" (work.py, line 11, in double).'
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert printed == "Returned:\n[7. 9.]\nExpected:\n[1 3]\n"
 
@@ -244,6 +295,7 @@ UNTOUCHED = ExerciseResult("untouched", 0, 1, checks=[lost("first", 1, status="m
     [
         ([begun(lost("slip", 0.19), mistakes=[Mistake("m", "Named.", ("slip",))]), UNTOUCHED], "first"),
         ([UNTOUCHED, begun(lost("large", 4))], "large"),
+        ([begun(lost("a", 0.0937, "f"), lost("b", 0.0937, "f"), lost("rounded_up", 0.1875))], "a"),
         ([begun(lost("alone", 2), lost("a", 1.5, "f"), lost("b", 1.5, "f"))], "a"),
         ([begun(lost("alone", 2), lost("a", 1.5), lost("b", 1.5), mistakes=[Mistake("m", "", ("a", "b"))])], "a"),
         ([begun(lost("alone", 2), lost("gate", 0.5), lost("behind", 3, status="blocked", needs=("gate",)))], "gate"),

@@ -145,6 +145,24 @@ def test_a_failure_names_the_students_file(graded):
     assert "syntax error at shop/money/tax.py, line 11" in checks(graded["syntax"])["test_tax"]["message"]
 
 
+@pytest.mark.parametrize(
+    ("student", "check_id", "place"),
+    [
+        ("mistaken", "test_total", ("my shop/shop/cart.py", 14, "total")),
+        ("shadows", "test_girth", ("geometry/circle.py", 3, "girth")),
+        ("comment", "test_odds", ("hw.py", 2, "total")),
+    ],
+)
+def test_a_wrong_value_has_a_place(graded, student, check_id, place):
+    (check,) = [
+        each
+        for result in graded[student]["exercises"]
+        for each in result["checks"]
+        if each["id"] == check_id and each["place"]
+    ]
+    assert (check["place"]["file"], check["place"]["line"], check["place"]["function"]) == place
+
+
 def test_a_mistake_in_a_package_is_named(graded):
     assert [each["id"] for each in result(graded["mistaken"], "cart")["mistakes"]] == ["dearest"]
 

@@ -138,6 +138,8 @@ def test_a_failure_marks_its_line_and_what_is_printed_stays_text(work):
     page.keyboard.press("Control+Enter")
     expect(work.marked_lines()).to_have_text("3")
     expect(work.result).to_contain_text(f"ValueError: {MARKUP}")
+    work.press("Rerun this case")
+    expect(page.locator("#output")).to_contain_text(re.compile("ValueError.*The script, with the whole input", re.S))
     work.press("Go to line 3")
     page.keyboard.press("Enter")
     page.keyboard.type("pass")

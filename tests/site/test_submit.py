@@ -94,6 +94,7 @@ def test_it_hands_in_what_is_begun_until_no_attempt_is_left(workspace, ana):
     printed = submit(write(workspace, {"spread.py": DIVIDES_BY_N}), code=1)
     assert "not sent: lucky" in printed and "spread: Spread (4 of 8 points)" in printed
     assert "Likely cause: Your variances are divided by n." in printed and "Attempts left: 1" in printed
+    assert "Fix this next: " in printed and "(spread.py, line " in printed
     assert "Attempts left: 1" in submit(workspace, "spread.py", code=1)
 
     write(workspace, {"spread.py": f"{RIGHT}# last", "lucky.yaml": "student: Someone Else\nnumber: 7\n"})

@@ -8,12 +8,13 @@ from grader.judge.checks.mismatch import Mismatch
 from grader.judge.feedback import places
 from grader.judge.feedback.blame import Blame, blame
 from grader.judge.feedback.evidence import evidence
+from grader.judge.feedback.mentions import mentioned
 from grader.judge.feedback.outline import Binding, Outline
 from grader.judge.feedback.overwriting import overwritten, reads
 from grader.judge.feedback.patterns import pattern_in
 from grader.judge.feedback.private_data import PrivateData
 from grader.judge.feedback.rerun import Journal
-from grader.judge.verdicts import FinishedCase
+from grader.judge.verdicts import FinishedCase, lines_in
 from grader.record import Evidence, Place
 from grader.sandbox import Remote
 from grader.script_run import CaseScript
@@ -36,6 +37,7 @@ class Explainer:
     def __init__(self, remote: Remote, context: CheckContext, folder: str) -> None:
         self._remote = remote
         self._context = context
+        self._folder = folder
         self._outline = Outline(remote.programs)
         self._journal = Journal(remote, context, self._outline, folder) if context.wants_scripts else None
         self._data = PrivateData(context, self._outline)
@@ -50,7 +52,7 @@ class Explainer:
     def feedback(self, name: CaseName, case: FinishedCase, *, hidden: bool) -> Feedback:
         """The feedback on a case that did not pass."""
         found = blame(case, self._failing_alone)
-        shown, binding = found.shown if found else None, self._binding(case, found)
+        shown, binding = found.shown if found else None, self._binding(name, case, found)
         feedback = Feedback(evidence(case, shown), self._place(name, case, found, binding, hidden))
         if binding and case.status != "blocked":
             loaded = self._remote.first_load
@@ -78,14 +80,17 @@ class Explainer:
         used = {name for _, name in reads(self._outline, [binding])} - {binding.name.partition(".")[0]}
         return next((root for root in self._failing_alone if root.rpartition(".")[2] in used), "")
 
-    def _binding(self, case: FinishedCase, found: Blame | None) -> Binding | None:
+    def _binding(self, name: CaseName, case: FinishedCase, found: Blame | None) -> Binding | None:
         """The function or variable that the failure is put down to."""
         trace = case.trace
         if trace.stop or trace.absent:  # it may have been stopped before anything was sent
             untried = trace.used - {each.root for each in trace.operations}
             if case.incident and (root := min(untried, default=trace.lacking)):
                 return self._outline.find(root, is_called=bool(untried))
-        return places.binding_of(self._outline, found.blamed, trace) if found else None
+        if found:
+            return places.binding_of(self._outline, found.blamed, trace)
+        is_about_a_file = name in self._context.answers_read or name in self._context.data_readers
+        return None if case.incident or is_about_a_file else mentioned(self._outline, lines_in(case, self._folder))
 
     def _place(
         self, name: CaseName, case: FinishedCase, found: Blame | None, binding: Binding | None, hidden: bool

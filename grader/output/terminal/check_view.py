@@ -94,7 +94,7 @@ def _check(check: Check, result: ExerciseResult) -> list[Line]:
         return [Line(f"  ✓ {title}", "green")]
     if check.status in ("missing", "blocked"):
         is_first_with_message = next(each for each in result.checks if each.message == check.message) is check
-        said = findings(check, result) if is_first_with_message and check.place else [Line(check.message)]
+        said = findings(check, result) if check.status == "missing" and check.place else [Line(check.message)]
         dimmed = [Line(each.text, each.style or "dim") for each in _indented(said)]
         return [Line(f"  ○ {title}", "dim"), *(dimmed if is_first_with_message else [])]
     share = f", {out_of(check.score, check.max_score)} points" if check.score else ""

@@ -4,8 +4,10 @@ import uuid
 
 from django.http import HttpResponse
 
+from grader.output.explanation import as_advice
+from grader.record import ExerciseResult
 from grader.site.coursework.attempts import attempts_left, attempts_of
-from grader.site.coursework.shown import in_own_points, involves_staff, mark_in, shown_attempt
+from grader.site.coursework.shown import Shown, in_own_points, involves_staff, mark_in, shown_attempt
 from grader.site.coursework.terms import Terms
 from grader.site.store.models import Attempt
 from grader.site.web import sending
@@ -46,6 +48,8 @@ def _answer(request: Request, progress: sending.Progress) -> HttpResponse:
         response["Retry-After"] = "1"
         return response
     answer |= {"state": "graded", "result": progress.outcome}
+    if isinstance(progress.outcome, ExerciseResult):
+        answer["next"] = as_advice(sending.next_step_of(Shown(progress.outcome, list(progress.notices))))
     if progress.attempt and progress.terms:
         answer["attempts_left"] = attempts_left(progress.terms, attempts_of(progress.terms, progress.attempt.exercise))
         answer["is_late"] = progress.terms.is_late(progress.attempt.received)
@@ -62,7 +66,8 @@ def _from_staff(request: Request, terms: Terms, attempt: Attempt) -> dict[str, o
     mark = mark_in(terms, attempt.exercise)
     shown = shown_attempt(terms, mark, attempt, request.time)
     notices = [notice.text for notice in shown.notices]
-    return {"result": in_own_points(shown.result, mark), "notices": notices}
+    step = sending.next_step_of(shown)
+    return {"result": in_own_points(shown.result, mark), "notices": notices, "next": as_advice(step)}
 
 
 ROUTES = [

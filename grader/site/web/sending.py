@@ -7,15 +7,18 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from grader.course.package_files import MAX_MODULES
+from grader.marking import is_question
+from grader.output.advice import NextStep, next_step_in
 from grader.record import ExerciseResult, redact
 from grader.site.coursework import attempts, drafts
 from grader.site.coursework.awaiting import Notice
 from grader.site.coursework.intake import Files
 from grader.site.coursework.joining import joined
 from grader.site.coursework.refusals import NotFound, Refused
-from grader.site.coursework.shown import late_answers
+from grader.site.coursework.shown import Shown, late_answers
 from grader.site.coursework.terms import Terms
 from grader.site.grading.jobs import Job, Outcome
 from grader.site.store.models import Attempt
@@ -48,6 +51,13 @@ class Progress:
     attempt: Attempt | None = None
     terms: Terms | None = None  # of that attempt
     notices: Sequence[Notice] = ()  # of a Check that has just been sent: what a hand-in of it would not get marked
+
+
+def next_step_of(shown: Shown) -> NextStep | None:
+    """What to do next. A question that an earlier attempt has answered needs nothing."""
+    noticed = {notice.check_id for notice in shown.notices}
+    checks = [each for each in shown.result.checks if not (is_question(each) and each.id in noticed)]
+    return next_step_in(replace(shown.result, checks=checks))
 
 
 def sent_files(request: Request) -> Sent:

@@ -52,7 +52,9 @@ def home(request: Request) -> HttpResponse:
         ]
         cards.append(Card(mark, rows))
     to_do = [row for card in cards for row in card.rows if _can_gain(row, now)]
-    following = min(to_do, key=lambda row: (_urgency(row.terms, now), not row.unsent), default=None)
+    following = min(
+        to_do, key=lambda row: (_urgency(row.terms, now), not row.unsent, -_lacking(row, now)), default=None
+    )
     appeals, term = entries_of(request), _term_total(cards, now)
     return page(request, "student/home.html", cards=cards, following=following, appeals=appeals, term=term)
 
@@ -75,6 +77,13 @@ def _unsent(request: Request, terms: Terms, mark: ExerciseMark, draft: Draft | N
         return None
     standing = standing_of(request.site.intake, terms, mark.exercise, unpack_texts(draft.files))
     return draft.saved if standing.has_work and not standing.attempt else None
+
+
+def _lacking(row: Row, now: datetime) -> float:
+    """The points that an exercise can still win, as far as the student may know."""
+    mark = row.mark
+    known = 0 if row.terms.withholds_hidden_results(now) else mark.score + mark.points_waiting
+    return rounded((mark.max_score or 0) - known)
 
 
 def _can_gain(row: Row, now: datetime) -> bool:

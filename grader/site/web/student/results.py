@@ -5,12 +5,10 @@ import uuid
 from dataclasses import dataclass, field
 
 from django.http import HttpResponse
-from msgspec.structs import replace
 
 from grader.course.loading import select
-from grader.marking import is_question
 from grader.marks import make_record
-from grader.output.advice import NextStep, failing_lines, next_step_in
+from grader.output.advice import failing_lines
 from grader.output.hints import part_of
 from grader.record import ExerciseResult, Source
 from grader.script_run import CaseScript, ScriptRun
@@ -115,16 +113,9 @@ def _of_check(context: ExerciseContext, result: ExerciseResult) -> str:
 
 
 def _result_html(context: ExerciseContext, shown: Shown, **values: object) -> str:
-    step = _next_step(shown)
+    step = sending.next_step_of(shown)
     part = part_of(step.check, context.exercise) if step and step.check else None
     return context.html("result", shown=shown, step=step, part=part, **values)
-
-
-def _next_step(shown: Shown) -> NextStep | None:
-    """What to do next. A question that an earlier attempt has answered needs nothing."""
-    noticed = {notice.check_id for notice in shown.notices}
-    checks = [each for each in shown.result.checks if not (is_question(each) and each.id in noticed)]
-    return next_step_in(replace(shown.result, checks=checks))
 
 
 def _marks(result: ExerciseResult) -> Marks:
