@@ -42,7 +42,10 @@ def detail_of(case: FinishedCase) -> str:
 
 
 def _is_same_list(returned: str, actual: object) -> bool:
-    return isinstance(actual, np.ndarray) and actual.size < 100 and returned == show(actual.tolist())
+    if not (isinstance(actual, np.ndarray) and actual.size < 100):
+        return False
+    listed = actual.tolist()
+    return returned == show(listed) or (actual.ndim > 0 and returned == show(tuple(listed)))
 
 
 def _text(shown: str) -> str:
