@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from grader.batch.output_folder import PRIVATE
 from grader.course.loading import COURSE_FILE, select
 from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
-from grader.course.pictures import illustrations
 from grader.course.solutions import reference_paths
 from grader.errors import UserError
 from grader.files import shipped
@@ -35,9 +34,8 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
     _refuse_wrong_place(selection.course, folder)
     selection = _as_before(selection, folder)
     title = _title(selection)
-    pictures = {exercise.id: illustrations(exercise) for exercise in selection.exercises}
     for_students = {
-        "README.md": template("README.md.j2", title=title, exercises=selection.exercises, pictures=pictures),
+        "README.md": template("README.md.j2", title=title, exercises=selection.exercises),
         STATEMENTS: Pages(selection).statements_page(),
         "workbook.ipynb": workbook(selection, title),
         f"{HANDOUT_COURSE}/magics.py": template("magics.py.j2"),

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -20,6 +21,7 @@ from grader.output.hints import part_of
 from grader.output.html.pages import typeset_statement
 from grader.record import Check, Evidence, Place
 from grader.submissions.matching.catalogue import Catalogue
+from grader.submissions.students import read_workspace
 from grader.workspace.hints import next_hints
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{}</svg>'
@@ -36,6 +38,7 @@ SETTINGS = """
       variances: [Mind the divisor.]
     limits: {seconds: 0.5, memory_mb: 256}
     """
+QUESTION = "questions: {why: {prompt: Why, rubric: {a: {points: 1, text: Says why.}}}}"
 SECRET = "Why it works"
 TEACHING = {
     "exercises/spread/exercise.yaml": SETTINGS,
@@ -61,7 +64,11 @@ def exercise_of(folder, files=None):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    more = {"exercises/spread/test_public.py": PUBLIC, "exercises/spread/unshown.svg": SVG.format(SECRET)}
+    more = {
+        "exercises/spread/exercise.yaml": SETTINGS + QUESTION,
+        "exercises/spread/test_public.py": PUBLIC,
+        "exercises/spread/unshown.svg": SVG.format(SECRET),
+    }
     return small_course(tmp_path_factory.mktemp("course"), TEACHING | more)
 
 
@@ -72,16 +79,23 @@ def workspace(course, tmp_path_factory):
     return folder
 
 
+def test_nothing_that_a_handout_adds_is_taken_for_an_answer(course, workspace):
+    write(workspace, {"spread.py": RIGHT})
+    work = read_workspace(workspace, load_course(course)).work["spread"]
+    assert list(work.files) == [".py"] and not work.pictures and not work.held
+
+
 def test_the_hint_is_for_the_part_that_fails_and_each_part_has_its_own_count(workspace, tmp_path):
     def hint(*part, code=0):
         return eigengrade("hint", "spread", *part, cwd=workspace, env={"EIGENGRADE_HOME": str(tmp_path)}, code=code)
 
+    workspace = shutil.copytree(workspace, tmp_path / "own")
     write(workspace, {"spread.py": DIVIDES_BY_N})
     failing = hint().stdout
     assert "For the function `variances`:" in failing and "Hint 1 of 1. Mind the divisor." in failing
     chosen = hint("centre").stdout
     assert "Hint 1 of 2. Look at" in chosen and "Subtract" not in chosen
-    write(workspace, {"spread.py": RIGHT})
+    write(workspace, {"spread.py": RIGHT, "spread.md": "## why\n\nOne mean was estimated from the same data."})
     assert "No public check is failing" in hint().stdout
     assert "Choose from: centre, variances." in hint("center", code=2).stderr
 
@@ -106,8 +120,7 @@ def test_a_count_that_an_earlier_version_stored_goes_on(tmp_path, monkeypatch):
     ],
 )
 def test_which_part_a_check_is_about(tmp_path, check_id, blamed, part):
-    more = """questions: {why: {prompt: Why, rubric: {a: {points: 1}}}}
-    theorems: {same: {let: {x: scalar}, show: x = x}}"""
+    more = QUESTION + "\n    theorems: {same: {let: {x: scalar}, show: x = x}}"
     files = {"exercises/spread/exercise.yaml": SETTINGS + more, "exercises/spread/spread.yaml": "given:\n  trace:\n"}
     places = [Place("spread.py", 1, name) for name in blamed]
     check = Check(
@@ -122,8 +135,6 @@ def test_the_picture_is_wherever_the_statement_is_and_the_solution_nowhere(cours
     eigengrade("pack", cwd=workspace)
     for page in ("statements.html", "report.html"):
         assert f'<img src="{DATA_URL}" alt="A cloud &amp; its mean">' in (workspace / page).read_text("utf-8")
-    place = ".eigengrade/exercises/spread/idea.svg"
-    assert f"]({place})" in (workspace / "README.md").read_text("utf-8") and (workspace / place).read_text() == PICTURE
     cells = ["".join(cell["source"]) for cell in json.loads((workspace / "workbook.ipynb").read_bytes())["cells"]]
     (statement,) = [cell for cell in cells if DATA_URL in cell]
     given = Catalogue(load_course(course)).given_prose
