@@ -14,6 +14,7 @@ from grader.maths.proof.script import read_scripts
 from grader.text import decode
 
 _INCLUDE = re.compile(r"^::: *(\S.*?)[ \t]*$", re.MULTILINE)
+_ABOUT_THE_NEXT = re.compile(r"(?:\n(?:#.*)?)++\Z")  # unindented comments after a section
 _LANGUAGES = {".py": "python", ".yaml": "yaml", ".proof": "text"}
 
 
@@ -53,7 +54,8 @@ def _pieces(key: str, text: str, exercise: Exercise) -> dict[str, str]:
         scripts = read_scripts(text, exercise.theorems)
         return {script.name: f"proof {script.name}\n{script.text}" for script in scripts if script.name}
     spans = sections(text) if key == ".yaml" else _definitions(key, text, exercise)
-    return {name: "\n".join(lines[span.start - 1 : span.stop - 1]) for name, span in spans.items()}
+    pieces = {name: "\n".join(lines[span.start - 1 : span.stop - 1]) for name, span in spans.items()}
+    return {name: _ABOUT_THE_NEXT.sub("", piece) for name, piece in pieces.items()}
 
 
 def _definitions(key: str, code: str, exercise: Exercise) -> dict[str, range]:
@@ -68,6 +70,8 @@ def _definitions(key: str, code: str, exercise: Exercise) -> dict[str, range]:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 spans[node.name] = range(min([node.lineno, *(each.lineno for each in node.decorator_list)]), end)
-            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-                spans[name] = range(node.lineno, end)
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                for each in target.elts if isinstance(target, ast.Tuple) else [target]:
+                    if isinstance(each, ast.Name):
+                        spans[each.id] = range(node.lineno, end)
     return spans

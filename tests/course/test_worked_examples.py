@@ -12,6 +12,7 @@ from grader.course.loading import load_course
 from grader.course.model import WORKED
 from grader.course.parts import PartKind, parts
 from grader.course.pictures import illustrations
+from grader.course.worked import worked_solution
 
 COURSE = load_course(REPOSITORY)
 CLOUD = np.array([[3, 1], [1, 3], [0, 0], [-1, -3], [-3, -1]])
@@ -21,6 +22,11 @@ DIAGONAL = np.array([1, 1]) / np.sqrt(2)
 @pytest.mark.parametrize("exercise", COURSE.exercises.values(), ids=COURSE.exercises)
 def test_every_part_has_hints_and_is_solved_and_every_statement_has_a_picture(exercise):
     asked, worked = parts(exercise), (exercise.solution_folder / WORKED).read_text("utf-8")
+    whole = worked_solution(exercise)
+    if ".py" in exercise.reference():  # no helper or constant is left out
+        code = exercise.reference()[".py"].read_text("utf-8")
+        assert [line for line in re.findall(r"(?m)^(?:def |[A-Z][A-Z_, ]* = ).*", code) if line not in whole] == []
+    assert not re.search(r"(?m)^# .*\n```", whole)  # such a comment is about the next section
     assert {part for part, hints in exercise.hints.items() if len(hints) >= 2} == set(asked)
     for part in asked.values():
         shown = f"The question `{part.name}`" if part.kind is PartKind.QUESTION else f"::: {part.name}\n"
@@ -199,6 +205,28 @@ def matvec_challenge(_):
     yield from (written(A), f"is {written(eigvalsh(A)[-1])}:", f"Av = {written(product)}", f"T = {written(A[:2, :2])}")
     yield f"= {written(product @ A @ product / norm(product) ** 2)}$"
     yield f"${written([*vectors[:, -1] / vectors[0, -1], 0])}$, and gives {written(values[-1])}."
+
+
+def test_the_figures_in_the_reports_model_answers():
+    exercise = COURSE.exercises["pca_report"]
+    code = runpy.run_path(exercise.reference()[".py"])
+    data = runpy.run_path(exercise.folder / "pca_report_data.py")
+
+    def measured(name, *ks):
+        X, y = data[name]()
+        table = code["accuracy_by_k"](X, y, ks, data["splits"](len(X)))
+        return code["variance_shares"](X)[: ks[0]].sum(), table.mean(axis=0), code["paired_gap"](*table.T[[0, -1]])
+
+    (share, accuracy, gap), (blind_share, blind, _) = measured("sensors", 3, 20), measured("gauges", 2, 11, 12)
+    figures = [
+        f"they hold {share:.0%} of the variance",
+        f"at about {accuracy[0]:.2f}",
+        "difference is {:.3f}, with a spread of {:.3f}".format(*gap),
+        f"2 components hold {blind_share:.0%}",
+        "coin: {:.3f}. Even 11 of the 12 get only {:.3f}, while all 12 get {:.3f}".format(*blind),
+    ]
+    answers = worked_solution(exercise).replace("\n> ", " ")
+    assert [figure for figure in figures if figure not in answers] == []
 
 
 # The other two challenges' examples are recomputed with their pars.

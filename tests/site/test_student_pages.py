@@ -178,8 +178,11 @@ def test_hints_come_one_at_a_time(work):
     task.get_by_text("Hint 1 of 2").click()
     assert "Subtract the mean" in task.inner_text()
     assert "Divide by n - 1" not in task.inner_text()
-    task.get_by_text("Hint 2 of 2").click()
-    assert "Divide by n - 1" in task.inner_text()
+    work.write("def centre(X):\n    return X\n")
+    work.press("Check")
+    work.press("Hint")
+    expect(task.get_by_text("Divide by n - 1")).to_be_in_viewport()
+    expect(task.get_by_text("Hint 2 of 2")).to_be_focused()
 
 
 def test_typed_answers_are_previewed_and_stored_as_the_file(work, ana):
