@@ -20,8 +20,9 @@ statement: |
   ### The task
 
   Write `predict_ratings(ratings)`. Its argument is an array of floats with NaN in each gap, and must be left unchanged.
-  Return a real, finite array of the same shape. Only its entries in the gaps are marked, and they need not be rounded.
-  The grader has held out the true ratings there. Your **error** is the root of the mean squared difference from them.
+  Return a real array of the same shape. Only its entries in the gaps are marked: they must be finite, and need no
+  rounding. The grader has held out the true ratings there. Your **error** is the root of the mean squared difference
+  from them.
 
   | | |
   |---|---|

@@ -1,5 +1,6 @@
 """Tables of ratings with some held out, and the error of a prediction. Handouts carry this file."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,8 +42,12 @@ def _traits(rng, count, number):
 
 
 def prediction_of(predict_ratings, case):
-    """Call the student's function, and require a finite table of the right shape."""
-    result = expect.array(predict_ratings(case.given), None, "The predictions")
+    """Call the student's function, and require a table of the right shape that is finite in the gaps."""
+    result = predict_ratings(case.given)
+    with suppress(TypeError, ValueError):  # it is no table of numbers, as `expect.array` will say
+        if np.shape(result) == case.whole.shape:
+            result = np.where(case.missing | np.isfinite(result), result, case.whole)
+    result = expect.array(result, None, "The predictions")
     is_transposed = result.shape != case.whole.shape and result.shape[::-1] == case.whole.shape
     expect.that(not is_transposed, "The predictions have their rows and columns swapped.", observed="transposed")
     return expect.array(result, case.whole.shape, "The predictions")

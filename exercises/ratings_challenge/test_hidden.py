@@ -33,7 +33,7 @@ def test_second_level_on_a_new_table(rng):
 @pytest.mark.points(0)
 @pytest.mark.needs("test_first_level_on_a_new_table")
 def test_leaderboard(rng, metric):
-    """A table with few and noisy ratings gets its predictions.
+    """The first level is reached, and a table with few and noisy ratings gets its predictions.
 
     Your error on it is your entry on the leaderboard. No points depend on it.
     """
