@@ -6,7 +6,8 @@ import numpy as np
 
 from grader import expect
 
-FIRST_LEVEL, SECOND_LEVEL = 0.95, 0.75
+# Where a fifth of the energy is noise, the 90% rule leaves 0.7 of it, and the best multiple of the noisy matrix 0.9.
+FIRST_LEVEL, SECOND_LEVEL = 0.85, 0.75
 
 
 @dataclass

@@ -30,8 +30,8 @@ statement: |
   | | |
   |---|---|
   | Matrices | $m$ and $n$ are between 30 and 150, and the rank is between 1 and 8. The columns are not centred, and need not be. |
-  | First level | An error of at most **0.95**, where the noise is loud: it has at least a fifth of the energy. This earns 4 of the 10 points. |
-  | Second level | An error of at most **0.75**, under loud or faint noise. This earns the other 6. |
+  | First level | An error of at most **0.85**, where the noise is moderate: it has about a fifth of the energy. This earns 4 of the 10 points. |
+  | Second level | An error of at most **0.75**, under louder or fainter noise, and at any rank. This earns the other 6. |
   | Time | 10 seconds for a check, which has up to three matrices. |
 
   In the matrices that earn points, every layer of $X$ stands well clear of the noise. Your place on the leaderboard

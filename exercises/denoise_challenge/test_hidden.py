@@ -9,15 +9,15 @@ from grader import expect
 
 @pytest.mark.points(2)
 def test_first_level_on_new_matrices(rng):
-    """Under loud noise, the error on new matrices is at most 0.95."""
-    for case in (recording(rng, (60, 90), [7, 6, 6], sigma=0.1), recording(rng, (64, 64), [7, 7], sigma=5.0)):
+    """Under moderate noise, the error on new matrices is at most 0.85."""
+    for case in (recording(rng, (60, 90), [10, 9, 8], sigma=0.1), recording(rng, (64, 64), [12, 11], sigma=5.0)):
         expect_level(estimate_of(denoise, case), case, FIRST_LEVEL)
 
 
 @pytest.mark.points(0.5)
 def test_whole_numbers(rng):
     """A matrix of integers reaches the first level too, and is left as it was."""
-    case = recording(rng, (60, 44), [7, 6], sigma=20.0)
+    case = recording(rng, (60, 44), [10, 9], sigma=20.0)
     case.noisy = case.noisy.round().astype(int)
     given = case.noisy.copy()
     with expect.unchanged(given, "`noisy`"):
@@ -34,16 +34,17 @@ def test_second_level_at_any_rank(rng):
 
 @pytest.mark.points(2)
 def test_second_level_under_faint_noise(rng):
-    """Under faint noise, the error is at most 0.75, on a long and narrow matrix either way round."""
+    """Under faint noise, the error is at most 0.75, on long and narrow matrices and at a high rank."""
     tall = recording(rng, (150, 40), [100, 80, 60, 40], sigma=0.01)  # its last layer has under a tenth of the energy
-    for case in (tall, recording(rng, (40, 150), [40, 35, 30], sigma=7.0)):
+    wide = recording(rng, (40, 150), [40, 35, 30], sigma=7.0)
+    for case in (tall, wide, recording(rng, (100, 120), np.full(8, 50), sigma=1.0)):
         expect_level(estimate_of(denoise, case), case, SECOND_LEVEL)
 
 
 @pytest.mark.points(0)
 @pytest.mark.needs("test_first_level_on_new_matrices")
 def test_leaderboard(rng, metric):
-    """Three matrices whose layers fade into the noise get an estimate.
+    """The first level is reached, and three matrices whose layers fade into the noise get an estimate.
 
     Your mean error on them is your entry on the leaderboard. No points depend on it.
     """

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import msgspec
 import numpy as np
 import pytest
-from harness import REPOSITORY, course_of, eigengrade
+from harness import REPOSITORY, course_of, eigengrade, write
 
 from grader.analysis.ranking import boards_of, ranked, why_unranked
 from grader.course.loading import load_course
@@ -40,16 +40,32 @@ def test_the_small_examples():
     assert means[1, 2] == pytest.approx(2.4)
 
 
-def test_the_first_par_reaches_only_the_first_level_and_the_others_both():
-    for seed in range(5):
-        rng = np.random.default_rng(seed)
-        matrix, table = denoising.recording(rng, (80, 60), [7, 6, 6], 2.0), rating.table(rng, (80, 100))
-        for inputs, case, results in [
-            (denoising, matrix, denoising_pars.estimates(matrix.noisy, matrix.sigma)),
-            (rating, table, rating_pars.predictions(table.given)),
-        ]:
-            first, *others = (inputs.error_of(each, case) for each in results.values())
-            assert max(others) < inputs.SECOND_LEVEL < first < inputs.FIRST_LEVEL
+def test_the_means_reach_only_the_first_level_and_the_other_pars_both():
+    table = rating.table(np.random.default_rng(0), (80, 100))
+    first, *others = (rating.error_of(each, table) for each in rating_pars.predictions(table.given).values())
+    assert max(others) < rating.SECOND_LEVEL < first < rating.FIRST_LEVEL
+
+
+def test_denoising_earns_by_how_well_it_chooses_the_layers(tmp_path):
+    sizes = {  # of the layers, and the marks that they earn
+        "scaled": ("s * (1 - sigma**2 * noisy.size / (s @ s))", 0),
+        "energy": ("s * (np.cumsum(s**2) - s**2 < 0.9 * s @ s)", 4),
+        "five": ("s * (s >= s[4])", 6),
+        "eight": ("s * (s >= s[7])", 6),
+        "threshold": ("s * (s > sigma * np.sqrt(noisy.shape).sum())", 10),
+    }
+    code = """
+        import numpy as np
+        def denoise(noisy, sigma):
+            U, s, Vt = np.linalg.svd(noisy, full_matrices=False)
+            return U * ({}) @ Vt
+        """
+    write(tmp_path, {f"class/{name}/denoise_challenge.py": code.format(kept) for name, (kept, _) in sizes.items()})
+    eigengrade(
+        "grade", "class", "--course", REPOSITORY, "--exercise", "denoise_challenge", "--out", "out", cwd=tmp_path
+    )
+    for name, (_, marks) in sizes.items():
+        assert json.loads((tmp_path / "out" / "results" / f"{name}.json").read_text())["score"] == marks, name
 
 
 def test_every_user_and_product_has_five_ratings():
