@@ -36,6 +36,7 @@ COURSE = {
         assignments:
           week: {{exercises: [guess, plain], {OPEN}, due: {from_now(days=1)}}}
           exam: {{exercises: [guess], {OPEN}, due: {from_now(days=1)}, hidden_results: after_due}}
+          vague: {{exercises: [guess], {OPEN}, due: {from_now(days=1)}, extensions: {{Al Lee: 3 days}}}}
           past: {{exercises: [guess], {OPEN}, due: {from_now(days=-1)}, late: {{percent_per_day: 10}}}}
         """,
     "exercises/guess/exercise.yaml": "title: Guess\n",
@@ -206,6 +207,14 @@ def test_a_restart_finishes_the_final_ranking_on_the_same_inputs(site):
     assert stored(site, "SELECT * FROM store_finalresult WHERE metric = 92") == kept
 
 
+def test_a_backup_carries_the_final_ranking(site):
+    restored = SimpleNamespace(server=Server(site.server.folder / "restored", None))
+    site.server.site("backup", site.server.folder / "backup.zip")
+    restored.server.site("restore", site.server.folder / "backup.zip")
+    for table in ("store_finalranking", "store_finalresult"):
+        assert stored(restored, f"SELECT * FROM {table}") == stored(site, f"SELECT * FROM {table}") != []
+
+
 def test_a_reopening_and_new_checks_each_bring_new_inputs(site):
     seen = {site.live_chance, chance(site)}
     site.teacher.decide(site.ed, "extension", until=from_now(days=1))
@@ -223,6 +232,13 @@ def test_a_reopening_and_new_checks_each_bring_new_inputs(site):
     assert until(lambda: ranking(site, site.ed)[:2] == ["1 flo 198 198", "2 ed You 197 197"])
     assert "5 cy 160 200" in ranking(site, site.ed)
     assert chance(site) not in seen and "Traceback" not in site.server.log.read_text()
+
+
+def test_an_extension_that_fits_two_students_is_named_as_the_obstacle(site):
+    lee, _ = site.teacher.invite("id,name\nlee1,Al Lee\nlee2,Al Lee\n")
+    assert says(site.tess, "waits until every student’s due date is clear", "/board/vague/guess")
+    hand_in(lee.sign_in(), off_by(5), "vague")
+    assert says(lee, "not clear which due date", "/board/vague/guess")
 
 
 def test_an_upgrade_finds_the_figures_of_earlier_attempts(site):

@@ -34,6 +34,7 @@ class Entrants:
     entries: list[tuple[Terms, Measured]]
     without_entry: list[Terms]  # of those who have handed it in
     closes: datetime | None  # for the last student; none if it never does, or if anyone's dates are in doubt
+    has_unclear_dates: bool
     awaits_regrade: bool  # some attempts were measured by other checks
 
     def is_closed(self, now: datetime) -> bool:
@@ -65,10 +66,12 @@ def entrants_of(contest: Contest, totals: Collection[Total]) -> Entrants:
             entries.append((total.terms, entry))
         elif work.attempts:
             without_entry.append(total.terms)
-    return Entrants(entries, without_entry, _last_closing(totals), awaits_regrade)
+    has_unclear_dates = any(total.terms.doubt for total in totals)
+    closes = None if has_unclear_dates else _last_closing(totals)
+    return Entrants(entries, without_entry, closes, has_unclear_dates, awaits_regrade)
 
 
 def _last_closing(totals: Collection[Total]) -> datetime | None:
-    distinct = {(total.terms.due, total.terms.doubt): total.terms for total in totals}.values()
-    closings = [closes for terms in distinct if not terms.doubt and (closes := terms.closes)]
+    distinct = {total.terms.due: total.terms for total in totals}.values()
+    closings = [closes for terms in distinct if (closes := terms.closes)]
     return max(closings, key=datetime.timestamp, default=None) if len(closings) == len(distinct) else None
