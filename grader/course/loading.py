@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import keyword
+import os
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -46,7 +47,8 @@ def load_course(root: Path) -> Course:
     course_file = root / COURSE_FILE
     spec = read_yaml(course_file, CourseSpec)
     if not spec.seed and root.name != HANDOUT_COURSE:
-        raise UserError(f"{course_file}: `seed` is missing. Add one, such as `seed: 7391046285`, and keep it secret.")
+        seed = int.from_bytes(os.urandom(16), "big")  # people copy the example, and a short or known seed hides nothing
+        raise UserError(f'{course_file}: `seed` is missing. Add one, such as `seed: "{seed}"`, and keep it secret.')
     spec.key = spec.key or hashlib.sha256(spec.title.encode()).hexdigest()[:12]
     found = sorted(path.parent.name for path in course_file.parent.glob("*/exercise.yaml"))
     for exercise_id in [*spec.order, *(name for each in spec.assignments.values() for name in each.points)]:
