@@ -7,11 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.files import files_under
-from grader.formats.packages import COMPUTED_IMPORT, EVERYTHING, INIT, is_importable, with_parents
+from grader.formats.packages import COMPUTED_IMPORT, EVERYTHING, INIT, is_importable, plugin_imports, with_parents
 from grader.formats.python_source import scan
 from grader.text import decode
 
 SOURCE_FOLDER = "src"
+METADATA = ".dist-info"  # the suffix of a folder beside the package, for `importlib.metadata`
 MAX_MODULES = 1000  # Python files in a package
 
 
@@ -50,6 +51,7 @@ class PackageFiles(Struct, frozen=True):
     def files_in(self, root: Path) -> dict[str, Path]:
         """All the package's files in some folder, by their paths in it."""
         paths = [path for name in self.names for path in (*files_under(root / name), root / f"{name}.py")]
+        paths += root.glob(f"*{METADATA}/METADATA")
         start = len(root.parts)
         return {"/".join(path.parts[start:]): path for path in paths if path.is_file()}
 
@@ -63,7 +65,7 @@ class PackageFiles(Struct, frozen=True):
                 return
             seen.add(path)
             text = decode(path.read_bytes())
-            for each in scan(text).imports:
+            for each in [*scan(text).imports, *plugin_imports(text)]:
                 if self.has(each.module):
                     yield from (f"{each.module}.{name}" for name in each.names or ["__name__"])
                     continue
@@ -93,5 +95,6 @@ def find_package(names: list[str], folder: Path, solution_folder: Path) -> Packa
 
 
 def _holds(root: Path, name: str) -> bool:
-    is_folder = (root / name).is_dir() and not (root / name / "exercise.yaml").exists()
-    return is_folder or (root / f"{name}.py").is_file()
+    """Whether a package or module lies here. A folder without code is only data of that name."""
+    has_code = any(path.suffix == ".py" for path in files_under(root / name))
+    return (has_code and not (root / name / "exercise.yaml").exists()) or (root / f"{name}.py").is_file()

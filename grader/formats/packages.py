@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from grader.formats.python_source import scan
+from grader.formats.python_source import Import, scan
 from grader.record import Source
 
 INIT = "__init__.py"
@@ -15,6 +15,7 @@ COMPUTED_IMPORT = re.compile(
     r"""\b(?:import_module|__import__)\((?!["'][\w.]+["']\))|\b(?:iter_modules|walk_packages)\("""
 )
 _IMPORT_BY_CALL = re.compile(r"""\b(?:import_module|__import__)\(["']([\w.]+)["']\)""")
+_PLUGINS = re.compile(r"""^pytest_plugins\b[^=\n]*=\s*([\[(][^\])]*|[^\n]*)""", re.MULTILINE)
 
 
 class Module(Struct, frozen=True):
@@ -68,6 +69,11 @@ def imported_names(package: str, text: str) -> Iterator[str]:
         module = absolute(each.module, package)
         yield from with_parents(module)
         yield from (f"{module}.{name}".lstrip(".") for name in each.names)
+
+
+def plugin_imports(text: str) -> list[Import]:
+    """The modules that pytest imports for a file that names them in `pytest_plugins`."""
+    return [Import(name) for names in _PLUGINS.findall(text) for name in re.findall(r"""["']([\w.]+)["']""", names)]
 
 
 class ImportGraph:

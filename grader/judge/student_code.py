@@ -30,12 +30,14 @@ class ModuleCode:
         self._id, self._name = exercise.id, exercise.file_name(".py")
         self._provided = provided
         self._stub = solutions.stub(exercise).get(".py")
+        self._folder = str(exercise.folder.absolute())
 
     def add_to(self, job: Job, work: Work) -> None:
         """Give a job the module and its helpers."""
         main = {self._id: work.files.get(".py") or Source("", "")}
         sources = main | work.helpers | self._provided | main
         job.programs = {name: Program(name, source) for name, source in sources.items()}
+        job.folders = [self._folder]
 
     def why_no_code(self, work: Work) -> str:
         """What each check says if the work has no Python file; else ""."""
@@ -82,6 +84,7 @@ class PackageCode:
     def __init__(self, exercise: Exercise, files: PackageFiles, provided: dict[str, Source], *, hidden: bool) -> None:
         self._data = {name: path.read_bytes() for name, path in files.data().items()}
         self._files = files
+        self._folder, self._root = str(exercise.folder.absolute()), str(files.stub_root.absolute())
         self._provided = {module_path(name, source): source for name, source in provided.items()}
         self._stubs = ImportGraph({key: each for key, each in solutions.stub(exercise).items() if is_package_path(key)})
         self._wanted = exercise.imports_of_checks(hidden=hidden)
@@ -98,7 +101,8 @@ class PackageCode:
         wanted = [each for each in self._wanted if each != EVERYTHING]
         if EVERYTHING in self._wanted:
             wanted += [f"{name}.__name__" for name in names if not name.endswith(".__main__")]
-        job.package = Package(names, [name for name, module in modules.items() if module.is_folder], wanted)
+        job.package = Package(names, [name for name, module in modules.items() if module.is_folder], wanted, self._root)
+        job.folders = [self._folder, self._root]
 
     def why_no_code(self, work: Work) -> str:
         """What each check says if the work has none of the package's files; else ""."""

@@ -20,7 +20,7 @@ from grader.course.model import (
 from grader.course.pictures import illustrations
 from grader.course.yamlfile import LOADER
 from grader.errors import GraderFault, UserError
-from grader.formats.packages import ImportGraph, is_package_path
+from grader.formats.packages import ImportGraph, is_package_path, plugin_imports
 from grader.formats.python_source import parsed_imports
 from grader.machine import usable_cores
 from grader.output.terminal.class_view import progress
@@ -134,7 +134,7 @@ def public_paths(course: Course, exercise: Exercise) -> list[Path]:
 def _imported(path: Path, folders: list[Path], course: Course) -> list[Path]:
     """The course's own modules that a file imports, anywhere in its code."""
     found: list[Path] = []
-    imports = parsed_imports(parse(path).body)
+    imports = [*parsed_imports(parse(path).body), *plugin_imports(decode(path.read_bytes()))]
     for level, name in [(each.level, name) for each in imports for name in each.dotted_names]:
         parts = name.split(".")
         if not level and any(parts[0] in each.import_names() for each in course.exercises.values()):

@@ -8,28 +8,62 @@ from grader.authoring.projects.stubbing import stub_of
 from grader.course.loading import load_course, select
 from grader.digests import exercise_digests
 from grader.errors import UserError
+from grader.sandbox.host.paths import GivenFiles
+from grader.workspace.public import public_paths
 
 PROJECT = {
-    "setup.py": "import setuptools\n",
-    "src/stack/__init__.py": "from .core import top\n",
+    "pyproject.toml": '[project]\nname = "my-stack"\nversion = "1.2"\n',
+    "src/stack/__init__.py": """
+        "Stacks."
+        from importlib.metadata import version
+        from math import floor
+
+        from .core import top, top_of_file
+
+        "Not the docstring."
+        __version__ = version("my-stack")
+        __all__ = ["floor", "top", "top_of_file"]
+        os = None
+        """,
     "src/stack/core.py": '''
         def top(items):
             """The last item."""
             # It is at the end.
             return items[-1] if len(items) > 0 else None
+
+
+        def top_of_file(path):
+            with open(path) as file:
+                return top(file.read().split())
         ''',
+    "src/stack/given.txt": "a b",
     "src/stack/tests/__init__.py": "",
     "src/stack/tests/helpers.py": "def same(one, other):\n    assert one == other\n",
+    "src/stack/tests/conftest.py": "import pytest\n\n@pytest.fixture\ndef items(items):\n    return [*items, 3]\n",
     "src/stack/tests/test_core.py": """
-        from .. import top
+        import os
+        from pathlib import Path
+
+        import stack
+        from .. import *
         from .helpers import same
 
 
         def test_top(items):
             same(top(items), 3)
-            same(top([7, 8]), 8)
+            same(top([7, 8]), floor(8.5))
+            assert (stack.__version__, stack.__doc__, len(stack.__all__)) == ("1.2", "Stacks.", 3)
+
+
+        def test_files():
+            assert [top_of_file(each) for each in (Path(__file__).parent / "samples").glob("*.txt")] == ["d"]
+            assert top_of_file(os.path.join(os.path.dirname(stack.__file__), "given.txt")) == "b"
+            assert top_of_file("tests/data/words.txt") == Path("tests/data/words.txt").read_text()[-1]
         """,
-    "conftest.py": "import pytest\n\n@pytest.fixture\ndef items():\n    return [1, 2, 3]\n",
+    "src/stack/tests/samples/one.txt": "c d",
+    "tests/data/words.txt": "e f",
+    "notes/answers.txt": "secret",
+    "conftest.py": "import pytest\n\n@pytest.fixture\ndef items():\n    return [1, 2]\n",
     "tests/test_style.py": "def test_nothing():\n    pass\n",
 }
 LAX = {
@@ -45,13 +79,22 @@ def test_a_project_becomes_an_exercise_that_validates(tmp_path):
     said = eigengrade("new", "hw", "--from", write(tmp_path / "project", PROJECT), cwd=course).stdout
     assert "exercises/hw_core, from src/stack/tests/test_core.py" in said and "tests/test_style.py" in said
     stub = (course / "exercises/src/stack/core.py").read_text()
-    assert stub == 'def top(items):\n    """The last item."""\n    raise NotImplementedError\n'
+    assert stub.startswith('def top(items):\n    """The last item."""\n    raise NotImplementedError\n\n')
     assert not (course / "exercises/src/stack/tests").exists()  # a helper there would be the student's to change
+    loaded = load_course(course)
+    public = {path.name for path in public_paths(loaded, loaded.exercises["hw_core"])}
+    assert {"conftest_1.py", "conftest_2.py", "helpers.py", "one.txt", "METADATA"} <= public
+    assert not [*course.rglob("answers.txt")]
 
     said = " ".join(eigengrade("validate", "--seeds", 1, "--mutate", cwd=course, code=1).stdout.split())
     assert "stack/core.py, top: len(items) > 0 -> len(items) >= 0" in said
     assert "setting each variable to `object()` earns points from test_set" in said
-    assert "plain pytest" not in said and "stub earns" not in said and "always returning" not in said
+    assert (
+        "reference" not in said
+        and "plain pytest" not in said
+        and "stub earns" not in said
+        and "always returning" not in said
+    )
 
 
 def test_a_stub_keeps_signatures_and_nothing_of_the_bodies():
@@ -81,3 +124,11 @@ def test_a_change_of_a_shared_reference_is_no_change_of_the_checks(tmp_path):
 
     before, after = digests(), digests({"solutions/src/shop/cart.py": "x = 1\n"})
     assert [name for name in before if before[name] != after[name]] == ["reference"]
+
+
+def test_only_a_public_file_is_found_in_the_childs_folder(tmp_path):
+    given = GivenFiles([str(tmp_path)], ["data/a.txt"])
+    moved = [given.for_the_child(f"{tmp_path}/{name}", lambda: "/scratch") for name in ("x/../data/a.txt", "data/")]
+    assert moved == ["/scratch/data/a.txt", "/scratch/data/"]
+    for name in ("/test_hidden.py", "/data/a.txt.bak", "/../course.yaml", "2/data/a.txt"):
+        assert given.for_the_child(f"{tmp_path}{name}", str) == f"{tmp_path}{name}"

@@ -1,6 +1,5 @@
 """Write a project's package into a course as a stub and a reference, and each test file as an exercise."""
 
-import json
 import posixpath
 import re
 import sys
@@ -9,19 +8,24 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.authoring.projects.checks import exercise_files
 from grader.authoring.projects.reading import Project
 from grader.authoring.projects.stubbing import stub_of
 from grader.course.loading import check_exercise_id
-from grader.course.model import PUBLIC_CHECKS, Course
+from grader.course.model import Course
+from grader.course.package_files import METADATA
 from grader.errors import UserError
 from grader.files import write_file
-from grader.formats.packages import INIT, absolute, is_importable, with_parents
+from grader.formats.packages import is_importable
 from grader.submissions.matching.package_copies import is_test
 from grader.submissions.names import listing
+from grader.text import decode
 
 Tree = dict[str, bytes]  # by path in the course
 
-_FROM = re.compile(r"^([ \t]*(?:from|import)[ \t]+)([\w.]+)", re.MULTILINE)
+_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py")
+_METADATA = {"name": r"""\w[\w.-]*(?=["']|\s*\n)""", "version": r"\d[\w.+!]*"}
+_READS_METADATA = re.compile(rb"importlib[._]metadata|from importlib import .*metadata")
 _CODING = re.compile(r"\A((?:#[^\n]*\n)?#[^\n]*coding[:=][ \t]*)[\w.-]+")
 
 
@@ -50,8 +54,8 @@ def add_project(course: Course, name: str, path: Path) -> Added:
     exercises = _ids(name, [each for each in needs if needs[each]], names)
     files, remarks = _package(project, names)
     for exercise_id, test_file in exercises.items():
-        own = _exercise(project, test_file, names)
-        files |= {f"exercises/{exercise_id}/{each}": content for each, content in own.items()}
+        for each, own in exercise_files(project, test_file, names).items():
+            files[f"exercises/{exercise_id}/{each}"] = _encoded(own) if isinstance(own, str) else own
     _refuse_what_is_there(course, [*exercises, *names], project.prefix)
     for each, content in files.items():
         write_file(course.root / each, content)
@@ -96,53 +100,20 @@ def _package(project: Project, names: list[str]) -> tuple[Tree, list[str]]:
                 files[f"solutions/{path}"] = _encoded(project.texts[path])
             except (SyntaxError, ValueError):
                 remarks.append(f"Left out, as it is not valid Python: {path}.")
+    if any(_READS_METADATA.search(content) for path, content in files.items() if path.endswith(".py")):
+        files |= _metadata(project, names)
     return files, remarks
 
 
-def _exercise(project: Project, test_file: str, names: list[str]) -> Tree:
-    """One exercise's files: the test file as its public checks, with the helpers, fixtures and data that it names."""
-    helpers = project.helpers(test_file)
-
-    def outside(module: str) -> str:
-        """A helper must not lie in the package, where it would be the student's to change."""
-        top, dot, rest = module.partition(".")
-        path = module.replace(".", "/")
-        is_among_tests = is_test(f"{path}/") or is_test(f"{path}.py")
-        return f"{top}_checks{dot}{rest}" if top in names and is_among_tests else module
-
-    def moved(path: str) -> str:
-        package = project.package_of(path)
-        return _FROM.sub(lambda found: found[1] + outside(absolute(found[2], package)), project.texts[path])
-
-    texts = {PUBLIC_CHECKS: moved(test_file)}
-    if conftests := project.conftests(test_file):
-        texts["conftest.py"] = "\n\n".join(map(moved, conftests))
-    for module, path in helpers.items():
-        *parents, own = (each.replace(".", "/") for each in with_parents(outside(module)))
-        texts = {f"{each}/{INIT}": "" for each in parents} | texts
-        texts[f"{own}/{INIT}" if path.endswith(INIT) else f"{own}.py"] = moved(path)
-    data = _data(project, test_file, "\n".join(texts.values()))
-    settings = [
-        f"# from {test_file}",
-        f"title: {json.dumps(_title(test_file), ensure_ascii=False)}",
-        f"package: {names[0] if len(names) == 1 else json.dumps(names)}",
-        *([f"files: {json.dumps(list(data), ensure_ascii=False)}"] if data else []),
-    ]
-    texts["exercise.yaml"] = "\n".join([*settings, ""])
-    return {name: _encoded(text) for name, text in texts.items()} | data
-
-
-def _data(project: Project, test_file: str, code: str) -> Tree:
-    """The files beside a test file, or in a folder beside it, that its code names."""
-    folder = posixpath.dirname(test_file)
-    beside = (each for each in project.paths if each.startswith(folder and f"{folder}/") and not each.endswith(".py"))
-    named = (each for each in beside if re.search(rf"""["'/]{re.escape(posixpath.basename(each))}["']""", code))
-    return {posixpath.relpath(each, folder or "."): project.read(each) for each in named}
-
-
-def _title(test_file: str) -> str:
-    stem = posixpath.basename(test_file).removesuffix(".py").removeprefix("test_").removesuffix("_test")
-    return stem.replace("_", " ").capitalize() or test_file
+def _metadata(project: Project, names: list[str]) -> Tree:
+    """What `importlib.metadata` would know of the project if it were installed."""
+    settings = "\n".join(decode(project.read(each)) for each in _SETTINGS if each in project.paths)
+    found = {key: re.search(rf"""\b{key} *= *["']?({form})""", settings) for key, form in _METADATA.items()}
+    name, version = (
+        each[1] if each else default for each, default in zip(found.values(), (names[0], "0"), strict=True)
+    )
+    folder = f"exercises/{project.prefix}{re.sub(r'[-_.]+', '_', name)}-{version}{METADATA}"
+    return {f"{folder}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n".encode()}
 
 
 def _encoded(text: str) -> bytes:

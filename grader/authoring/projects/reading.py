@@ -8,7 +8,15 @@ from grader.course.loading import is_free_name
 from grader.course.package_files import SOURCE_FOLDER
 from grader.errors import UserError
 from grader.formats.coding import declared_text
-from grader.formats.packages import INIT, ImportGraph, absolute, is_importable, module_name, with_parents
+from grader.formats.packages import (
+    INIT,
+    ImportGraph,
+    absolute,
+    is_importable,
+    module_name,
+    plugin_imports,
+    with_parents,
+)
 from grader.formats.python_source import Import, scan
 from grader.record import Source
 from grader.submissions.matching.package_copies import is_test
@@ -19,7 +27,13 @@ from grader.text import decode
 
 MAX_FILE = 50 * MB
 _TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
-_HAS_TESTS = re.compile(r"^\s*(?:async +)?def +test|^class +Test", re.MULTILINE)
+_HAS_TESTS = re.compile(r"^\s*(?:async +)?def +test|^class +\w*Test", re.MULTILINE)
+_IMPORT_BY_NAME = re.compile(r"""\b(?:importorskip|import_module|__import__)\(f?["'](\w+(?:\.\w+)*)""")
+
+
+def folders_of(path: str) -> list[str]:
+    """The folders that a file lies in, from the project's own down, each with its last slash."""
+    return ["", *(path[: slash.end()] for slash in re.finditer("/", path))]
 
 
 class Project:
@@ -69,17 +83,18 @@ class Project:
 
     def conftests(self, test_file: str) -> list[str]:
         """Those that pytest would load for a test file, the outermost first."""
-        folders = [
-            "",
-            *(each.replace(".", "/") for each in with_parents(posixpath.dirname(test_file).replace("/", "."))),
-        ]
-        return [name for folder in folders if (name := posixpath.join(folder, "conftest.py")) in self.texts]
+        return [name for folder in folders_of(test_file) if (name := f"{folder}conftest.py") in self.texts]
+
+    def has_module(self, module: str) -> bool:
+        """Whether a dotted name is a file or folder of the project."""
+        path = self.prefix + module.replace(".", "/")
+        return f"{path}.py" in self.texts or any(each.startswith(f"{path}/") for each in self.texts)
 
     def helpers(self, test_file: str) -> dict[str, str]:
         """The modules among the tests that a test file imports, directly or not: each one's path by its dotted name."""
         found: dict[str, str] = {}
         waiting = [test_file, *self.conftests(test_file)]
-        folders = [posixpath.dirname(test_file), self.prefix, ""]
+        folders = [*reversed(folders_of(test_file)), self.prefix]
         for importer in waiting:  # grows as we go
             for module in self._modules_asked_for(importer):
                 paths = (posixpath.join(each, module.replace(".", "/")) for each in folders)
@@ -95,6 +110,11 @@ class Project:
         asked = [module for name in files for module in self._modules_asked_for(name)]
         return {name.partition(".")[0] for name in self._code.asked_for(asked)} & self._tops
 
+    def code_files(self, files: list[str]) -> list[str]:
+        """The project's own modules that these files lead to."""
+        asked = [module for name in files for module in self._modules_asked_for(name)]
+        return [each.source.file for each in self._code.reached(asked).values()]
+
     def other_imports(self, names: set[str]) -> set[str]:
         """The top-level modules that the code under these names imports from elsewhere."""
         own = (each for name, each in self._code.modules.items() if name.partition(".")[0] in names)
@@ -109,7 +129,8 @@ class Project:
         return modules
 
     def _imports(self, name: str) -> list[Import]:
-        return scan(self.texts[name]).imports
+        text = self.texts[name]
+        return [*scan(text).imports, *plugin_imports(text), *map(Import, _IMPORT_BY_NAME.findall(text))]
 
     def _text(self, name: str) -> str:
         data = self.read(name)

@@ -18,6 +18,8 @@ def watch_student_module(student: ModuleType, checks: CheckCode, refuse: Refuse)
     complaint = _complaint(f"the namespace of `{student.__name__}`")
 
     class WatchedModule(type(student)):  # type: ignore[misc]
+        __doc__ = vars(type(student))["__doc__"]  # which no class inherits
+
         @property
         def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
             if checks.is_inspecting(sys._getframe(1)):

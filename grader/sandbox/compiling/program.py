@@ -129,6 +129,8 @@ class Program:
         mode = "exec"
         if is_output and isinstance(node, ast.Expr):
             tree, mode = ast.Expression(node.value), "eval"  # its value becomes `_`
+        elif self.statements and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            tree = ast.Module([], [])  # on its own, a string would become the module's docstring
         try:
             code = compile(tree, code_filename(self.name), mode, self._flags, dont_inherit=True, optimize=0)
             self.statements.append(Statement(marshal.dumps(code), node.lineno, _is_risky(node)))

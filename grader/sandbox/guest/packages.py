@@ -51,6 +51,14 @@ class PackageImporter(StudentImporter):
             spec.origin = self._path(name)
         return spec
 
+    def find_distributions(self, context: Any) -> Any:
+        """The metadata that the course keeps beside the package, for `importlib.metadata`."""
+        from importlib.metadata import DistributionFinder, MetadataPathFinder
+
+        return MetadataPathFinder().find_distributions(
+            DistributionFinder.Context(name=context.name, path=[self._folder])
+        )
+
     def get_resource_reader(self, name: str) -> object:
         """The package's data files, for `importlib.resources`."""
         from importlib.resources.readers import FileReader

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.sandbox.host.exposure import Exposure
 from grader.sandbox.host.objects import Objects
-from grader.sandbox.host.paths import path_class
+from grader.sandbox.host.paths import GivenFiles, path_class
 from grader.sandbox.host.profile import CHANGED_ARGUMENT, Origin
 from grader.sandbox.host.trace import Call
 from grader.sandbox.protocol import mutations
@@ -35,7 +35,8 @@ class _Contents(Struct):
 class Marshaller:
     """Packs and unpacks the calls of one student's code. Raises Junk for a malformed message."""
 
-    def __init__(self, objects: Objects, libraries: Collection[str]) -> None:
+    def __init__(self, objects: Objects, libraries: Collection[str], given: GivenFiles) -> None:
+        self._given = given
         self._objects = objects
         self.exposure = Exposure(libraries, objects.describe)
         self.scratch: Callable[[], str] = str  # gives the folder of the child that is running
@@ -52,7 +53,9 @@ class Marshaller:
     def pack_arguments(self, call: Call) -> tuple[Packed, list[Any]]:
         """The packed arguments, and the mutable values among them, at which the reply may point."""
         packer = Packer(self.exposure.describe, share=True)
-        return packer.finish(packer.pack((call.args, call.kwargs))), packer.shared
+        args = tuple(self._given.for_the_child(each, self.scratch) for each in call.args)
+        kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in call.kwargs.items()}
+        return packer.finish(packer.pack((args, kwargs))), packer.shared
 
     def unpack_reply(
         self, done: Done, call: Call, origins: list[Origin], root: str, shared: list[Any], *, on_copies: bool

@@ -1,5 +1,6 @@
 """The judge's stand-in for a module of the student's."""
 
+import dis
 import importlib
 import sys
 from collections.abc import Callable
@@ -8,6 +9,8 @@ from typing import Any
 
 from grader.sandbox.host.handles import PYTEST_PROBES, Absent, Owner
 from grader.sandbox.host.profile import ReferenceProfile
+
+_OWN_SPECIALS = ("__all__", "__author__", "__doc__", "__version__")  # globals like any other
 
 
 def student_module(
@@ -26,10 +29,15 @@ def student_module(
         return [each.removeprefix(prefix) for each in names if each.rpartition(".")[0] == prefix.removesuffix(".")]
 
     def module_getattr(attribute: str) -> Any:
-        if attribute == "__all__":  # never the student's choice, or they could replace `np` or `len` in the test
+        if attribute == "__all__" and not _is_spelt_out(sys._getframe(1)):
+            # What `import *` gives is never the student's choice, or they could replace `np` or `len` in the test.
+            if (exported := owner.exported(prefix)) is not None:
+                return exported
             known = profile()
             return [each for each in own([*known.names, *known.modules]) if not each.startswith("_")]
-        is_special = attribute.startswith("__") and not (prefix and attribute == "__version__")
+        if prefix and attribute == "__file__":
+            return owner.given_file(name)
+        is_special = attribute.startswith("__") and attribute not in _OWN_SPECIALS
         if is_special or attribute.startswith(PYTEST_PROBES):
             raise AttributeError(attribute)
         if module := owner.module_named(prefix + attribute):
@@ -48,8 +56,15 @@ def student_module(
     return module
 
 
+def _is_spelt_out(asking: FrameType) -> bool:
+    """Whether a line reads an attribute itself, and not by way of `import *`."""
+    return dis.opname[asking.f_code.co_code[asking.f_lasti]] not in ("IMPORT_STAR", "CALL_INTRINSIC_1")
+
+
 class _StudentModule(ModuleType):
     """Sets and deletes its attributes in the student's process."""
+
+    __doc__ = property(lambda self: self.__getattr__("__doc__"))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("__"):

@@ -1,13 +1,37 @@
-"""The paths that student code returns. The judge follows one only to where the code could have gone itself."""
+"""Paths that cross: those of the course's public files, and those that student code returns.
+
+The judge follows a returned path only to where the code could have gone itself.
+"""
 
 import errno
 import os
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from grader.sandbox.host.patches import folder_within
 
 _Native: type[Path] = type(Path())
+
+
+class GivenFiles:
+    """The course's files of which a child has copies. It can't read the originals, where a check finds them."""
+
+    def __init__(self, folders: Iterable[str], names: Collection[str]) -> None:
+        self._folders = tuple(folders) if names else ()
+        self._names = names
+
+    def for_the_child(self, value: Any, scratch: Callable[[], str]) -> Any:
+        """The path of the child's copy, if the value names such a file or a folder of them; else the value."""
+        if type(value) not in (str, _Native) or not str(value).startswith(self._folders):
+            return value
+        for folder in self._folders:
+            name = os.path.relpath(value, folder).replace(os.sep, "/")
+            if name == "." or any(f"{each}/".startswith(f"{name}/") for each in self._names):
+                last_slash = os.sep if str(value).endswith(os.sep) else ""
+                return type(value)(os.path.normpath(os.path.join(scratch(), name)) + last_slash)
+        return value
 
 
 @lru_cache(maxsize=16)

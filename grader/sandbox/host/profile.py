@@ -91,6 +91,7 @@ class ReferenceProfile(Struct):
 
     names: list[str] = []  # the reference's own globals, which `import *` gives
     modules: dict[str, str] = {}  # its imported modules, which the judge imports for itself
+    exports: dict[str, list[str]] = {}  # or what it gives instead: a module's `__all__`, by its globals' prefix
     objects_at: dict[Origin, list[int]] = {}  # which items of a tuple held objects; ANYWHERE for any other value
     operations: dict[str, None] = field(default_factory=dict, name="arithmetic")  # keys from `_operation_key`
     in_place: dict[Origin, None] = {}  # the calls that changed an argument

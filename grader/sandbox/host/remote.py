@@ -4,6 +4,7 @@ import contextlib
 import errno
 import functools
 import linecache
+import os
 import threading
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NoReturn, TypeVar
@@ -19,6 +20,7 @@ from grader.sandbox.host.incidents import Incident, Stop
 from grader.sandbox.host.marshalling import Marshaller, Reply
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Attribute, StandingPatches, Surroundings
+from grader.sandbox.host.paths import GivenFiles
 from grader.sandbox.host.process import SLEEP_FACTOR, Process, SandboxDied, TimeLimitExceeded
 from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
@@ -65,6 +67,7 @@ class Remote:
         self.disk_was_full = False
         self.first_load: Loaded | None = None
         self._job = job
+        self._is_reference = profile is None
         self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True))
         self._unwritten = unwritten
         self._no_code = no_code
@@ -73,7 +76,7 @@ class Remote:
         self._classes: dict[str, Any] = {}  # those of them that are classes; the handle, once it is asked for
         self._asked: set[str] = set()  # the globals that the checks looked for
         self._timed_out: set[str] = set()  # the globals that ran out of time, if the job gives up on those
-        self._marshaller = Marshaller(self.objects, job.libraries)
+        self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files))
         self._marshaller.scratch = self.scratch
         self.callbacks = Callbacks(self, self.objects, self._marshaller.exposure)
         self._thread: ConfinedThread | None = None  # for the running child's callbacks, once it has made one
@@ -186,6 +189,19 @@ class Remote:
             return module if module in self._job.package.modules else ""
         is_lacking = name not in self._job.programs and name not in self._functions
         return name if is_lacking and expected == name else ""  # so only the checks that use that file fail
+
+    def exported(self, prefix: str) -> list[str] | None:
+        """The reference's `__all__` of the module whose globals have this prefix, if it has one."""
+        if self._is_reference and self.first_load:
+            with contextlib.suppress(AttributeError):
+                self.objects.profile.exports[prefix] = [*self.operate(self.objects.named(f"{prefix}__all__"), "value")]
+        return self.objects.profile.exports.get(prefix)
+
+    def given_file(self, module: str) -> str:
+        """Where the course has the stub of one of a package's modules. The package's data lies beside it."""
+        assert self._job.package
+        path = os.path.join(self._job.package.root, *module.split("."))
+        return os.path.join(path, "__init__.py") if os.path.isdir(path) else f"{path}.py"
 
     def global_names(self) -> list[str]:
         """The names that the student's module defines."""

@@ -35,6 +35,7 @@ class Package(Struct):
     modules: list[str]  # that the checks can import; the course names them, and never the student
     folders: list[str]  # the student's modules that are an `__init__.py`
     wanted: list[str]  # what the checks import, in order, each as `module.name`
+    root: str  # the course's folder that holds the stub
 
 
 class Job(Struct):
@@ -51,6 +52,7 @@ class Job(Struct):
     patience: Patience = field(default_factory=Patience)
     package: Package | None = None
     by_cell: bool = False  # it is a notebook, which a `Kernel` runs
+    folders: list[str] = []  # the course's, in which the checks find `files`
     also_imports: list[str] = []  # libraries that the checks use in the child
 
     @property

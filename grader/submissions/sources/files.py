@@ -17,7 +17,7 @@ _OUTPUT_MARK = ".eigengrade-output"
 # A dot and a space start no hidden file: Moodle writes `. Sukarno` for someone who has only one name.
 _CLUTTER = re.compile(
     r"""
-    \.(?![. ]).* | ~\$.* | .*(~|\.pyc|\.swp|\.egg-info|:Zone\.Identifier) | \#.*\#
+    \.(?![. ]).* | ~\$.* | .*(~|\.pyc|\.swp|\.(egg|dist)-info|:Zone\.Identifier) | \#.*\#
     | __MACOSX | __pycache__ | node_modules | site-packages | Thumbs\.db | desktop\.ini
     """,
     re.VERBOSE | re.IGNORECASE,
