@@ -75,6 +75,11 @@ def test_apply(rng):
 def test_model():
     expect.close(Model().fit(np.array([1.0, 5.0])).shift(np.array([4.0, 6.0])), [1, 3])
 
+def test_two():
+    with pytest.raises(TypeError):
+        double(None)
+    expect.close([total(np.ones(2)), double(np.ones(1))[0]], [2, 2])
+
 def test_scale():
     expect.integer(work.SCALE, 2)
 
@@ -272,11 +277,15 @@ def test_the_site_reruns_a_public_case_and_no_hidden_one(course, tmp_path):
             return reply.json["script"]
 
         assert script_of("test_hidden") == ""
-        program = SLIPS + script_of("test_model")
+        program = SLIPS + script_of("test_model") + script_of("test_two")
         advice = ana.hand_in(SLIPS, "week", "work").json["next"]
     assert advice["text"] == 'Fix this next: "Both" (work.py, line 11, in double).'
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert printed == "Returned:\n[7. 9.]\nExpected:\n[1 3]\n"
+    assert printed.splitlines() == [
+        *("Returned:", "[7. 9.]", "Expected:", "[1 3]"),
+        *("Returned:", "[3.]", "What the check made of your results, when this script was written:", "[2. 3.]"),
+        *("Expected:", "[2 2]"),
+    ]
 
 
 def lost(name, points, function="", status="failed", **more):

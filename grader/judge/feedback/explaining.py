@@ -70,7 +70,7 @@ class Explainer:
         if isinstance(case.error, Mismatch) and not case.incident:
             feedback.pattern = pattern_in(case.error, with_numbers=not (hidden or is_private))
         if self._journal and feedback.evidence.call:
-            feedback.script = self._journal.script(name, case, shown)
+            feedback.script = self._journal.script(name, case, shown, compares_a_part=bool(feedback.evidence.compared))
         return feedback
 
     def _failing_helper(self, binding: Binding) -> str:

@@ -1,9 +1,11 @@
 """Write a script that makes the calls of a failing public case again, with their whole input."""
 
 import ast
+import contextlib
 import re
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from grader.judge.checks.context import CheckContext
@@ -17,6 +19,7 @@ from grader.script_run import CaseScript
 _MOST_STEPS = 20  # of a longer case, only those that the failing call needs are kept
 _MOST_CHARACTERS = 20_000_000
 _SHORT = 20  # characters of an argument that needs no variable
+_COMPARED = "What the check made of your results, when this script was written:"
 _IMPORTS = {
     "pickle.loads(base64.": "import base64, pickle",
     "random.seed(": "import random",
@@ -65,7 +68,7 @@ class Journal:
         self._results = 0
         remote.on_operation = self._note
 
-    def script(self, name: str, case: FinishedCase, shown: Call | None) -> CaseScript:
+    def script(self, name: str, case: FinishedCase, shown: Call | None, *, compares_a_part: bool) -> CaseScript:
         """The script of a failed case, in which `shown` is the call to look at."""
         failing = next((each for each in self._steps if each.call is shown), None)
         if not failing:
@@ -75,7 +78,7 @@ class Journal:
         if unwritable := next((each.unwritable for each in steps if each.unwritable), ""):
             return CaseScript(refusal=f"That check passes your code {unwritable}, which can't be written down.")
         lines = [line for each in steps for line in _lines(each, case.message if each is failing else "")]
-        lines += self._expected(case.error)
+        lines += self._comparison(case.error, compares_a_part)
         if len(body := "\n".join(lines).strip()) > _MOST_CHARACTERS:
             return CaseScript(refusal="The input of that check is too large to be written down.")
         imports = [line for word, line in _IMPORTS.items() if word in body]
@@ -184,13 +187,18 @@ class Journal:
                 objects |= step.objects
         return kept[::-1]
 
-    def _expected(self, error: BaseException | None) -> list[str]:
+    def _comparison(self, error: BaseException | None, compares_a_part: bool) -> list[str]:
+        """The lines that print what was expected, after what it was set against if that is not the whole result."""
         if not isinstance(error, Mismatch) or error.expected is None or error.kind == "changed":
             return []
-        value = error.expected.item() if getattr(error.expected, "ndim", 1) == 0 else error.expected
         script = self._new_script()
-        name = script.assign("expected", script.literal(value))
-        return [*script.lines, f'print("Expected:", {name}, sep="\\n")']
+        shown = [("compared", _COMPARED, error.actual)] * compares_a_part + [("expected", "Expected:", error.expected)]
+        for wish, label, value in shown:
+            is_number = isinstance(value, np.ndarray) and not value.ndim
+            with contextlib.suppress(Unwritable, RecursionError):
+                name = script.assign(wish, script.literal(value.item() if is_number else value))
+                script.lines.append(f'print("{label}", {name}, sep="\\n")')
+        return script.lines
 
 
 def _lines(step: _Step, failure: str) -> list[str]:
@@ -199,5 +207,8 @@ def _lines(step: _Step, failure: str) -> list[str]:
         lines.append(f"random.seed({step.call.seed})\nnp.random.seed({step.call.seed % (1 << 32)})")
     if failure:
         lines.append(f"# The check fails on this. {' '.join(failure.split())}")
-    lines.append(f"{step.variable} = {step.expression}")
+    statement = f"{step.variable} = {step.expression}"
+    if not (failure or step.call.returned):
+        statement = f"try:\n{indented(statement)}\nexcept Exception:\n    pass  # as the check does"
+    lines.append(statement)
     return [*lines, *([f'print("Returned:", {step.variable}, sep="\\n")'] if failure else []), ""]
