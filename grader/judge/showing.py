@@ -13,7 +13,11 @@ _MAX_TEXT = 1500
 
 
 def show_call(call: Call) -> str:
-    """A call of student code as it would be typed, cut short."""
+    """A call of student code as it would be typed, cut short. A read of a variable or attribute is only its name."""
+    if call.operation in ("value", "data", "convert"):
+        return call.name
+    if call.operation == "getattr":
+        return shorten(f"{call.name}.{call.args[0]}", _MAX_TEXT)
     arguments = [*map(_show, call.args), *(f"{name}={_show(value)}" for name, value in call.kwargs.items())]
     return shorten(f"{call.name}({', '.join(arguments)})", _MAX_TEXT)
 

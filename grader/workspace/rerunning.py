@@ -11,9 +11,10 @@ from grader.api import Grader
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.files import write_file
+from grader.formats.packages import is_package_path
 from grader.output.advice import next_step_in
 from grader.output.explanation import can_be_rerun
-from grader.record import Check, ExerciseResult, Source, redact
+from grader.record import Check, ExerciseResult, redact
 from grader.script_run import CaseScript
 from grader.submissions.students import read_workspace
 from grader.submissions.submission import Work
@@ -43,8 +44,9 @@ def write_rerun(grader: Grader, selection: Selection, folder: Path, check_id: st
         raise UserError(script.refusal)
     source = work.files.get(".py")
     needs_notebook = source is not None and not (source.file.endswith(".py") and (folder / source.file).is_file())
+    home = PurePosixPath(source.file) if source else _package_folder(work)
     about = " ".join(f"{exercise.id}, {check.id}: {check.title}".split())
-    parts = [f"# {about}", *([] if needs_notebook else [_imports(script, source)]), script.as_program()]
+    parts = [f"# {about}", *([] if needs_notebook else [_imports(script, home)]), script.as_program()]
     path = _save(folder / FOLDER, re.sub(r"\W+", "_", f"{exercise.id}_{check.id}"), "\n".join(parts).encode())
     return Written(os.path.relpath(path), check.title.rstrip("."), needs_notebook)
 
@@ -61,9 +63,18 @@ def _chosen(result: ExerciseResult, check_id: str) -> Check:
     return failing[check_id]
 
 
-def _imports(script: CaseScript, source: Source | None) -> str:
-    """The lines that fetch the student's functions, from wherever the script is run."""
-    file = PurePosixPath(source.file if source else "package")
+def _package_folder(work: Work) -> PurePosixPath:
+    """Where the top of the work's package lies."""
+    for key, source in work.files.items():
+        if is_package_path(key) and f"/{source.file}".endswith(f"/{key}"):
+            return PurePosixPath(source.file.removesuffix(key), key.partition("/")[0])
+    raise UserError(
+        "A script can't import your files as they lie. Put them in the package's folders, as in the handout."
+    )
+
+
+def _imports(script: CaseScript, file: PurePosixPath) -> str:
+    """The lines that fetch the student's functions from a module or package, wherever the script is run."""
     lines = ["import sys", "from pathlib import Path", ""]
     lines.append(
         f"folder = Path(__file__).resolve().parents[1]{f' / {str(file.parent)!r}' if file.parent.name else ''}"

@@ -73,10 +73,11 @@ class Journal:
         failing = next((each for each in self._steps if each.call is shown), None)
         if not failing:
             return CaseScript(refusal="That check calls none of your code, so there is nothing to run again.")
-        own = [each for each in self._steps if each.case == name]
+        own = [each for each in self._steps if each.case == name and (each is failing or not _is_lookup(each.call))]
         steps = self._with_needs(own if len(own) <= _MOST_STEPS else [failing])
         if unwritable := next((each.unwritable for each in steps if each.unwritable), ""):
             return CaseScript(refusal=f"That check passes your code {unwritable}, which can't be written down.")
+        steps = [each for each in steps if each is failing or not _is_lookup(each.call)]
         lines = [line for each in steps for line in _lines(each, case.message if each is failing else "")]
         lines += self._comparison(case.error, compares_a_part)
         if len(body := "\n".join(lines).strip()) > _MOST_CHARACTERS:
@@ -97,7 +98,8 @@ class Journal:
             return
         self._find_objects()
         is_same_case = self._steps and self._steps[-1].case == self._context.case
-        self._results = self._results + 1 if is_same_case or self._paths else 1  # a later case may use an object
+        if not (is_same_case and _is_lookup(self._steps[-1].call)):
+            self._results = self._results + 1 if is_same_case or self._paths else 1  # a later case may use an object
         script = self._new_script()
         variable = "result" if self._results == 1 else f"result_{self._results}"
         self._steps.append(step := _Step(call, self._context.case, script.lines, variable))
@@ -109,7 +111,7 @@ class Journal:
     def _find_objects(self) -> None:
         """Note the objects in the results that have come since."""
         for step in self._steps[-_MOST_STEPS:]:
-            waiting = [(step.call.result, step.variable)]
+            waiting = [(step.call.result, step.expression if _is_lookup(step.call) else step.variable)]
             while waiting:
                 value, path = waiting.pop()
                 if isinstance(value, Handle):
@@ -131,14 +133,22 @@ class Journal:
         """A class, and a member of an enum, is known as `module:qualified.name`."""
         module, _, path = ref.rpartition(":")
         if not module:
-            self._globals[ref] = None
-            return ref.rpartition(".")[2]
+            return self._imported(ref)
         if module not in self._remote.programs or "<" in path:
             raise Unwritable(path)
-        name = path.partition(".")[0]
-        is_main = "." not in root and module == next(iter(self._remote.programs))
-        self._globals[name if is_main else f"{module}.{name}"] = None
-        return path
+        name, dot, rest = path.partition(".")
+        if root.rpartition(".")[2] != name:
+            is_main = "." not in root and module == next(iter(self._remote.programs))
+            root = name if is_main else f"{module}.{name}"
+        return self._imported(root) + dot + rest
+
+    def _imported(self, root: str) -> str:
+        """How the script names a global. Of two in a package with one name, only the first is imported."""
+        module, _, name = root.rpartition(".")
+        if module and any(each != root and each.rpartition(".")[2] == name for each in self._globals):
+            return f"__import__({module!r}, fromlist=['_']).{name}"
+        self._globals[root] = None
+        return name
 
     def _expression(self, call: Call, script: Script) -> str:
         target = self._name_of(call.target)
@@ -199,6 +209,14 @@ class Journal:
                 name = script.assign(wish, script.literal(value.item() if is_number else value))
                 script.lines.append(f'print("{label}", {name}, sep="\\n")')
         return script.lines
+
+
+def _is_lookup(call: Call) -> bool:
+    """Whether it only fetches a class, a method to call or a name for a message, and so needs no line."""
+    if call.operation != "getattr":
+        return call.operation == "original"
+    is_method = isinstance(call.result, Handle) and call.result._remote_classes[:1] == ["builtins.method"]
+    return is_method or call.args == ("__name__",)
 
 
 def _lines(step: _Step, failure: str) -> list[str]:

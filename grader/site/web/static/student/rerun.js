@@ -12,14 +12,16 @@ let program = ""; // of the last rerun
 
 export async function rerun(check) {
   const [files, pane] = [{ ...draft.files }, $("#output > div")];
-  openFile(MAIN);
+  const canRun = MAIN in files; // a package has no file to run
+  if (canRun) openFile(MAIN);
   $("#output").hidden = false;
   fillText(pane, "Running the case again…", "waiting");
   $("#output").scrollIntoView({ block: "nearest" });
   try {
     const { html, script } = await result(`rerun/${encodeURIComponent(check)}`, { files });
     program = `${files[MAIN] ?? ""}\n${script}`;
-    const ran = script ? await result("run", { files: { ...files, [MAIN]: program } }).catch(asRefused) : { html: "" };
+    const body = { files: { ...files, [MAIN]: program } };
+    const ran = script && canRun ? await result("run", body).catch(asRefused) : { html: "" };
     fill(pane, ran.html + html);
     if (ran.marks && Object.keys(ran.marks).length) markFailures(ran.marks, files);
     announce("The case has run again. Its output follows the editor.");
