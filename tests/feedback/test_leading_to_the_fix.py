@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from harness import checks, eigengrade, records, write
 from serving import OPEN, Server
+from shop_course import WRONG_CART, shop, shop_course
 
 from grader import fix_next
 from grader.output.advice import next_step
@@ -262,6 +263,28 @@ def test_a_rerun_builds_the_exact_input_and_keeps_an_edited_script(course, tmp_p
     script.write_text(exact)
     assert "assert" in exact
     assert "Returned:" in subprocess.run([sys.executable, script], capture_output=True, text=True, check=True).stdout
+
+
+def test_a_package_is_rerun_from_where_it_lies(tmp_path):
+    work = write(tmp_path / "work", shop("src/shop/", cart=WRONG_CART) | {"src/shop/money/rate.txt": "0.25"})
+    eigengrade("rerun", "cart", "--course", shop_course(tmp_path / "course"), cwd=work)
+    script = work / ".rerun/cart_test_total.py"
+    assert "result.add(2.001)" in script.read_text()
+    assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "Returned:\n2.0\n"
+
+
+def test_a_test_cell_points_only_at_the_cells_above_it(tmp_path):
+    def cells(answer):
+        whole = json.loads(notebook(answer, "assert square(3) == 9", "def square(x):\n    return -1"))
+        for number, (cell, role) in enumerate(zip(whole["cells"], ("solution", "grade", "locked"), strict=True)):
+            cell["metadata"]["nbgrader"] = {role: True, "grade_id": f"c{number}", "points": 1, "schema_version": 3}
+        return json.dumps(whole)
+
+    solved = "def square(x):\n    ### BEGIN SOLUTION\n    return x * x\n    ### END SOLUTION"
+    eigengrade("import", write(tmp_path / "old", {"source/ps/p.ipynb": cells(solved)}), "--into", tmp_path / "course")
+    work = write(tmp_path / "work", {"p.ipynb": cells("def square(x):\n    return x + x")})
+    printed = eigengrade("check", "--course", tmp_path / "course", cwd=work, code=1).stdout
+    assert "p.ipynb, cell 1, line 2, in square" in printed and "set again" not in printed
 
 
 def test_the_site_reruns_a_public_case_and_no_hidden_one(course, tmp_path):

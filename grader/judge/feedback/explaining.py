@@ -51,6 +51,7 @@ class Explainer:
 
     def feedback(self, name: CaseName, case: FinishedCase, *, hidden: bool) -> Feedback:
         """The feedback on a case that did not pass."""
+        self._outline.runs_before = case.trace.runs_before
         found = blame(case, self._failing_alone)
         shown, binding = found.shown if found else None, self._binding(name, case, found)
         feedback = Feedback(evidence(case, shown), self._place(name, case, found, binding, hidden))

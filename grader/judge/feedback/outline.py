@@ -45,11 +45,15 @@ class Outline:
 
     def __init__(self, programs: Mapping[str, Program]) -> None:
         self.programs = programs
+        self.runs_before = 0  # if set, the main module's statements from this line on have not run
         self._bindings: dict[str, dict[str, list[Binding]]] = {}
 
     def bindings(self, program: Program, name: str) -> list[Binding]:
         """The statements that set one of a module's globals, in order."""
-        return self._of(program).get(name, [])
+        found = self._of(program).get(name, [])
+        if self.runs_before and program is next(iter(self.programs.values())):
+            return [each for each in found if each.node.lineno < self.runs_before]
+        return found
 
     def find(self, root: str, *, is_called: bool) -> Binding | None:
         """The statement from which a global of the main module, or a package's `module.name`, has its value."""

@@ -94,7 +94,7 @@ class Journal:
         return script
 
     def _note(self, call: Call) -> None:
-        if self._context.hidden:
+        if self._context.hidden or call.operation == "method":  # that runs a notebook's cells
             return
         self._find_objects()
         is_same_case = self._steps and self._steps[-1].case == self._context.case

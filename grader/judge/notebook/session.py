@@ -126,6 +126,7 @@ class Session(Route):
     def _execute(self, test: Test, args: tuple[Any, ...], fixtures: dict[str, Any]) -> Any:
         assert self._folder
         trace, space = self._remote.trace, self._space
+        trace.runs_before = test.lines.start
         self._kernel.is_secret |= test.module == _HIDDEN
         self._begin(test)
         errors = io.StringIO()

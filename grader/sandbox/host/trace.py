@@ -41,6 +41,7 @@ class Trace(Struct):
     stop: Incident | None = None  # fails the case, whatever the test made of it
     absent: Incident | None = None  # explains a failure
     lacking: str = ""  # the last global that was wanted, and isn't there or is still as in the stub
+    runs_before: int = 0  # in a notebook that is run cell by cell, the line at which the test's cell begins
     unexpected_type: str = ""  # the type of an object that came where data was due
     printed: str = ""
     flooded: bool = False
