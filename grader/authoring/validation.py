@@ -137,7 +137,7 @@ def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
 
 def _assess(exercise_grader: ExerciseGrader, files: solutions.Files) -> ExerciseResult:
     """Grade the author's own files. Written questions are left out, since they have no reference."""
-    result = assess(exercise_grader, Work(files), key=REFERENCE_KEY)
+    result = assess(exercise_grader, Work(files), is_authors=True)
     return replace(
         result, checks=[each for each in result.checks if not is_question(each)], max_score=checks_worth(result)
     )

@@ -33,6 +33,11 @@ class KnownMistake(Struct, forbid_unknown_fields=True):
     message: Text
     edits: list[Edit | list[Edit]]
 
+    @property
+    def ways(self) -> list[list[Edit]]:
+        """Each way to make the slip, as a list of edits."""
+        return [each if isinstance(each, list) else [each] for each in self.edits]
+
 
 def stub(exercise: Exercise) -> Files:
     """The files as a student gets them."""
@@ -85,9 +90,14 @@ def alternative_paths(exercise: Exercise) -> dict[str, dict[str, Path]]:
     return found
 
 
+def mistakes_file(exercise: Exercise) -> Path:
+    """Where the known mistakes are listed, if any are."""
+    return exercise.solution_folder / "mistakes.yaml"
+
+
 def mistakes(exercise: Exercise) -> list[tuple[KnownMistake, list[Files]]]:
     """Each known mistake, with the reference as each of its edits leaves it."""
-    path = exercise.solution_folder / "mistakes.yaml"
+    path = mistakes_file(exercise)
     if not path.is_file():
         return []
     from grader.course.yamlfile import read_yaml  # `check` in a workspace never needs it
@@ -97,12 +107,12 @@ def mistakes(exercise: Exercise) -> list[tuple[KnownMistake, list[Files]]]:
     for mistake in known:
         if sum(other.id == mistake.id for other in known) > 1 or not mistake.edits:
             raise UserError(f"{path}: `{mistake.id}` must be listed once, with all its edits under it.")
-    return [(each, [_edited(right, edits, f"{path}, `{each.id}`") for edits in each.edits]) for each in known]
+    return [(each, [_edited(right, edits, f"{path}, `{each.id}`") for edits in each.ways]) for each in known]
 
 
-def _edited(files: Files, edits: Edit | list[Edit], where: str) -> Files:
+def _edited(files: Files, edits: list[Edit], where: str) -> Files:
     files = dict(files)
-    for edit in edits if isinstance(edits, list) else [edits]:
+    for edit in edits:
         meant = {key: source for key, source in files.items() if edit.file in ("", key, source.file)}
         count = sum(source.text.count(edit.replace) for source in meant.values())
         if count != 1:

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from grader.errors import UserError
 from grader.judge.diagnosis.behaviour import Signature
+from grader.judge.diagnosis.samples import Sampled
 from grader.judge.runners.items import Item
 from grader.record import Figure
 from grader.sandbox import ReferenceProfile
@@ -34,6 +35,7 @@ class Baseline(Struct):
     figures: dict[str, Figure] = {}
     hidden_points: float = 0
     signatures: list[Signature] | None = None  # recorded when the first student fails, or shipped in a handout
+    sampled: dict[str, Sampled] = {}  # likewise, by function
     stub_variables: list[str] = []  # those that the student must set
     modules: list[str] = []  # of a package: the reference's that the checks can import
 

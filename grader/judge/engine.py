@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.course import solutions
-from grader.course.model import HIDDEN_CHECKS, Course
+from grader.course.model import HIDDEN_CHECKS, REFERENCE_KEY, Course
 from grader.errors import GraderFault, UserError
 from grader.files import shipped
 from grader.formats.kinds import DATA_SUFFIXES
@@ -187,6 +187,8 @@ class Judge:
             yield True
             while self.retry_if_sandbox_died(exercise_grader.learn_an_edit):
                 yield True
+            while self.retry_if_sandbox_died(exercise_grader.slips.learn_a_function):
+                yield True
             self.grade(exercise_id, work, hidden=hidden)
             yield True
 
@@ -199,6 +201,7 @@ class Judge:
         """Encode what a handout needs in order to check and diagnose. It comes from the public checks alone."""
         exercise_grader = self.new_exercise_grader(exercise_id, hidden=False)
         self.retry_if_sandbox_died(exercise_grader.signatures)
+        self.retry_if_sandbox_died(exercise_grader.slips.learn_for_handout)
         # The names of the reference's helpers are part of the solution.
         texts = [text for path, text in exercise_grader.suite.modules.texts.items() if path.name != HIDDEN_CHECKS]
         public = set(re.findall(r"\w+", " ".join(texts)))
@@ -252,15 +255,20 @@ def assess(
     exercise_grader: ExerciseGrader,
     work: Work,
     *,
-    key: str | None = None,
+    is_authors: bool = False,
     gives_up: bool = False,
     lane: Lane | None = None,
 ) -> ExerciseResult:
-    """Run, score and diagnose one piece of work. `key` replaces the course's key for personal inputs."""
+    """Run, score and diagnose one piece of work.
+
+    The author's own has its personal inputs from the reference's key, and is not searched for several slips.
+    """
     baseline = exercise_grader.baseline
     result = ExerciseResult(exercise_grader.exercise.id, 0, 0)
     if baseline.checks and set(work.files) - {".proof", ".md"}:
-        _add_run(result, exercise_grader, exercise_grader.run(work, key=key, gives_up=gives_up, lane=lane))
+        key = REFERENCE_KEY if is_authors else None
+        run = exercise_grader.run(work, key=key, gives_up=gives_up, samples=not is_authors, lane=lane)
+        _add_run(result, exercise_grader, run)
     else:
         message = "Nothing was handed in for this, or it is still the stub."
         result.checks = [unscored(each, "missing", message) for each in baseline.checks.values()]

@@ -19,6 +19,7 @@ from grader.judge.case_names import CaseName, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
 from grader.judge.diagnosis.naming import diagnose
+from grader.judge.diagnosis.several import Reference, SeveralSlips
 from grader.judge.outcomes import CaseResult, Run
 from grader.judge.refusals.failures import describe_failure
 from grader.judge.runners.session import WarmSession
@@ -120,11 +121,13 @@ class ExerciseGrader:
         figures: bool = True,
         stop_at_failure: bool = False,
         gives_up: bool = False,
+        samples: bool = False,
         lane: Lane | None = None,
     ) -> Run:
         """Run a piece of work.
 
         `quick` is for the author's own edits, which get less time. With `gives_up`, a function has only one timeout.
+        With `samples`, a function that fails is asked some more calls, so that several slips can be named.
         """
         job = self._job(work, quick)
         job.gives_up = gives_up
@@ -148,12 +151,16 @@ class ExerciseGrader:
             figures=figures,
             private_data=self.private_data,
             stop_at_failure=stop_at_failure,
+            samples=self.slips.samples() if samples else {},
         )
         run = self.suite.run(request)
+        if samples and self.slips.learn_for(run.cases):
+            context = self._context(work, key or self.course.key, self._metric)
+            run = self.suite.run(replace(request, context=context, samples=self.slips.samples()))
         if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
             context = self._context(work, key or self.course.key, self._metric)
-            again = replace(request, context=context, figures=False, on_copies=True)
+            again = replace(request, context=context, figures=False, on_copies=True, samples={})
             run.keep_only_points_of(self.suite.run(again))
         return run
 
@@ -180,7 +187,18 @@ class ExerciseGrader:
     def diagnose(self, run: Run) -> tuple[list[Mistake], str]:
         """The known mistakes that a run shows, and a key that runs which fail alike share."""
         failed = self._behaviours(run)
-        return (diagnose(self.signatures(), run.cases, failed), failure_key(failed)) if failed else ([], "")
+        if not failed:
+            return [], ""
+        explanations = self.slips.explain(run.sample_cells, run.cases) if run.sample_cells else []
+        return diagnose(self.signatures(), run.cases, failed, explanations), failure_key(failed)
+
+    @cached_property
+    def slips(self) -> SeveralSlips:
+        """What tells several slips in one function apart."""
+        if self.course.is_handout or not solutions.mistakes_file(self.exercise).is_file():
+            return SeveralSlips(self.baseline, self.signatures)
+        key = "" if self.reference_run.reads_outside else self._fingerprint
+        return SeveralSlips(self.baseline, self.signatures, Reference(self.exercise, self.reference_run, key))
 
     def lookalikes(self, run: Run) -> list[str]:
         """The known mistakes that fail some case just as this run does."""

@@ -10,6 +10,7 @@ from grader.judge.baseline import PlannedCheck
 from grader.judge.case_names import CaseName, case_name, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, behaviour_of, results_of
+from grader.judge.diagnosis.samples import Sample
 from grader.judge.feedback.evidence import detail_of
 from grader.judge.feedback.explaining import Explainer, Feedback
 from grader.judge.verdicts import SKIPS, FinishedCase, lines_in
@@ -52,9 +53,11 @@ class Run(Struct):
     flooded: bool = False  # the code printed more than is kept
     scored_on_mutated_input: bool = False  # a case earned points after the code changed an argument it should only read
     seconds: float = 0  # about how long the code took
+    sample_cells: dict[str, np.ndarray] = {}  # what each function that failed gave for its samples
     held: str = ""  # why its points can't be trusted
     # The rest is set only in the reference's run.
     profile: ReferenceProfile | None = None
+    calls: list[Sample] = []  # those that can be repeated
     refusal: str = ""  # what a check does that would not mean here what it seems to
     reads_outside: bool = False  # the checks use something that no digest covers
     patches_unseen: bool = False  # a library was imported too late for a patch of it to show

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from grader.sandbox.protocol.forbidden import GROUPS, expand_forbidden
     from grader.sandbox.protocol.libraries import import_quietly, importable_modules, top_module
     from grader.sandbox.protocol.messages import MAX_PRINTED, clean
+    from grader.sandbox.protocol.plain import pack_plain, unpack_plain
     from grader.sandbox.protocol.scratch import remove_tree, scratch_prefix
     from grader.sandbox.protocol.seeding import fix_randomness
 else:

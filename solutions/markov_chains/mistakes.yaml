@@ -73,6 +73,8 @@
     one nearest to 1.
   edits:
     - {replace: "np.argmin(np.abs(values - 1))", with: "np.argmax(np.abs(values))"}
+    - - {replace: "np.argmin(np.abs(values - 1))", with: "np.argmax(np.abs(values))"}
+      - {replace: "vectors[:, index].real", with: "vectors[:, index]"}
 
 - id: exactly_one
   message: You look for an eigenvalue that equals 1, but rounding may make it 0.9999999999999998. Take the nearest to 1.

@@ -130,7 +130,7 @@
   message: You return all the variances. Return only the k largest, one for each component.
   edits:
     - {replace: "values[order]", with: "values[::-1]"}
-    - {replace: "s[:k] ** 2", with: "s**2"}
+    - {replace: "s[:k] ** 2", with: "s ** 2"}
 
 - id: results_swapped
   message: You return the variances first. The order is `(components, variances)`.

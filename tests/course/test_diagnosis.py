@@ -1,4 +1,4 @@
-"""Wrong solutions in many styles lose points, and are told their own mistake and no other."""
+"""Wrong solutions in many styles lose points, and are told their own mistakes and no other."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -18,7 +18,7 @@ def deal(solutions):
     return dealt
 
 
-@pytest.mark.parametrize("name", ["wrong_first_half.yaml", "wrong_second_half.yaml"])
+@pytest.mark.parametrize("name", ["wrong_first_half.yaml", "wrong_second_half.yaml", "wrong_several.yaml"])
 def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path, name):
     solutions = yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
     dealt = deal(solutions)
@@ -32,7 +32,7 @@ def test_each_wrong_solution_gets_its_own_diagnosis(tmp_path, name):
     for key, solution in dealt.items():
         label = f"{solution['exercise']}: {solution['note']}"
         assert {check["status"] for check in results[key]["checks"]} - {"passed", "missing"}, label
-        named[label] = [mistake["id"] for mistake in results[key]["mistakes"]]
-        expected[label] = [solution["mistake"]] if solution["mistake"] else []
+        named[label] = sorted(mistake["id"] for mistake in results[key]["mistakes"])
+        expected[label] = solution["mistakes"]
     assert len(named) == len(solutions)
     assert named == expected

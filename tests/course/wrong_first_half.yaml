@@ -1,8 +1,8 @@
 # Wrong solutions, each written without sight of the checks or the references. The labels are model-labelled.
-# `mistake` is the id that must be named; null marks a slip that no message describes, which must get no name.
+# `mistakes` has the id that must be named. It is empty for a slip that no message describes, which must get no name.
 
 - exercise: eigen_by_hand
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: zips the rows of eig's matrix
   code: |
     import numpy as np
@@ -19,7 +19,7 @@
         return True
 
 - exercise: eigen_by_hand
-  mistake: compares_signs
+  mistakes: [compares_signs]
   note: allclose on unit vectors
   code: |
     import numpy as np
@@ -34,7 +34,7 @@
         return np.allclose(values[mine], w[theirs]) and np.allclose(unit[mine], V.T[theirs])
 
 - exercise: eigen_by_hand
-  mistake: accepts_zero_vector
+  mistakes: [accepts_zero_vector]
   note: spectrum and equation only
   code: |
     import numpy as np
@@ -45,7 +45,7 @@
         return all(np.linalg.norm(A @ v - x * v) <= 1e-6 * np.linalg.norm(v) for x, v in zip(values, vectors))
 
 - exercise: eigen_by_hand
-  mistake: order_matters
+  mistakes: [order_matters]
   note: compares position by position
   code: |
     import numpy as np
@@ -62,7 +62,7 @@
         return ok
 
 - exercise: matrix_powers
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: a loop that starts from A
   code: |
     import numpy as np
@@ -88,7 +88,7 @@
         return not any(abs(x) <= 1e-10 * biggest for x in values)
 
 - exercise: matrix_powers
-  mistake: transpose_for_inverse
+  mistakes: [transpose_for_inverse]
   note: broadcast product with V.T
   code: |
     import numpy as np
@@ -107,7 +107,7 @@
         return bool(np.all(np.abs(values) > 1e-10 * np.max(np.abs(values))))
 
 - exercise: matrix_powers
-  mistake: integer_overflow
+  mistakes: [integer_overflow]
   note: recursive squaring that keeps the dtype
   code: |
     import numpy as np
@@ -130,7 +130,7 @@
         return moduli[0] > moduli[-1] / 1e10
 
 - exercise: matrix_powers
-  mistake: absolute_tolerance
+  mistakes: [absolute_tolerance]
   note: isclose to zero
   code: |
     import numpy as np
@@ -150,7 +150,7 @@
         return not np.isclose(values, 0).any()
 
 - exercise: matrix_powers
-  mistake: drops_imaginary_parts
+  mistakes: [drops_imaginary_parts]
   note: real part of the spectrum before the power
   code: |
     import numpy as np
@@ -173,7 +173,7 @@
         return min(abs(values)) > 1e-10 * max(abs(values))
 
 - exercise: variance_reconstruction
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: np.var and np.mean, with scikit-learn's line
   code: |
     import numpy as np
@@ -192,7 +192,7 @@
         return pca.mean_, pca.components_[0]
 
 - exercise: variance_reconstruction
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: only the error, in a loop
   code: |
     import numpy as np
@@ -213,7 +213,7 @@
         return np.average(X, axis=0), V[:, w.argmax()]
 
 - exercise: variance_reconstruction
-  mistake: not_centred
+  mistakes: [not_centred]
   note: the SVD of the raw data
   code: |
     import numpy as np
@@ -232,7 +232,7 @@
         return X.mean(axis=0), np.linalg.svd(X)[2][0]
 
 - exercise: variance_reconstruction
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: a helper that centres in place
   code: |
     import numpy as np
@@ -256,7 +256,7 @@
         return mean, np.linalg.eigh(Z.T @ Z)[1].T[-1]
 
 - exercise: variance_reconstruction
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: a row of eig's matrix
   code: |
     import numpy as np
@@ -273,7 +273,7 @@
         return X.mean(axis=0), vectors[np.argmax(values)]
 
 - exercise: variance_reconstruction
-  mistake: direction_not_normalised
+  mistakes: [direction_not_normalised]
   note: einsum with the raw direction
   code: |
     import numpy as np
@@ -291,7 +291,7 @@
         return mu, np.linalg.svd((X - mu).T)[0][:, 0]
 
 - exercise: power_pca
-  mistake: all_ones_start
+  mistakes: [all_ones_start]
   note: column vectors, stopping on the eigenvalue
   code: |
     import numpy as np
@@ -325,7 +325,7 @@
         return max(errors), max(sines)
 
 - exercise: power_pca
-  mistake: loses_sign
+  mistakes: [loses_sign]
   note: the last norm as the eigenvalue
   code: |
     import numpy as np
@@ -352,7 +352,7 @@
         return np.abs(variances / w[top] - 1).max(), np.sqrt(np.maximum(0, 1 - cos**2)).max()
 
 - exercise: power_pca
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: one covariance helper for both tasks
   code: |
     import numpy as np
@@ -384,7 +384,7 @@
         return error, sine
 
 - exercise: power_pca
-  mistake: not_centred
+  mistakes: [not_centred]
   note: orthogonal iteration on raw second moments
   code: |
     import numpy as np
@@ -412,7 +412,7 @@
         return max(abs(variances - w) / w), max(np.sin(angles))
 
 - exercise: power_pca
-  mistake: ascending_order
+  mistakes: [ascending_order]
   note: compares with the first k of eigh
   code: |
     import numpy as np
@@ -443,7 +443,7 @@
         return error, max(np.sqrt(abs(1 - (components[i] @ V[:, i]) ** 2)) for i in ks)
 
 - exercise: power_pca
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: components stacked as columns
   code: |
     import numpy as np
@@ -470,7 +470,7 @@
         return np.max(np.abs((variances + w[:k]) / w[:k])), np.sqrt(np.clip(1 - cos * cos, 0, 1)).max()
 
 - exercise: power_pca
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: centres in place after asarray
   code: |
     import numpy as np
@@ -500,7 +500,7 @@
         return (abs(variances - w) / w).max(), np.linalg.norm(rest, axis=1).max()
 
 - exercise: digits_pipeline
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: counts the shares below the threshold
   code: |
     import numpy as np
@@ -526,7 +526,7 @@
         return np.mean(full), np.mean(reduced)
 
 - exercise: digits_pipeline
-  mistake: not_standardised
+  mistakes: [not_standardised]
   note: PCA of a fraction on the raw data
   code: |
     import numpy as np
@@ -550,7 +550,7 @@
         return score(None), score(n_components)
 
 - exercise: digits_pipeline
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: reduces everything, then loops over the folds
   code: |
     import numpy as np
@@ -581,7 +581,7 @@
         return tuple(means)
 
 - exercise: digits_pipeline
-  mistake: divides_by_zero_deviation
+  mistakes: [divides_by_zero_deviation]
   note: the correlation matrix
   code: |
     import numpy as np
@@ -606,7 +606,7 @@
         return tuple(cross_val_score(build_pipeline(k), X, y, cv=cv).mean() for k in [None, n_components])
 
 - exercise: digits_pipeline
-  mistake: unstratified_folds
+  mistakes: [unstratified_folds]
   note: KFold
   code: |
     import numpy as np
@@ -638,7 +638,7 @@
         return a["test_score"].mean(), b["test_score"].mean()
 
 - exercise: markov_chains
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: range from 1, with a linear system
   code: |
     import numpy as np
@@ -661,7 +661,7 @@
         return np.linalg.solve(np.eye(n) - damping * S, np.full(n, (1 - damping) / n))
 
 - exercise: markov_chains
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: fills the dead ends of links itself
   code: |
     import numpy as np
@@ -680,7 +680,7 @@
         return steady_state(damping * links / links.sum(axis=0) + (1 - damping) / n)
 
 - exercise: markov_chains
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: zips values with rows
   code: |
     import numpy as np
@@ -700,7 +700,7 @@
         return steady_state(damping * S + (1 - damping) * np.ones((n, n)) / n)
 
 - exercise: markov_chains
-  mistake: not_scaled
+  mistakes: [not_scaled]
   note: the null vector from the SVD, of length 1
   code: |
     import numpy as np
@@ -716,7 +716,7 @@
         return steady_state(damping * (L / L.sum(axis=0)) + (1 - damping) / len(L))
 
 - exercise: markov_chains
-  mistake: dead_ends_ignored
+  mistakes: [dead_ends_ignored]
   note: leaves zero columns, and iterates the ranks
   code: |
     import numpy as np
@@ -742,7 +742,7 @@
         return r
 
 - exercise: spectral_theorem
-  mistake: ascending_order
+  mistakes: [ascending_order]
   note: argsort after SciPy's eigh
   code: |
     import numpy as np
@@ -754,7 +754,7 @@
         return Q.take(order, axis=1), np.eye(len(w)) * w[order]
 
 - exercise: spectral_theorem
-  mistake: loses_sign
+  mistakes: [loses_sign]
   note: the SVD
   code: |
     import numpy as np
@@ -764,7 +764,7 @@
         return Vt.T, np.diag(s)
 
 - exercise: spectral_theorem
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: np.flip on the wrong axis
   code: |
     import numpy as np
@@ -774,7 +774,7 @@
         return np.flip(Q, axis=0), np.diag(np.flip(w))
 
 - exercise: spectral_theorem
-  mistake: not_orthogonal
+  mistakes: [not_orthogonal]
   note: sorted pairs from eig
   code: |
     import numpy as np
@@ -785,7 +785,7 @@
         return np.column_stack([v / np.linalg.norm(v) for _, v in pairs]), np.diag([x for x, _ in pairs])
 
 - exercise: svd_from_eigen
-  mistake: ascending_order
+  mistakes: [ascending_order]
   note: keeps eigh's order, and uses max and min
   code: |
     import numpy as np
@@ -808,7 +808,7 @@
         return max(s) / min(s) if len(s) == min(A.shape) else float("inf")
 
 - exercise: svd_from_eigen
-  mistake: signs_unmatched
+  mistakes: [signs_unmatched]
   note: two eigenvalue problems
   code: |
     import numpy as np
@@ -831,7 +831,7 @@
         return np.inf if r < min(A.shape) else s[0] / s[r - 1]
 
 - exercise: svd_from_eigen
-  mistake: absolute_threshold
+  mistakes: [absolute_threshold]
   note: a fixed 1e-6 in rank
   code: |
     import numpy as np
@@ -853,7 +853,7 @@
         return s[0] / s[-1] if s[-1] > 1e-6 * s[0] else np.inf
 
 - exercise: svd_from_eigen
-  mistake: no_square_root
+  mistakes: [no_square_root]
   note: U normalised by column
   code: |
     import numpy as np
@@ -875,7 +875,7 @@
         return s[0] / s[-1]
 
 - exercise: matrix_powers
-  mistake: null
+  mistakes: []
   note: the determinant leaves out the last eigenvalue
   code: |
     import numpy as np
@@ -897,7 +897,7 @@
         return abs(values).min() > 1e-10 * abs(values).max()
 
 - exercise: variance_reconstruction
-  mistake: null
+  mistakes: []
   note: centres on the median
   code: |
     import numpy as np
@@ -914,7 +914,7 @@
         return middle, np.linalg.svd(X - middle, full_matrices=False)[2][0]
 
 - exercise: power_pca
-  mistake: null
+  mistakes: []
   note: returns standard deviations
   code: |
     import numpy as np
@@ -939,7 +939,7 @@
         return max(abs(s / x - 1) for s, _, x, _ in pairs), max(np.linalg.norm(u - u @ v * v) for _, u, _, v in pairs)
 
 - exercise: digits_pipeline
-  mistake: null
+  mistakes: []
   note: reports the best fold
   code: |
     import numpy as np
@@ -961,7 +961,7 @@
         return tuple(max(cross_val_score(build_pipeline(k), X, y, cv=cv)) for k in (None, n_components))
 
 - exercise: markov_chains
-  mistake: null
+  mistakes: []
   note: squares P at each step
   code: |
     import numpy as np
@@ -983,7 +983,7 @@
         return steady_state(damping * L / L.sum(0) + (1 - damping) / len(L))
 
 - exercise: spectral_theorem
-  mistake: null
+  mistakes: []
   note: rounds to two decimals
   code: |
     import numpy as np
@@ -993,7 +993,7 @@
         return Q[:, ::-1].round(2), np.diag(w[::-1]).round(2)
 
 - exercise: eigen_by_hand
-  mistake: null
+  mistakes: []
   note: compares the moduli of the entries
   code: |
     import numpy as np
@@ -1006,7 +1006,7 @@
         return bool(np.allclose(w[i], values[j]) and np.allclose(abs(V.T[i]), abs(U[j])))
 
 - exercise: eigen_by_hand
-  mistake: null
+  mistakes: []
   note: divides each vector by its first entry
   code: |
     import numpy as np
@@ -1020,21 +1020,21 @@
         )
 
 - exercise: eigen_by_hand
-  mistake: null
+  mistakes: []
   note: accepts everything
   code: |
     def verify(A, values, vectors):
         return True
 
 - exercise: eigen_by_hand
-  mistake: null
+  mistakes: []
   note: refuses everything
   code: |
     def verify(A, values, vectors):
         return False
 
 - exercise: matrix_powers
-  mistake: null
+  mistakes: []
   note: takes the first eigenvalue for the largest
   code: |
     def is_invertible(values):
@@ -1042,7 +1042,7 @@
         return bool(m.min() > 1e-10 * m[0])
 
 - exercise: markov_chains
-  mistake: null
+  mistakes: []
   note: diagonalises P
   code: |
     import numpy as np
@@ -1052,7 +1052,7 @@
         return (V @ (w**s * np.linalg.solve(V, x))).real
 
 - exercise: markov_chains
-  mistake: null
+  mistakes: []
   note: sets the last entry of the steady state to 1
   code: |
     import numpy as np
@@ -1064,7 +1064,7 @@
         return x / x.sum()
 
 - exercise: spectral_theorem
-  mistake: null
+  mistakes: []
   note: singular vectors with their Rayleigh quotients
   code: |
     import numpy as np
@@ -1076,7 +1076,7 @@
         return (U[:, i], np.diag(w[i]))
 
 - exercise: spectral_theorem
-  mistake: null
+  mistakes: []
   note: Lambda has the type of A
   code: |
     import numpy as np
@@ -1086,7 +1086,7 @@
         return (Q[:, ::-1], np.diag(w[::-1]).astype(A.dtype))
 
 - exercise: svd_from_eigen
-  mistake: not_orthogonal
+  mistakes: [not_orthogonal]
   note: eig, whose vectors are skew for a repeated value
   code: |
     import numpy as np
@@ -1103,7 +1103,7 @@
         return (A @ V[:, :r] / s[:r], s[:r], V[:, :r].T)
 
 - exercise: digits_pipeline
-  mistake: null
+  mistakes: []
   note: whitens the components
   code: |
     from sklearn.decomposition import PCA
@@ -1117,7 +1117,7 @@
         )
 
 - exercise: digits_pipeline
-  mistake: unstratified_folds
+  mistakes: [unstratified_folds]
   note: KFold in a loop
   code: |
     from sklearn.decomposition import PCA

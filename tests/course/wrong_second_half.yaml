@@ -1,8 +1,8 @@
 # Wrong solutions of the later exercises, in many styles. The labels are model-labelled.
-# `mistake` is the id that must be named; null marks a slip that no message describes, which must get no name.
+# `mistakes` has the id that must be named. It is empty for a slip that no message describes, which must get no name.
 
 - exercise: image_compression
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: sums the layers over range(1, k)
   code: |
     import numpy as np
@@ -26,7 +26,7 @@
         return (shape[0] * k + shape[1] * k + k) / (shape[0] * shape[1])
 
 - exercise: image_compression
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: takes columns of the full Vt
   code: |
     import numpy as np
@@ -47,7 +47,7 @@
         return k * (sum(shape) + 1) / np.prod(shape)
 
 - exercise: image_compression
-  mistake: energy_not_squared
+  mistakes: [energy_not_squared]
   note: one less the share of the unsquared values left out
   code: |
     import math
@@ -73,7 +73,7 @@
         return k * (rows + cols + 1) / rows / cols
 
 - exercise: image_compression
-  mistake: wraps_round
+  mistakes: [wraps_round]
   note: rounds an eigh projection to uint8
   code: |
     import numpy as np
@@ -98,7 +98,7 @@
         return (m + n + 1) * k / (m * n)
 
 - exercise: image_compression
-  mistake: null
+  mistakes: []
   note: centres the image's columns
   code: |
     import numpy as np
@@ -119,7 +119,7 @@
         return k * (1 + shape[0] + shape[1]) / (shape[0] * shape[1])
 
 - exercise: image_compression
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: sums the layers over range(1, k + 1)
   code: |
     import numpy as np
@@ -143,7 +143,7 @@
         return (shape[0] * k + shape[1] * k + k) / (shape[0] * shape[1])
 
 - exercise: image_compression
-  mistake: overflows
+  mistakes: [overflows]
   note: eigh of a product of 8-bit matrices
   code: |
     import numpy as np
@@ -167,7 +167,7 @@
         return (m + n + 1) * k / (m * n)
 
 - exercise: image_compression
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: keeps one more layer, and clips
   code: |
     import math
@@ -193,7 +193,7 @@
         return k * (rows + cols + 1) / rows / cols
 
 - exercise: pca_from_scratch
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: sums outer products and divides by n
   code: |
     import numpy as np
@@ -220,7 +220,7 @@
         return np.array([mean + t @ components for t in scores])
 
 - exercise: pca_from_scratch
-  mistake: not_centred
+  mistakes: [not_centred]
   note: centres X, then decomposes the original
   code: |
     import numpy as np
@@ -243,7 +243,7 @@
         return mean[None, :] + scores.dot(components)
 
 - exercise: pca_from_scratch
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: centres column by column after asarray
   code: |
     import numpy as np
@@ -272,7 +272,7 @@
         return scores @ components + mean
 
 - exercise: pca_from_scratch
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: pairs eig's values with its rows
   code: |
     import numpy as np
@@ -296,7 +296,7 @@
         return np.einsum("nk,kd->nd", scores, components) + mean
 
 - exercise: pca_from_scratch
-  mistake: ascending_order
+  mistakes: [ascending_order]
   note: SciPy's subset of eigh, left ascending
   code: |
     import numpy as np
@@ -318,7 +318,7 @@
         return np.matmul(scores, components) + mean
 
 - exercise: pca_from_scratch
-  mistake: standardises
+  mistakes: [standardises]
   note: StandardScaler to centre
   code: |
     import numpy as np
@@ -343,7 +343,7 @@
         return scores @ components + mean
 
 - exercise: pca_from_scratch
-  mistake: null
+  mistakes: []
   note: whitens the scores
   code: |
     import numpy as np
@@ -364,7 +364,7 @@
         return mean + scores @ components
 
 - exercise: pca_from_scratch
-  mistake: vectors_not_sorted
+  mistakes: [vectors_not_sorted]
   note: flips SciPy's eigenvalues alone
   code: |
     import numpy as np
@@ -387,7 +387,7 @@
         return mean[None, :] + scores.dot(components)
 
 - exercise: correlation_pca
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: np.std on lists
   code: |
     import statistics
@@ -412,7 +412,7 @@
         return (standardise(X) @ V.T)[:, :k]
 
 - exercise: correlation_pca
-  mistake: not_standardised
+  mistakes: [not_standardised]
   note: np.cov of the raw X
   code: |
     import numpy as np
@@ -434,7 +434,7 @@
         return standardise(X).dot(v[:k].T)
 
 - exercise: correlation_pca
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: flips the columns without transposing
   code: |
     import numpy as np
@@ -459,7 +459,7 @@
         return standardise(X) @ vectors[:, :k]
 
 - exercise: correlation_pca
-  mistake: exact_zero_test
+  mistakes: [exact_zero_test]
   note: a loop that tests s == 0
   code: |
     import numpy as np
@@ -489,7 +489,7 @@
         return U[:, :k] * s[:k]
 
 - exercise: correlation_pca
-  mistake: projects_raw_data
+  mistakes: [projects_raw_data]
   note: projects the centred but unscaled data
   code: |
     import numpy as np
@@ -513,7 +513,7 @@
         return np.column_stack([data @ q for q in Q[:k]])
 
 - exercise: correlation_pca
-  mistake: null
+  mistakes: []
   note: subtracts the median
   code: |
     import numpy as np
@@ -535,7 +535,7 @@
         return standardise(X) @ sorted_eigenpairs(correlation_matrix(X))[1][:k].T
 
 - exercise: choosing_components
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: enumerates from 0
   code: |
     import numpy as np
@@ -575,7 +575,7 @@
         return min(errors, key=errors.get), list(errors.values())
 
 - exercise: choosing_components
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: standardises all rows, then folds by hand
   code: |
     import numpy as np
@@ -606,7 +606,7 @@
         return candidates[errors.argmin()], errors
 
 - exercise: choosing_components
-  mistake: not_standardised
+  mistakes: [not_standardised]
   note: a grid search without the scaler
   code: |
     import numpy as np
@@ -636,7 +636,7 @@
         return search.best_params_["pca__n_components"], -search.cv_results_["mean_test_score"]
 
 - exercise: choosing_components
-  mistake: counts_all_above
+  mistakes: [counts_all_above]
   note: a counting loop without a stop
   code: |
     import numpy as np
@@ -680,7 +680,7 @@
         return candidates[errors.index(min(errors))], errors
 
 - exercise: choosing_components
-  mistake: negative_errors
+  mistakes: [negative_errors]
   note: returns the negated scores
   code: |
     import numpy as np
@@ -712,7 +712,7 @@
         return candidates[np.argmax(scores)], scores
 
 - exercise: choosing_components
-  mistake: null
+  mistakes: []
   note: shuffles the folds
   code: |
     import numpy as np
@@ -742,7 +742,7 @@
         return candidates[int(np.argmin(errors))], errors
 
 - exercise: choosing_components
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: fits PCA, but not the scaler, to all rows
   code: |
     import numpy as np
@@ -786,7 +786,7 @@
         return candidates[errors.index(min(errors))], errors
 
 - exercise: choosing_components
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: centres after asarray
   code: |
     import numpy as np
@@ -819,7 +819,7 @@
         return candidates[np.argmax(scores)], -scores
 
 - exercise: three_clouds
-  mistake: direction_not_normalised
+  mistakes: [direction_not_normalised]
   note: centres at the raw direction
   code: |
     import numpy as np
@@ -845,7 +845,7 @@
         return 1 / sum(r * r for r in ratios)
 
 - exercise: three_clouds
-  mistake: stretch_as_variance
+  mistakes: [stretch_as_variance]
   note: Cholesky factor of a covariance with stretch unsquared
   code: |
     import numpy as np
@@ -871,7 +871,7 @@
         return np.linalg.norm(ratios) ** -2
 
 - exercise: three_clouds
-  mistake: not_centred
+  mistakes: [not_centred]
   note: eig of the raw second moments
   code: |
     import numpy as np
@@ -902,7 +902,7 @@
         return 1.0 / (ratios @ ratios)
 
 - exercise: three_clouds
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: normalises the direction after asarray
   code: |
     import numpy as np
@@ -929,7 +929,7 @@
         return float(1 / np.square(ratios).sum())
 
 - exercise: three_clouds
-  mistake: uniform_for_normal
+  mistakes: [uniform_for_normal]
   note: uniform between -1 and 1
   code: |
     import numpy as np
@@ -955,7 +955,7 @@
         return np.linalg.norm(ratios) ** -2
 
 - exercise: three_clouds
-  mistake: null
+  mistakes: []
   note: a normal cloud that is too narrow
   code: |
     import numpy as np
@@ -982,7 +982,7 @@
         return float(1 / np.square(ratios).sum())
 
 - exercise: kl_transform
-  mistake: divides_by_n
+  mistakes: [divides_by_n]
   note: sums outer products and divides by n
   code: |
     import numpy as np
@@ -1008,7 +1008,7 @@
         return inverse(forward(noisy, basis, mu), basis, mu)
 
 - exercise: kl_transform
-  mistake: reshapes_columns
+  mistakes: [reshapes_columns]
   note: reshapes eig's columns
   code: |
     import numpy as np
@@ -1036,7 +1036,7 @@
         return inverse(forward(noisy, basis, examples.mean(0)), basis, examples.mean(0))
 
 - exercise: kl_transform
-  mistake: ascending_order
+  mistakes: [ascending_order]
   note: the last entries of argsort
   code: |
     import numpy as np
@@ -1063,7 +1063,7 @@
         return inverse(forward(noisy, B, m), B, m)
 
 - exercise: kl_transform
-  mistake: learns_from_noise
+  mistakes: [learns_from_noise]
   note: fit_transform on the noisy images
   code: |
     import numpy as np
@@ -1090,7 +1090,7 @@
         return pca.inverse_transform(scores).reshape(noisy.shape)
 
 - exercise: kl_transform
-  mistake: not_centred
+  mistakes: [not_centred]
   note: loops over pixels without centring
   code: |
     import numpy as np
@@ -1121,7 +1121,7 @@
         return inverse(forward(noisy, basis, mean), basis, mean)
 
 - exercise: kl_transform
-  mistake: null
+  mistakes: []
   note: returns deviations for variances
   code: |
     import numpy as np
@@ -1146,7 +1146,7 @@
         return inverse(forward(noisy, B, examples.mean(0)), B, examples.mean(0))
 
 - exercise: kl_transform
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: forward subtracts in a reshaped view
   code: |
     import numpy as np
@@ -1176,7 +1176,7 @@
         return inverse(forward(noisy, basis, examples.mean(0)), basis, examples.mean(0))
 
 - exercise: kl_transform
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: rows of eig's matrix
   code: |
     import numpy as np
@@ -1204,7 +1204,7 @@
         return inverse(forward(noisy, basis, examples.mean(0)), basis, examples.mean(0))
 
 - exercise: kl_transform
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: adds the eigenimages into the mean
   code: |
     import numpy as np
@@ -1237,7 +1237,7 @@
         return pca.inverse_transform(scores).reshape(noisy.shape)
 
 - exercise: pca_pitfalls
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: fits PCA to both sets, with the training mean
   code: |
     import numpy as np
@@ -1285,7 +1285,7 @@
         return np.vstack([a, b]), np.repeat([0, 1], n // 2)
 
 - exercise: pca_pitfalls
-  mistake: compares_magnitudes
+  mistakes: [compares_magnitudes]
   note: compares absolute values row by row
   code: |
     import math
@@ -1331,7 +1331,7 @@
         return np.array(X), np.array([p[1] for p in X])
 
 - exercise: pca_pitfalls
-  mistake: zero_deviation
+  mistakes: [zero_deviation]
   note: NaN reaches SciPy's eigvalsh
   code: |
     import numpy as np
@@ -1378,7 +1378,7 @@
         return np.c_[np.random.uniform(-50, 50, n), 4 * y + np.random.uniform(-1, 1, n)], y
 
 - exercise: pca_pitfalls
-  mistake: repeats_first_point
+  mistakes: [repeats_first_point]
   note: a step of a turn over n - 1
   code: |
     import numpy as np
@@ -1429,7 +1429,7 @@
         return np.r_[np.c_[x, np.ones_like(x)], np.c_[x, -np.ones_like(x)]], np.r_[np.zeros(n // 2), np.ones(n // 2)]
 
 - exercise: pca_pitfalls
-  mistake: zero_deviation
+  mistakes: [zero_deviation]
   note: NaN reaches svd
   code: |
     import numpy as np
@@ -1480,7 +1480,7 @@
         return np.r_[np.c_[x, np.ones_like(x)], np.c_[x, -np.ones_like(x)]], np.r_[np.zeros(n // 2), np.ones(n // 2)]
 
 - exercise: pca_pitfalls
-  mistake: root_of_negative
+  mistakes: [root_of_negative]
   note: math.sqrt of each eigenvalue
   code: |
     import math
@@ -1526,7 +1526,7 @@
         return np.array(X), np.array([p[1] for p in X])
 
 - exercise: pca_pitfalls
-  mistake: mutates_input
+  mistakes: [mutates_input]
   note: flips rows of B in place
   code: |
     import math
@@ -1574,7 +1574,7 @@
         return np.array(X), np.array([p[1] for p in X])
 
 - exercise: own_dataset
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: fits the first steps to all rows
   code: |
     import numpy as np
@@ -1603,7 +1603,7 @@
         return result[0], result[1]
 
 - exercise: own_dataset
-  mistake: off_by_one
+  mistakes: [off_by_one]
   note: counts the totals below 90%
   code: |
     import numpy as np
@@ -1631,7 +1631,7 @@
         return full, reduced
 
 - exercise: own_dataset
-  mistake: not_standardised
+  mistakes: [not_standardised]
   note: scales the data, then decomposes the unscaled
   code: |
     import numpy as np
@@ -1661,7 +1661,7 @@
         return float(full.mean()), float(reduced.mean())
 
 - exercise: own_dataset
-  mistake: scores_training_rows
+  mistakes: [scores_training_rows]
   note: fits to all rows in each split
   code: |
     import numpy as np
@@ -1691,7 +1691,7 @@
         return full / len(splits), reduced / len(splits)
 
 - exercise: own_dataset
-  mistake: null
+  mistakes: []
   note: keeps 95%
   code: |
     import numpy as np
@@ -1713,7 +1713,7 @@
         return [cross_val_score(build_model(c), X, y, cv=splits).mean() for c in (None, k)]
 
 - exercise: own_dataset
-  mistake: nan_reaches_solver
+  mistakes: [nan_reaches_solver]
   note: NaN reaches svd
   code: |
     import numpy as np
@@ -1742,7 +1742,7 @@
         return float(full.mean()), float(reduced.mean())
 
 - exercise: own_dataset
-  mistake: ignores_splits
+  mistakes: [ignores_splits]
   note: passes the number of splits
   code: |
     import numpy as np
@@ -1764,7 +1764,7 @@
         return [cross_val_score(build_model(c), X, y, cv=len(splits)).mean() for c in (None, k)]
 
 - exercise: matvec_challenge
-  mistake: loses_sign
+  mistakes: [loses_sign]
   note: power iteration that returns the norm
   code: |
     import numpy as np
@@ -1784,7 +1784,7 @@
         return np.array(values), np.array(vectors)
 
 - exercise: matvec_challenge
-  mistake: largest_not_modulus
+  mistakes: [largest_not_modulus]
   note: tridiagonal Lanczos sorted by value
   code: |
     import numpy as np
@@ -1808,7 +1808,7 @@
         return theta[pick], S[:, pick].T @ Q[:m]
 
 - exercise: matvec_challenge
-  mistake: rows_for_columns
+  mistakes: [rows_for_columns]
   note: subspace iteration that returns columns
   code: |
     import numpy as np
@@ -1820,7 +1820,7 @@
         return np.diag(V.T @ matvec(V)), V
 
 - exercise: matvec_challenge
-  mistake: too_few_steps
+  mistakes: [too_few_steps]
   note: 12 steps of subspace iteration
   code: |
     import numpy as np
@@ -1832,7 +1832,7 @@
         return np.diag(V.T @ matvec(V)), V.T
 
 - exercise: correlation_pca
-  mistake: null
+  mistakes: []
   note: holds the variance to the least standard deviation
   code: |
     import numpy as np
@@ -1843,7 +1843,7 @@
         return np.where(ok, (X - X.mean(0)) / np.where(ok, s, 1), 0)
 
 - exercise: choosing_components
-  mistake: null
+  mistakes: []
   note: rounds the shares to two decimals
   code: |
     import numpy as np
@@ -1852,21 +1852,21 @@
         return int(np.argmax((e.cumsum() / e.sum()).round(2) >= threshold)) + 1
 
 - exercise: pca_pitfalls
-  mistake: null
+  mistakes: []
   note: accepts any cosine above 0.999
   code: |
     def same_components(A, B):
         return bool((abs((A * B).sum(1)) > 0.999).all())
 
 - exercise: pca_pitfalls
-  mistake: null
+  mistakes: []
   note: takes all components for the same
   code: |
     def same_components(A, B):
         return True
 
 - exercise: own_dataset
-  mistake: null
+  mistakes: []
   note: trains on all the rows that are not tested
   code: |
     import numpy as np
@@ -1888,7 +1888,7 @@
         ]
 
 - exercise: pca_report
-  mistake: fits_before_split
+  mistakes: [fits_before_split]
   note: scales and reduces everything first, with scikit-learn
   code: |
     from sklearn.decomposition import PCA
@@ -1903,7 +1903,7 @@
         ]
 
 - exercise: pca_report
-  mistake: shares_not_standardised
+  mistakes: [shares_not_standardised]
   note: the ratios of PCA on the raw data
   code: |
     from sklearn.decomposition import PCA
@@ -1912,7 +1912,7 @@
         return PCA().fit(X).explained_variance_ratio_
 
 - exercise: pca_report
-  mistake: spread_divides_by_m
+  mistakes: [spread_divides_by_m]
   note: NumPy's default divisor
   code: |
     import numpy as np

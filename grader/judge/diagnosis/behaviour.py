@@ -75,8 +75,7 @@ def behaviour_of(case: FinishedCase, folder: str) -> Behaviour:
     """Describe a failed case. `folder` is `exercises/`, whose lines say where in the check it failed."""
     if case.incident:
         text = _PATH_OR_ADDRESS.sub("", case.incident.detail)
-        opening = " ".join(re.findall(r"[A-Za-z]+", text.partition(":")[2])[:2])
-        token = f"{case.status} {case.incident.exception} {_digest(opening)} {case.trace.count}"
+        token = f"{case.status} {case.incident.exception} {_digest(opening_words(text))} {case.trace.count}"
         return Behaviour(token, [], _digest(text))
     site = f"{[line for _, line in lines_in(case, folder)]}"
     error = case.error
@@ -90,6 +89,11 @@ def behaviour_of(case: FinishedCase, folder: str) -> Behaviour:
         found.kind, found.is_distinctive = error.kind, error.kind == "claim" and isinstance(error.signature, str)
         _flatten(error.ideal, found.ideal)
     return found
+
+
+def opening_words(exception: str) -> str:
+    """How the text of an exception, given as `Type: text`, begins. The rest depends on how the code is written."""
+    return " ".join(re.findall(r"[A-Za-z]+", exception.partition(":")[2])[:2]) or "no words"
 
 
 def results_of(case: FinishedCase) -> list[list[np.ndarray]]:

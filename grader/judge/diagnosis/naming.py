@@ -27,19 +27,53 @@ class _Match(Struct):
         return not self.differing and not self.extra
 
 
+class Explanation(Struct):
+    """What a function's sample calls show."""
+
+    function: str
+    slips: list[Signature]  # the edits that it certainly has
+    excluded: set[str]  # the mistakes that would show there, and don't
+
+
 def diagnose(
-    signatures: Sequence[Signature], cases: Mapping[CaseName, CaseResult], behaviours: Mapping[CaseName, Behaviour]
+    signatures: Sequence[Signature],
+    cases: Mapping[CaseName, CaseResult],
+    behaviours: Mapping[CaseName, Behaviour],
+    explanations: Sequence[Explanation],
 ) -> list[Mistake]:
     """The mistakes that a run shows, in the order of the checks. `behaviours` holds the cases that ran and failed."""
+    shown = [
+        (slip, {case for case in slip.fails if case in behaviours and each.function in cases[case].used})
+        for each in explanations
+        for slip in each.slips
+    ]
+    explained = {case for _, failed in shown for case in failed}
     matches = [match for each in signatures if (match := _match(each, cases, behaviours))]
-    credible = [match for match in matches if _is_credible(match, matches)]
-    named: dict[str, Mistake] = {}
-    for match in sorted(credible, key=lambda each: -len(each.cases)):
-        if not any(_explains_as_well(other, match) for other in credible):
-            checks = dict.fromkeys(check_of(case) for case in cases if case in match.cases)
-            named.setdefault(match.signature.id, Mistake(match.signature.id, match.signature.message, tuple(checks)))
+    credible = [
+        match
+        for match in matches
+        if _is_credible(match, matches, explained) and not _is_excluded(match, cases, explanations)
+    ]
+    best = [match for match in credible if not any(_explains_as_well(other, match) for other in credible)]
+    named: dict[str, tuple[Signature, set[CaseName]]] = {}
+    for signature, failed in [*((match.signature, match.cases) for match in best), *shown]:
+        if failed:
+            named.setdefault(signature.id, (signature, set()))[1].update(failed)
+    mistakes = [
+        Mistake(
+            signature.id, signature.message, tuple(dict.fromkeys(check_of(case) for case in cases if case in failed))
+        )
+        for signature, failed in named.values()
+    ]
     order = list(dict.fromkeys(check_of(case) for case in cases))
-    return sorted(named.values(), key=lambda mistake: order.index(mistake.checks[0]))
+    return sorted(mistakes, key=lambda mistake: order.index(mistake.checks[0]))
+
+
+def _is_excluded(match: _Match, cases: Mapping[CaseName, CaseResult], explanations: Sequence[Explanation]) -> bool:
+    """Whether the samples of each function that it concerns are explained in full without this mistake."""
+    functions = {name for case in match.cases for name in cases[case].used}
+    excluding = {each.function for each in explanations if each.slips and match.signature.id in each.excluded}
+    return bool(functions) and functions <= excluding
 
 
 def _match(
@@ -71,15 +105,20 @@ def _match(
     return _Match(signature, frozenset(alike), differing, extra, weight >= _DISTINCTIVE)
 
 
-def _is_credible(match: _Match, matches: list[_Match]) -> bool:
+def _is_credible(match: _Match, matches: list[_Match], explained: set[CaseName]) -> bool:
+    """Whether the evidence is enough. `explained` holds the cases that the slips which the samples show would fail."""
     others = [other for other in matches if other.is_distinctive and other.signature.id != match.signature.id]
     if match.is_distinctive:
         # Another value where the edit fails speaks against it, unless a second slip of the student's is at work there.
         second_slips = [other for other in others if other.cases.isdisjoint(match.cases)]
-        against = [case for case in match.differing if not any(case in each.signature.fails for each in second_slips)]
+        against = [
+            case
+            for case in match.differing - explained
+            if not any(case in each.signature.fails for each in second_slips)
+        ]
         return len(match.cases) > _MATCHES_PER_MISMATCH * len(against)
     # Slight evidence counts only if nothing else is wrong with those functions, or all else has its own name.
-    return all(any(case in other.cases for other in others) for case in match.differing | match.extra)
+    return all(any(case in other.cases for other in others) for case in (match.differing | match.extra) - explained)
 
 
 def _explains_as_well(other: _Match, match: _Match) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import inspect
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pytest
@@ -13,6 +13,8 @@ from grader.course.model import Exercise
 from grader.judge.baseline import PlannedCheck, plan_check
 from grader.judge.case_names import CaseName, case_name, check_id_for, check_of
 from grader.judge.checks.context import CheckContext
+from grader.judge.diagnosis.samples import Sample, ask, cells_of, samples_in
+from grader.judge.diagnosis.sketches import Outcome
 from grader.judge.outcomes import CaseResult, Outcomes, Run, all_passed, module_name
 from grader.judge.runners.absent_variables import AbsentVariables
 from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
@@ -52,6 +54,7 @@ class CaseRunner:
         self._cases: dict[CaseName, FinishedCase] = {}
         self._broken: dict[str, FinishedCase] = {}
         self._figure_failures: dict[str, FinishedCase] = {}
+        self._asked: dict[str, tuple[list[Outcome | None], Sequence[Sample]]] = {}
         self._is_reference = plan is None
         self._plain = Outcomes(exercise, remote, context, self.run.checks, is_reference=self._is_reference)
         self._seconds_for_the_check = 10 + 5 * exercise.limits.seconds
@@ -93,8 +96,17 @@ class CaseRunner:
         """Whether anything has failed so far."""
         return bool(self._broken) or any(case.status != "passed" for case in self._cases.values())
 
+    def ask_samples(self, samples: Mapping[str, Sequence[Sample]]) -> None:
+        """Make some more calls of the functions that failed, for the diagnosis. No verdict depends on them."""
+        self._begin("samples")
+        self._asked = {
+            name: (outcomes, samples[name]) for name, outcomes in ask(self._remote, samples, self._cases).items()
+        }
+
     def finish(self) -> Run:
         """Return the run as plain data. The student's process must have ended."""
+        self.run.calls = samples_in(self._cases) if self._is_reference else []
+        self.run.sample_cells = {name: cells_of(*asked) for name, asked in self._asked.items()}
         self.run.cases = self._outcomes(self._cases)
         self.run.broken = self._outcomes(self._broken)
         self.run.figure_failures = self._outcomes(self._figure_failures) if self._is_reference else {}

@@ -17,6 +17,7 @@ from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.baseline import PlannedCheck
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
+from grader.judge.diagnosis.samples import Sample
 from grader.judge.outcomes import Run
 from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
@@ -61,6 +62,7 @@ class RunRequest(Struct, kw_only=True):
     private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
+    samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
 
 
 class _WarmUp(Struct):
@@ -250,6 +252,8 @@ class Suite:
                     runner.config.stash[CONTEXT] = context
                     with runner.collected(path, module) as items:
                         cases.run_items(runner, items)
+            if request.samples and cases.lost_points:
+                cases.ask_samples(request.samples)
 
     def _is_optional(self, asking: FrameType) -> bool:
         source = self.modules.texts.get(Path(asking.f_code.co_filename), "")
