@@ -16,11 +16,10 @@ from grader.workspace.place import command, handed_out, work_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
+    options.add_exercise(parser)
     parser.add_argument(
         "part", metavar="PART", nargs="?", help="a function, theorem, section or question; default: the one to fix next"
     )
-    options.add_course(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -21,6 +21,12 @@ def add_course(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_exercise(parser: argparse.ArgumentParser) -> None:
+    """Add the ID of one exercise, and --course."""
+    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
+    add_course(parser)
+
+
 def add_selection(parser: argparse.ArgumentParser) -> None:
     """Add --course, and the options that choose exercises."""
     add_course(parser)

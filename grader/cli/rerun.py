@@ -9,9 +9,8 @@ from grader.workspace.rerunning import write_rerun
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
+    options.add_exercise(parser)
     parser.add_argument("check", nargs="?", default="", metavar="CHECK", help="default: the one to fix next")
-    options.add_course(parser)
 
 
 def run(args: argparse.Namespace) -> int:

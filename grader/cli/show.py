@@ -9,8 +9,7 @@ from grader.workspace.statements import personal_inputs, statement
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
-    options.add_course(parser)
+    options.add_exercise(parser)
 
 
 def run(args: argparse.Namespace) -> int:

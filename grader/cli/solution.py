@@ -11,8 +11,7 @@ from grader.workspace.place import command, handed_out, site_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the exercise; `list` names them")
-    options.add_course(parser)
+    options.add_exercise(parser)
 
 
 def run(args: argparse.Namespace) -> int:
