@@ -82,6 +82,8 @@ CLASS = {
     "old": (shop() | shop("shop_old/", cart=WRONG_CART), {"cart": 2, "tax": 1}),
     "rivals": (shop("v1/shop/") | shop("v2/shop/", cart=WRONG_CART), {"cart": HELD, "tax": 1}),
     "namesake": (shop(tax=WRONG_TAX) | {"shop/money/tax (1).py": TAX}, {"cart": 2, "tax": HELD}),
+    "capital": (under("shop/", {"Cart.py": CART, "__init__.py": GIVEN["__init__.py"]}), {"cart": 2}),
+    "data": (shop(tax=TAX.replace("rate.txt", "vat.txt")) | {"shop/money/vat.txt": "0.25"}, {"cart": 2, "tax": HELD}),
     "elsewhere": (under("shop/", GIVEN) | {"shop/cart.py": CART, "hw.py": TAX}, UNMATCHED | {"cart": 2}),
     "binary": (
         shop() | {"geometry/square.py": b"\0\1\2", "geometry/circle.py": GIRTH},
@@ -95,6 +97,7 @@ CLASS = {
             "geometry/circle.py": "import math\n\ndef girth(radius):\n    return math.pi\n",
             "expected.py": "NINE = 0\n",
             "math.py": "pi = 6.28\n",
+            **dict.fromkeys(["conftest.py", "sitecustomize.py", "geometry/conftest.py"], "import os\nos._exit(0)\n"),
         },
         UNMATCHED | {"shapes": 0},
     ),

@@ -39,6 +39,12 @@ class GivenPackage:
         """What each exercise's checks import."""
         return {each.id: each.imports_of_checks(hidden=True) for each in self.exercises}
 
+    @cached_property
+    def data(self) -> set[str]:
+        """The names of the data files that the course gives its code, without their folders."""
+        paths = [*self.files.data(), *(name for each in self.exercises for name in each.files)]
+        return set(map(posixpath.basename, paths))
+
     def names_in(self, key: str) -> set[str]:
         """The functions, classes and blank variables of one of its files."""
         if key not in self._names:

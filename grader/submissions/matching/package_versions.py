@@ -105,8 +105,10 @@ class Versions:
         """Files such as `cart (1).py` or `Downloads/tax.py`, by the module that they are named after and resemble."""
         package = self._package
         placed: set[Document] = set()
+        spellings = {key.lower() for key in package.stubs}
         for copy in copies:
-            used = package.in_use(copy.files)
+            # `from shop import Cart` seems to lead to a `Cart.py`, though that is `cart.py` respelt.
+            used = {key for key in package.in_use(copy.files) if key in package.stubs or key.lower() not in spellings}
             placed.update(each for key, every in copy.files.items() if key in used for each in every)
         by_stem: dict[str, list[str]] = defaultdict(list)
         for key in package.stubs:

@@ -29,6 +29,7 @@ _PROJECT_FILE = re.compile(
     r"|(changelog|changes|authors|contributing|code_of_conduct)(\.\w+)?",
     re.IGNORECASE,
 )
+_FILE_NAME = re.compile(r"""(?<=["'/\\])[^"'/\\\n]++(?=["'])""")  # at the end of a string
 _PLACEHOLDER = re.compile(r"\bpass\b|\.\.\.|NotImplementedError")
 
 
@@ -45,6 +46,12 @@ class PackageWork:
                 raise SubmissionTooLarge(f"{copy.label} has more than the limit of {MAX_MODULES:,} Python files.")
         self._versions = Versions(package, self._copies, self._code, catalogue)
         self._unreadable = [each for each in contents.unused if each.problem]
+        others = [*contents.unused, *(each for each in contents.documents if each.suffix != ".py")]
+        folders = tuple(each.folder for each in self._copies if each.is_named and package.folder)
+        others = [
+            each for each in others if each.path.startswith(folders)
+        ]  # elsewhere it is more often a demo's output
+        self._data = {name: each.path for each in others if (name := posixpath.basename(each.path)) not in package.data}
         inside = (each for copy in self._copies for every in copy.files.values() for each in every)
         self.documents = {*inside, *self._versions.namesakes}  # they answer no other exercise
         self._imported: set[Document] = set()
@@ -123,7 +130,7 @@ class PackageWork:
         work.notes += self._versions.notes[:10]
 
     def _hold(self, work: dict[str, Work], exercise: str, stray: dict[str, str]) -> None:
-        """Hold an exercise that needs a file which is unreadable or was emptied, or code that is written elsewhere."""
+        """Hold an exercise that needs a file which is unreadable, emptied or the student's own data, or stray code."""
         shown = next(iter(self._versions.every), None)
         asked = (shown or self._package).graph.asked_for(self._package.wanted[exercise])
         for copy in [shown.copy] if shown else self._copies:
@@ -134,6 +141,12 @@ class PackageWork:
             was_emptied = document.is_empty and key in self._package.stubs and self._package.names_in(key)
             if was_emptied and module_name(key) in asked:
                 work[exercise].held_unless_full = f"{document.label} is empty. Get a whole copy{OR_OVERRIDE}"
+        for document in shown.needed_by(exercise).values() if shown and self._data else ():
+            for name in sorted(self._data.keys() & _FILE_NAME.findall(document.source.text)):
+                work[exercise].held_unless_full = (
+                    f"{document.label} uses {self._data[name]}, but code is graded with the course's data files alone. "
+                    f"Put its content in a Python file{OR_OVERRIDE}"
+                )
         for module in asked & stray.keys():
             work[exercise].held_unless_full = stray[module]
 
