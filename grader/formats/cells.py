@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.formats.comments import Block
-from grader.formats.notebooks import UnreadableNotebook, cell_code, read_cells
+from grader.formats.notebooks import UnreadableNotebook, cell_code, file_written_by, read_cells
 from grader.record import Source
 from grader.text import squash
 
@@ -98,12 +98,19 @@ def as_script(path: str, cells: Iterable[Cell]) -> Source:
     """The code of these cells, without magics."""
     pieces = []
     for cell in (each for each in cells if each.is_code):
-        code = _MARK.sub(r"#\g<0>", cell_code(cell.text)).rstrip()
+        code = _MARK.sub(r"#\g<0>", _code_of(cell.text)).rstrip()
         name = f": {cell.id}" if cell.id else ""
         role = f" ({cell.role.value})" if cell.role in (Role.TEST, Role.READ_ONLY) else ""
         if code or name:
             pieces.append(f"# %% cell {cell.number}{name}{role}\n{code}\n")
     return with_cells(Source(path, "\n".join(pieces)))
+
+
+def _code_of(cell: str) -> str:
+    if not (written := file_written_by(cell)):
+        return cell_code(cell)
+    name, text, appends = written
+    return f"print({text!r}, end='', flush=True, file=open({name!r}, {'a' if appends else 'w'!r}, encoding='utf-8'))"
 
 
 def with_cells(source: Source) -> Source:

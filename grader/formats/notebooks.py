@@ -121,6 +121,20 @@ def cell_code(cell: str) -> str:
     return _cell_code(cell, partial(Source, "", ""), Unpacked(Source("", "")))
 
 
+def file_written_by(cell: str) -> tuple[str, str, bool] | None:
+    """If a cell is a `%%writefile` one: the file's name, its text, and whether that is appended."""
+    magic = _CELL_MAGIC.match(cell)
+    if not magic or magic["name"] not in _WRITES_ITS_BODY:
+        return None
+    body = cell[magic.end() :]
+    return _target(magic), body if body.endswith("\n") else f"{body}\n", bool(_APPEND.search(magic["arguments"]))
+
+
+def _target(magic: re.Match[str]) -> str:
+    name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
+    return name.removeprefix("/content/")  # Colab's working folder
+
+
 def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> str:
     """What a cell runs, with its lines where they were. Whatever else it holds is added to `unpacked`."""
     if cell.startswith(SET_UP):
@@ -145,8 +159,7 @@ def _in_working_folder(code: str) -> str:
 
 def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[str, Source]]) -> None:
     """Add the file of a `%%writefile` cell to `written`. Empty lines at its top keep the cell's line numbers."""
-    name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
-    name = name.removeprefix("/content/")  # Colab's working folder
+    name = _target(magic)
     body = body if body.endswith("\n") else f"{body}\n"
     appends = _APPEND.search(magic["arguments"])
     if name.lower().endswith(".py"):

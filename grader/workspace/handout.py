@@ -21,7 +21,7 @@ from grader.submissions.submission import ORIGIN_FILE, OriginFile
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import STATEMENTS, origin_file
 from grader.workspace.public import course_yaml, public_course
-from grader.workspace.stubs import package_stub_files, stub_files
+from grader.workspace.stubs import data_files, package_stub_files, stub_files
 from grader.workspace.trees import Tree, template, under, write_tree
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
@@ -75,7 +75,7 @@ def _starting_files(selection: Selection, taken: set[str]) -> Tree:
     """Stubs and data files, side by side."""
     files: Tree = {}
     for exercise in selection.exercises:
-        data = {name: (exercise.folder / name).read_bytes() for name in exercise.files}
+        data = data_files(exercise)
         for name, content in (stub_files(exercise) | package_stub_files(exercise, with_data=True) | data).items():
             if files.setdefault(name, content) != content or name in taken:
                 path = exercise.folder / name

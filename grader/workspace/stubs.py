@@ -15,6 +15,11 @@ def stub_files(exercise: Exercise) -> dict[str, bytes]:
     return files
 
 
+def data_files(exercise: Exercise) -> dict[str, bytes]:
+    """The files that an exercise lists under `files`."""
+    return {name: (exercise.folder / name).read_bytes() for name in exercise.files}
+
+
 def package_stub_files(exercise: Exercise, *, with_data: bool = False) -> dict[str, bytes]:
     """The files of an exercise's package, by their paths in a workspace."""
     if not (package := exercise.package_files()):

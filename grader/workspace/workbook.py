@@ -64,7 +64,7 @@ def _answer_files(selection: Selection) -> dict[str, dict[str, bytes]]:
             files = {each.source.file: each.source.text.encode() for each in reached if each.source.text.strip()}
             answers[exercise.id] |= {name: text for name, text in files.items() if name not in placed}
             placed |= files.keys()
-    return {each.id: answers[each.id] | stub_files(each) for each in selection.exercises}
+    return {each.id: {} if each.notebook else answers[each.id] | stub_files(each) for each in selection.exercises}
 
 
 def _exercise_cells(exercise: Exercise, answers: dict[str, bytes]) -> list[dict[str, Any]]:

@@ -34,6 +34,7 @@ GET   handout/<assignment>                               session  401 200 200 20
 GET   handout/<assignment>/zip                           session  401 200 200 200 200
 GET   work/<assignment>/<exercise>                       session  401 200 200 200 200
 GET   work/<assignment>/<exercise>/solution              session  401 403 403 200 200
+GET   work/<assignment>/<exercise>/notebook              session  401 404 404 404 404
 POST  work/<assignment>/<exercise>/answers               session  401 400 400 400 400
 POST  work/<assignment>/<exercise>/written               session  401 400 400 400 400
 GET   work/<assignment>/<exercise>/draft                 session  401 200 200 200 200

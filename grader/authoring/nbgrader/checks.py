@@ -83,6 +83,8 @@ class CheckWriter:
             f'    """{_title(cell)}"""\n'
         )
         problem = cell.problem
+        if not problem and _evaluates_a_variable(parsed(test.code)):
+            problem = "it gives `eval` or `exec` a text that may be the student's, which would run in the judge"
         try:
             with warnings.catch_warnings(action="ignore"):
                 body = self._body(test)
@@ -137,6 +139,19 @@ def _may_give_credit(last: ast.Expr, code: str) -> bool:
         case ast.Call(function) if _GIVES_NO_NUMBER.fullmatch(ast.unparse(function)):
             return False
     return not code.rstrip().endswith(";")
+
+
+def _evaluates_a_variable(tree: ast.Module) -> bool:
+    """Whether `eval` or `exec` gets anything but literals, and names that only loop over or are set to literals."""
+    given: set[str] = set()
+    literal: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.For(target, value) | ast.comprehension(target, value) | ast.Assign([target], value):
+                literal |= set() if names_in(value) - literal - {"range"} else names_in(target)
+            case ast.Call(ast.Name("eval" | "exec"), [text, *_]):
+                given |= names_in(text)
+    return bool(given - literal)
 
 
 def _title(cell: SourceCell) -> str:

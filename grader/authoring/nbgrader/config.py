@@ -38,9 +38,13 @@ _FIELDS = {
     "ExecutePreprocessor.timeout": "timeout",
     "LateSubmissionPlugin.penalty_method": "penalty",
 }
+_OLD_SECTION = "NbGrader."  # before nbgrader 0.5
 # A wrong guess at these would hand out what is secret.
 _GUARD_SECRETS = ("begin_", "end_", "ignore", "include")
-_WITHOUT_MEANING_HERE = ("Exchange", "Application.", "CourseDirectory.root", "Authenticator", "LockCells.")
+_WITHOUT_MEANING_HERE = (
+    *("Exchange", "Application.", "Authenticator", "LockCells."),
+    *("CourseDirectory.root", "CourseDirectory.release_directory"),
+)
 
 
 class Config(Struct):
@@ -81,7 +85,7 @@ def read_config(root: Path, notes: list[str]) -> Config:
     config, path = Config(), root / CONFIG_FILE
     kinds = {each.name: each.type for each in msgspec.structs.fields(Config)}
     for name, node in _settings(path).items() if path.is_file() else ():
-        if not (field := _FIELDS.get(name, "")):
+        if not (field := _FIELDS.get(name.replace(_OLD_SECTION, "CourseDirectory."), "")):
             if not name.startswith(_WITHOUT_MEANING_HERE):
                 notes.append(f"{CONFIG_FILE}: the setting {name}.")
             continue

@@ -23,7 +23,9 @@ _LONGEST_PROMPT = 2000
 _PICTURE = re.compile(r"!\[[^\]]{0,300}\]\([^)]*+\)|<img[^>]*+>")
 _KEPT_METADATA = ("tags", "deletable", "editable", "slideshow", "jupyter")
 _KEPT_SETTINGS = ("grade", "grade_id", "locked", "points", "schema_version", "solution", "task")
-_NOT_RUN_HERE = re.compile(r"^[ \t]*+(%%(?!time\b|capture\b)\w++|%run\b|!(?!=|pip|conda)\w++)", re.MULTILINE)
+_NOT_RUN_HERE = re.compile(
+    r"^[ \t]*+(%%(?!time\b|capture\b|(?:write)?file\b(?!.*\.py\b))\w++|%run\b|!(?!=|pip|conda)\w++)", re.MULTILINE
+)
 
 
 class OtherLanguage(Exception):

@@ -8,10 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 _Stamp = tuple[int, int]
+_MOST_FOLDERS = 200
 
 
 class Folder:
-    """A folder with the exercise's data. What is written at its top level, or the notebook's, is copied over."""
+    """A folder with the exercise's data. What is written there, or in the notebook's, is copied over."""
 
     def __init__(self, files: Mapping[str, bytes], scratch: Callable[[], str]) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="eigengrade-"))
@@ -34,7 +35,8 @@ class Folder:
         """Copy these files from the notebook's folder."""
         for name in names:
             with suppress(OSError):
-                shutil.copyfile(Path(self._scratch(), name), self.path / name, follow_symlinks=False)
+                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(Path(self._scratch(), name), self.path / name)  # the sandbox allows no links
                 self._note(name)
 
     def send(self) -> None:
@@ -44,6 +46,9 @@ class Folder:
             self._ours.pop(name, None)
             with suppress(OSError):  # the student's code may have put a folder there
                 (copy := Path(self._scratch(), name)).unlink(missing_ok=True)
+                for parent in [each for each in reversed(copy.parents) if not each.exists()]:
+                    parent.mkdir()
+                    parent.chmod(0o777)
                 shutil.copyfile(self.path / name, copy)
                 copy.chmod(0o666)  # the child may be another user
                 self._note(name)
@@ -54,9 +59,17 @@ class Folder:
 
 
 def _stamps(folder: str | Path) -> dict[str, _Stamp]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return {each.name: _stamp(each.stat()) for each in entries if each.is_file(follow_symlinks=False)}
-    return {}
+    """The files in a folder and in those below it, nearest first, by path. Hidden folders are libraries' caches."""
+    found: dict[str, _Stamp] = {}
+    prefixes = [""]
+    for prefix in prefixes:  # grows as we go
+        with suppress(OSError), os.scandir(Path(folder, prefix)) as entries:
+            for each in entries:
+                if each.is_file(follow_symlinks=False):
+                    found[prefix + each.name] = _stamp(each.stat())
+                elif each.is_dir(follow_symlinks=False) and each.name[0] != "." and len(prefixes) < _MOST_FOLDERS:
+                    prefixes.append(f"{prefix}{each.name}/")
+    return found
 
 
 def _stamp(status: os.stat_result) -> _Stamp:

@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import dis
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -27,6 +28,7 @@ from grader.record import Source
 from grader.sandbox import Call, CellProfile, Incident, Job, Kernel, Program, Remote
 
 _HIDDEN = HIDDEN_CHECKS.removesuffix(".py")
+_RUNS_A_FILE = re.compile(r"pickle|\b(?:joblib|dill|shelve|torch\.load|runpy|importlib|subprocess|exec|sys\.path)\b")
 _BINDS = ("STORE_GLOBAL", "DELETE_GLOBAL")
 
 
@@ -42,13 +44,24 @@ class Session(Route):
         self._profile = CellProfile()
         self._stopped: dict[str, Incident] = {}  # the cells whose tests hung or crashed, which they would again
         self._tampering = ""
+        self._runs_files = ""  # the word by which the checks may run a file as code
 
     @contextlib.contextmanager
-    def opened(self, cases: CaseRunner) -> Iterator[None]:
-        """Take the tests that are imported in this block. At its end, add the notes and any doubt to their run."""
+    def opened(self, cases: CaseRunner, texts: Iterable[str]) -> Iterator[None]:
+        """Take the tests that are imported in this block. At its end, add the notes and any doubt to their run.
+
+        `texts` are the modules that the checks can import.
+        """
+        if self._is_reference and (found := _RUNS_A_FILE.search("\n".join(texts))):
+            self._runs_files = found[0]
         token = route.current.set(self)
         try:
             yield
+            if self._runs_files and self._folder and self._folder.written_by_the_notebook():
+                cases.run.notes.append(
+                    f"The checks get no file that the notebook writes: they use `{self._runs_files}`, by which a "
+                    "student's file could run in the judge. Have the notebook load the file, and test the variable."
+                )
             cases.run.notes += self._kernel.notes
             cases.run.held = cases.run.held or self._doubt(lost_points=cases.lost_points)
         finally:
@@ -195,7 +208,7 @@ class Session(Route):
     def _fetch_files(self) -> None:
         """Give the tests the files that the notebook has written, if the reference's wrote them too."""
         assert self._folder
-        if self._is_reference or self._profile.files:
+        if (self._is_reference and not self._runs_files) or self._profile.files:
             written, allowed = self._folder.written_by_the_notebook(), self._profile.files
             allowed += [name for name in written if self._is_reference and name not in allowed]
             self._folder.fetch(name for name in written if name in allowed)

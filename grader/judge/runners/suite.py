@@ -194,7 +194,7 @@ class Suite:
         from grader.judge.notebook.session import Session
 
         session = Session(remote, request.job, self._given_notebook, students[0], is_reference=request.plan is None)
-        return session.opened(cases)
+        return session.opened(cases, self.modules.texts.values())
 
     @functools.cached_property
     def _given_notebook(self) -> Source:

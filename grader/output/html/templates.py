@@ -98,16 +98,24 @@ def _page(student_id: str) -> str:
 
 
 def _check_row(
-    check: Check, exercise: ExerciseResult, is_final: bool = False, *, has_editor: bool = False, is_alone: bool = False
+    check: Check,
+    exercise: ExerciseResult,
+    is_final: bool = False,
+    *,
+    has_editor: bool | None = False,
+    is_alone: bool = False,
 ) -> Markup:
-    """Render one check. `has_editor`: its place opens the site's editor. `is_alone`: no other check is shown."""
+    """Render one check. `is_alone`: no other check is shown.
+
+    With `has_editor`, its place opens the site's editor, and not the page's listing. None means that there is neither.
+    """
     more = explanation.beside(check, msgspec.structs.replace(exercise, checks=[check]) if is_alone else exercise)
     return _rendered_row(msgspec.msgpack.encode(check), more, exercise.id, is_final, has_editor)
 
 
 @lru_cache(maxsize=1024)
 def _rendered_row(
-    encoded: bytes, more: explanation.Beside, exercise_id: str, is_final: bool, has_editor: bool
+    encoded: bytes, more: explanation.Beside, exercise_id: str, is_final: bool, has_editor: bool | None
 ) -> Markup:
     """It is cached, since a passed check reads the same for everyone."""
     macros: Any = environment().get_template("check.html").module

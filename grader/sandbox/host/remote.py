@@ -270,7 +270,7 @@ class Remote:
         self.trace.add(call)
         if self.on_call and operation == "call":
             self.on_call(call)
-        if self.on_operation:
+        if self.on_operation and operation != "method":  # a `Kernel` asks for that, and no test
             self.on_operation(call)
         origins = self.objects.result_origins(identity, operation, args)
         request = self._request(identity, operation, args)

@@ -17,7 +17,12 @@ _WHERE_THE_STATEMENT_IS = re.compile(rf"(?<=\.) [A-Z][\w ]* {re.escape(STATEMENT
 
 
 def file_names(exercise: Exercise) -> list[str]:
-    """The files that an exercise asks for, with or without a stub. Those of a package are not among them."""
+    """The files that an exercise asks for, with or without a stub. Those of a package are not among them.
+
+    A notebook has none, since it is written in Jupyter and uploaded.
+    """
+    if exercise.notebook:
+        return []
     package = files.shown_names() if (files := exercise.package_files()) else []
     names = [*exercise.file_names(), *(path.name for path in exercise.reference().values())]
     return [name for name in dict.fromkeys(names) if name not in package]
@@ -34,6 +39,8 @@ def blank_files(intake: Intake, exercise: Exercise, person: Person) -> Texts:
 
 def files_of_work(exercise: Exercise, work: Work) -> Texts:
     """Give the files of some work the names that they have in the editor. Of a notebook, that keeps the code."""
+    if exercise.notebook:
+        return {}
     files = {exercise.file_name(key): source.text for key, source in (work.files | work.others).items()}
     beside = package.prefix if (package := exercise.package_files()) else ""
     for module, source in work.helpers.items():

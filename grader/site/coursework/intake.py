@@ -122,7 +122,7 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
     """Give `work` the files that the student chose, or ask which are meant."""
     doubt = doubt.removesuffix(KEEP_ONE).replace(OR_OVERRIDE, ".").strip()
     lacking = [name for name in exercise.file_names() if name.removeprefix(exercise.id) not in found.files]
-    if doubt and lacking and not found.rivals and not exercise.package:
+    if doubt and lacking and not found.rivals and not (exercise.package or exercise.notebook):
         doubt += f" A file that is your answer must be named {' or '.join(lacking)}."
     if doubt and not found.files:
         raise UnfitWork(doubt)
@@ -132,7 +132,11 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
             meant.files
         )
         work.helpers, work.others, work.notes = meant.helpers, meant.others, []
-    for suffix in (key for key in found.files if not is_package_path(key)):
+    if exercise.notebook and found.rivals:  # its code and its written answers go together
+        notebooks = {each.files[".py"].file: each for each in (*found.rivals, found)}
+        meant = notebooks[chosen(sorted(notebooks), choices, f"Which of these is your answer? {doubt}".strip())]
+        work.files, work.helpers, work.pictures, work.notes = dict(meant.files), meant.helpers, meant.pictures, []
+    for suffix in (key for key in found.files if not (is_package_path(key) or exercise.notebook)):
         versions = dict(_versions(found, suffix))
         if len(versions) > 1:
             meant = versions[chosen(list(versions), choices, f"Which of these is your answer? {doubt}".strip())]

@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 
+from grader.formats.notebooks import SET_UP
 from grader.formats.python_source import scan
 from grader.submissions.matching.candidates import Candidate, candidates, meaningful_lines
 from grader.submissions.matching.catalogue import Catalogue, FileName
@@ -33,7 +34,7 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
     found: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
     packages = [PackageWork(each, contents, catalogue) for each in catalogue.packages]
     in_packages = {document for each in packages for document in each.documents}
-    accounted = {each.source.file for each in in_packages}
+    accounted = {each.source.file for each in in_packages} | _workbooks_without_code(contents.documents)
     for document in contents.documents:
         for candidate in candidates(document, catalogue) if document not in in_packages else ():
             if not candidate.is_stub:
@@ -75,6 +76,13 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
     written.hold(work, unused)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes
+
+
+def _workbooks_without_code(documents: list[Document]) -> set[str]:
+    """A handout of notebooks has such a workbook, which only checks and packs."""
+    workbooks = {each.source.file for each in documents if any(cell.text.startswith(SET_UP) for cell in each.cells)}
+    own = (each for each in documents if each.source.file in workbooks)
+    return workbooks - {each.source.file for each in own if each.cell or meaningful_lines(each.source.text)}
 
 
 def _was_emptied(candidate: Candidate, catalogue: Catalogue) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.formats.aligning import spaced
 from grader.formats.cells import as_script
 from grader.formats.kinds import DATA_SUFFIXES, KINDS
 from grader.formats.magics import commented
@@ -35,6 +36,7 @@ class Candidate(Struct, eq=False):
     notes: list[str] = []
     doubt: str = ""  # why the file may be no answer to this exercise at all
     is_by_cell: bool = False  # it is a copy of the exercise's notebook, and `functions` has the ids of its answers
+    for_a_marker: str = ""  # of such a copy: the cells that a person is to read
 
     def parts(self, catalogue: Catalogue) -> frozenset[str]:
         """The names of the functions, typed answers or proofs that it has something for."""
@@ -49,7 +51,9 @@ class Candidate(Struct, eq=False):
     @property
     def lines(self) -> str:
         """The lines that count when two files are compared."""
-        return self.source.text if self.document.suffix in DATA_SUFFIXES else meaningful_lines(self.source.text)
+        if self.document.suffix in DATA_SUFFIXES:
+            return self.source.text
+        return meaningful_lines(self.source.text) + self.for_a_marker
 
     @property
     def closeness(self) -> Closeness:
@@ -81,7 +85,9 @@ def _notebook_candidates(document: Document, catalogue: Catalogue) -> Iterator[C
         answered = frozenset(alignment.answered())
         progress = len(answered) or int(alignment.has_own_text())
         source = as_script(document.source.file, alignment.restored())
-        yield Candidate(given.id, document, source, progress, answered, is_stub=not progress, is_by_cell=True)
+        candidate = Candidate(given.id, document, source, progress, answered, is_stub=not progress, is_by_cell=True)
+        candidate.for_a_marker = "\n".join(spaced(cell) for cells in alignment.answers().values() for cell in cells)
+        yield candidate
 
 
 def _text_candidates(document: Document, catalogue: Catalogue) -> Iterator[Candidate]:

@@ -14,6 +14,7 @@ ROUTES = [
     route("proofs", exercise.proof_guide, SIGNED_IN),
     route(_WORK, with_context(exercise.exercise_page), SIGNED_IN),
     route(f"{_WORK}/solution", with_context(exercise.solution), SIGNED_IN),
+    route(f"{_WORK}/notebook", with_context(own_computer.notebook), SIGNED_IN),
     route(f"{_WORK}/answers", with_context(exercise.answers), SIGNED_IN, "POST"),
     route(f"{_WORK}/written", with_context(exercise.written), SIGNED_IN, "POST"),
     route(f"{_WORK}/draft", with_context(drafting.draft), SIGNED_IN, "GET POST"),

@@ -1,4 +1,4 @@
-"""For those who work on their own computer: the handout, and a token for `submit`."""
+"""For those who work on their own computer: the handout, a notebook, and a token for `submit`."""
 
 from concurrent.futures import wait
 
@@ -6,9 +6,13 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.http import content_disposition_header
 
 from grader.site.coursework import handouts, people
+from grader.site.coursework.refusals import NotFound
 from grader.site.store.models import Token
 from grader.site.web.responses import page
 from grader.site.web.site import Request, own_terms
+from grader.site.web.student.context import ExerciseContext
+from grader.workspace.stubs import data_files, stub_files
+from grader.workspace.trees import under, zipped
 
 LOOK_AGAIN_SECONDS = 3
 FINDING_SECONDS = 0.5  # enough for a handout that was made before a restart
@@ -34,8 +38,23 @@ def handout_zip(request: Request, assignment: str) -> HttpResponse:
     if not wait([made], FINDING_SECONDS).done or made.exception():
         return HttpResponseRedirect(request.path.removesuffix("/zip"))
     content = handouts.personal_zip(made.result(), request.site.intake, terms, request.site.url)
-    disposition = content_disposition_header(True, f"{terms.name}.zip")
-    return HttpResponse(content, "application/zip", headers={"Content-Disposition": disposition})
+    return _download(f"{terms.name}.zip", content, "application/zip")
+
+
+def notebook(context: ExerciseContext) -> HttpResponse:
+    """Download an exercise's notebook: alone, or in a zip with its data files."""
+    exercise = context.exercise
+    if not exercise.notebook:
+        raise NotFound("This exercise is no notebook.")
+    if exercise.files:
+        files = stub_files(exercise) | data_files(exercise)
+        return _download(f"{exercise.id}.zip", zipped(under(exercise.id, files)), "application/zip")
+    path = exercise.stubs()[".py"]
+    return _download(path.name, path.read_bytes(), "application/x-ipynb+json")
+
+
+def _download(name: str, content: bytes, kind: str) -> HttpResponse:
+    return HttpResponse(content, kind, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
 def token(request: Request) -> HttpResponse:

@@ -28,6 +28,8 @@ class Standing:
 
 def standing_of(intake: Intake, terms: Terms, exercise: Exercise, files: Texts) -> Standing:
     """Read the files as a hand-in would, and look for them among the attempts."""
+    if exercise.notebook:  # it has no draft, so the last upload is all that there is
+        return Standing(attempt=next(reversed(attempts_of(terms, exercise.id)), None))
     try:
         work = intake.read(exercise, terms.person, files, choices=None)
     except Refused as refused:

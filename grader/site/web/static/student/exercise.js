@@ -6,7 +6,7 @@ import { goTo, startFiles } from "./files.js";
 import { $, fill } from "./html.js";
 import { downloadRerun, rerun } from "./rerun.js";
 import { notify, showStatus } from "./status.js";
-import "./upload.js";
+import { askForFiles } from "./upload.js";
 
 const CONFLICT =
   "You also changed this in another tab, or on another device. " +
@@ -23,14 +23,15 @@ draft.on("conflict", (kept) =>
 );
 
 await draft.start();
-startFiles();
+const isNotebook = Boolean($("#notebook")); // it is uploaded, and never in the editor
+if (!isNotebook) startFiles();
 showStatus();
 showLastAttempt();
 
 const commands = {
   run,
-  check: () => check(),
-  "hand-in": () => handIn(),
+  check: () => (isNotebook ? askForFiles() : check()),
+  "hand-in": () => (isNotebook ? askForFiles() : handIn()),
   "download-rerun": downloadRerun,
   keys: () => $("#keys-dialog").showModal(),
   "close-output": () => {

@@ -37,11 +37,13 @@ async function describe(choices) {
   buttons[0]?.focus();
 }
 
-$("#upload").onclick = () => {
+export function askForFiles() {
   picker.value = "";
   describe([]);
   dialog.showModal();
-};
+}
+
+$("#upload").onclick = askForFiles;
 picker.onchange = () => describe([]);
 for (const button of dialog.querySelectorAll("[data-upload]")) {
   button.onclick = () => {

@@ -1,0 +1,89 @@
+"""`eigengrade import` turns an nbgrader course into one of ours."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from harness import eigengrade, write
+from nbgrader_course import CELLS, SECRETS, answer, cell, graded, nbgrader_course, notebook, prose
+
+from grader.authoring.nbgrader.course import convert
+from grader.course.loading import load_course
+from grader.errors import UserError
+
+GRADEBOOK = """
+    CREATE TABLE assignment (id, name, duedate);
+    CREATE TABLE student (id, first_name, last_name, email);
+    CREATE TABLE submitted_assignment (assignment_id, student_id, extension);
+    CREATE TABLE notebook (id, name, assignment_id);
+    CREATE TABLE source_cell (name, source, notebook_id);
+    CREATE TABLE grade (id, manual_score, extra_credit);
+    INSERT INTO assignment VALUES (1, 'week', '2021-05-06 07:08:00.000000');
+    INSERT INTO student VALUES ('ana', 'Ana', 'Pop', 'ana@example.org'), ('bo', '=Bo', NULL, NULL);
+    INSERT INTO submitted_assignment VALUES (1, 'bo', '1970-01-03 00:00:00.000000');
+    INSERT INTO grade VALUES (1, 2, NULL);
+    """
+
+
+def test_the_imported_course_is_sound(imported):
+    assert "18 points, 5 checks, 1 questions" in eigengrade("validate", "--seeds", 1, "--jobs", 1, cwd=imported).stdout
+    exercise = load_course(imported).exercises["lengths"]
+    assert (exercise.title, exercise.files, exercise.limits.seconds) == ("Lengths", ["data/numbers.txt"], 1)
+    why = exercise.questions["why"]
+    assert (why.prompt, why.rubric["answer"].text) == ("Why can't zero be normalised?", "SECRET scheme")
+    given = exercise.stubs()[".py"].read_text()
+    assert given.index("Run all cells") < given.index("# Lengths") < given.index("YOUR CODE HERE")
+    assert not [secret for secret in SECRETS if secret in given]
+
+
+def test_dates_and_students_come_from_the_gradebook(tmp_path):
+    with closing(sqlite3.connect(nbgrader_course(tmp_path) / "gradebook.db")) as database:
+        database.executescript(GRADEBOOK)
+    course = convert(tmp_path)
+    week = course.settings["assignments"]["week"]
+    assert (week["due"], week["extensions"]) == ("2021-05-06 07:08", {"bo": "2021-05-08 07:08"})
+    assert course.files["roster.csv"].splitlines()[1:] == [b"ana,Ana Pop,ana@example.org", b"bo,Bo,"]
+    assert any("given by hand" in note for note in course.notes)
+
+
+def test_what_is_left_behind_is_listed(tmp_path):
+    more = [cell("!wget data"), graded("auto", 1, "### AUTOTEST norm([1])"), graded("runs", 1, "assert eval(result)")]
+    more += [graded("harmless", 1, "for name in ['norm']:\n    eval(name)"), cell("import not_installed_here")]
+    extra = {"source/week/reading.ipynb": notebook(prose("No points.")), "gradebook.db": "damaged"}
+    notes = "\n".join(convert(nbgrader_course(tmp_path, CELLS + more, extra)).notes)
+    for named in ("max_file_size", "gradebook.db", "!wget", "`auto`", "`runs`", "reading.ipynb", "not_installed_here"):
+        assert named in notes
+    assert "harmless" not in notes
+
+
+def test_a_second_import_keeps_edits_and_the_seed(imported, tmp_path):
+    course = shutil.copytree(imported, tmp_path / "course")
+    old = nbgrader_course(tmp_path / "old", [*CELLS, graded("more", 1, "assert norm([0]) == 0", "assert True")])
+    write(course, {"exercises/lengths/test_hidden.py": "# Mine.\n"})
+    said = eigengrade("import", old, cwd=course).stdout
+    assert "exercises/lengths/test_hidden.py" in said.partition("Kept as they are")[2]
+    assert (course / "exercises/lengths/test_hidden.py").read_text() == "# Mine.\n"
+    assert "def test_more" in (course / "exercises/lengths/test_public.py").read_text()
+    assert load_course(course).seed == load_course(imported).seed
+    other = nbgrader_course(tmp_path / "other", CELLS[2:])
+    assert "another exercise with the id lengths" in eigengrade("import", other, cwd=course, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"source/week/lengths.ipynb": "{"}, "damaged notebook"),
+        ({"source/week/lengths.ipynb": notebook(cell("### BEGIN SOLUTION", "a", solution=True))}, "without `END"),
+        ({"source/week/lengths.ipynb": notebook(graded("a", 1, "# Begin hidden tests\n1"))}, "would be handed out"),
+        ({"source/week/lengths.ipynb": notebook(answer("a", "1"), graded("a", 1, "1"))}, "an id of its own"),
+        ({"source/week/lengths.ipynb": notebook(prose("Only words."))}, "anything to mark"),
+        ({"nbgrader_config.py": "c.ClearHiddenTests.begin_test_delimeter = made()"}, "a plain value"),
+        ({"nbgrader_config.py": "c.IncludeHeaderFooter.footer = 'gone.ipynb'"}, "gone.ipynb is missing"),
+        ({"nbgrader_config.py": "c.CourseDirectory.source_directory = 'elsewhere'"}, "has no notebooks"),
+        ({"nbgrader_config.py": "c = ("}, "not valid Python"),
+    ],
+)
+def test_bad_input_is_named(tmp_path, files, said):
+    with pytest.raises(UserError, match=said):
+        convert(nbgrader_course(tmp_path, extra=files))
