@@ -19,6 +19,7 @@ must not hold the host's code, and `warm_up` must be quicker to import than NumP
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
+    from grader.sandbox.guest.inline_plots import close_figures, show_inline
     from grader.sandbox.guest.stand_ins import SHOWING
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
     from grader.sandbox.host.handles import Absent, Handle

@@ -64,6 +64,18 @@ def test_code_can_neither_see_a_tests_variables_nor_change_its_files_or_assertio
     assert failed["own_asserts"] == ["uses_inner", "reads", "hides"]
 
 
+def test_each_cell_and_each_show_begins_a_new_plot(tmp_path):
+    cells = [
+        cell("import matplotlib.pyplot as plt\nplt.plot([1])"),
+        answer("draw", "plt.plot([2])\nfirst = plt.gca()\nplt.show()\nplt.plot([3])\nsecond = plt.gca()"),
+        graded("lines", 1, "assert len(first.lines) == len(second.lines) == 1"),
+    ]
+    eigengrade("import", nbgrader_course(tmp_path / "old", cells, {"nbgrader_config.py": ""}), cwd=tmp_path)
+    work = write(tmp_path / "class", {"ana/lengths.ipynb": bytes(Copy(tmp_path, {"draw": cells[1]["source"]}))})
+    eigengrade("grade", work, "--out", "out", "--jobs", 1, cwd=tmp_path)
+    assert records(tmp_path / "out")["ana"]["score"] == 1
+
+
 def test_checks_that_unpickle_get_no_file_from_the_notebook(tmp_path):
     cells = [
         answer("save", "import pickle\nwith open('model', 'wb') as file: pickle.dump(1, file)"),

@@ -11,7 +11,7 @@ from grader import nose_tools
 from grader.formats.cells import as_script, given_cells
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
 from grader.record import Source
-from grader.sandbox import Program, fix_randomness
+from grader.sandbox import Program, close_figures, fix_randomness, show_inline
 
 
 @functools.cache
@@ -39,8 +39,10 @@ class _PlainRoute(Route):
         sys.modules.update({"nose": nose_tools, "nose.tools": nose_tools})
 
     def _run_cell(self, lines: range) -> bool:
+        close_figures()
         with contextlib.suppress(Exception):
             for code in self._program.code_in(lines):
+                show_inline()
                 with contextlib.suppress(ImportError, OSError):
                     eval(code, vars(self._module))
         return True
@@ -51,6 +53,7 @@ class _PlainRoute(Route):
         return True
 
     def _run_test(self, test: Test, args: tuple[Any, ...], fixtures: dict[str, Any]) -> Any:
+        close_figures()
         space = vars(self._module)
         space.update(top_level(test, self.tests, space) | {"__name__": "__main__"})
         main, sys.modules["__main__"] = sys.modules["__main__"], self._module

@@ -12,6 +12,7 @@ import numpy as np
 from grader import nose_tools
 from grader.sandbox.guest.describing import describe
 from grader.sandbox.guest.importing import StudentImporter, evaluate
+from grader.sandbox.guest.inline_plots import close_figures, show_inline
 from grader.sandbox.protocol.messages import KERNEL, Load
 
 _INTERRUPT_AGAIN = 0.05  # seconds
@@ -29,6 +30,7 @@ class Kernel(StudentImporter):
         self._displaced: dict[str, Any] = {}
         self._was_interrupted = False
         self._is_begun = False
+        show_inline()
 
     def exec_module(self, module: ModuleType) -> None:
         """Leave the notebook empty but for this object. A module that it imports runs as usual."""
@@ -45,7 +47,12 @@ class Kernel(StudentImporter):
         return was_begun
 
     def allow(self, seconds: float) -> bool:
-        """Interrupt student code after this much CPU time, or never if 0. Say whether the last allowance ran out."""
+        """Interrupt student code after this much CPU time, or never if 0. Say whether the last allowance ran out.
+
+        Each cell, a test's too, has one allowance, and so begins without figures.
+        """
+        if seconds:
+            close_figures()
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGPROF, self._interrupt)
             signal.setitimer(signal.ITIMER_PROF, seconds, _INTERRUPT_AGAIN)
