@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from harness import REPOSITORY, RIGHT, eigengrade, small_course, write
+from nbgrader_course import CELLS, nbgrader_course, notebook
 from serving import Server, free_port
 
 PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("docs/*.md"))]
@@ -34,6 +35,11 @@ def teachers_desk(folder, page):
         work = {"ana/power_pca.py": (REPOSITORY / "solutions/power_pca/power_pca.py").read_text("utf-8")}
     elif page.name != "authoring.md":
         small_course(folder, {"exercises/course.yaml": WEEK3})
+    if page.name == "switching.md":
+        old = nbgrader_course(folder / "old-course", extra={"submitted/ana/week/lengths.ipynb": notebook(*CELLS)})
+        write(old, {"submitted/ana/week/timestamp.txt": "2020-03-01 12:00:00 UTC"})
+        test = "from shop import price\n\ndef test_price():\n    assert price() == 7\n"
+        write(folder.parent / "shop-project", {"shop/__init__.py": "def price(): return 7\n", "test_price.py": test})
     write(folder, {"worksheet.csv": WORKSHEET, "roster.csv": "id,name\nana,Ana Pop\n"})
     moodle = {"Ana Pop_7_assignsubmission_file/spread.py": RIGHT}
     for name, files in {"submissions.zip": work, "download.zip": moodle}.items():

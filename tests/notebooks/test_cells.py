@@ -16,6 +16,7 @@ RIGHT = {
     "functions": "def inner(): return 1\ndef outer(): return inner()",
     "kind": "class Box:\n    def __init__(self): self.items = []\n    def put(self, x): self.items.append(x)",
     "later": "size = len(box.items) + start",
+    "imports": "import math\n2 + 2",
 }
 CELLS = [
     cell("from nose.tools import assert_equal, assert_raises"),
@@ -25,6 +26,8 @@ CELLS = [
     graded("makes", 1, "box, start = Box(), 10\nbox.put(1)\nassert isinstance(box, Box)"),
     answer("later", RIGHT["later"]),
     graded("goes_on", 1, "box.put(2)\nassert_equal((box.items, size), ([1, 2], 11))"),
+    answer("imports", RIGHT["imports"]),
+    graded("has_math", 1, "assert math.sqrt(_) == 2"),
     graded("hides", 1, "", "wanted = 1\nassert_equal(outer(), wanted)"),
     graded("reads", 1, "assert outer() == int(open('data/numbers.txt').readline())"),
 ]
@@ -44,6 +47,8 @@ def failed(tmp_path_factory):
         "own_asserts": "def inner(): return 0\ndef outer(): return 0\nassert_equal = assert_raises = print",
     }
     files = {f"{name}/lengths.ipynb": bytes(Copy(folder, RIGHT, functions=code)) for name, code in functions.items()}
+    for name, code in {"no_import": "4", "own_math": "class math:\n    sqrt = lambda _: 2\n5"}.items():
+        files[f"{name}/lengths.ipynb"] = bytes(Copy(folder, RIGHT, imports=code))
     eigengrade("grade", write(folder / "class", files), "--out", "out", "--jobs", 1, cwd=folder)
     return {
         name: [check.removeprefix("test_") for check, status in statuses(record).items() if status != "passed"]
@@ -55,8 +60,12 @@ def test_tests_and_cells_share_their_globals(failed):
     assert (failed["right"], failed["no_helper"]) == ([], ["uses_inner"])
 
 
+def test_a_library_that_the_student_was_to_import_must_be_there_and_is_the_judges_own(failed):
+    assert failed["no_import"] == failed["own_math"] == ["has_math"]
+
+
 def test_writing_to_stderr_fails_a_cell_as_in_nbgrader(failed):
-    assert failed["warns"] == ["uses_inner", "reads", "hides"]
+    assert failed["warns"] == ["reads", "hides"]
 
 
 def test_code_can_neither_see_a_tests_variables_nor_change_its_files_or_assertions(failed):

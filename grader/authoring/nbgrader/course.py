@@ -138,6 +138,8 @@ class _Converter:
                     self._notes.append(f"{where}: it is a link that leads out of the course, or in a circle.")
                 elif path.is_dir():
                     waiting.append(path)
+                elif path.suffix == ".ipynb" and parent != folder:
+                    self._notes.append(f"{where}: it is a notebook in a subfolder, and may hold solutions.")
                 elif path.suffix == ".ipynb" or not any(fnmatch(path.name, each) for each in self._config.include):
                     continue
                 elif name in _OUR_FILES:

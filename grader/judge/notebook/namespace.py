@@ -120,7 +120,8 @@ class Namespace(dict[str, Any]):
             self._current.add(name)
         if dict.__contains__(self, name):
             return dict.__getitem__(self, name)
-        if name not in self._shared and name not in self._profile.takes:
+        is_lacking = name in self._profile.needs and name not in self._kernel.names()
+        if not is_lacking and name not in self._shared and name not in self._profile.takes:
             for space in (self._earlier, self.top):
                 if name in space:
                     return space[name]

@@ -44,7 +44,8 @@ class _PlainRoute(Route):
             for code in self._program.code_in(lines):
                 show_inline()
                 with contextlib.suppress(ImportError, OSError):
-                    eval(code, vars(self._module))
+                    if (output := eval(code, vars(self._module))) is not None:
+                        vars(self._module)["_"] = output
         return True
 
     def _replay(self, test: Test) -> bool:

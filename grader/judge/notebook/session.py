@@ -4,6 +4,7 @@ import ast
 import builtins
 import contextlib
 import dis
+import functools
 import io
 import re
 import sys
@@ -39,6 +40,7 @@ class Session(Route):
         self._kernel = Kernel(remote, job)
         super().__init__(self._kernel.program.source, given)
         self._remote, self._job, self._student, self._is_reference = remote, job, student, is_reference
+        self._given = given
         self._space = self._new_namespace()
         self._folder: Folder | None = None
         self._profile = CellProfile()
@@ -79,6 +81,10 @@ class Session(Route):
                 "after all of its code. Get the notebook itself, or override the mark."
             )
         return self._kernel.doubt()
+
+    @functools.cached_property
+    def _bound_in_the_stub(self) -> set[str]:
+        return _names(_all_code(Program("", self._given)), "STORE_NAME")
 
     def _new_namespace(self) -> Namespace:
         return Namespace(self._kernel, self._job.libraries, self._note_missing, self._fetch_files)
@@ -178,11 +184,12 @@ class Session(Route):
         own = [lines for cell, lines in script_cells(program.source.text) if cell.role is not Role.TEST]
         in_functions = _names((code for lines in own for code in program.code_in(lines)), "LOAD_GLOBAL", "STORE_GLOBAL")
         defined = _definitions(program.nodes)
-        everywhere = program.code_in(range(program.source.text.count("\n") + 2))
+        in_both = mentioned & self._kernel.names()
         return CellProfile(
-            takes=sorted(mentioned & self._kernel.names() - self._space.top.keys()),
+            takes=sorted(in_both - self._space.top.keys()),
+            needs=sorted(in_both & self._space.top.keys() - bound - self._bound_in_the_stub),
             lends=sorted(bound & {*in_functions, *defined, *vars(builtins)}),
-            leaves=sorted(bound & {name for code in _within(everywhere) for name in code.co_names}),
+            leaves=sorted(bound & {name for code in _within(_all_code(program)) for name in code.co_names}),
         )
 
     @contextlib.contextmanager
@@ -212,6 +219,10 @@ class Session(Route):
             written, allowed = self._folder.written_by_the_notebook(), self._profile.files
             allowed += [name for name in written if self._is_reference and name not in allowed]
             self._folder.fetch(name for name in written if name in allowed)
+
+
+def _all_code(program: Program) -> list[CodeType]:
+    return program.code_in(range(program.source.text.count("\n") + 2))
 
 
 def _within(codes: Iterable[CodeType]) -> Iterator[CodeType]:

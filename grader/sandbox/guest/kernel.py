@@ -66,7 +66,7 @@ class Kernel(StudentImporter):
             marshalled, _ = self._load.modules[self._load.main][index]
             try:
                 if (output := evaluate(marshalled, self._load.main, self._module)) is not None:
-                    self._builtins.update(_=output, __=self._builtins.get("_"))
+                    self._space.update(_=output, __=self._space.get("_"))
             except BaseException as error:
                 failures.append((index, msgspec.to_builtins(describe(error, self.files))))
                 if not isinstance(error, ImportError | OSError):

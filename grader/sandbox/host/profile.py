@@ -72,6 +72,7 @@ class CellProfile(Struct):
     """Which globals passed between one test of a notebook and the reference. No others pass for a student."""
 
     takes: list[str] = []  # the test reads them from the notebook
+    needs: list[str] = []  # the test imports its own, but the student was to import them too
     lends: list[str] = []  # the notebook sees the test's values while the test runs
     leaves: list[str] = []  # and after it
     changed_by_calls: list[str] = []
