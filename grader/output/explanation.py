@@ -132,7 +132,9 @@ def next_in_words(step: NextStep) -> str:
 
 def as_advice(step: NextStep | None) -> Advice | None:
     """The next step as plain data."""
-    return step and Advice(step.exercise.id, step.check and step.check.id, step.diagnosis, next_in_words(step))
+    if not step:
+        return None
+    return Advice(step.exercise.id, step.check.id if step.check else None, step.diagnosis, next_in_words(step))
 
 
 def fix_next(result: Record | ExerciseResult) -> Advice | None:
