@@ -24,6 +24,6 @@ def part_of(check: Check, exercise: Exercise) -> str | None:
 
 
 def _blamed(check: Check) -> Iterator[str]:
-    """The names that a failure points at, outermost first: a helper's error belongs to the function that called it."""
-    for place in [*(check.evidence.traceback if check.evidence else ()), *filter(None, [check.place])]:
+    """The names that a failure points at, innermost first. A helper is no part, so its caller comes next."""
+    for place in [*filter(None, [check.place]), *reversed(check.evidence.traceback if check.evidence else ())]:
         yield place.function.partition(".")[0]  # `given.trace`, or `PCA.fit`

@@ -166,7 +166,7 @@ def centre(X):
         return X
     return X - X.mean(axis=0)
 """
-HIDDEN = ["86753", "173506", "918273645546372819", "the model answer", "private reason"]
+HIDDEN = ["86753", "173506", "918273645546372819", "the model answer", "how it works", "private reason"]
 ANAS = ["Ana Quillon", "ana_quillon", "her own idea", "comment for her"]
 
 
@@ -176,7 +176,7 @@ def server(tmp_path_factory):
     hidden = {
         "exercises/spread/test_hidden.py": HIDDEN_CHECK,
         "solutions/spread/spread.py": f"{RIGHT}# the model answer",
-        "solutions/spread/worked.md": "This is the model answer.",
+        "solutions/spread/worked.md": "This is how it works.",
     }
     with Server(folder, site_course(folder / "course", hidden, week=OPEN, unopened="title: Surprise week")) as running:
         yield running
@@ -256,7 +256,8 @@ def test_each_role_gets_what_the_table_says_and_students_get_no_secret(server, p
 
     assert found(ana, [*HIDDEN, "Surprise week", "Bo Varga"]) == []
     assert found(bo, HIDDEN + ANAS) == found(nobody, HIDDEN + ANAS) == []
-    assert found(abe, HIDDEN + ANAS) == ["86753", "173506", "private reason", *ANAS]  # so they would have been found
+    for_staff = ["86753", "173506", "how it works", "private reason", *ANAS]
+    assert found(abe, HIDDEN + ANAS) == for_staff  # so they would have been found
 
 
 def test_student_code_can_not_read_the_data_folder(server, people):

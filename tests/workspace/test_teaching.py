@@ -112,6 +112,7 @@ def test_a_count_that_an_earlier_version_stored_goes_on(tmp_path, monkeypatch):
     [
         ("test_a", ["variances"], "variances"),
         ("test_a", ["variances", "my_helper"], "variances"),
+        ("test_a", ["variances", "centre", "my_helper"], "centre"),
         ("test_a", ["given.trace"], "given"),
         ("hidden::test_centre_any", ["my_helper"], "centre"),
         ("question_why", [], "why"),
