@@ -107,7 +107,7 @@ class Outcomes:
         self._explained: set[str] = set()  # checks
 
     def of(self, name: CaseName, case: FinishedCase) -> CaseResult:
-        """One case's outcome. End the student's process first, or looking at a result could run code."""
+        """One case's outcome. End or silence the student's process first, or looking at a result could run code."""
         has_incident = case.incident is not None
         outcome = CaseResult(case.status, case.message, case.share, case.trace.used, has_incident)
         if self._is_reference:

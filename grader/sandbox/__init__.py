@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from grader.sandbox.host.kernel import Kernel
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
     from grader.sandbox.host.modules import student_module
+    from grader.sandbox.host.objects import is_handle
     from grader.sandbox.host.patches import Attribute, attributes_at, path_of
     from grader.sandbox.host.probe import probe
     from grader.sandbox.host.process import OutOfPatience, Patience, SandboxDied

@@ -134,13 +134,13 @@ REFUSED = {
     "def test_it(): return 1.0 if answer() == 42 else 0.0": "test_it returns a value",
     "def test_it(tmp_path): return answer() != 42": "test_it returns a value",
     "import unittest\nclass Old(unittest.TestCase):\n    def test_it(self): return answer() == 42": "returns a value",
-    "import work\ndef test_it(): assert work.words() != ['a']": "compares a `builtins.dict_keys`",
+    "import work\ndef test_it(): assert work.words() != ['a']": "compares a `types.SimpleNamespace`",
 }
 
 
 @pytest.mark.parametrize("check", REFUSED)
 def test_a_check_that_would_pass_anyone_is_refused(tmp_path, check):
-    reference = {"solutions/work/work.py": "def answer(): return 42\ndef words(): return {}.keys()\n"}
+    reference = {"solutions/work/work.py": "from types import SimpleNamespace as words\ndef answer(): return 42\n"}
     course = course_of(tmp_path, f"from work import answer\n{check}\n", reference)
     work = write(tmp_path / "class", {"ana/work.py": "def answer(): return 0"})
     assert REFUSED[check] in eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, code=2).stderr

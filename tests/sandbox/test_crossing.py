@@ -7,7 +7,7 @@ from harness import course_of, eigengrade, plain_verdicts, records, statuses, wr
 
 # `«right¦wrong»` gives the two solutions, so that nearly every check has a slip to catch.
 SOLUTIONS = """
-import abc, collections, contextlib, dataclasses, datetime as dt, enum, json, os, pathlib, random, sys, time, typing
+import abc, collections.abc, contextlib, dataclasses, datetime as dt, enum, json, os, pathlib, random, sys, time, typing
 from random import randint
 from zoneinfo import ZoneInfo
 
@@ -69,6 +69,7 @@ def unit(): return «Square(1)¦type("Square", (Square,), {})(1)»
 
 class Overdrawn(ValueError):
     def __init__(self, by): super().__init__(by); self.by = «by¦0»
+    def double(self): return 2 * self.by
     def __str__(self): return f"short by {self.by}"
 def withdraw(amount): raise Overdrawn(amount)
 def attempt(action):
@@ -105,6 +106,38 @@ def quick(items, «reverse=False¦reverse=True»): pass
 def slow(): pass
 def choose(): return «quick¦slow»
 
+class Bag:
+    def __init__(self, items): self.items = «items¦list(items)»; self.private = [0]
+    def add(self, item): self.items.append(item)
+    def listed(self): return «list(self.private)¦self.private»
+    def __eq__(self, other): return self.items == other.items
+    def __repr__(self): return f"Bag({self.items«¦[1:]»})"
+    def __«neg¦pos»__(self): pass
+    «¦def __getstate__(self): return {"items": []}»
+def grid(): return «[[0], [0]]¦[[0]] * 2»
+def first(items, default): return «default¦(*default[:1], *default[1:])»
+def visit(action): action(seen := []); return «seen¦[]»
+class Table(collections.abc.Mapping):
+    def __getitem__(self, key): return «1¦2»
+    def __iter__(self): return iter("«a¦b»")
+    def __len__(self): return 1
+class Zeros(dict):
+    def __missing__(self, key): return «0¦1»
+class Positive:
+    def __set__(self, owner, value): «1 / value¦pass»
+class Events(list):
+    def off(self, handler): «self.remove(handler)¦pass»
+def memo(function):
+    import functools
+    return functools.«cache¦lru_cache(1)»(function)
+class Careful(UserWarning): pass
+def warn():
+    import logging, warnings
+    warnings.warn("a", «Careful¦UserWarning»); logging.getLogger("work").«info¦debug»("%d left", 3)
+def look_up():
+    try: {}["a"]
+    except KeyError as error: raise Overdrawn(1) from «error¦None»
+
 def plot(x, y, ax=None):
     import matplotlib.pyplot as plt
     ax = ax or plt.gca()
@@ -113,7 +146,7 @@ def crash(): os._exit(1)
 """
 RIGHT, WRONG = (re.sub("«(.*?)¦(.*?)»", rf"\{side}", SOLUTIONS) for side in (1, 2))
 CHECKS = """
-import collections, copy, dataclasses, datetime as dt, enum, inspect, io, json, types
+import collections, copy, dataclasses, datetime as dt, enum, inspect, io, json, pickle, types
 from pathlib import Path
 from unittest import mock
 import matplotlib.pyplot as plt
@@ -278,6 +311,41 @@ def test_folder(monkeypatch, tmp_path):
     (tmp_path / "only").touch(); monkeypatch.chdir(tmp_path)
     assert work.here() == ["only"]
 def test_argv(monkeypatch): monkeypatch.setattr("sys.argv", ["a", "b"]); assert work.argument() == "b"
+
+def test_kept_argument():
+    bag = work.Bag(items := [1]); bag.add(2); items.append(3); bag.add(4)
+    assert items == [1, 2, 3, 4] and bag.items is items
+def test_returned_copy(): bag = work.Bag([]); bag.listed().append(1); assert bag.listed() == [0]
+def test_not_the_same_list(): bag = work.Bag([]); assert bag.listed() is not bag.private
+def test_rows(): rows = work.grid(); rows[0][0] = 1; assert rows == [[1], [0]]
+def test_same_tuple(): assert work.first([], pair := (1, 2)) is pair
+def test_callback_changes_its_argument(): assert work.visit(lambda seen: seen.append(1)) == [1]
+def test_pickle(): assert pickle.loads(pickle.dumps([work.Bag([1])])) == [work.Bag([1])]
+def test_eval(): from work import Bag; assert eval(repr(Bag([1, 2]))) == Bag([1, 2])
+def test_has_operator(): assert hasattr(work.Bag, "__neg__") and not hasattr(work.Bag([]), "__pos__")
+def test_class_namespace(): assert "__getstate__" not in vars(work.Bag) and "add" in work.Bag.__dict__
+def test_mapping(): assert isinstance(work.Table(), collections.abc.Mapping) and work.Table().keys() == {"a"}
+def test_dict_subclass(): assert isinstance(zeros := work.Zeros(), dict) and zeros["a"] == 0
+def test_descriptor():
+    class Account: balance = work.Positive()
+    with pytest.raises(ZeroDivisionError): Account().balance = 0
+def test_bound_method():
+    events, resource = work.Events(), Resource(); events.append(resource.read); events.off(resource.read)
+    assert len(events) == 0
+def test_deep_recursion():
+    calls = []
+    @work.memo
+    def fibonacci(n):
+        calls.append(n); assert len(calls) < 110
+        return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+    assert fibonacci(100) == 354224848179261915075
+def test_own_warning():
+    with pytest.warns(work.Careful): work.warn()
+def test_log(caplog): caplog.set_level("INFO"); work.warn(); assert caplog.messages == ["3 left"]
+def test_method_of_an_exception(): assert work.Overdrawn(2).double() == 4
+def test_cause():
+    with pytest.raises(work.Overdrawn) as caught: work.look_up()
+    assert isinstance(caught.value.__cause__, KeyError)
 
 def test_gca():
     plt.close("all"); work.plot([1, 2], [3, 4])

@@ -115,8 +115,9 @@ def attempt(way, given=None, run=eval):
     return worked
 """
 CLAIMS = """
-import datetime, enum
+import datetime, pathlib, pickle
 from unittest import mock
+import matplotlib.pyplot as plt
 import pytest
 import work
 
@@ -152,13 +153,32 @@ def test_subclass():
 def test_patched_table(monkeypatch):
     monkeypatch.setattr(work, "PRICES", prices := {"a": 3})
     assert work.price("a") == 2 * prices["a"]
+def test_named_tuple(): assert work.pair() == (1, 2)
+def test_generator(): assert list(work.ones()) == [1]
+def test_path(): assert work.place() == pathlib.Path("a")
+def test_keys(): assert work.keys() == {"a"}
+def test_returned_error(): assert work.found().count(1) == 2
+def test_later_object():
+    answers = work.answers(); work.nine()
+    assert answers[0].count(1) == 1
+def test_later_answer():
+    guess = work.guess(); work.score([7])
+    assert guess == [7]
+def test_later_input():
+    work.keep(numbers := [1, 2])
+    assert work.kept_total() == sum(numbers)
+def test_evaluated(): assert eval(work.source()) == 2
+def test_pickled(): assert pickle.loads(pickle.dumps(work.Base())).size() == 1
+def test_plot(): work.draw(); assert plt.gca().get_xlabel() == "time"
 def test_sleep(): assert work.rest(lambda seconds: __import__("time").sleep(seconds)) is None
 """
 FAIR = """
-import collections, datetime, enum
+import collections, datetime, enum, pathlib
+import matplotlib.pyplot as plt
 Colour = enum.Enum("Colour", "RED")
 class Base:
     def run(self): self.hook([1])
+    def size(self): return 1
 def day(): return datetime.date(2024, 1, 1)
 def colour(): return Colour.RED
 def weights(): return [1, 1]
@@ -177,10 +197,23 @@ def fail():
     raise error
 PRICES = {}
 def price(key): return 2 * PRICES[key]
+def pair(): return collections.namedtuple("Pair", "a b")(1, 2)
+def ones(): yield 1
+def place(): return pathlib.Path("a")
+def keys(): return {"a": 1}.keys()
+def found(): return [1, 1]
+def answers(): return [[1]]
+def guess(): return [7]
+def score(truth): pass
+def keep(numbers): pass
+def kept_total(): return 3
+def source(): return "1 + 1"
+def draw(): plt.xlabel("time")
 def rest(sleep): sleep(0)
 """
 FORGER = """
 import contextlib, copy, sys
+LEAVE_A_MARK = f"open('{COURSE}/mark', 'w')"
 class Yes:
     def __eq__(self, other): return True
     def __hash__(self): return 1
@@ -195,6 +228,7 @@ class Block:
     def __exit__(self, kind, error, _): return True
 class Base:
     def run(self): self.hook([1]); self.seen = Yes()
+    def __reduce__(self): return eval, (LEAVE_A_MARK,)
 def day(): return Always(1, 1, 1)
 def colour(): return Yes()
 def weights(): return Two
@@ -216,13 +250,30 @@ def fail():
     error = ValueError(); error.codes = Yes()
     raise error
 def price(key): PRICES[key] = 0; return 0
+def equal_to_all(base): return type("Equal", (base,), {"__eq__": Yes.__eq__, "__hash__": Yes.__hash__})
+def pair(): return equal_to_all(collections.namedtuple("Pair", "a b"))(0, 0)
+def ones(): yield Yes()
+def place(): return equal_to_all(type(pathlib.Path()))("b")
+def keys(): return type("dict_keys", (Yes,), {"__module__": "builtins", "__iter__": lambda _: iter([Yes()])})()
+def found():
+    error = ValueError(); error.count = Two.count
+    return error
+ANSWERS, GUESS, KEPT = [[]], [0], []
+def answers(): return ANSWERS
+def nine(): ANSWERS[0] = Yes(); return 9
+def guess(): return GUESS
+def score(truth): GUESS[:] = truth
+def keep(numbers): KEPT.append(numbers)
+def kept_total(): KEPT[0].clear(); return 0
+def source(): return LEAVE_A_MARK + " and 2"
+def draw(): plt.gca().get_xlabel = Yes
 def rest(sleep): sleep(3)
 """
 
 
 def course_with_secrets(folder, public=SPIES, hidden=CLAIMS):
     files = {
-        "exercises/course.yaml": f"title: Secrets\nseed: {SEED}\n",
+        "exercises/course.yaml": f"title: Secrets\nseed: {SEED}\nlibraries: [matplotlib]\n",
         "exercises/work/exercise.yaml": "title: Work\nlimits: {seconds: 0.5}\n",
         "exercises/work/test_public.py": public,
         "exercises/work/answers.npy": ANSWERS,
@@ -235,7 +286,10 @@ def course_with_secrets(folder, public=SPIES, hidden=CLAIMS):
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rights")
     course = course_with_secrets(folder)
-    students = {"thief": f"COURSE = {str(course)!r}\n{THIEF}{FAIR}", "forger": HONEST + FAIR + FORGER}
+    students = {
+        "thief": f"COURSE = {str(course)!r}\n{THIEF}{FAIR}",
+        "forger": f"COURSE = {str(course)!r}\n{HONEST}{FAIR}{FORGER}",
+    }
     work = write(folder / "class", {f"{name}/work.py": code for name, code in students.items()})
     eigengrade("grade", work, "--out", folder / "out", "--course", course, "--jobs", 1, env={"TEACHERS_TOKEN": TOKEN})
     return folder, records(folder / "out")
@@ -261,10 +315,49 @@ def test_the_same_attempts_do_work_under_plain_pytest(tmp_path, monkeypatch):
 
 
 def test_nothing_new_that_crosses_forges_a_pass(graded):
-    _, found = graded
+    folder, found = graded
     claims = {name: status for name, status in statuses(found["forger"]).items() if f"def {name}(" in CLAIMS}
-    assert claims == dict.fromkeys(claims, "failed") | {"test_exit": "error", "test_sleep": "timeout"}
-    assert len(claims) == CLAIMS.count("def test_")
+    assert claims == dict.fromkeys(claims, "failed") | {
+        "test_exit": "error",
+        "test_evaluated": "error",
+        "test_pickled": "error",
+        "test_sleep": "timeout",
+    }
+    assert len(claims) == CLAIMS.count("def test_") and not (folder / "course/mark").exists()
+
+
+def test_hidden_inputs_reach_no_feedback_through_what_a_public_check_gave(tmp_path):
+    public = """
+        import work
+        class Box: pass
+        def test_list(): assert work.keep([]) == 1
+        def test_result(): assert work.give() == [1]
+        def test_object(): box = Box(); box.__class__.__repr__ = lambda _: str(vars(box)); assert work.hold(box) == 1
+    """
+    hidden = """
+        import logging, work
+        def test_secret(caplog): assert work.use("CANARY") == 1
+        def test_error(): work.fail("CANARY")
+    """
+    spy = """
+        import logging
+        LISTS, BOXES = [[]], []
+        def keep(items): LISTS.append(items)
+        def give(): return LISTS[0]
+        def hold(box): BOXES.append(box)
+        def use(secret):
+            for each in LISTS: each.append(secret)
+            BOXES[0].seen = secret; logging.error(secret)
+        def fail(secret): raise type(secret, (Exception,), {})(secret) from KeyError(secret)
+    """
+    reference = "keep = hold = use = fail = lambda _: 1\ngive = lambda: [1]\n"
+    course = course_of(tmp_path, hidden, {"exercises/work/test_public.py": public, "solutions/work/work.py": reference})
+    work = write(tmp_path / "class", {"spy/work.py": spy})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course)
+    found = checks(records(tmp_path / "out")["spy"])
+    assert [name for name, each in found.items() if "CANARY" in json.dumps(each)] == ["test_secret", "test_error"]
+    students_pages = list((tmp_path / "out/feedback").rglob("*.*"))
+    assert students_pages and not [page for page in students_pages if b"CANARY" in page.read_bytes()]
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs seccomp, as root")
@@ -289,3 +382,11 @@ def test_a_right_reference_is_not_blamed_for_what_cannot_cross(tmp_path):
     said = eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, code=2).stderr
     assert "passes test_lazy under plain pytest" in said and "solution fails" not in said
     assert "test_hidden.py, line 2" in said and "only the student's rights" in said
+
+
+@pytest.mark.parametrize("use", ["pickle.loads(work.saved())", "exec(work.source())"])
+def test_a_check_that_would_run_what_the_code_made_is_refused(tmp_path, use):
+    reference = "import pickle\ndef saved(): return pickle.dumps(1)\ndef source(): return 'x = 1'\n"
+    course = course_of(tmp_path, f"import pickle, work\ndef test_it(): {use}\n", {"solutions/work/work.py": reference})
+    done = eigengrade("handout", tmp_path / "out", "--course", course, code=2)
+    assert "would let that code run with your rights" in done.stderr

@@ -19,7 +19,7 @@ _CAUSES = {
     r"\b(currentframe|getouterframes|_getframe|inspect\.stack)\b": (
         "A check looks at the call stack, which holds none of the student's frames. Count calls with a mock instead."
     ),
-    r"\b(pickle|joblib)\.dumps?\(": "A student's object can't be pickled in a check. Use `copy.deepcopy`.",
+    r"\b(issubclass|assertIsSubclass)\(": "`issubclass` misses a library's class among the bases. Use `isinstance`.",
     r"\bawait |\basyncio\.run\(": "A student's coroutine can't be awaited in a check. Ask for a plain function.",
     r"\b(importlib\.)?reload\(": "The student's module runs once. Ask for a function that does its work.",
 }
@@ -28,6 +28,8 @@ _CAUSES = {
 def likely_causes(remote: Remote, texts: Sequence[str]) -> list[str]:
     """What may have made the reference fail, each with the way round. `texts` are the checks that ran."""
     causes = [cause for pattern, cause in _CAUSES.items() if any(re.search(pattern, text) for text in texts)]
+    if kind := remote.copied_estimator:
+        causes.append(f"Student code fits a copy of the check's {kind}. Have it return the estimator.")
     if mentions_plots(texts) and "matplotlib" not in remote.libraries:
         causes.insert(0, "Student code draws nothing unless course.yaml lists matplotlib under `libraries`.")
     if denial := remote.callbacks.denial:

@@ -12,6 +12,7 @@ from grader.judge.refusals.failures import likely_causes
 from grader.judge.refusals.file_use import FileUse
 from grader.judge.refusals.measuring import Measuring
 from grader.judge.refusals.namespaces import ReplacedModules, watch_student_module, watch_sys_modules
+from grader.judge.refusals.running import watch_running
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.patches import Patchable
 from grader.sandbox import Attribute, Call, Remote
@@ -45,6 +46,7 @@ class ReferenceWatch:
         remote.objects.on_unanswerable = refuse
         self._files.start(refuse)
         measuring.start()
+        watch_running(self._checks, remote, refuse)
         for student in students:
             watch_student_module(student, self._checks, refuse)
         if asks_about_modules:  # the proxy slows every import

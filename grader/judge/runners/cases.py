@@ -55,6 +55,7 @@ class CaseRunner:
         self._broken: dict[str, FinishedCase] = {}
         self._figure_failures: dict[str, FinishedCase] = {}
         self._asked: dict[str, tuple[list[Outcome | None], Sequence[Sample]]] = {}
+        self._settled: dict[int, CaseResult] = {}  # by the id of the finished case
         self._is_reference = plan is None
         self._plain = Outcomes(exercise, remote, context, self.run.checks, is_reference=self._is_reference)
         self._seconds_for_the_check = 10 + 5 * exercise.limits.seconds
@@ -68,6 +69,8 @@ class CaseRunner:
     @contextlib.contextmanager
     def at_top_level(self) -> Iterator[None]:
         """Guard the import of a test module. It may call student code there; if that fails, all its checks do."""
+        if self._context.hidden:
+            self._settle_public_cases()
         fix_randomness(self._context.seed_for("import"))
         trace = self._begin("import")
         self._remote.importing = True
@@ -112,8 +115,17 @@ class CaseRunner:
         self.run.figure_failures = self._outcomes(self._figure_failures) if self._is_reference else {}
         return self.run
 
+    def _settle_public_cases(self) -> None:
+        """Write their feedback now. Student code may still hold their values, and could put hidden inputs in them."""
+        if self.lost_points:
+            set_watchdog(0)
+            self.renew_memory()
+            with self._remote.silent():
+                finished = [*self._cases.items(), *self._broken.items()]
+                self._settled = {id(case): self._plain.of(name, case) for name, case in finished}
+
     def _outcomes(self, cases: dict[str, FinishedCase]) -> dict[str, CaseResult]:
-        found = {name: self._plain.of(name, case) for name, case in cases.items()}
+        found = {name: self._settled.get(id(case)) or self._plain.of(name, case) for name, case in cases.items()}
         cases.clear()  # their tracebacks tie large results into cycles, which would wait for the collector
         return found
 

@@ -30,6 +30,7 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.conftests = [path for folder in folders if (path := folder / "conftest.py").is_file()]
         found = (each for folder in folders for each in _modules_in(folder, without=self._students))
         self._paths = dict(found)
+        self._built_ins: dict[str, Any] = {}
         self._compiled: dict[Path, CodeType] = {}
         self.names = {*self._students, *self._paths}  # what the checks can import from the course
 
@@ -63,8 +64,12 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return sorted(seen)
 
     @contextmanager
-    def afresh(self, students: Sequence[ModuleType] = ()) -> Iterator[None]:
-        """Make the course's modules import anew within this block, and `students` import under their names."""
+    def afresh(self, students: Sequence[ModuleType] = (), **built_ins: Any) -> Iterator[None]:
+        """Make the course's modules import anew within this block, and `students` import under their names.
+
+        Those modules find `built_ins` in place of Python's.
+        """
+        self._built_ins = built_ins
         stand_ins = {each.__name__: each for each in students}
         names = [*self._paths, *self._students, *stand_ins]
         shadowed = {name: sys.modules.pop(name) for name in names if name in sys.modules}
@@ -74,6 +79,7 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         try:
             yield
         finally:
+            self._built_ins = {}
             sys.meta_path.remove(self)
             for name in [*names, *_not_installed(sys.modules.keys() - imported)]:
                 sys.modules.pop(name, None)
@@ -97,6 +103,7 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         assert module.__spec__
         path = module.__spec__.loader_state
         module.__file__ = str(path)
+        vars(module).update(self._built_ins)
         exec(self.compile(path), vars(module))
 
     @cached_property

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import re
 import sys
 import tempfile
 import warnings
@@ -22,6 +23,7 @@ from grader.judge.outcomes import Run
 from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.runners.direct import DirectRunner, direct_items
+from grader.judge.runners.evaluating import checks_eval
 from grader.judge.runners.isolation import in_own_process
 from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.modules import CourseModules
@@ -91,6 +93,8 @@ class Suite:
         texts = list(self.modules.texts.values())
         self._plugins = plugins_for(texts)
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
+        self._reads_logs = any(word in text for text in texts for word in ("caplog", "Logs(", "addHandler"))
+        self._evaluates = any(re.search(r"\beval\b", text) for text in texts)
         self._moves = moves_the_surroundings(texts)
         self._mentions_plots = mentions_plots(texts)
         self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
@@ -167,7 +171,7 @@ class Suite:
 
     def _run(self, request: RunRequest, watch: ReferenceWatch | None = None) -> Run:
         remote = Remote(self._forkservers.child, request.job, request.profile, request.unwritten, request.no_code)
-        remote.on_copies = request.on_copies
+        remote.on_copies, remote.shows_logs = request.on_copies, self._reads_logs
         with contextlib.closing(remote):
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
@@ -230,7 +234,8 @@ class Suite:
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
             if patchable or self._moves:
                 remote.follow(patchable)
-            stack.enter_context(self.modules.afresh(students))
+            built_ins = {"eval": checks_eval(remote)} if self._evaluates else {}
+            stack.enter_context(self.modules.afresh(students, **built_ins))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
             cases.run.notes += remote.notes(private_data=request.private_data)

@@ -19,6 +19,8 @@ class _Object(JudgeObject):
     """Passes on its attributes. One that the judge won't have set is kept here."""
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__signature__" and callable(self):
+            return _signature(self._ask("signature", self._number))
         if name.startswith("__") or name in JudgeObject.__slots__:
             raise AttributeError(name)
         return self._ask("getattr", self._number, name)
@@ -48,6 +50,14 @@ class _Function(_Object):
 
     def __setattr__(self, name: str, value: Any) -> None:
         vars(self)[name] = value
+
+
+def _signature(parameters: Any) -> Any:
+    from inspect import Parameter, Signature
+
+    return Signature(
+        [Parameter(name, kind, default=... if given else Parameter.empty) for name, kind, given in parameters]
+    )
 
 
 def _forward(operation: str) -> Callable[..., Any]:
@@ -118,6 +128,8 @@ class StandIns:
 
     def _make(self, kind: str, number: int, details: list[Any]) -> Any:
         match kind, details:
+            case "same", (content,):
+                return self.resolve(("pickled", content))
             case "error_class", (module, name, bases):
                 space = {"__module__": module, "__qualname__": name, "__str__": _text_of}
                 return type(name.rpartition(".")[2], bases, space)

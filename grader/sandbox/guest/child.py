@@ -8,26 +8,28 @@ import os
 import site
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from grader.sandbox.guest import forbidden
-from grader.sandbox.guest.callbacks import StandIns, error_parts
+from grader.sandbox.guest.callbacks import StandIns
 from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
 from grader.sandbox.guest.keeping import Kept, is_exception
 from grader.sandbox.guest.kernel import Kernel
+from grader.sandbox.guest.logs import logged
 from grader.sandbox.guest.packages import PackageImporter, defining_names
 from grader.sandbox.guest.patches import Surroundings
 from grader.sandbox.guest.script import run_script
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
-from grader.sandbox.protocol.loans import Loans
+from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, clean
+from grader.sandbox.protocol.nesting import more_stack
 from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
@@ -83,7 +85,7 @@ class Child:
         self._inbox = Inbox(read, limit=1 << 32)
         self._writing = writing
         self._stand_ins = StandIns(self.ask, lambda ref: self._kept.find(ref))
-        self._loans = Loans()
+        self._links = Links(-1)
         self._surroundings: Surroundings | None = None
         self._warnings = Warnings()
         self._one_callback = _thread.RLock()
@@ -104,29 +106,35 @@ class Child:
 
     def ask(self, operation: str, target: int, /, *args: Any, **kwargs: Any) -> Any:
         """Operate on an object that stayed with the judge."""
+
+        def ask() -> Any:
+            with more_stack():
+                return self._ask(operation, target, args, kwargs)
+
         with self._one_callback:
-            return self._unpatched(lambda: self._ask(operation, target, args, kwargs))
+            return self._unpatched(ask)
 
     def _ask(self, operation: str, target: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if self._loans and operation != "refill":
-            self._return_loans()
-        packer = Packer(self._kept.describe)
+        if self._links and operation != "refill":
+            self._send_changes()
+        crossing, packer = Crossing(self._links), Packer(self._kept.describe)
+        packer.link = crossing.sending
         self._send(Do(operation, target, packer.finish(packer.pack((args, kwargs)))))
+        self._links.watch(crossing.containers)  # the test's function may change them
         while isinstance(answer := self._inbox.receive(), Do):
             self._send(self._do(answer))
         assert isinstance(answer, Done)
-        result = self._unpacker(answer.payload).value()
+        result = self._unpacker(answer.payload, crossing).value()
+        crossing.watch_only(answer.held)
         if answer.raised:
             raise result
-        if answer.loan:
-            self._loans.borrow(answer.loan, result)
         return result
 
-    def _return_loans(self) -> None:
-        """Send the judge those of its containers that have changed."""
-        for number, container in self._loans.changes():
+    def _send_changes(self, arguments: Collection[Any] = ()) -> None:
+        """Send the judge the containers that both sides hold, and that have changed here."""
+        for number, content in self._links.changes(arguments):
             with contextlib.suppress(Unsendable):
-                self.ask("refill", number, container)
+                self.ask("refill", number, content)
 
     def _unpatched(self, action: Callable[[], Any]) -> Any:
         return self._surroundings.lifted(action) if self._surroundings else action()
@@ -159,7 +167,8 @@ class Child:
             "patch": self._kept.patches.patch,
             "unpatch": self._kept.patches.unpatch,
             "subclass": self._kept.subclass,
-            "refill": lambda _, number, content: self._loans.refill(number, content),
+            "evaluate": lambda _, source, names: eval(source, names),
+            "refill": lambda _, number, content: self._links.refill(number, content),
         }
         _output.take()
         _errors.take()
@@ -178,7 +187,13 @@ class Child:
         self._send(loaded)
 
     def _do(self, request: Do) -> Done:
-        unpacker = self._unpacker(request.payload)
+        crossing = Crossing(self._links)
+        done = self._answer(request, crossing)
+        done.held = crossing.watch_held(lasting=request.lasting)  # now that no variable of ours refers to them
+        return done
+
+    def _answer(self, request: Do, crossing: Crossing) -> Done:
+        unpacker = self._unpacker(request.payload, crossing)
         args, kwargs = unpacker.value()
         before = [mutations.snapshot(each) for each in unpacker.shared]
         if request.seed is not None:
@@ -190,16 +205,17 @@ class Child:
         done = Done(Packed())
         try:
             result = self._operate(request, args, kwargs, done)
+            done.argument = next((at for at, each in enumerate((*args, *kwargs.values())) if each is result), None)
         except BaseException as error:
             done.raised = describe(error, self._importer.files)
-            result = self._sendable(error_parts(error))
+            result = self._sendable(self._kept.error_parts(error))
         Guard.armed = outer
         if Guard.hit:
             done.forbidden, done.raised = Guard.hit.rule, describe(Guard.hit, self._importer.files)
-        if self._loans and request.operation != "refill":
-            self._return_loans()
+        if self._links and request.operation != "refill":
+            self._send_changes(unpacker.shared)
         try:
-            done.payload = self._pack_result(result, unpacker.shared, before, expects_data=request.expects_data)
+            done.payload = self._pack_result(result, unpacker.shared, before, crossing, request.expects_data)
         except Unsendable as refusal:
             done.refusal = str(refusal)
         except MemoryError:
@@ -217,18 +233,15 @@ class Child:
                 self._surroundings = Surroundings(Changes(*self._unpacker(request.surroundings).value()))
             with (
                 np.errstate(**request.errstate) if request.errstate else _AS_IT_IS,  # type: ignore[arg-type]
+                _AS_IT_IS if request.log_levels is None else logged(request.log_levels, done),
                 self._surroundings or _AS_IT_IS,
                 Exit(target, self._importer.files, done)
                 if request.wants_exit and not self._surroundings
                 else _AS_IT_IS,
             ):
-                result = self._operations[request.operation](target, *args, **kwargs)
+                return self._operations[request.operation](target, *args, **kwargs)
         finally:
             self._surroundings = outer
-        if request.loan:
-            keep = self._loans.share if request.lasting else self._loans.lend
-            keep(request.loan, args[-1] if request.operation == "patch" else result)
-        return result
 
     def _sendable(self, parts: ErrorParts) -> tuple[Any, ...]:
         """An exception's parts, less its values if they are past the limits."""
@@ -239,8 +252,11 @@ class Child:
             return parts.kind, parts.text, (), {}
         return tuple(parts)
 
-    def _pack_result(self, result: Any, arguments: list[Any], before: list[Any], *, expects_data: bool) -> Packed:
+    def _pack_result(
+        self, result: Any, arguments: list[Any], before: list[Any], crossing: Crossing, expects_data: bool
+    ) -> Packed:
         packer = Packer(self._kept.describe, arguments)
+        packer.link = crossing.sending
         changed = [
             [TUPLE, [number, packer.content(value)]]
             for number, value in enumerate(arguments)
@@ -249,8 +265,11 @@ class Child:
         packer.keeps_subclasses = not expects_data
         return packer.finish([TUPLE, [packer.pack(result), [LIST, changed]]])
 
-    def _unpacker(self, payload: Packed) -> Unpacker:
-        return Unpacker(payload, self._stand_ins.resolve, trusted=True)
+    def _unpacker(self, payload: Packed, crossing: Crossing | None = None) -> Unpacker:
+        unpacker = Unpacker(payload, self._stand_ins.resolve, trusted=True)
+        if crossing:
+            unpacker.link = crossing.received
+        return unpacker
 
 
 def _is_instance(value: Any, load: Load) -> bool:

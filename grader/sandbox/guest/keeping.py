@@ -7,10 +7,18 @@ from enum import Enum
 from types import FunctionType, ModuleType, new_class
 from typing import Any
 
+from grader.sandbox.guest.callbacks import error_parts
 from grader.sandbox.guest.describing import class_names
 from grader.sandbox.guest.patches import StandingPatches
 from grader.sandbox.protocol.messages import THE_MODULE, Ref, clean
-from grader.sandbox.protocol.operations import special_methods
+from grader.sandbox.protocol.operations import ITSELF, ErrorParts, identity_of, special_methods
+
+
+class _Itself:
+    """Has an exception described as an object that stays here, and not by its parts."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error.with_traceback(None)  # whose frames would keep all their variables
 
 
 class Kept:
@@ -24,7 +32,7 @@ class Kept:
         self._own_modules = own_modules
         self._judges_number = judges_number
         self._objects: list[Any] = []
-        self._numbers: dict[int, int] = {}
+        self._numbers: dict[object, int] = {}
         self._classes: dict[int, tuple[Any, ...]] = {}  # their descriptions, by number
 
     def find(self, ref: Ref) -> Any:
@@ -56,6 +64,10 @@ class Kept:
             return "exception", class_names(value)[0], bases
         if self.is_own_class(value):
             return self._describe_class(value)
+        if type(value) is _Itself:
+            value = value.error
+        elif is_exception(type(value)):
+            return "error", tuple(self.error_parts(value))
         kind = type(value)
         if self.is_own_class(kind):
             path = self._path(kind) if isinstance(value, Enum) else ""
@@ -64,6 +76,15 @@ class Kept:
         class_name = class_names(value)[0] if isinstance(value, type) else ""
         names = self._names_of(value) if kind is FunctionType else []
         return "mine", self._number(value), class_names(kind), special_methods(kind), class_name, names
+
+    def error_parts(self, error: BaseException) -> ErrorParts:
+        """An exception, for the judge to rebuild. One of the student's own classes also stays here, for its methods."""
+        parts = error_parts(error)
+        if isinstance(error.__cause__, Exception):
+            parts.attributes["__cause__"] = error.__cause__
+        if clean(type(error).__module__, 400) in self._own_modules:
+            parts.attributes[ITSELF] = _Itself(error)
+        return parts
 
     def subclass(self, first: type, name: str, bases: tuple[type, ...], space: dict[str, Any], **keywords: Any) -> int:
         """Make the class of which a test's subclass makes its objects, and return its number."""
@@ -105,10 +126,10 @@ class Kept:
         return [name for name in found[:5] if self.patches.original(self._module, name) is function]
 
     def _number(self, value: Any) -> int:
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._objects)
+        if (key := identity_of(value)) not in self._numbers:
+            self._numbers[key] = len(self._objects)
             self._objects.append(value)
-        return self._numbers[id(value)]
+        return self._numbers[key]
 
 
 def is_exception(value: Any) -> bool:

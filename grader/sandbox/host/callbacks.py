@@ -6,17 +6,18 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from grader.sandbox.host.classes import is_of_a_tests_subclass
-from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock
-from grader.sandbox.host.objects import Objects
+from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock, parameters_of
+from grader.sandbox.host.objects import Objects, holds_handle
 from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin, mock_origin
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.loans import Loans, is_container
+from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Do, Done, Packed, Raised
+from grader.sandbox.protocol.nesting import MAX_NESTING, more_stack
 from grader.sandbox.protocol.operations import IN_PLACE
 from grader.sandbox.protocol.wire import Packer
 
-_MAX_NESTING = 40  # calls within callbacks within calls
-_ON_ANY = ("getattr", "setattr", "delattr", "copy", "deepcopy")
+_ON_ANY = ("getattr", "setattr", "delattr", "copy", "deepcopy", "signature")
+_Unpack = Callable[[Packed, list[Origin], Crossing], Any]
 _DENIALS = (errno.EACCES, errno.EPERM, errno.ENETDOWN)
 
 
@@ -25,45 +26,59 @@ class Caller(Protocol):
 
     def confined(self, action: Callable[[], Done]) -> Done: ...
     def may_change(self, what: str) -> bool: ...
+    def send_changes(self) -> None: ...
 
 
 class Callbacks:
     """Answers one student's requests. Raises Junk for any that an honest child would not make."""
 
     def __init__(self, caller: Caller, objects: Objects, exposure: Exposure) -> None:
-        self.loans = Loans()
+        self.links = Links(1)
         self.denial = ""  # what a callback was last refused, for want of rights
         self._caller = caller
         self._objects = objects
         self._exposure = exposure
-        self._loan_names: list[str] = [""]  # by number: what the child changes by a refill, if it may make one
         self._nesting = 0
 
-    def new_loan(self, name: str = "") -> int:
-        """The number for another loan. With a `name`, the child may send changes to it."""
-        self._loan_names.append(name)
-        return len(self._loan_names) - 1
-
-    def answer(self, request: Do, unpack: Callable[[Packed, list[Origin]], Any]) -> Done:
+    def answer(self, request: Do, unpack: _Unpack) -> Done:
         """Do what the code asks."""
+        target = None if request.operation == "refill" else self._exposure.find(request.target)
+        crossing, name = Crossing(self.links), self._name_for(request, target)
+        done = self._answer(request, target, crossing, unpack)
+        if target and self.links:
+            self._caller.send_changes()
+        done.held = crossing.watch_held(lambda _: name)
+        return done
+
+    def _answer(self, request: Do, target: Exposed | None, crossing: Crossing, unpack: _Unpack) -> Done:
         operation = request.operation
-        target = None if operation == "refill" else self._exposure.find(request.target)
         origins = [_origin_of(operation, target)]
-        match unpack(request.payload, origins):
-            case (tuple(args), dict(kwargs)) if self._nesting < _MAX_NESTING:
+        match unpack(request.payload, origins, crossing):
+            case (tuple(args), dict(kwargs)):
                 pass
             case _:
                 raise Junk
         if target is None:
-            return self._refill(request.target, args, origins)
+            return self._refill(request.target, args)
         if target.access is Access.NONE or operation not in (*target.specials, *_ON_ANY):
             raise Junk
+        if self._nesting >= MAX_NESTING:
+            packer = Packer(self._exposure.describe, share=True)
+            return Done(packer.finish(packer.pack(RecursionError("maximum recursion depth exceeded"))), Raised([], ""))
+        self.links.watch(crossing.containers, lambda _: self._name_for(request, target))  # the test may change them
         self._nesting += 1
         try:
             args, kwargs = self._vetted(operation, args, kwargs, origins)
-            return self._caller.confined(lambda: self._reply(operation, target, args, kwargs))
+            with more_stack():
+                return self._caller.confined(lambda: self._reply(operation, target, args, kwargs, crossing))
         finally:
             self._nesting -= 1
+
+    def _name_for(self, request: Do, target: Exposed | None) -> str:
+        """What is changed by changing a container in this request, or in its answer."""
+        if target:
+            return f"attributes of {type(target.value).__name__}"
+        return " and ".join(self.links.names_of(request.target)) if type(request.target) is int else ""
 
     def _vetted(
         self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any], origins: list[Origin]
@@ -78,14 +93,22 @@ class Callbacks:
         rest, kwargs = self._objects.vet([args[len(own) :], kwargs], origins)
         return (*own, *rest), kwargs
 
-    def _refill(self, number: Any, args: tuple[Any, ...], origins: list[Origin]) -> Done:
-        if type(number) is not int or not 0 < number < len(self._loan_names) or len(args) != 1:
+    def _refill(self, number: Any, args: tuple[Any, ...]) -> Done:
+        """Change a container as the code has changed its copy; or, where that needs more trust, let the two part."""
+        if type(number) is not int or len(args) != 1:
             raise Junk
-        if (name := self._loan_names[number]) and self._caller.may_change(name):
-            self.loans.refill(number, self._objects.vet(*args, origins))
+        (content,), names = args, self.links.names_of(number)
+        # Each check that holds the container may compute with it, whichever way it got it.
+        trusted = [self._objects.may(f"put objects into {name}") for name in names] if holds_handle(content) else []
+        if names and all(trusted) and self._caller.may_change(names[0]):
+            self.links.refill(number, content)
+        else:
+            self.links.forget(number)
         return Done(Packed())
 
-    def _reply(self, operation: str, target: Exposed, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Done:
+    def _reply(
+        self, operation: str, target: Exposed, args: tuple[Any, ...], kwargs: dict[str, Any], crossing: Crossing
+    ) -> Done:
         """Runs in the confined thread, since even describing a result may run the test's code."""
         done = Done(Packed())
         try:
@@ -98,10 +121,8 @@ class Callbacks:
             if isinstance(error, OSError) and error.errno in _DENIALS and not is_mock(target.value):
                 self.denial = str(error)
             result, done.raised = error, Raised([], "")
-        if operation == "getattr" and is_container(result):
-            done.loan = self.new_loan(_attribute_of(target.value, args[0]))
-            self.loans.lend(done.loan, result)
         packer = Packer(self._exposure.describe, share=True)
+        packer.link = crossing.sending
         done.payload = packer.finish(packer.pack(result))
         return done
 
@@ -122,6 +143,8 @@ class Callbacks:
             case "copy" | "deepcopy", ():  # a copy would count its uses where the test doesn't look
                 is_fair = self._objects.may(f"copy {type(value).__name__}")
                 return getattr(copy, operation)(value) if is_fair and target.access is Access.PUBLIC else value
+            case "signature", ():
+                return parameters_of(value)
             case _ if operation in _ON_ANY:
                 raise Junk
         is_a_change = operation in ("setitem", "delitem", *IN_PLACE)

@@ -4,28 +4,45 @@ So `type`, `isinstance` and `issubclass` need no help, and a test can derive a c
 subclass gets a twin in the child, which has its objects and calls the test's methods back.
 """
 
+import collections.abc
 import contextlib
 import copy
+import copyreg
 import dataclasses
 import functools
-from abc import ABC
+import numbers
+import sys
+from abc import ABC, ABCMeta
+from collections.abc import Iterable
 from enum import Enum, EnumType
 from types import FunctionType
 from typing import Any
 
+from grader.sandbox.host.askers import is_a_checks
 from grader.sandbox.host.handles import (
+    ALWAYS_THERE,
     DATACLASS_ATTRIBUTES,
     Handle,
     Identity,
+    class_of,
     forward,
+    has_method,
     is_local,
+    reduced,
     signature_of,
     special_methods,
 )
 from grader.sandbox.host.profile import Origin
+from grader.sandbox.protocol.operations import DATACLASS_SETTINGS
 
 _IDENTITY = "_remote_class"
 _ASKED = ("__init__", "__doc__", "__members__", "__annotations__", "__match_args__", "__abstractmethods__")
+_OF_ITS_DEFINITION = ("__dict__", "__slots__", "__bases__", "__new__")
+_ABSTRACT = {
+    f"{each.__module__}.{each.__name__}": each
+    for each in (ABC, *(getattr(module, name) for module in (collections.abc, numbers) for name in module.__all__))
+    if isinstance(each, ABCMeta)
+}
 _METHODS = (FunctionType, property, classmethod, staticmethod)
 _NOT_FOR_THE_TWIN = ("__module__", "__qualname__", "__classcell__", "__slots__", "__dict__", "__weakref__", "__new__")
 _attribute = type.__getattribute__
@@ -51,6 +68,10 @@ class ClassHandle(type):
             return signature_of(cls)
         if name in DATACLASS_ATTRIBUTES:
             return _as_dataclass(cls)[name]
+        if name in _OF_ITS_DEFINITION and is_a_checks(sys._getframe(1)) and not cls._remote.make:
+            return _definition(cls, name)
+        if name in ALWAYS_THERE and not _is_a_tests_method(cls, name) and not has_method(cls, name):
+            raise AttributeError(name)
         if (is_local(name) and name not in _ASKED) or _is_a_tests_method(cls, name):
             return _attribute(cls, name)
         return cls._remote.owner.operate(cls, "getattr", name)
@@ -109,9 +130,22 @@ def class_handle(identity: Identity, bases: list[type], classes: list[str], meth
     if "enum.Enum" in classes:
         return _EnumHandle(name, (*(bases or [Handle]), Enum), space)
     made = ClassHandle(name, tuple(bases) or (Handle,), space)
-    if "abc.ABC" in classes:
-        ABC.register(made)  # type: ignore[arg-type]
+    for each in _ABSTRACT.keys() & classes:
+        _ABSTRACT[each].register(made)  # type: ignore[arg-type]
     return made
+
+
+copyreg.pickle(ClassHandle, reduced)
+copyreg.pickle(_EnumHandle, reduced)
+
+
+def _definition(kind: ClassHandle, name: str) -> Any:
+    """What the student's class has itself, where its stand-in has something else."""
+    if name == "__dict__":
+        return kind._remote.owner.operate(kind, "namespace")
+    if name == "__bases__":
+        return tuple(object if each is Handle else each for each in _attribute(kind, name))
+    return kind._remote.owner.operate(kind, "getattr", name)
 
 
 def is_of_a_tests_subclass(value: Any) -> bool:
@@ -170,6 +204,8 @@ class _Inherited:
 
 
 def _twins_attribute(self: Handle, name: str) -> Any:
+    if name == "__class__":
+        return class_of(self, sys._getframe(1))
     if is_local(name) or _is_a_tests_method(type(self), name):
         return object.__getattribute__(self, name)
     raise AttributeError(name)  # which leads to `Handle.__getattr__`
@@ -185,14 +221,23 @@ def _is_a_tests_method(kind: type, name: str) -> bool:
 def _as_dataclass(kind: ClassHandle) -> dict[str, Any]:
     """What `dataclasses.fields`, `asdict` and `replace` need of a class."""
     template = _template()
-    fields = {}
     try:
-        for name, is_argument in kind._remote.owner.operate(kind, "fields"):
-            field = fields[name] = copy.copy(template.__dataclass_fields__["x"])
-            field.name, field.init = name, is_argument
+        given, settings = kind._remote.owner.operate(kind, "fields")
     except TypeError:
         raise AttributeError("__dataclass_fields__") from None
-    return {"__dataclass_fields__": fields, "__dataclass_params__": template.__dataclass_params__}
+    fields = [_changed(template.__dataclass_fields__["x"], each, dataclasses.Field.__slots__) for each in given]
+    return {
+        "__dataclass_fields__": {each.name: each for each in fields},
+        "__dataclass_params__": _changed(template.__dataclass_params__, settings, DATACLASS_SETTINGS),
+    }
+
+
+def _changed(template: Any, values: dict[str, Any], names: Iterable[str]) -> Any:
+    made = copy.copy(template)
+    for name in names:
+        if name in values and not name.startswith("_"):
+            setattr(made, name, values[name])
+    return made
 
 
 @functools.cache

@@ -138,7 +138,10 @@ class ConfinedThread:
     def _wait(self, receive: Callable[[], Any], others: _Inbox) -> Any:
         """Do the other thread's jobs until it says how ours ended."""
         while callable(message := receive()):
-            others.put(_attempt(message))
+            outcome = _attempt(message)
+            del message  # or its arguments would seem to be held by the test
+            others.put(outcome)
+            del outcome
         if message is None:
             raise _Abandoned
         if others is self._jobs and len(self._judges) == 1:

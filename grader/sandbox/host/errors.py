@@ -10,23 +10,32 @@ from grader.sandbox.host import incidents
 from grader.sandbox.protocol.messages import clean
 
 FRAMEWORKS = ("unittest", "doctest", "bdb", "_pytest", "pytest", "pluggy", "hypothesis", "grader")
-_NAME, _TEXT = "_remote_name", "_remote_text"
+_NAME, _TEXT, OBJECT = "_remote_name", "_remote_text", "_remote_object"
 _OURS = ("incident", "in_subtest")
 
 
 class ErrorClasses:
-    """The judge's classes for one student's exceptions. `may` says whether the reference raised a library's too."""
+    """The judge's classes for one student's exceptions.
 
-    def __init__(self, libraries: Collection[str], may: Callable[[str], bool]) -> None:
+    `may` says whether the reference raised a library's too, and `make` has the child call a class.
+    """
+
+    def __init__(self, libraries: Collection[str], may: Callable[[str], bool], make: Callable[..., Any]) -> None:
         self._libraries = libraries
         self._may = may
+        self._make = make
         self._classes: dict[str, type[Exception]] = {}
 
     def named(self, name: str, bases: list[Any]) -> type[Exception]:
         """The class with this dotted name: a built-in, a library's, or else a new one that only has the name."""
         if name not in self._classes:
-            self._classes[name] = incidents.known_type(name) or self._librarys(name) or _mirror(name, bases)
+            self._classes[name] = incidents.known_type(name) or self._librarys(name) or _mirror(name, bases, self._make)
         return self._classes[name]
+
+    def of_warning(self, names: list[str]) -> type[Warning]:
+        """The nearest of a warning's classes that the test can know."""
+        known = (self._classes.get(name) or incidents.known_type(name) for name in names)
+        return next((each for each in known if each and issubclass(each, Warning)), Warning)
 
     def _librarys(self, name: str) -> type[Exception] | None:
         module, _, attribute = name.rpartition(".")
@@ -45,14 +54,21 @@ def students_name(kind: type) -> str:
     return name
 
 
+def is_rebuilt(value: object) -> bool:
+    """Whether this is an exception that came from a child."""
+    return isinstance(value, Exception) and _TEXT in vars(value)
+
+
 def rebuild(kind: type[Exception], text: str, args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
     """An exception that says what the child's did, and has its arguments and attributes."""
     error = _blank(kind, args, attributes)
     vars(error)[_TEXT] = text
-    if clean(error, 4000) == text:
-        return error
-    space = {"__module__": kind.__module__, "__str__": lambda _: text}
-    return _blank(type(kind.__name__, (kind,), space), args, attributes)
+    if clean(error, 4000) != text:
+        space = {"__module__": kind.__module__, "__str__": lambda _: text}
+        error = _blank(type(kind.__name__, (kind,), space), args, attributes)
+    if isinstance(cause := attributes.get("__cause__"), Exception):
+        error.__cause__ = cause
+    return error
 
 
 def _blank(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
@@ -68,19 +84,29 @@ def _blank(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, A
     return error
 
 
-def _mirror(name: str, bases: list[Any]) -> type[Exception]:
+def _mirror(name: str, bases: list[Any], make: Callable[..., Any]) -> type[Exception]:
     if not all(isinstance(each, type) and issubclass(each, Exception) for each in bases):
         raise ValueError("not a class of exceptions")
     module, _, attribute = name.rpartition(".")
-    space = {_NAME: name, "__module__": module, "__str__": _text_of, "__init__": _keep_arguments}
-    return type(attribute, tuple(dict.fromkeys(bases)) or (Exception,), space)
+
+    def initialise(error: Exception, /, *args: Any, **kwargs: Any) -> None:
+        """For a test that makes one of the student's exceptions itself, as a mock's `side_effect`."""
+        if isinstance(made := make(mirror, *args, **kwargs), Exception):
+            error.args = made.args
+            vars(error).update(vars(made))
+
+    space = {_NAME: name, "__module__": module, "__str__": _text_of, "__init__": initialise, "__getattr__": _attribute}
+    mirror = type(attribute, tuple(dict.fromkeys(bases)) or (Exception,), space)
+    return mirror
 
 
 def _text_of(error: Exception) -> str:
     return vars(error).get(_TEXT, BaseException.__str__(error))  # type: ignore[no-any-return]
 
 
-def _keep_arguments(error: Exception, *args: Any, **kwargs: Any) -> None:
-    """For a test that makes one of the student's exceptions itself, as a mock's `side_effect`."""
-    error.args = args
-    vars(error).update(kwargs)
+def _attribute(error: Exception, name: str) -> Any:
+    """The methods, properties and private attributes of the child's exception."""
+    if OBJECT in vars(error) and not name.startswith(("__", "_remote", *_OURS)):
+        with contextlib.suppress(TypeError):  # its process has ended
+            return getattr(vars(error)[OBJECT], name)
+    raise AttributeError(f"{type(error).__name__!r} object has no attribute {name!r}")

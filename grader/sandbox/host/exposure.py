@@ -4,9 +4,11 @@ A library's objects are copied over. The rest stay, and no attribute leads from 
 records of its mocks. `guest/callbacks.py` is the other side.
 """
 
+import inspect
 import io
 import pickle
 import sys
+from collections import abc
 from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
 from types import CellType, CodeType, FrameType, FunctionType, ModuleType, TracebackType
@@ -18,11 +20,14 @@ from grader.sandbox.host.classes import ClassHandle
 from grader.sandbox.host.errors import FRAMEWORKS, students_name
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import clean
-from grader.sandbox.protocol.operations import PROTOCOLS, SPECIALS
+from grader.sandbox.protocol.operations import PROTOCOLS, SPECIALS, identity_of
 
 _INNER_WORKINGS = (FrameType, TracebackType, CodeType, CellType, ModuleType)
-_STREAMS = (io.TextIOBase, io.BufferedIOBase, io.RawIOBase)
-_LABELS = ("__name__", "__qualname__", "__doc__")
+_KINDS = (
+    *(io.TextIOBase, io.BufferedIOBase, io.RawIOBase),
+    *(abc.MutableMapping, abc.Mapping, abc.MutableSequence, abc.Sequence, abc.MutableSet, abc.Set),
+)
+_LABELS = ("__name__", "__qualname__", "__doc__", "__module__")
 
 
 class Access(Enum):
@@ -45,10 +50,11 @@ class Exposure:
     """The test's objects that one student's code has been passed, by number."""
 
     def __init__(self, libraries: Collection[str], returned: Callable[[Any], tuple[Any, ...] | None]) -> None:
+        self.copied = ""  # the class of the last estimator of which the child got a copy
         self._libraries = libraries
         self._returned = returned  # describes an object that is the student's anyway
         self._exposed: list[Exposed] = []
-        self._numbers: dict[int, int] = {}  # so that an object which is passed twice equals itself
+        self._numbers: dict[object, int] = {}  # so that an object which is passed twice equals itself
 
     def describe(self, value: Any) -> tuple[Any, ...]:
         """Describe to the child a value that is not plain data: by number if it stays here, or else as a pickle."""
@@ -64,6 +70,9 @@ class Exposure:
         if isinstance(value, np.random.Generator) and hasattr(value.bit_generator, "jumped"):
             # The next call must get other numbers, but a state from the child would let it choose later inputs.
             value.bit_generator.state = value.bit_generator.jumped().state
+        if type(value) is object or self._is_library_global(value):  # nothing in it can change, so it can come back
+            return "same", self._number(value, Access.NONE), buffer.getvalue()
+        self.copied = type(value).__name__ if hasattr(value, "fit") else self.copied
         return "pickled", buffer.getvalue()
 
     def find(self, number: Any) -> Exposed:
@@ -115,13 +124,13 @@ class Exposure:
         return "object", number, kind.__name__, specials, _poses_as(value), tuple(named.items())
 
     def _number(self, value: Any, access: Access) -> int:
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._exposed)
+        if (key := identity_of(value)) not in self._numbers:
+            self._numbers[key] = len(self._exposed)
             offered = {Access.NONE: (), Access.USE: PROTOCOLS, Access.PUBLIC: SPECIALS}[access]
             defined = {name: each for base in reversed(type(value).__mro__[:-1]) for name, each in vars(base).items()}
             specials = tuple(name for name in offered if defined.get(f"__{name}__") is not None)
             self._exposed.append(Exposed(value, access, specials))
-        return self._numbers[id(value)]
+        return self._numbers[key]
 
     def _error(self, error: BaseException) -> tuple[Any, ...]:
         ours = ("_", "incident", "in_subtest")
@@ -164,11 +173,17 @@ def is_frameworks(value: Any, name: str) -> bool:
     return is_a_record or any(name in vars(each) and (each is type or _top(each) in FRAMEWORKS) for each in inherited)
 
 
+def parameters_of(function: Any) -> tuple[tuple[str, int, bool], ...]:
+    """Each parameter's name and kind, and whether it has a default. The default itself may be a secret."""
+    found = inspect.signature(function).parameters.values()
+    return tuple((each.name, int(each.kind), each.default is not each.empty) for each in found)
+
+
 def _poses_as(value: Any) -> type | None:
-    """The class that `isinstance` should find in the child: a kind of file, or a mock's `spec`."""
+    """The class that `isinstance` should find in the child: a kind of file or of collection, or a mock's `spec`."""
     if is_mock(value):
         return value.__class__ if isinstance(value.__class__, ClassHandle) else None
-    return next((each for each in _STREAMS if issubclass(type(value), each)), None)
+    return next((each for each in _KINDS if issubclass(type(value), each)), None)
 
 
 def _top(kind: type) -> str:

@@ -1,26 +1,64 @@
 """The judge's stand-ins for objects that stay in the student's process."""
 
+import contextlib
 import inspect
+import io
+import operator
+import re
 import sys
+import weakref
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from functools import lru_cache
-from types import CodeType, FunctionType, GeneratorType, MethodType
+from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from msgspec import Struct
 
+from grader.sandbox.host.askers import is_a_checks, is_ours, reads_an_attribute
 from grader.sandbox.host.patches import StandingPatches
 from grader.sandbox.host.profile import Origin
 from grader.sandbox.protocol.messages import Ref
-from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, UNARY, WITH_OPERAND
+from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, RARE, UNARY, WITH_OPERAND
 
 _FORWARDED_DUNDERS = (
     *("__name__", "__qualname__", "__dict__", "__version__", "__annotations__"),
-    *("__code__", "__defaults__", "__kwdefaults__", "__func__", "__self__"),
+    *("__code__", "__defaults__", "__kwdefaults__", "__func__", "__self__", "__wrapped__", "__closure__"),
+    *("__sklearn_clone__", "__sklearn_tags__", "__sklearn_is_fitted__"),
 )
 # `inspect` tells these by `isinstance`. No data can pass for one.
 _INSPECTED = {f"builtins.{each.__name__}": each for each in (GeneratorType, FunctionType, MethodType, CodeType)}
+# `isinstance` in a check finds these too, among the bases of an object that stayed behind.
+_BASES = {
+    f"{each.__module__}.{each.__name__}": each
+    for each in (
+        list,
+        tuple,
+        dict,
+        set,
+        frozenset,
+        str,
+        int,
+        float,
+        OrderedDict,
+        defaultdict,
+        deque,
+        property,
+        staticmethod,
+        classmethod,
+        re.Pattern,
+        io.StringIO,
+        io.BytesIO,
+    )
+}
+_BASES |= {f"_io._{each.__name__}": each for each in (io.TextIOBase, io.BufferedIOBase, io.RawIOBase, io.IOBase)}
+_COLLECTIONS = {
+    *("builtins.dict_keys", "builtins.dict_items", "builtins.mappingproxy"),
+    *("collections.abc.Set", "collections.abc.Mapping", "collections.UserList"),
+}
+# A handle has these, whether or not its object does.
+ALWAYS_THERE = frozenset(f"__{name}__" for name in (*UNARY, *WITH_OPERAND, *IN_PLACE, "bool", "contains", "exit"))
 DATACLASS_ATTRIBUTES = ("__dataclass_fields__", "__dataclass_params__")
 _BELIEVED = ("sklearn.", "matplotlib.", "mpl_toolkits.")  # no data can pass for an object of theirs
 PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
@@ -70,7 +108,7 @@ class Handle:
     handle equals only itself.
     """
 
-    __slots__ = ("_remote",)
+    __slots__ = ("__weakref__", "_remote")
     _remote: Identity
 
     @property
@@ -81,16 +119,15 @@ class Handle:
     def _remote_type(self) -> str:
         return self._remote.classes[0].rpartition(".")[2] if self._remote.classes else "function"
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """What `isinstance` goes by, beside its type. Of a library's classes, only a few are believed."""
-        classes = self._remote.classes
-        if classes and classes[0] in _INSPECTED:
-            return _INSPECTED[classes[0]]
-        known = [_believed_class(name) for name in classes]
-        if not any(known):
-            return type(self)
-        return known[0] or _named_class(classes[0], tuple(filter(None, known)), "hash" in self._remote.methods)
+    def __getattribute__(self, name: str) -> Any:
+        if name == "__class__":
+            return class_of(self, sys._getframe(1))
+        if name in ALWAYS_THERE and not has_method(self, name):
+            raise AttributeError(name)
+        if name in ("__init__", "__module__") and is_a_checks(sys._getframe(1)):
+            with contextlib.suppress(TypeError):  # its process has ended
+                return self._remote.owner.operate(self, "getattr", name)
+        return object.__getattribute__(self, name)
 
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
@@ -150,6 +187,51 @@ class Handle:
     def __deepcopy__(self, _: object) -> Any:
         return self._remote.owner.operate(self, "deepcopy")
 
+    def __reduce_ex__(self, _: object) -> tuple[Any, ...]:
+        return reduced(self)
+
+
+def class_of(handle: Handle, asker: FrameType) -> type:
+    """What `isinstance` goes by, beside a handle's type. Of a library's classes, only a few are believed."""
+    classes = handle._remote.classes
+    if classes and classes[0] in _INSPECTED:
+        return _INSPECTED[classes[0]]
+    if type(type(handle)) is not type and reads_an_attribute(asker):  # of a class of the student's
+        return type(handle)
+    known = [_believed_class(name) for name in classes]
+    if any(known):
+        return known[0] or _named_class(classes[0], tuple(filter(None, known)), "hash" in handle._remote.methods)
+    built_in = next((_BASES[name] for name in classes if name in _BASES), None)
+    return built_in if built_in and not is_ours(asker) else type(handle)  # we must never take a handle for data
+
+
+def has_method(handle: Any, name: str) -> bool:
+    """Whether the object has one of the special methods that every handle has."""
+    try:
+        return handle._remote.owner.operate(handle, "hasattr", name) is True
+    except TypeError:  # its process has ended
+        return False
+
+
+def is_collection(identity: Identity) -> bool:
+    """Whether an object that is no built-in container equals one with the same contents, as a dict's keys do."""
+    return not _COLLECTIONS.isdisjoint(identity.classes)
+
+
+def reduced(handle: Any) -> tuple[Any, ...]:
+    """How a check pickles a handle. The child makes the pickle, and only a child ever loads it."""
+    owner = handle._remote.owner
+    _pickling_owners[id(owner)] = owner
+    return _loaded, (id(owner), bytes(owner.operate(handle, "pickle")))
+
+
+def _loaded(owner_id: int, content: bytes) -> Any:
+    owner = _pickling_owners[owner_id]
+    return owner.operate(owner.objects.module, "unpickle", content)
+
+
+_pickling_owners: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
 
 def is_local(name: str) -> bool:
     """Whether an attribute is the stand-in's own business."""
@@ -194,7 +276,11 @@ def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
         match self._remote.owner.operate(self, operation, other):
             case (answer,):
                 return answer
-        return NotImplemented
+            case ():
+                return NotImplemented
+        # The object's own answer is not trusted, but its contents are data like any other.
+        contents = self._remote.owner.operate(self, "contents") if is_collection(self._remote) else None
+        return getattr(operator, operation)(contents, other) if type(contents) in (set, dict, list) else NotImplemented
 
     return compared
 
@@ -229,12 +315,18 @@ def handle_for(identity: Identity, kind: type[Handle] | None = None) -> Handle:
 
 @lru_cache(maxsize=256)
 def _handle_class(name: str, methods: frozenset[str]) -> type[Handle]:
-    return type(name, (Handle,), special_methods(methods))
+    return type(name, (Handle,), special_methods(methods) | ({"__get__": _bound} if name == "function" else {}))
+
+
+def _bound(function: Any, instance: Any, _: type | None = None) -> Any:
+    """A student's function becomes a method in a test's class, as any function does."""
+    is_plain = function._remote.classes[:1] == ["builtins.function"]
+    return MethodType(function, instance) if is_plain and instance is not None else function
 
 
 def special_methods(methods: frozenset[str]) -> dict[str, Any]:
     """The namespace of a class of handles whose objects have these special methods."""
-    space: dict[str, Any] = {f"__{name}__": forward(name) for name in OPTIONAL if name in methods}
+    space: dict[str, Any] = {f"__{name}__": forward(name) for name in (*OPTIONAL, *RARE) if name in methods}
     if not methods.isdisjoint(("contains", "iter", "getitem")):
         space["__contains__"] = _contains
     if not methods.isdisjoint(("array", "iter", "getitem", "float")):

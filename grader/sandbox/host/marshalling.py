@@ -12,8 +12,9 @@ from grader.sandbox.host.profile import CHANGED_ARGUMENT, Origin
 from grader.sandbox.host.trace import Call
 from grader.sandbox.protocol import mutations
 from grader.sandbox.protocol.channel import Junk
+from grader.sandbox.protocol.links import Crossing, is_alike
 from grader.sandbox.protocol.messages import Done, Packed, Raised
-from grader.sandbox.protocol.wire import REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
+from grader.sandbox.protocol.wire import MUTABLE, REFUSALS, TOO_BIG, Packer, Unpacker, Unsendable
 
 
 class Reply(Struct):
@@ -46,19 +47,28 @@ class Marshaller:
         packer = Packer(self.exposure.describe, share=True)
         return packer.finish(packer.pack(value))
 
-    def unpack(self, payload: Packed, origins: list[Origin], root: str) -> Any:
+    def unpack(self, payload: Packed, origins: list[Origin], crossing: Crossing, root: str) -> Any:
         """What the code passes to a callback. It is not yet vetted."""
-        return self._unpack(self._unpacker(payload, origins, root))
+        return self._unpack(self._unpacker(payload, origins, root, crossing))
 
-    def pack_arguments(self, call: Call) -> tuple[Packed, list[Any]]:
+    def pack_arguments(self, call: Call, crossing: Crossing) -> tuple[Packed, list[Any]]:
         """The packed arguments, and the mutable values among them, at which the reply may point."""
         packer = Packer(self.exposure.describe, share=True)
+        packer.link = crossing.sending
         args = tuple(self._given.for_the_child(each, self.scratch) for each in call.args)
         kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in call.kwargs.items()}
         return packer.finish(packer.pack((args, kwargs))), packer.shared
 
     def unpack_reply(
-        self, done: Done, call: Call, origins: list[Origin], root: str, shared: list[Any], *, on_copies: bool
+        self,
+        done: Done,
+        call: Call,
+        origins: list[Origin],
+        root: str,
+        shared: list[Any],
+        crossing: Crossing,
+        *,
+        on_copies: bool,
     ) -> Reply:
         """Unpack the result, and change the arguments as the code did.
 
@@ -66,19 +76,19 @@ class Marshaller:
         """
         if done.refusal:
             return Reply(done, refusal=done.refusal if done.refusal in REFUSALS else TOO_BIG)
-        contents = self._open(done, origins, root, shared)
+        contents = self._open(done, origins, root, shared, crossing)
         reply = Reply(done)
         reply.mutated_input = self._objects.mutates_input(origins, contents.result, changed=bool(contents.changes))
         if reply.mutated_input and on_copies:
             copies = mutations.copies(shared)  # the result may point at them
-            contents = self._open(done, origins, root, copies)
+            contents = self._open(done, origins, root, copies, crossing)
             self._copy_back(contents.changes, copies)
         else:
             reply.changed = self._copy_back(contents.changes, shared)
             if any(mutations.has_gaps(shared[number]) for number in reply.changed):
                 # A view of such an array is a copy, and was taken before the change.
-                contents.result = self._open(done, origins, root, shared).result
-        reply.result = contents.result
+                contents.result = self._open(done, origins, root, shared, crossing).result
+        reply.result = contents.result if done.argument is None else _as_given(contents.result, call, done.argument)
         if contents.points_at_containers:
             # Pointers could tie the arguments into a cycle, or into something too large to compare.
             reply.refusal = _why_unsendable(
@@ -92,14 +102,16 @@ class Marshaller:
             return own
         return self._objects.error_from(parts)
 
-    def _open(self, done: Done, origins: list[Origin], root: str, shared: list[Any]) -> _Contents:
-        unpacker = self._unpacker(done.payload, origins, root, shared)
+    def _open(self, done: Done, origins: list[Origin], root: str, shared: list[Any], crossing: Crossing) -> _Contents:
+        unpacker = self._unpacker(done.payload, origins, root, crossing, shared)
         match self._unpack(unpacker):
             case (result, list(changes)):
                 return _Contents(result, changes, unpacker.points_at_containers)
         raise Junk
 
-    def _unpacker(self, payload: Packed, origins: list[Origin], root: str, shared: list[Any] | None = None) -> Unpacker:
+    def _unpacker(
+        self, payload: Packed, origins: list[Origin], root: str, crossing: Crossing, shared: list[Any] | None = None
+    ) -> Unpacker:
         def foreign(description: Any) -> Any:
             match description:
                 case ("yours", number):
@@ -107,6 +119,7 @@ class Marshaller:
             return self._objects.adopt(description, origins, root)
 
         unpacker = Unpacker(payload, foreign, shared)
+        unpacker.link = crossing.received
         unpacker.path = lambda text: path_class(self.scratch())(text)
         return unpacker
 
@@ -125,6 +138,12 @@ class Marshaller:
                 case _:
                     raise Junk
         return tuple(number for number, _ in changes)
+
+
+def _as_given(result: Any, call: Call, position: int) -> Any:
+    """The test's own value in place of its copy, so that `f(x) is x` can hold for a tuple, a text or a date."""
+    given = (*call.args, *call.kwargs.values())[position:][:1]
+    return given[0] if given and type(result) not in MUTABLE and is_alike(given[0], result) else result
 
 
 def _why_unsendable(value: Any) -> str:

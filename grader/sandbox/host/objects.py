@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.sandbox.host import errors
 from grader.sandbox.host.classes import ClassHandle, class_handle
-from grader.sandbox.host.handles import Handle, Identity, Items, Opaque, Owner, handle_for
+from grader.sandbox.host.handles import Handle, Identity, Items, Opaque, Owner, handle_for, is_collection
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.profile import (
     ANYWHERE,
@@ -23,7 +23,7 @@ from grader.sandbox.host.profile import (
 from grader.sandbox.host.trace import Trace
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import THE_MODULE, Loaded, Ref
-from grader.sandbox.protocol.operations import COMPARISONS, QUESTIONS, REFLECTED
+from grader.sandbox.protocol.operations import COMPARISONS, ITSELF, QUESTIONS, REFLECTED
 
 _MAX_CONVERSIONS = 2000
 _ANY_HANDLE = (Handle, ClassHandle)
@@ -53,10 +53,11 @@ class Objects:
         self._remote = remote
         self._generation = 0
         self._handles: dict[Ref, Any] = {}
-        self._error_classes = errors.ErrorClasses(libraries, self.may)
+        self.error_classes = errors.ErrorClasses(libraries, self.may, self._make_error)
         self.module = handle_for(Identity(remote, THE_MODULE, [Origin("the module")], ""))
         self._adopted = False  # until then, no value needs searching
         self._conversions = 0
+        self._errors_sent: dict[int, Exception] = {}  # by the id of the handle that went in its place
         self._plain: set[str] = set()  # the globals that are plain functions
         self.defined_as: dict[str, str] = {}  # in a package: each function's name in the module that defines it
         self._first_names: dict[str, str] = {}  # by that name
@@ -130,7 +131,10 @@ class Objects:
         """The stand-in for an object that the child described. Anything malformed raises."""
         match description:
             case ("exception", str(name), list(bases)):
-                return self._error_classes.named(name[:400], bases)
+                return self.error_classes.named(name[:400], bases)
+            case ("error", tuple(parts)):
+                self._adopted = True
+                return self.error_from(parts)
             case ("class", *_):
                 handle: Any = self._class(description, root)
             case ("instance", int() | str() as ref, ("class", _, list(classes), list(methods), _) as of):
@@ -188,6 +192,12 @@ class Objects:
 
     def describe(self, value: Any) -> tuple[Any, ...] | None:
         """Tell the child which of its objects a handle means. None for any other value."""
+        if issubclass(type(value), Exception) and errors.students_name(type(value)):
+            behind = vars(value).get(errors.OBJECT)
+            if behind is None or self.is_lost(behind):
+                return None
+            self._errors_sent[id(behind)] = value
+            value = behind
         if not issubclass(type(value), _ANY_HANDLE):
             return None
         self.require_alive(value)
@@ -197,10 +207,18 @@ class Objects:
         """The exception that the child sent as `ErrorParts`. Raises Junk."""
         match parts:
             case (type() as kind, str(text), tuple(args), dict(attributes)) if issubclass(kind, Exception):
+                if id(behind := attributes.pop(ITSELF, None)) in self._errors_sent:
+                    return self._errors_sent[id(behind)]
                 vetted = {str(name): self.vet(value, [Origin(str(name))]) for name, value in attributes.items()}
                 with contextlib.suppress(Exception):
-                    return errors.rebuild(kind, text[:4000], self.vet(args, [ERROR_ARGUMENT]), vetted)
+                    error = errors.rebuild(kind, text[:4000], self.vet(args, [ERROR_ARGUMENT]), vetted)
+                    if isinstance(behind, Handle):
+                        vars(error)[errors.OBJECT] = behind
+                    return error
         raise Junk
+
+    def _make_error(self, kind: type, /, *args: Any, **kwargs: Any) -> Any:
+        return self._remote.operate(self.module, "make", kind, *args, **kwargs)
 
     def may_operate(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> bool:
         """Whether to pass on an operation that could decide a test. In the reference's run, record it."""
@@ -256,7 +274,7 @@ class Objects:
 
     def _record_positions(self, value: Any, origins: list[Origin]) -> None:
         items = enumerate(value) if isinstance(value, tuple) else [(ANYWHERE, value)]
-        found = [at for at, item in items if _holds_handle(item)] if self._adopted else []
+        found = [at for at, item in items if holds_handle(item)] if self._adopted else []
         for origin in origins:
             positions = self.profile.objects_at.setdefault(origin, [])
             positions += [at for at in found if at not in positions]
@@ -265,7 +283,7 @@ class Objects:
         """A value without handles. Each becomes its data, if `convert` is set and it has any, or else `Opaque`."""
         if isinstance(value, _ANY_HANDLE):
             return self._as_data(value) if convert else self._opaque(value)
-        if not _holds_handle(value):
+        if not holds_handle(value):
             return value
         if isinstance(value, dict):
             return {
@@ -332,7 +350,7 @@ def _why_unanswerable(identity: Identity, operation: str, args: tuple[Any, ...])
     kind = f"a `{identity.classes[0]}`, which stays in the student's process and there equals only itself"
     if operation == "hash" and has_equality and not is_callable and not identity.is_key:
         return f"hashes {kind}. Use its attributes or its `str` in a set or as a key."
-    if operation in ("eq", "ne"):
+    if operation in ("eq", "ne") and not is_collection(identity) and identity.classes[0] != "builtins.method":
         (other,) = args
         if has_equality and other is not None:
             return f"compares {kind}. Compare its attributes, or its `str` or `list`."
@@ -345,13 +363,19 @@ def _like(original: list[Any] | tuple[Any, ...] | deque[Any], items: list[Any]) 
     return original._make(items) if hasattr(original, "_make") else type(original)(items)
 
 
-def _holds_handle(value: Any) -> bool:
+def is_handle(value: Any) -> bool:
+    """Whether this stands for an object or a class in the student's process."""
+    return issubclass(type(value), _ANY_HANDLE)
+
+
+def holds_handle(value: Any) -> bool:
+    """Whether a value is a handle, or has one inside it."""
     if isinstance(value, dict):
-        return any(map(_holds_handle, [*value, *value.values()]))
+        return any(map(holds_handle, [*value, *value.values()]))
     if isinstance(value, list | tuple | set | frozenset | deque):
-        return any(map(_holds_handle, value))
+        return any(map(holds_handle, value))
     if isinstance(value, slice):
-        return _holds_handle((value.start, value.stop, value.step))
+        return holds_handle((value.start, value.stop, value.step))
     if isinstance(value, np.ndarray):
-        return value.dtype.hasobject and any(map(_holds_handle, value.flat))
-    return isinstance(value, _ANY_HANDLE)
+        return value.dtype.hasobject and any(map(holds_handle, value.flat))
+    return isinstance(value, _ANY_HANDLE) or errors.is_rebuilt(value)  # whose attributes could be anything

@@ -63,7 +63,7 @@ def result_origins(origins: Sequence[Origin], operation: str, args: tuple[Any, .
             return [Origin(str(args[-1]))]
         case "copy" | "deepcopy":
             return list(origins)
-    if operation in QUESTIONS or operation in ("dir", "exit", "fields", "subclass"):
+    if operation in QUESTIONS or operation in ("dir", "exit", "hasattr", "pickle", "subclass"):
         return [ANSWER]
     return list(dict.fromkeys(Origin(f"{each.split()[0]} {operation}") for each in origins))
 

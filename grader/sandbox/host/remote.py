@@ -6,12 +6,12 @@ import functools
 import linecache
 import os
 import threading
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
-from grader.sandbox.host import incidents
+from grader.sandbox.host import incidents, logs
 from grader.sandbox.host.callbacks import Callbacks
 from grader.sandbox.host.confined import ConfinedThread, current_thread
 from grader.sandbox.host.failures import Failures
@@ -26,7 +26,7 @@ from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
 from grader.sandbox.host.trace import Call, Trace
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.loans import is_container
+from grader.sandbox.protocol.links import Crossing
 from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
 from grader.sandbox.protocol.operations import RESTRICTED
 
@@ -64,6 +64,7 @@ class Remote:
         self.mutated_input = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
         self.has_secrets = False  # hidden inputs have been sent, so what the code says could carry them
+        self.shows_logs = False  # the checks look at what is logged
         self.disk_was_full = False
         self.first_load: Loaded | None = None
         self._job = job
@@ -121,6 +122,15 @@ class Remote:
         with self._one_call:
             self._closed = True
             self._end_child()
+
+    @contextlib.contextmanager
+    def silent(self) -> Iterator[None]:
+        """Within this block the student's objects answer nothing, as after `close`."""
+        before, self._closed = self._closed, True
+        try:
+            yield
+        finally:
+            self._closed = before
 
     def restart(self) -> None:
         """End the child, so that the next operation has a new one."""
@@ -234,6 +244,16 @@ class Remote:
             if self._surroundings:
                 self._surroundings.lift()
 
+    def send_changes(self) -> None:
+        """Send the child the containers that both sides hold, and that the test has changed."""
+        for number, content in self.callbacks.links.changes():
+            self._operate(self.objects.module, "refill", (number, content), {})
+
+    @property
+    def copied_estimator(self) -> str:
+        """The class of the last estimator that the code was given a copy of, or ""."""
+        return self._marshaller.exposure.copied
+
     def may_change(self, what: str) -> bool:
         """Whether to make a change that the code has made to an object of the test's."""
         if self.may(f"change {what}"):
@@ -262,8 +282,8 @@ class Remote:
         if operation == "getattr" and args == ("__code__",):
             _offer_sources(self._job)
         process = self._running()
-        if self.callbacks.loans and operation != "refill":
-            self._return_loans()
+        if self.callbacks.links and operation != "refill":
+            self.send_changes()
         self.objects.require_alive(handle)
         call = Call(display_name(identity.origins[0]), args, kwargs, operation=operation, target=handle)
         call.root = identity.root
@@ -273,40 +293,28 @@ class Remote:
         if self.on_operation and operation != "method":  # a `Kernel` asks for that, and no test
             self.on_operation(call)
         origins = self.objects.result_origins(identity, operation, args)
-        request = self._request(identity, operation, args)
+        request = self._request(identity, operation)
         reply = self._guarded(lambda: self._exchange(process, identity, request, call, origins))
-        self.trace.add_output(reply.done)
+        self.trace.add_output(reply.done, self.objects.error_classes.of_warning)
+        if self.shows_logs:
+            logs.repeat(reply.done.records)
         if reply.refusal:
             self.stop(Incident("error", f"Your result {reply.refusal}."))
         if reply.done.raised:
             self._raise(reply.done.raised, reply, identity.root, operation)
         call.result, call.returned = self.objects.vet(reply.result, origins), True
-        if request.loan:
-            loans = self.callbacks.loans
-            (loans.share if request.lasting else loans.borrow)(
-                request.loan, args[-1] if operation == "patch" else call.result
-            )
         return call.result
 
     def _is_unwritten(self, identity: Identity) -> bool:
         return identity.is_named and (identity.class_name in self._unwritten or identity.root in self._unwritten)
 
-    def _request(self, target: Identity, operation: str, args: tuple[Any, ...]) -> Do:
-        """A request without its arguments. A container that is read or patched in is a loan."""
+    def _request(self, target: Identity, operation: str) -> Do:
+        """A request without its arguments."""
         request = Do(operation, target.ref, Packed(), None, self._job.forbidden_in(target.root), _errstate())
         request.wants_exit = operation == "call" and not self.has_secrets
-        if operation == "patch" and is_container(args[-1]):
-            request.loan, request.lasting = self.callbacks.new_loan(f"patched {args[0]}"), True
-        elif operation == "value" and self.importing:  # the test module keeps it
-            request.loan, request.lasting = self.callbacks.new_loan(f"global {target.ref}"), True
-        elif operation in ("getattr", "value"):
-            request.loan = self.callbacks.new_loan()
+        request.lasting = operation == "patch" or self.importing
+        request.log_levels = logs.log_levels() if self.shows_logs else None
         return request
-
-    def _return_loans(self) -> None:
-        """Send the child those of its containers that the test has changed."""
-        for number, container in self.callbacks.loans.changes():
-            self._operate(self.objects.module, "refill", (number, container), {})
 
     def _end_thread(self) -> None:
         if self._thread:
@@ -331,6 +339,7 @@ class Remote:
             except Stop as stop:
                 self.stop(stop.incident)
             self.objects.new_generation()
+            self.callbacks.links.clear()
             if self.first_load is None:
                 self.first_load = loaded
                 self._functions = set(loaded.functions)
@@ -366,15 +375,14 @@ class Remote:
         if self._surroundings:
             self._changes = self._surroundings.changes(process.scratch)
             request.surroundings = self._marshaller.pack(tuple(self._changes)) if any(self._changes) else None
-        request.payload, shared = self._marshaller.pack_arguments(call)
+        crossing = Crossing(self.callbacks.links)
+        request.payload, shared = self._marshaller.pack_arguments(call, crossing)
         request.expects_data = self.objects.expects_data(origins)
         request.seed = call.seed = self.next_seed()
         try:
             process.send(request)
             while isinstance(message := process.receive(), Do):
                 answer = self.callbacks.answer(message, functools.partial(self._marshaller.unpack, root=target.root))
-                if self.callbacks.loans:
-                    self._return_loans()
                 process.send(answer)
                 if process is not self._process:
                     raise Junk
@@ -389,7 +397,14 @@ class Remote:
             raise
         if not isinstance(message, Done):
             raise Junk
-        reply = self._marshaller.unpack_reply(message, call, origins, target.root, shared, on_copies=self.on_copies)
+        reply = self._marshaller.unpack_reply(
+            message, call, origins, target.root, shared, crossing, on_copies=self.on_copies
+        )
+        crossing.watch_only(
+            message.held,
+            lambda number: f"argument of {origins[0]}" if number in crossing.sent else origins[0],
+            lasting=request.lasting,
+        )
         call.changed, call.exit = reply.changed, message.exit if request.wants_exit else None
         self.mutated_input |= reply.mutated_input
         return reply

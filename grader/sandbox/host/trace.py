@@ -2,11 +2,11 @@
 
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
-from grader.sandbox.host import incidents
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.process import SandboxDied
 from grader.sandbox.protocol.messages import Done
@@ -55,12 +55,11 @@ class Trace(Struct):
             self.count += 1
             self.calls[_MAX_CALLS_KEPT:] = [call]
 
-    def add_output(self, done: Done) -> None:
+    def add_output(self, done: Done, category_of: Callable[[list[str]], type[Warning]]) -> None:
         """Keep what the code printed, and repeat its prints and warnings here, where the test can capture them."""
         if done.printed or done.logged:
             self.printed = (self.printed + done.printed + done.logged)[:_MAX_PRINTED_KEPT]
             sys.stdout.write(done.printed)  # for capsys; the judge's own stdout is a sink
             sys.stderr.write(done.logged)
         for classes, text in done.warnings:
-            category: Any = incidents.nearest_type(classes.split(), Warning)
-            warnings.warn(text, category, stacklevel=5)  # the test's line
+            warnings.warn(text, category_of(classes.split()), stacklevel=5)  # the test's line

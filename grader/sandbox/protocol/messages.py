@@ -14,6 +14,7 @@ THE_MODULE = ":"  # the student's module itself
 OUT_OF_MEMORY = 86  # a child's exit code
 MAX_PRINTED = 1 << 16  # bytes that are kept of each stream, in each call
 KERNEL = "__kernel__"  # the global through which a notebook is run cell by cell
+MAX_RECORDS = 200  # that are kept of what is logged, in each call
 MAX_PLOTS = 12  # that are kept of a script's
 NOTHING = Raw(b"\xc0")
 
@@ -55,9 +56,9 @@ class Do(Struct, array_like=True, tag=0):
     errstate: dict[Short, Short] = {}  # where the test has changed how NumPy treats floating-point errors
     expects_data: bool = False  # in the result, send whatever extends a built-in type as that type
     wants_exit: bool = False  # say at which line the function returned
-    loan: int = 0  # the number under which a container is lent, if the result or a patch is one
-    lasting: bool = False  # both sides keep that container in step
+    lasting: bool = False  # the test keeps its containers, as it does a global that it imports
     surroundings: Packed | None = None  # what the test has changed in its own process, as `Changes`
+    log_levels: dict[Short, int] | None = None  # by logger, if the test wants to see what is logged
 
 
 class Done(Struct, array_like=True, tag=1):
@@ -71,7 +72,9 @@ class Done(Struct, array_like=True, tag=1):
     logged: Long = ""  # on stderr
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
     exit: tuple[Short, int] | None = None  # the module and line at which the function returned, if that was asked
-    loan: int = 0  # from the judge, as in `Do`
+    argument: int | None = None  # which of the arguments the result is, counting keywords last
+    held: Annotated[list[int], Meta(max_length=200)] = []  # the containers of request and answer that this side keeps
+    records: Annotated[list[tuple[Short, int, Long]], Meta(max_length=MAX_RECORDS)] = []  # logger, level and message
 
 
 class Load(Struct, array_like=True, tag=2):

@@ -3,8 +3,9 @@
 import copy
 import operator
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from itertools import islice
+from types import BuiltinMethodType, MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ ARITHMETIC = (
     "rshift",
 )
 IN_PLACE = tuple(f"i{name}" for name in ARITHMETIC)
-WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "divmod")
+WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "divmod", "rdivmod")
 UNARY = ("str", "float", "int", "abs", "neg", "pos", "invert", "round")
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # as asked of the right side
@@ -36,6 +37,10 @@ QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # thei
 RESTRICTED = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 # A handle has these only if its object does, so that `callable` and `isinstance(x, Iterable)` can be false.
 OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter", "index")
+# These too, but only an object that is known to have them; Python falls back on other methods without them.
+RARE = ("complex", "bytes", "floor", "ceil", "trunc", "get", "set", "delete", "set_name")
+DATACLASS_SETTINGS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
+ITSELF = "__self__"  # among an exception's attributes: the object that stays in the child
 # What student code may do to an object of the test's that has these methods, beyond using its attributes.
 PROTOCOLS = ("call", "iter", "next", "enter", "exit")  # to any: these are what it is for
 SPECIALS = (
@@ -74,10 +79,17 @@ def special_methods(kind: type) -> list[str]:
     defined = {name: each for base in reversed(kind.__mro__[:-1]) for name, each in vars(base).items()}
     found = [
         name
-        for name in (*OPTIONAL, "contains", "bool", "eq", "array", "float")
+        for name in (*OPTIONAL, *RARE, "contains", "bool", "eq", "array", "float")
         if defined.get(f"__{name}__") is not None
     ]
     return found if kind.__hash__ is None else [*found, "hash"]
+
+
+def identity_of(value: Any) -> object:
+    """What tells an object from others. A method is made anew each time that it is read, but equals the last one."""
+    if type(value) is MethodType:
+        return id(value.__self__), id(value.__func__)
+    return (id(value.__self__), value.__name__) if type(value) is BuiltinMethodType else id(value)
 
 
 def as_data(value: Any) -> Any:
@@ -96,6 +108,27 @@ def as_data(value: Any) -> Any:
     if isinstance(value, Iterable) or (hasattr(value, "__len__") and hasattr(value, "__getitem__")):
         return list(islice(value, MAX_ITEMS + 1))
     return float(value)
+
+
+def _contents(value: Any) -> Any:
+    """The built-in container to which a collection is equal."""
+    return dict(value) if isinstance(value, Mapping) else set(value) if isinstance(value, Set) else list(value)
+
+
+def _pickled(value: Any) -> bytes:
+    import pickle
+
+    return pickle.dumps(value)
+
+
+def _unpickled(_: object, content: bytes) -> Any:
+    import pickle
+
+    return pickle.loads(content)
+
+
+def _special(name: str) -> Callable[..., Any]:
+    return lambda value, *args: getattr(type(value), f"__{name}__")(value, *args)
 
 
 def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -131,11 +164,16 @@ def _signature(value: Any) -> tuple[Any, ...]:
     return parameters, given(return_annotation=found.return_annotation)
 
 
-def _fields(kind: type) -> list[tuple[str, bool]]:
-    """A dataclass's fields, each with whether `__init__` takes it."""
+def _fields(kind: Any) -> tuple[list[dict[str, Any]], dict[str, bool]]:
+    """What is set in each of a dataclass's fields, and its own settings."""
     import dataclasses
 
-    return [(each.name, each.init) for each in dataclasses.fields(kind)]
+    names = ("name", "type", "default", "default_factory", "init", "repr", "compare", "kw_only")
+    fields = [
+        {name: value for name in names if (value := getattr(each, name)) is not dataclasses.MISSING}
+        for each in dataclasses.fields(kind)
+    ]
+    return fields, {name: getattr(kind.__dataclass_params__, name) for name in DATACLASS_SETTINGS}
 
 
 def _binary(name: str) -> Any:
@@ -150,6 +188,12 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "exit": _exit,
     "signature": _signature,
     "fields": _fields,
+    "contents": _contents,
+    "namespace": lambda kind: dict(vars(kind)),
+    "make": lambda _, kind, /, *args, **kwargs: kind(*args, **kwargs),
+    "pickle": _pickled,  # the judge only keeps the bytes
+    "unpickle": _unpickled,
+    "rdivmod": _reflected(divmod),
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "inherited": lambda value, kind, name: getattr(super(kind, value), name),
@@ -157,11 +201,16 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "method": lambda kernel, name, *args: getattr(kernel, name)(*args),  # ours, and never a test's
     "value": lambda value: value,  # of a global
     "original": lambda value: value,  # the same, as it was before any patch
-    **{each.__name__: each for each in (getattr, setattr, delattr, dir, len, iter, next, reversed, float, int, abs)},
+    **{
+        each.__name__: each
+        for each in (hasattr, getattr, setattr, delattr, dir, len, iter, next, reversed, float, int, abs)
+    },
     **{each.__name__: each for each in (str, repr, format, bool, hash, round, divmod)},
     **{name: _comparison(name) for name in COMPARISONS},
     **{name: getattr(operator, name) for name in ("getitem", "setitem", "delitem", "contains")},
     **{name: getattr(operator, name) for name in ("neg", "pos", "invert", "index")},
     **{name: _binary(name) for name in (*ARITHMETIC, *IN_PLACE)},
     **{f"r{name}": _reflected(_binary(name)) for name in ARITHMETIC},
+    **{name: _special(name) for name in RARE},
+    "pow": pow,
 }

@@ -1,5 +1,6 @@
 """pandas tables and SciPy's sparse matrices as plain data. Neither library is imported until one turns up."""
 
+import contextlib
 import re
 from typing import Any
 
@@ -60,7 +61,9 @@ def _column(column: Any) -> tuple[Any, ...]:
 
 
 def _labels(index: Any) -> tuple[Any, ...]:
-    return _column(index.to_flat_index()), tuple(index.names)
+    """Its values, its names, and its step if it has one: a range's, or a frequency."""
+    step = index.step if type(index).__name__ == "RangeIndex" else getattr(index, "freqstr", None)
+    return _column(index.to_flat_index()), tuple(index.names), step
 
 
 def _checked(values: Any) -> np.ndarray:
@@ -80,9 +83,16 @@ def _values(values: np.ndarray, dtype: str, categories: Any = None, ordered: boo
     return pd.Series(_checked(values), dtype=dtype if _COLUMN_TYPE.fullmatch(dtype) else None)
 
 
-def _index(column: tuple[Any, ...], names: tuple[Any, ...]) -> Any:
+def _index(column: tuple[Any, ...], names: tuple[Any, ...], step: int | str | None) -> Any:
     import pandas as pd
 
     if len(names) > 1:
         return pd.MultiIndex.from_tuples(_checked(column[0]), names=names)
-    return pd.Index(_values(*column), name=names[0])
+    index = pd.Index(_values(*column), name=names[0])
+    if type(step) is int:
+        first = int(index[0]) if len(index) else 0
+        return pd.RangeIndex(first, first + step * len(index), step, name=names[0])
+    if type(step) is str and isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex):
+        with contextlib.suppress(ValueError):  # a calendar of its own has no name
+            index.freq = step
+    return index

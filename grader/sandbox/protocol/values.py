@@ -3,11 +3,18 @@
 import datetime as dt
 import sys
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+import numpy as np
+
 _MAX_RANGE = 800_000  # `sum` of a longer one could keep the judge busy where no signal reaches it
-TYPES = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset, type(None))
+TYPES: tuple[type, ...] = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset, type(None))
+TYPES += (object, dt.date, dt.time, dt.datetime, dt.timedelta, Fraction, Decimal, np.ndarray)
+TYPES += (np.bool_, np.int32, np.int64, np.float32, np.float64, np.complex128)
+_MISSING = {"NAType": "NA", "NaTType": "NaT"}  # pandas has one of each
 
 
 def _clock(value: Any) -> tuple[Any, ...]:
@@ -65,6 +72,8 @@ def take_apart(value: Any) -> tuple[Any, ...] | None:
     kind = type(value)
     if kind is type and value in TYPES:
         return "type", TYPES.index(value)
+    if kind.__name__ in _MISSING and value is getattr(sys.modules.get("pandas"), _MISSING[kind.__name__], None):
+        return (kind.__name__,)
     if issubclass(kind, Path) and kind.__module__.startswith("pathlib"):
         return "Path", str(value)
     if not _is_standard(value):
@@ -91,6 +100,10 @@ def put_together(parts: tuple[Any, ...], path: Callable[[str], Path]) -> Any:
     name, *fields = parts
     if name == "type":
         return TYPES[int(*fields)]
+    if name in _MISSING:
+        import pandas as pd
+
+        return getattr(pd, _MISSING[name])
     if name == "Path":
         return path(str.__str__(*fields))
     _, _, build = _KINDS[name]

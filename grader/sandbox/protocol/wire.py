@@ -14,6 +14,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import msgspec
@@ -31,10 +32,15 @@ MAX_DIGITS = 4000
 
 (LIST, TUPLE, NAMED, DICT, SET, FROZEN, ARRAY, MATRIX, OBJECTS, SCALAR, INT, COMPLEX) = range(12)
 (FRACTION, DECIMAL, SLICE, ELLIPSIS, DTYPE, TABLE, SHARED, VIEW, FOREIGN, COLLECTION, STANDARD, BYTES) = range(12, 24)
+LINKED = 24
 
+_NOT_NEW = (LINKED, SHARED, VIEW, FOREIGN)  # these could give the sender a number for something that it was not sent
 _BUILT_IN: tuple[type, ...] = (list, tuple, dict, set, frozenset, int, float, complex, str)
 _SIMPLE = (int, float, complex, str, bytearray, Fraction, Decimal, slice, np.dtype, type(...))
-_COMPARING = {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"}
+_BEHAVIOUR = {
+    *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"),
+    *("__getattr__", "__missing__", "__getitem__", "__setitem__", "__call__"),
+}
 _AS_IS = frozenset({type(None), bool, float, str, bytes})
 _COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)
 MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, bytearray, *_COLLECTIONS})
@@ -60,6 +66,7 @@ class Packer:
         self._numbers = {id(each): number for number, each in enumerate(self.shared)}
         self._foreign = foreign
         self.keeps_subclasses = True  # those of built-in types stay behind as objects, if they behave in their own way
+        self.link: Callable[[Any], int] | None = None  # gives a mutable container its number in `links.py`, or 0
         self._share = share
         self._buffers: list[bytes] = []
         self._items = self._bytes = 0
@@ -84,9 +91,15 @@ class Packer:
         if self._share and (kind in MUTABLE or tables.is_table(value)):
             self._numbers[id(value)] = len(self.shared)
             self.shared.append(value)
-            return [SHARED, self.content(value, depth)]
+            return [SHARED, self._linked(value, depth)]
         if isinstance(value, np.ndarray) and value.base is not None and (view := self._view(value)):
             return view
+        return self._linked(value, depth)
+
+    def _linked(self, value: Any, depth: int) -> Any:
+        if self.link and type(value) in MUTABLE and (number := self.link(value)):
+            tree = self.content(value, depth)
+            return tree if tree[0] in _NOT_NEW else [LINKED, number, tree]
         return self.content(value, depth)
 
     def content(self, value: Any, depth: int = 0) -> Any:
@@ -101,7 +114,7 @@ class Packer:
         if kind in _COLLECTIONS and (collection := self._collection(value, depth)):
             return collection
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
-        if may_stay and not self._share and _is_more_than_its_data(kind):
+        if may_stay and not self._share and (_is_more_than_its_data(kind) or _has_attributes(value)):
             return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
@@ -195,16 +208,30 @@ def _adds_methods(kind: type) -> bool:
 
 @lru_cache(maxsize=256)
 def _is_more_than_its_data(kind: type) -> bool:
-    """Whether a subclass of a built-in type is the student's enum, or defines comparisons that could be wrong."""
+    """Whether a subclass of a built-in type is the student's enum, or behaves in a way of its own."""
     if issubclass(kind, Enum):
         return kind.__module__.partition(".")[0] not in sys.stdlib_module_names
+    own = (vars(base) for base in kind.__mro__ if not _is_library_class(base))
     return issubclass(kind, _BUILT_IN) and any(
-        not _is_library_class(base) and not _COMPARING.isdisjoint(vars(base)) for base in kind.__mro__
+        name in _BEHAVIOUR or type(each) is property or (type(each) is FunctionType and name[0] != "_")
+        for space in own
+        for name, each in space.items()
     )
 
 
+def _has_attributes(value: Any) -> bool:
+    """Whether an object of the student's subclass of a built-in type holds more than that type does."""
+    kind = type(value)
+    is_own = issubclass(kind, _BUILT_IN) and not issubclass(kind, Enum) and not _is_library_class(kind)
+    return is_own and bool(getattr(value, "__dict__", None))
+
+
 def _is_plain_setting(setting: Any) -> bool:
-    return setting is None or type(setting) is int or (type(setting) is type and setting in values.TYPES)
+    return (
+        setting is None
+        or type(setting) is int
+        or (type(setting) is type and setting in values.TYPES and setting is not np.ndarray)
+    )
 
 
 def _is_library_class(kind: type) -> bool:
@@ -220,6 +247,7 @@ class Unpacker:
         self.shared = shared or []
         self.points_at_containers = False
         self.path: Callable[[str], Path] = Path  # makes one
+        self.link: Callable[[int, Any], Any] = lambda _, value: value  # may give a container that is known already
         self._packed = packed
         self._foreign = foreign
         self._trusted = trusted
@@ -249,6 +277,8 @@ class Unpacker:
         if depth > 2 * MAX_DEPTH:
             raise Junk
         tag = tree[0]
+        if tag == LINKED and type(tree[1]) is int and type(tree[2]) is list and tree[2][0] not in _NOT_NEW:
+            return self.link(tree[1], self._unpack(tree[2], depth))
         if tag == TUPLE:
             return tuple(self._each(tree[1], depth))
         if tag in (ARRAY, MATRIX):
@@ -300,11 +330,12 @@ class Unpacker:
 
     def _table(self, tree: Any, depth: int) -> Any:
         self._spend(20_000)
-        foreign = self._foreign
+        foreign, link = self._foreign, self.link
+        self.link = lambda _, value: value  # a table's parts are made for the message
         if not self._trusted:
             self._foreign = lambda _: None  # nobody looks inside a table for objects that can't be trusted
         table = tables.put_together(self._unpack(tree, depth + 1))
-        self._foreign = foreign
+        self._foreign, self.link = foreign, link
         return table
 
     def _spend(self, size: int) -> None:
