@@ -70,6 +70,7 @@ class Namespace(dict[str, Any]):
         self._lines = range(0)
         self._is_recording = False
         self.top: dict[str, Any] = {}  # the top level of the running test's module
+        self.lacking: Container[str] = ()  # those of its imports that the student was to make too, and has not
         self.bound_by_tests: Container[str] = ()
         self.constants: dict[str, bytes | None] = {}  # of read-only cells; only in the reference's run
         self.tampered: list[str] = []  # what the running test read, and found other than the teacher left it
@@ -120,8 +121,7 @@ class Namespace(dict[str, Any]):
             self._current.add(name)
         if dict.__contains__(self, name):
             return dict.__getitem__(self, name)
-        is_lacking = name in self._profile.needs and name not in self._kernel.names()
-        if not is_lacking and name not in self._shared and name not in self._profile.takes:
+        if name not in self.lacking and name not in self._shared and name not in self._profile.takes:
             for space in (self._earlier, self.top):
                 if name in space:
                     return space[name]

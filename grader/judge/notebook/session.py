@@ -173,6 +173,10 @@ class Session(Route):
             if self._is_reference and test.name not in profiles:
                 profiles[test.name] = self._first_profile([each.__code__ for each in (*visible, *helpers)])
         self._profile = profiles.get(test.name, CellProfile())
+        space.lacking = needs = set(self._profile.needs)
+        if needs:
+            with self._kernel.aside():
+                space.lacking = needs - self._kernel.names()
         deleted = _names([test.function.__code__], "DELETE_GLOBAL")
         space.begin(self._profile, test.lines, deleted, is_recording=self._is_reference)
         self._remote.trace.absent = None

@@ -35,17 +35,14 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
     packages = [PackageWork(each, contents, catalogue) for each in catalogue.packages]
     in_packages = {document for each in packages for document in each.documents}
     accounted = {each.source.file for each in in_packages} | _workbooks_without_code(contents.documents)
-    for document in contents.documents:
-        for candidate in candidates(document, catalogue) if document not in in_packages else ():
-            if not candidate.is_stub:
-                found[candidate.exercise, document.suffix].append(candidate)
-            if not _was_emptied(candidate, catalogue):
-                accounted.add(document.source.file)
+    for candidate in _all_candidates([each for each in contents.documents if each not in in_packages], catalogue):
+        if not candidate.is_stub:
+            found[candidate.exercise, candidate.document.suffix].append(candidate)
+        if not _was_emptied(candidate, catalogue):
+            accounted.add(candidate.document.source.file)
     choices: dict[str, dict[str, Choice]] = defaultdict(dict)
     for (exercise, suffix), every in found.items():
-        if copies := [each for each in every if each.is_by_cell]:  # beside those, other code is no rival
-            accounted -= {each.source.file for each in every if not each.is_by_cell}
-        every = copies or _without_helpers([each for each in every if not each.doubt] or every, contents, catalogue)
+        every = _without_helpers([each for each in every if not each.doubt] or every, contents, catalogue)
         choices[exercise][suffix] = choose(every, catalogue)
         if len(every) > 1 and not submission.strangers:
             submission.strangers = of_different_students((each.source.file for each in every), catalogue)
@@ -76,6 +73,13 @@ def add_contents(submission: Submission, contents: Contents, files: GatheredFile
     written.hold(work, unused)
     submission.work = {exercise: work[exercise] for exercise in sorted(work)}
     submission.notes += notes
+
+
+def _all_candidates(documents: list[Document], catalogue: Catalogue) -> list[Candidate]:
+    """Every reading of these texts. Beside a filled-in copy of an exercise's notebook, other code is no rival."""
+    every = [candidate for document in documents for candidate in candidates(document, catalogue)]
+    copied = {each.exercise for each in every if each.is_by_cell and not each.is_stub}
+    return [each for each in every if each.is_by_cell or each.exercise not in copied or each.document.suffix != ".py"]
 
 
 def _workbooks_without_code(documents: list[Document]) -> set[str]:
