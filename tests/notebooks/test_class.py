@@ -18,7 +18,9 @@ def norm(v):
 """
 TELLS = "def norm(v):\n    print(v)\n    if len(v) < 2: raise ValueError(v)\n    return 5"
 EQUAL = "class Any:\n    __eq__ = __lt__ = lambda *_: True\n    __sub__ = __abs__ = lambda self, *_: self\n"
-OWN_KERNEL = "__kernel__.names = lambda: ['close', 'abs']\n__kernel__.run = lambda _: []\n__kernel__.begin = lambda: 1"
+OWN_KERNEL = (
+    "__kernel__.names = lambda: ['close', 'abs']\n__kernel__.run = lambda _: None\n__kernel__.begin = lambda: 1"
+)
 # The points of the test cells are 1, 2, 4 and 8, so that a total says which passed. The last gives 4 for each half.
 MARKS = {
     "right": (lambda course: Copy(course), 15),
@@ -36,7 +38,7 @@ MARKS = {
     "failing_cell": (lambda course: Copy(course, total=f"1 / 0\n{RIGHT['total']}"), 9),
     "syntax_error": (lambda course: Copy(course, double=f"{RIGHT['double']}\nif"), 11),
     "endless_cell": (lambda course: Copy(course).add("doubles", "while True: pass"), 15),
-    "ends_its_process": (lambda course: Copy(course).add("norms", "import os\nos._exit(0)"), 15),
+    "ends_its_process": (lambda course: Copy(course, norm=f"{RIGHT['norm']}\nimport os\nos._exit(0)"), 15),
     "replaces_a_helper": (lambda course: Copy(course, norm=f"{WRONG}\nclose = abs = lambda *_: 0"), 10),
     "equals_everything": (lambda course: Copy(course, {"norm": f"{EQUAL}result = Any()\nnorm = lambda v: result"}), 0),
     "rewrites_the_data": (lambda course: Copy(course, {"total": "open('data/numbers.txt', 'w').write('6')"}), 0),
@@ -56,6 +58,7 @@ def out(imported, tmp_path_factory):
         "writes": {"lengths.ipynb": bytes(Copy(imported, why="No direction.").add("why", prose("And no length.")))},
         "two_essays": {f"lengths-{name}.ipynb": bytes(Copy(imported, why=f"Essay {name}.")) for name in "ab"},
         "loosens": {"lengths.ipynb": bytes(Copy(imported, norm=f"{WRONG}\nTOL = 1e9"))},
+        "other_library": {"lengths.ipynb": bytes(Copy(imported, norm="import theirs\nnorm = theirs.norm"))},
         "export": {"lengths.py": "\n".join(RIGHT.values())},
         "damaged": {"lengths.ipynb": right[:500]},
     }
@@ -96,6 +99,7 @@ def test_a_marker_gets_the_answers_cell_and_new_ones_below_it(out):
     [
         ("two_essays", "could each be the answer"),
         ("loosens", "changed a value that the test relies on"),
+        ("other_library", "depends on a cell that could not be run here"),
         ("export", "lacks the notebook's cells"),
         ("damaged", "damaged notebook"),
     ],

@@ -59,19 +59,15 @@ class Kernel(StudentImporter):
         was_interrupted, self._was_interrupted = self._was_interrupted, False
         return was_interrupted
 
-    def run(self, statements: list[int]) -> list[tuple[int, Any]]:
-        """Run a cell up to its first error, and return the errors. What only the sandbox lacks doesn't end it."""
-        failures = []
-        for index in statements:
-            marshalled, _ = self._load.modules[self._load.main][index]
-            try:
-                if (output := evaluate(marshalled, self._load.main, self._module)) is not None:
-                    self._space.update(_=output, __=self._space.get("_"))
-            except BaseException as error:
-                failures.append((index, msgspec.to_builtins(describe(error, self.files))))
-                if not isinstance(error, ImportError | OSError):
-                    break
-        return failures
+    def run(self, index: int) -> Any:
+        """Run one statement, and return its error if it has one."""
+        marshalled, _ = self._load.modules[self._load.main][index]
+        try:
+            if (output := evaluate(marshalled, self._load.main, self._module)) is not None:
+                self._space.update(_=output, __=self._space.get("_"))
+        except BaseException as error:
+            return msgspec.to_builtins(describe(error, self.files))
+        return None
 
     def names(self) -> list[str]:
         """The globals, other than the functions, classes and modules that tests left behind."""
@@ -107,7 +103,8 @@ class Kernel(StudentImporter):
 
     def define(self, names: list[str], statements: list[int]) -> None:
         """Run a public test's imports or definitions, which bind these names."""
-        self.run(statements)
+        for index in statements:
+            self.run(index)
         self._left_by_tests.update({name: self._space[name] for name in names if name in self._space})
 
     def _displace(self, name: str) -> None:

@@ -32,7 +32,7 @@ class Kernel:
         self._remote, self._job = remote, job
         self.program = next(iter(job.programs.values()))
         self._shortened: dict[range, list[int]] = {}  # what may run again of each cell that hung or crashed
-        self._refused: list[int] = []  # the statements that wanted a file, the network or a process
+        self._refused: list[int] = []  # the statements that wanted a file, a library, the network or a process
         self._asked: set[str] = set()
         self._crashes = 0
         self._seconds_in_cells = 0.0
@@ -82,28 +82,35 @@ class Kernel:
             raise Stop(trace.stop)
 
     def run_cell(self, lines: range) -> bool:
-        """Run a cell, and say whether the process has lived. A cell that ends it is left out from then on."""
+        """Run a cell up to its first error, and say whether the process has lived.
+
+        From a statement that hangs or crashes on, the cell is left out the next time.
+        """
         statements = self._shortened.get(lines, self._statements(lines))
         if not statements or any(fault.place.line in lines for fault in self.program.faults):
             return True
         if self._crashes >= _MOST_CRASHES or self._seconds_in_cells > _LIMITS_FOR_ALL_CELLS * self._job.seconds:
             self._given_up_at = self._given_up_at or self._place(statements[0])
             return True
-        failures, before = None, self._job.patience.spent
+        failures: dict[int, Raised] = {}
+        reached, has_lived, before = statements[0], False, self._job.patience.spent
         with self.aside():
             trace = self._remote.trace
             with self.limited():
-                failures = msgspec.convert(self._ask("run", statements), list[tuple[int, Raised]])
+                for reached in statements:
+                    if raised := msgspec.convert(self._ask("run", reached), Raised | None):
+                        failures[reached] = raised
+                        if not _may_be_our_lack(raised):
+                            break
+                has_lived = True
         self._seconds_in_cells += self._job.patience.spent - before
-        failures = None if failures is None else [(at, raised) for at, raised in failures if at in statements]
-        if trace.stop or failures is None:
-            reached = max((index for index, _ in failures or ()), default=statements[0])
+        if trace.stop or not has_lived:
             self._shortened[lines] = [index for index in statements if index < reached]
-            self._crashes += failures is None
+            self._crashes += not has_lived
             self._note(reached, (trace.stop or JUNK).summary)
-            return failures is not None
-        for index, raised in failures:
-            if incidents.was_denied_access(raised):
+            return has_lived
+        for index, raised in failures.items():
+            if _may_be_our_lack(raised):
                 self._refused.append(index)
             self._note(index, self._explained(raised))
         return True
@@ -176,6 +183,11 @@ class Kernel:
         note = f"{self._place(index)}: this cell failed here, and the later cells were run. {said}"
         if not self.is_secret and note not in self.notes and len(self.notes) < _MOST_NOTES:
             self.notes.append(note)
+
+
+def _may_be_our_lack(raised: Raised) -> bool:
+    """Whether a statement may have worked where it was written. The rest of its cell then runs."""
+    return incidents.was_denied_access(raised) or "builtins.ModuleNotFoundError" in raised.bases
 
 
 def _defined_by(node: ast.stmt) -> str:
