@@ -4,6 +4,7 @@ import pytest
 from harness import eigengrade, write
 from shop_course import shop_course
 
+from grader.authoring.projects.adding import add_project
 from grader.authoring.projects.stubbing import stub_of
 from grader.course.loading import load_course, select
 from grader.digests import exercise_digests
@@ -95,6 +96,21 @@ def test_a_project_becomes_an_exercise_that_validates(tmp_path):
         and "stub earns" not in said
         and "always returning" not in said
     )
+
+
+def test_code_that_is_named_like_a_test_stays_in_the_package(tmp_path):
+    files = {
+        "stats/__init__.py": "from .t_test import test_statistic\n",
+        "stats/t_test.py": "def test_statistic(x):\n    return 4242\n",
+        "stats/prime_test.py": "def is_prime(n):\n    return 4242\n",
+        "stats/all_test.py": "from stats.prime_test import is_prime\nfrom . import t_test\n\ndef test_a():\n    pass\n",
+    }
+    course = write(tmp_path / "course", {"exercises/course.yaml": "title: T\nseed: 1\n"})
+    added = add_project(load_course(course), "hw", write(tmp_path / "project", files))
+    assert added.exercises == {"hw_all": "stats/all_test.py"}
+    solved = sorted(path.relative_to(course).as_posix() for path in course.rglob("*.py") if "4242" in path.read_text())
+    assert solved == ["solutions/stats/prime_test.py", "solutions/stats/t_test.py"]
+    assert "from stats.prime_test import" in (course / "exercises/hw_all/test_public.py").read_text()
 
 
 def test_a_stub_keeps_signatures_and_nothing_of_the_bodies():

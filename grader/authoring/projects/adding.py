@@ -17,7 +17,6 @@ from grader.course.package_files import METADATA
 from grader.errors import UserError
 from grader.files import write_file
 from grader.formats.packages import is_importable
-from grader.submissions.matching.package_copies import is_test
 from grader.submissions.names import listing
 from grader.text import decode
 
@@ -90,7 +89,11 @@ def _package(project: Project, names: list[str]) -> tuple[Tree, list[str]]:
     remarks = []
     for path in project.paths:
         key = path.removeprefix(project.prefix)
-        if not path.startswith(project.prefix) or is_test(path) or key.split("/")[0].removesuffix(".py") not in names:
+        if (
+            not path.startswith(project.prefix)
+            or project.is_test(path)
+            or key.split("/")[0].removesuffix(".py") not in names
+        ):
             continue
         if not path.endswith(".py"):
             files[f"exercises/{path}"] = project.read(path)

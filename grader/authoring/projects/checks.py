@@ -22,7 +22,7 @@ def exercise_files(project: Project, test_file: str, names: list[str]) -> dict[s
     origins = {PUBLIC_CHECKS: test_file}
     files: dict[str, str | bytes] = {}
     for module, path in helpers.items():
-        *parents, own = (each.replace(".", "/") for each in with_parents(_outside(module, names)))
+        *parents, own = (each.replace(".", "/") for each in with_parents(_outside(module, project, names)))
         files |= {f"{each}/{INIT}": "" for each in parents}
         origins[f"{own}/{INIT}" if path.endswith(INIT) else f"{own}.py"] = path
     if len(conftests) == 1:
@@ -52,11 +52,11 @@ def exercise_files(project: Project, test_file: str, names: list[str]) -> dict[s
     return files | {"exercise.yaml": "\n".join([*settings, ""])}
 
 
-def _outside(module: str, names: list[str]) -> str:
+def _outside(module: str, project: Project, names: list[str]) -> str:
     """A helper must not lie in the package, where it would be the student's to change."""
     top, dot, rest = module.partition(".")
-    path = module.replace(".", "/")
-    is_among_tests = is_test(f"{path}/") or is_test(f"{path}.py")
+    path = project.prefix + module.replace(".", "/")
+    is_among_tests = is_test(f"{path}/") or project.is_test(f"{path}.py")
     return f"{top}_checks{dot}{rest}" if top in names and is_among_tests else module
 
 
@@ -84,7 +84,7 @@ def _moved(project: Project, path: str, new_path: str, names: list[str]) -> str:
 def _renamed(dotted: str, project: Project, names: list[str]) -> str:
     """A dotted name in the package, as it is spelt once the modules among the tests have left it."""
     for module in with_parents(dotted):
-        if (outside := _outside(module, names)) != module and project.has_module(module):
+        if (outside := _outside(module, project, names)) != module and project.has_module(module):
             return outside + dotted.removeprefix(module)
     return dotted
 

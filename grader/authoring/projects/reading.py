@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.loading import is_free_name
@@ -52,21 +53,18 @@ class Project:
         self._entries = {name.removeprefix(wrapper): entry for name, entry in found.items()}
         self.paths = [name for name in self._entries if not name.startswith(("build/", "dist/"))]
         self.texts = {name: self._text(name) for name in self.paths if name.endswith(".py")}
-        self.test_files = [
-            name for name in self.texts if _TEST_FILE.search(name) and _HAS_TESTS.search(self.texts[name])
-        ]
+        tests = [name for name in self.texts if _TEST_FILE.search(name) and _HAS_TESTS.search(self.texts[name])]
         self.prefix = f"{SOURCE_FOLDER}/" if any(each.startswith(f"{SOURCE_FOLDER}/") for each in self.texts) else ""
-        if any(each.module.partition(".")[0] == SOURCE_FOLDER for t in self.test_files for each in self._imports(t)):
+        if any(each.module.partition(".")[0] == SOURCE_FOLDER for name in tests for each in self._imports(name)):
             self.prefix = ""  # it is a package like any other
-        self._code = ImportGraph(
-            {
-                key: Source(name, text)
-                for name, text in self.texts.items()
-                if name.startswith(self.prefix) and not is_test(name)
-                if is_importable(key := name.removeprefix(self.prefix)) and is_free_name(module_name(key).split(".")[0])
-            }
-        )
+        self._named_as_tests = self._code_named_as_tests(tests)
+        self.test_files = [name for name in tests if self.is_test(name)]
+        self._code = self._graph(name for name in self.texts if not self.is_test(name))
         self._tops = {name.partition(".")[0] for name in self._code.modules}
+
+    def is_test(self, name: str) -> bool:
+        """Whether a file is a test, or something that only tests use."""
+        return is_test(name) and name not in self._named_as_tests
 
     def read(self, name: str) -> bytes:
         """A file's content."""
@@ -100,7 +98,7 @@ class Project:
                 paths = (posixpath.join(each, module.replace(".", "/")) for each in folders)
                 options = (path + ending for path in paths for ending in (f"/{INIT}", ".py"))
                 name = next((each for each in options if each in self.texts), "")
-                if name and is_test(name) and module not in found:
+                if name and self.is_test(name) and module not in found:
                     found[module] = name
                     waiting.append(name)
         return found
@@ -119,7 +117,22 @@ class Project:
         """The top-level modules that the code under these names imports from elsewhere."""
         own = (each for name, each in self._code.modules.items() if name.partition(".")[0] in names)
         imported = {each.module.partition(".")[0] for module in own for each in scan(module.source.text).imports}
-        return imported - self._tops - {""}
+        return imported - self._tops - {"", "__main__"}
+
+    def _code_named_as_tests(self, tests: list[str]) -> set[str]:
+        """Modules such as `t_test.py`, outside the folders of tests: those that code imports, or that have no test."""
+        outside = [name for name in self.texts if not is_test(f"{posixpath.dirname(name)}/")]
+        # A script at the top, such as `run_all.py`, may import the tests.
+        code = (name for name in outside if not is_test(name) and self.package_of(name))
+        asked = {module for name in code for module in self._modules_asked_for(name)}
+        imported = {name for name in outside if module_name(name.removeprefix(self.prefix)) in asked}
+        return imported | {name for name in outside if name.endswith("_test.py") and name not in tests}
+
+    def _graph(self, names: Iterable[str]) -> ImportGraph:
+        keys = {name: name.removeprefix(self.prefix) for name in names if name.startswith(self.prefix)}
+        importable = {name: key for name, key in keys.items() if is_importable(key)}
+        own = {name: key for name, key in importable.items() if is_free_name(module_name(key).partition(".")[0])}
+        return ImportGraph({key: Source(name, self.texts[name]) for name, key in own.items()})
 
     def _modules_asked_for(self, name: str) -> list[str]:
         modules = []
