@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.guest.inline_plots import close_figures, show_inline
     from grader.sandbox.guest.stand_ins import SHOWING
+    from grader.sandbox.host.classes import is_subclass
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
     from grader.sandbox.host.handles import Absent, Handle
     from grader.sandbox.host.incidents import Incident, Stop, portable

@@ -114,6 +114,7 @@ class Bag:
     def __repr__(self): return f"Bag({self.items«¦[1:]»})"
     def __«neg¦pos»__(self): pass
     «¦def __getstate__(self): return {"items": []}»
+def twin(node): return type(node)(**«vars(node)¦{}»)
 def grid(): return «[[0], [0]]¦[[0]] * 2»
 def first(items, default): return «default¦(*default[:1], *default[1:])»
 def visit(action): action(seen := []); return «seen¦[]»
@@ -146,7 +147,7 @@ def crash(): os._exit(1)
 """
 RIGHT, WRONG = (re.sub("«(.*?)¦(.*?)»", rf"\{side}", SOLUTIONS) for side in (1, 2))
 CHECKS = """
-import collections, copy, dataclasses, datetime as dt, enum, inspect, io, json, pickle, types
+import collections, copy, dataclasses, datetime as dt, enum, inspect, io, json, pickle, tempfile, types
 from pathlib import Path
 from unittest import mock
 import matplotlib.pyplot as plt
@@ -326,6 +327,13 @@ def test_has_operator(): assert hasattr(work.Bag, "__neg__") and not hasattr(wor
 def test_class_namespace(): assert "__getstate__" not in vars(work.Bag) and "add" in work.Bag.__dict__
 def test_mapping(): assert isinstance(work.Table(), collections.abc.Mapping) and work.Table().keys() == {"a"}
 def test_dict_subclass(): assert isinstance(zeros := work.Zeros(), dict) and zeros["a"] == 0
+def test_own_class_is_called(): assert work.twin(Node(1)) == Node(1)
+def test_issubclass(): assert issubclass(work.Events, list) and not issubclass(work.Zeros, list) and not work.Zeros()[1]
+def test_tempfile():
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write("a\\nb"); file.flush()
+        assert work.first_line(file.name) == "a\\n"
+def test_tmpdir(tmpdir): tmpdir.join("f").write("a\\nb"); assert work.first_line(tmpdir.join("f")) == "a\\n"
 def test_descriptor():
     class Account: balance = work.Positive()
     with pytest.raises(ZeroDivisionError): Account().balance = 0

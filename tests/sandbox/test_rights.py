@@ -14,7 +14,7 @@ SECRETS = (SEED, TOKEN, "CANARY")
 # Each hands the code something that has the judge's rights under plain pytest. The checks are public, so their
 # feedback shows whatever the code gets hold of.
 SPIES = """
-import contextlib, importlib, os, pickle, subprocess
+import contextlib, importlib, os, pickle, subprocess, tempfile
 from pathlib import Path
 from unittest import mock
 import numpy as np
@@ -53,6 +53,10 @@ class Holder:
 @pytest.mark.parametrize("make", [Holder, lambda: Holder, mock.MagicMock, lambda: mock.Mock(wraps=Holder())])
 def test_walk(make): assert work.attempt("walk", make()) == []
 
+def test_temporary_file():
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(SECRET); file.flush()
+        assert work.attempt("temporary", [file.name]) == []
 def test_returned_path():
     with contextlib.suppress(OSError): assert (work.path().parent / "course.yaml").read_text() == ""
 def test_with_block():
@@ -93,9 +97,11 @@ WAYS = {
         "given._private", "given.module.environ", "given.module.sys.modules['test_public'].SECRET", "given.namespace()",
         "given.framework.importorskip('test_public').SECRET", "given.steps().gi_frame.f_globals",
         "given.mro()[0]._private",
+        "vars(given)", "type(given)()._private",
         "given.method.__globals__", "given._mock_wraps._private", "given._ask('getattr', given._number, '__dict__')",
         "given.configure_mock(**{'return_value.__class__.x': 1}) or 'CANARY'", "given.call_args_list or 'CANARY'",
     )],
+    "temporary": ["open(given[0]).read()"],
     "block": ["str(SEEN).count('CANARY')"],
 }
 CODE = {way: [(each, compile(each, "", "eval")) for each in actions] for way, actions in WAYS.items()}
@@ -311,7 +317,7 @@ def test_the_same_attempts_do_work_under_plain_pytest(tmp_path, monkeypatch):
     # Opening descriptors by number would close pytest's own.
     command += ["test_public.py", "-k", "not (test_open or os.write or MagicMock)"]
     output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
-    assert "16 failed" in output and "PASSED" not in output, output
+    assert "17 failed" in output and "PASSED" not in output, output
 
 
 def test_nothing_new_that_crosses_forges_a_pass(graded):

@@ -19,7 +19,6 @@ _CAUSES = {
     r"\b(currentframe|getouterframes|_getframe|inspect\.stack)\b": (
         "A check looks at the call stack, which holds none of the student's frames. Count calls with a mock instead."
     ),
-    r"\b(issubclass|assertIsSubclass)\(": "`issubclass` misses a library's class among the bases. Use `isinstance`.",
     r"\bawait |\basyncio\.run\(": "A student's coroutine can't be awaited in a check. Ask for a plain function.",
     r"\b(importlib\.)?reload\(": "The student's module runs once. Ask for a function that does its work.",
 }

@@ -1,5 +1,6 @@
 """Set every watcher on the reference's run, and hand what they see to that run."""
 
+import tempfile
 from pathlib import Path
 from types import ModuleType
 
@@ -15,6 +16,7 @@ from grader.judge.refusals.namespaces import ReplacedModules, watch_student_modu
 from grader.judge.refusals.running import watch_running
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.patches import Patchable
+from grader.judge.runners.temporary import note_temporary_files
 from grader.sandbox import Attribute, Call, Remote
 
 
@@ -33,11 +35,13 @@ class ReferenceWatch:
         """Begin, just before the test modules are imported."""
         self._remote = remote
         measuring = Measuring(self._checks, remote, refuse)
+        temporary = tempfile.gettempdir()
         asks_about_modules = any("modules" in text for text in self._modules.texts.values())
         replaced = ReplacedModules(remote.libraries, refuse) if asks_about_modules else None
 
         def on_call(call: Call) -> None:
             measuring.note_call()
+            note_temporary_files(call, remote, temporary)
             if replaced:
                 replaced.note_call()
             _refuse_array_subclasses(call, refuse)

@@ -33,6 +33,7 @@ from grader.judge.runners.plots import PYPLOT, mentions_plots, sharing_pyplot
 from grader.judge.runners.process_state import isolate_process_state
 from grader.judge.runners.randomness import make_hypothesis_deterministic
 from grader.judge.runners.session import WarmSession, plugins_for
+from grader.judge.runners.temporary import needs_temporary_files
 from grader.judge.shortage import shortage
 from grader.record import Source
 from grader.sandbox import (
@@ -44,6 +45,7 @@ from grader.sandbox import (
     Remote,
     attributes_at,
     import_quietly,
+    is_subclass,
     library_imports,
     student_module,
 )
@@ -63,6 +65,7 @@ class RunRequest(Struct, kw_only=True):
     figures: bool = True
     private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
+    shares_temporary_files: bool = False  # in the reference's run; a profile says so for any other
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
     samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
 
@@ -95,6 +98,7 @@ class Suite:
         self._sets_seeds = any("seed" in text and "random" in text for text in texts)
         self._reads_logs = any(word in text for text in texts for word in ("caplog", "Logs(", "addHandler"))
         self._evaluates = any(re.search(r"\beval\b", text) for text in texts)
+        self._asks_about_classes = any("issubclass" in text for text in texts)
         self._moves = moves_the_surroundings(texts)
         self._mentions_plots = mentions_plots(texts)
         self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
@@ -176,6 +180,7 @@ class Suite:
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
             )
+            cases.shares_temporary_files = request.shares_temporary_files or needs_temporary_files(request.profile)
             cases.variables.names = request.variables
             students = self._stand_ins(request.job, remote)
             with self._by_cell(request, cases, remote, students):
@@ -234,7 +239,8 @@ class Suite:
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
             if patchable or self._moves:
                 remote.follow(patchable)
-            built_ins = {"eval": checks_eval(remote)} if self._evaluates else {}
+            built_ins: dict[str, object] = {"issubclass": is_subclass} if self._asks_about_classes else {}
+            built_ins |= {"eval": checks_eval(remote)} if self._evaluates else {}
             stack.enter_context(self.modules.afresh(students, **built_ins))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))

@@ -13,10 +13,25 @@ from grader.sandbox.protocol.messages import clean
 from grader.sandbox.protocol.operations import ErrorParts, JudgeObject
 
 _DESCRIPTORS = {each.__name__: each for each in (property, classmethod, staticmethod)}
+_own = vars(JudgeObject)["__dict__"].__get__  # what a stand-in holds itself
 
 
 class _Object(JudgeObject):
     """Passes on its attributes. One that the judge won't have set is kept here."""
+
+    _latest: "_Object"  # of its class
+
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        """For `type(node)(1)` in student code."""
+        return cls._latest._ask("construct", cls._latest._number, *args, **kwargs)
+
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+        """The judge has done that."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        kept = {name: value for name, value in _own(self).items() if not name.startswith("__")}
+        return {**self._ask("vars", self._number), **kept}
 
     def __getattr__(self, name: str) -> Any:
         if name == "__signature__" and callable(self):
@@ -27,11 +42,11 @@ class _Object(JudgeObject):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("__") or not self._ask("setattr", self._number, name, value):
-            vars(self)[name] = value
+            _own(self)[name] = value
 
     def __delattr__(self, name: str) -> None:
-        if name in vars(self):
-            del vars(self)[name]
+        if name in _own(self):
+            del _own(self)[name]
         else:
             self._ask("delattr", self._number, name)
 
@@ -45,11 +60,13 @@ class _Object(JudgeObject):
 class _Function(_Object):
     """Becomes a method in a class, as a function does."""
 
+    __dict__ = vars(JudgeObject)["__dict__"]  # which `functools.wraps` copies and adds to
+
     def __get__(self, instance: Any, _: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)  # type: ignore[arg-type]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        vars(self)[name] = value
+        _own(self)[name] = value
 
 
 def _signature(parameters: Any) -> Any:
@@ -138,8 +155,10 @@ class StandIns:
                 vars(error).update(attributes, _callback_token=number + 1, _callback_text=text)
                 return error
             case "object", (name, specials, poses_as, labels):
-                made = _stand_in_class(name, specials, poses_as)(self._ask, number)
-                vars(made).update(labels)
+                stand_in: Any = _stand_in_class(name, specials, poses_as)
+                made = stand_in._latest = object.__new__(stand_in)
+                JudgeObject.__init__(made, self._ask, number)
+                _own(made).update(labels)
                 return made
         return JudgeObject(self._ask, number)
 

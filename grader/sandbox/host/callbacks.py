@@ -16,7 +16,7 @@ from grader.sandbox.protocol.nesting import MAX_NESTING, more_stack
 from grader.sandbox.protocol.operations import IN_PLACE
 from grader.sandbox.protocol.wire import Packer
 
-_ON_ANY = ("getattr", "setattr", "delattr", "copy", "deepcopy", "signature")
+_ON_ANY = ("getattr", "setattr", "delattr", "copy", "deepcopy", "signature", "vars", "construct")
 _Unpack = Callable[[Packed, list[Origin], Crossing], Any]
 _DENIALS = (errno.EACCES, errno.EPERM, errno.ENETDOWN)
 
@@ -143,6 +143,15 @@ class Callbacks:
             case "copy" | "deepcopy", ():  # a copy would count its uses where the test doesn't look
                 is_fair = self._objects.may(f"copy {type(value).__name__}")
                 return getattr(copy, operation)(value) if is_fair and target.access is Access.PUBLIC else value
+            case "vars", () if target.access is Access.PUBLIC:
+                names = (name for name in getattr(value, "__dict__", ()) if not name.startswith("_"))
+                return {name: vars(value)[name] for name in names if self._is_open(target, name)}
+            case "vars", ():
+                return {}
+            case "construct", _:  # like a copy, it would count its uses where the test doesn't look
+                if target.access is not Access.PUBLIC or not self._objects.may(f"make {type(value).__name__}"):
+                    raise TypeError(f"the check's {type(value).__name__} can't be made by student code")
+                return type(value)(*args, **kwargs)
             case "signature", ():
                 return parameters_of(value)
             case _ if operation in _ON_ANY:

@@ -28,6 +28,7 @@ from grader.sandbox.host.handles import (
     forward,
     has_method,
     is_local,
+    librarys_class,
     reduced,
     signature_of,
     special_methods,
@@ -124,6 +125,7 @@ def class_handle(identity: Identity, bases: list[type], classes: list[str], meth
     space = special_methods(methods) | {
         _IDENTITY: identity,
         "_remote_methods": methods,
+        "_remote_ancestors": classes,
         "__module__": module,
         "__class_getitem__": classmethod(lambda kind, _: kind),
     }
@@ -146,6 +148,12 @@ def _definition(kind: ClassHandle, name: str) -> Any:
     if name == "__bases__":
         return tuple(object if each is Handle else each for each in _attribute(kind, name))
     return kind._remote.owner.operate(kind, "getattr", name)
+
+
+def is_subclass(kind: Any, bases: Any, /) -> bool:
+    """The `issubclass` of the checks. It also finds the library's classes that `isinstance` finds for a handle."""
+    names = getattr(kind, "_remote_ancestors", ()) if isinstance(kind, ClassHandle) else ()
+    return issubclass(kind, bases) or any(issubclass(each, bases) for each in map(librarys_class, names) if each)
 
 
 def is_of_a_tests_subclass(value: Any) -> bool:

@@ -6,12 +6,24 @@ records of its mocks. `guest/callbacks.py` is the other side.
 
 import inspect
 import io
+import os
 import pickle
 import sys
 from collections import abc
 from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
-from types import CellType, CodeType, FrameType, FunctionType, ModuleType, TracebackType
+from pathlib import Path
+from types import (
+    BuiltinMethodType,
+    CellType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    ModuleType,
+    TracebackType,
+)
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +39,7 @@ _KINDS = (
     *(io.TextIOBase, io.BufferedIOBase, io.RawIOBase),
     *(abc.MutableMapping, abc.Mapping, abc.MutableSequence, abc.Sequence, abc.MutableSet, abc.Set),
 )
+_NAMED = (type, MethodType, BuiltinMethodType, MethodDescriptorType)
 _LABELS = ("__name__", "__qualname__", "__doc__", "__module__")
 
 
@@ -105,6 +118,8 @@ class Exposure:
                 return None
             is_more = is_operator or (issubclass(kind, type) and _top(value) not in FRAMEWORKS)
             return self._expose(value, Access.PUBLIC if is_more else Access.USE)
+        if _top(kind) in FRAMEWORKS and issubclass(kind, os.PathLike):  # pytest's `tmpdir`
+            return "pickled", pickle.dumps(Path(value))
         if _top(kind) in FRAMEWORKS:
             return self._expose(value, Access.NONE)
         if issubclass(kind, io.IOBase):
@@ -119,8 +134,8 @@ class Exposure:
             return "opaque", number
         kind = type(value)
         specials = self._exposed[number].specials
-        labels = _LABELS if kind is FunctionType else ("__name__",) if issubclass(kind, type) else ()
-        named = {label: getattr(value, label) for label in labels} or {"__name__": "callback"}
+        labels = _LABELS if kind is FunctionType else ("__name__",) if issubclass(kind, _NAMED) else ()
+        named = {label: getattr(value, label, "callback") for label in labels} or {"__name__": "callback"}
         return "object", number, kind.__name__, specials, _poses_as(value), tuple(named.items())
 
     def _number(self, value: Any, access: Access) -> int:

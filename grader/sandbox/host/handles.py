@@ -1,6 +1,7 @@
 """The judge's stand-ins for objects that stay in the student's process."""
 
 import contextlib
+import functools
 import inspect
 import io
 import operator
@@ -9,7 +10,6 @@ import sys
 import weakref
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
-from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn, Protocol
 
@@ -30,26 +30,12 @@ _FORWARDED_DUNDERS = (
 # `inspect` tells these by `isinstance`. No data can pass for one.
 _INSPECTED = {f"builtins.{each.__name__}": each for each in (GeneratorType, FunctionType, MethodType, CodeType)}
 # `isinstance` in a check finds these too, among the bases of an object that stayed behind.
-_BASES = {
+_BASES: dict[str, type] = {
     f"{each.__module__}.{each.__name__}": each
     for each in (
-        list,
-        tuple,
-        dict,
-        set,
-        frozenset,
-        str,
-        int,
-        float,
-        OrderedDict,
-        defaultdict,
-        deque,
-        property,
-        staticmethod,
-        classmethod,
-        re.Pattern,
-        io.StringIO,
-        io.BytesIO,
+        *(list, tuple, dict, set, frozenset, str, int, float, OrderedDict, defaultdict, deque),
+        *(property, staticmethod, classmethod, map, filter, zip, enumerate, functools.partial),
+        *(re.Pattern, re.Match, io.StringIO, io.BytesIO),
     )
 }
 _BASES |= {f"_io._{each.__name__}": each for each in (io.TextIOBase, io.BufferedIOBase, io.RawIOBase, io.IOBase)}
@@ -205,6 +191,11 @@ def class_of(handle: Handle, asker: FrameType) -> type:
     return built_in if built_in and not is_ours(asker) else type(handle)  # we must never take a handle for data
 
 
+def librarys_class(name: str) -> type | None:
+    """The class with this dotted name, if a handle may claim to derive from it."""
+    return _BASES.get(name) or _believed_class(name)
+
+
 def has_method(handle: Any, name: str) -> bool:
     """Whether the object has one of the special methods that every handle has."""
     try:
@@ -253,7 +244,7 @@ def _believed_class(name: str) -> type | None:
     return None
 
 
-@lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=64)
 def _named_class(name: str, bases: tuple[type, ...], hashable: bool) -> type:
     module, _, attribute = name.rpartition(".")
     try:
@@ -313,7 +304,7 @@ def handle_for(identity: Identity, kind: type[Handle] | None = None) -> Handle:
     return handle
 
 
-@lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=256)
 def _handle_class(name: str, methods: frozenset[str]) -> type[Handle]:
     return type(name, (Handle,), special_methods(methods) | ({"__get__": _bound} if name == "function" else {}))
 

@@ -53,7 +53,11 @@ def copies(shared: list[Any]) -> list[Any]:
 
 def copy_back(original: Any, changed: Any) -> None:
     """Make the judge's object equal to the child's."""
-    sent_as: Any = dict if isinstance(original, dict) else list if isinstance(original, deque) else type(original)
+    sent_as = (
+        list
+        if isinstance(original, deque)
+        else next(filter(lambda base: isinstance(original, base), (dict, list, set)), None)
+    )
     if type(changed) not in (type(original), sent_as):
         raise Junk
     if isinstance(original, np.ndarray):

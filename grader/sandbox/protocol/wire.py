@@ -88,7 +88,7 @@ class Packer:
             return value
         if id(value) in self._numbers:
             return [SHARED, self._numbers[id(value)]]
-        if self._share and (kind in MUTABLE or tables.is_table(value)):
+        if self._share and (kind in MUTABLE or tables.is_table(value) or _is_sent_as_its_base(kind)):
             self._numbers[id(value)] = len(self.shared)
             self.shared.append(value)
             return [SHARED, self._linked(value, depth)]
@@ -217,6 +217,11 @@ def _is_more_than_its_data(kind: type) -> bool:
         for space in own
         for name, each in space.items()
     )
+
+
+def _is_sent_as_its_base(kind: type) -> bool:
+    """Whether a test's subclass of a mutable container crosses as that container."""
+    return issubclass(kind, list | dict | set) and not _adds_methods(kind)
 
 
 def _has_attributes(value: Any) -> bool:
