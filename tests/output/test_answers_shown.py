@@ -61,7 +61,7 @@ def test_advice_passes_over_questions_and_comes_to_a_pending_proof_last():
     )
     assert next_step(record("ana", low)) is None and is_done(low)
     misplaced = waiting(replace(answered(), answer=replace(answered().answer, is_misplaced=True)))
-    assert next_step(misplaced) is None and not is_done(misplaced.exercises[0])
+    assert next_step(misplaced).check.id == "question_why" and not is_done(misplaced.exercises[0])
     absent = replace(answered(), status="missing", answer=None)
     assert next_step(waiting(absent)).check is absent
 
