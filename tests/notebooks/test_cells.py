@@ -19,7 +19,8 @@ RIGHT = {
     "imports": "import math\n2 + 2",
 }
 CELLS = [
-    cell("from nose.tools import assert_equal, assert_raises"),
+    cell("from nose.tools import assert_equal, assert_raises\nfrom xml.dom.minidom import Node"),
+    graded("submodule", 1, "import xml\nassert xml.dom.minidom"),
     answer("functions", RIGHT["functions"]),
     graded("uses_inner", 1, USES_INNER),
     answer("kind", RIGHT["kind"]),

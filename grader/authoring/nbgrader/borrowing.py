@@ -16,6 +16,7 @@ from contextlib import suppress
 from grader.authoring.nbgrader.notebook import SourceCell
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
+from grader.formats.python_source import parsed_imports
 from grader.sandbox import is_installed
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -79,6 +80,10 @@ class Borrowings:
                 trees.append(node)
         wanted = set().union(*map(names_in, trees))
         imports = [each for node in self._imports for each in self.statements(node, wanted - self._bindings.keys())]
+        # A test's `scipy.linalg` may rely on a cell's `from scipy.linalg import eig`.
+        modules = (each.module for each in parsed_imports(self._imports) if "." in each.module and not each.level)
+        libraries = wanted - self._bindings.keys() - {"nose"}
+        imports += [f"import {module}" for module in modules if module.partition(".")[0] in libraries]
         if "display" in wanted - self._bindings.keys():
             imports = [*(each for each in imports if "IPython" not in each), "from builtins import print as display"]
         return list(dict.fromkeys(imports)), [helpers[name] for name in self._helpers if name in helpers]
