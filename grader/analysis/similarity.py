@@ -13,6 +13,7 @@ common, but to have every one of them is rare, and weighs by how few students do
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 
 from msgspec import Struct
@@ -64,8 +65,10 @@ class SimilarPair(Struct, frozen=True):
 def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> list[list[SimilarPair]]:
     """Return the matches of each pair of students, or of a student and the reference. The weightiest come first."""
     pairs: defaultdict[tuple[str, ...], list[SimilarPair]] = defaultdict(list)
+    authored: dict[object, _AuthorsCode] = {}
     for exercise in exercises:
-        for match in _matches(records, exercise):
+        code = authored.setdefault(exercise.package_files() or exercise.id, _AuthorsCode(exercise))
+        for match in _matches(records, exercise, code):
             pairs[tuple(side.student.id for side in (match.first, match.second) if side.student)].append(match)
     leads = [
         sorted(matches, key=lambda match: -match.weight)
@@ -75,20 +78,42 @@ def similar_pairs(records: Sequence[Record], exercises: Sequence[Exercise]) -> l
     return sorted(leads, key=lambda matches: -sum(match.weight for match in matches))
 
 
-def _matches(records: Sequence[Record], exercise: Exercise) -> Iterator[SimilarPair]:
-    stubs = _python(solutions.stub(exercise))
-    stub = {each for source in stubs.values() for each in fingerprints(source.text)}
+class _AuthorsCode:
+    """The Python of an exercise's stub and reference. Exercises that share a package share this."""
 
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+
+    @cached_property
+    def given_prints(self) -> set[int]:
+        """The stub's fingerprints."""
+        return {each for source in self._stubs.values() for each in fingerprints(source.text)}
+
+    def answer_to(self, exercise: Exercise) -> list[Source]:
+        """The reference's files. Of a package, those which a right answer to this exercise would have."""
+        if not exercise.package:
+            return list(self._reference.values())
+        reached = ImportGraph(self._reference).reached(exercise.imports_of_checks(hidden=True)).values()
+        return [each.source for each in reached if each.source != self._stubs.get(each.path)]
+
+    @cached_property
+    def _stubs(self) -> solutions.Files:
+        return _python(solutions.stub(self._exercise))
+
+    @cached_property
+    def _reference(self) -> solutions.Files:
+        return _python(solutions.reference(self._exercise) if solutions.reference_paths(self._exercise) else {})
+
+
+def _matches(records: Sequence[Record], exercise: Exercise, authored: _AuthorsCode) -> Iterator[SimilarPair]:
     def solution(student: Record | None, source: Source) -> ComparedCode:
-        prints = fingerprints(source.text)
-        for given in stub:
-            prints.pop(given, None)
+        prints = {each: lines for each, lines in fingerprints(source.text).items() if each not in authored.given_prints}
         return ComparedCode(student, source, prints)
 
     students = [solution(record, source) for record in records if (source := _code(record, exercise.id))]
     if not students:
         return
-    reference = solution(None, _joined(_written_by_the_author(exercise, stubs)) or Source(f"{exercise.id}.py", ""))
+    reference = solution(None, _joined(authored.answer_to(exercise)) or Source(f"{exercise.id}.py", ""))
     yield from _Comparison(exercise.id, [*students, reference]).matches()
 
 
@@ -162,15 +187,6 @@ def _code(record: Record, exercise_id: str) -> Source | None:
         source for each in record.exercises if each.id == exercise_id for source in each.sources if is_python(source)
     ]
     return _joined(sources)
-
-
-def _written_by_the_author(exercise: Exercise, stubs: solutions.Files) -> list[Source]:
-    """The reference's Python. Of a package, that is the files which a right answer to this exercise would have."""
-    files = _python(solutions.reference(exercise) if solutions.reference_paths(exercise) else {})
-    if not exercise.package:
-        return list(files.values())
-    reached = ImportGraph(files).reached(exercise.imports_of_checks(hidden=True)).values()
-    return [each.source for each in reached if each.source != stubs.get(each.path)]
 
 
 def _python(files: solutions.Files) -> solutions.Files:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -101,7 +102,7 @@ class CourseSpec(Struct, forbid_unknown_fields=True):
     unverified_proofs: Literal["human", "checker"] = "human"
 
 
-class Exercise(ExerciseSpec, kw_only=True):
+class Exercise(ExerciseSpec, kw_only=True, dict=True):
     """An exercise, with the places of its files."""
 
     id: str
@@ -124,6 +125,10 @@ class Exercise(ExerciseSpec, kw_only=True):
 
     def package_files(self) -> PackageFiles | None:
         """Where its package lies, if it is one."""
+        return self._package_files
+
+    @cached_property
+    def _package_files(self) -> PackageFiles | None:
         return find_package(self.import_names(), self.folder, self.solution_folder) if self.package else None
 
     def imports_of_checks(self, *, hidden: bool) -> list[str]:

@@ -46,12 +46,11 @@ class PackageWork:
                 raise SubmissionTooLarge(f"{copy.label} has more than the limit of {MAX_MODULES:,} Python files.")
         self._versions = Versions(package, self._copies, self._code, catalogue)
         self._unreadable = [each for each in contents.unused if each.problem]
-        others = [*contents.unused, *(each for each in contents.documents if each.suffix != ".py")]
+        # A data file outside the package is more often what a demonstration has written.
         folders = tuple(each.folder for each in self._copies if each.is_named and package.folder)
-        others = [
-            each for each in others if each.path.startswith(folders)
-        ]  # elsewhere it is more often a demo's output
-        self._data = {name: each.path for each in others if (name := posixpath.basename(each.path)) not in package.data}
+        paths = [each.path for each in contents.unused] + [each.path for each in contents.documents]
+        data = {posixpath.basename(each): each for each in paths if each.startswith(folders) and each[-3:] != ".py"}
+        self._data = {name: path for name, path in data.items() if name not in package.data}
         inside = (each for copy in self._copies for every in copy.files.values() for each in every)
         self.documents = {*inside, *self._versions.namesakes}  # they answer no other exercise
         self._imported: set[Document] = set()
