@@ -5,12 +5,15 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from grader.formats.python_source import scan
+from grader.formats.python_source import Definition, scan
 
 PLACEHOLDERS = ("None", "...", "NotImplemented")
 _BRACKET = re.compile(r"[][(){}]")
 _ASSIGNMENT = re.compile(r"[ \t]*+(?P<targets>[\w, \t()\[\]*]++)(?::[^=]*+)?=(?!=)(?P<value>.*+)")
 _ANNOTATION = re.compile(r"(\w++)[ \t]*+:[ \t]*+\w[\w.\[\], |]*+")
+_BLANK_LINE = re.compile(
+    rf"^(\w++)[ \t]*+(?::[^=\n]*+)?=[ \t]*+(?:{'|'.join(map(re.escape, PLACEHOLDERS))})[ \t]*+$", re.MULTILINE
+)
 _INDEXED = re.compile(r"(?<=\w)[\[(].*")
 
 
@@ -40,6 +43,24 @@ def variables(text: str) -> Variables:
             (blank if is_blank else written).update(name for name in names if not name.startswith("_"))
         depth = max(0, depth + sum(1 if mark in "([{" else -1 for mark in _BRACKET.findall(line)))
     return Variables(frozenset(blank - written), frozenset(written))
+
+
+def blanked_again(text: str, names: frozenset[str]) -> list[Definition]:
+    """The lines such as `total = None` that come after the last value which the code gives one of these variables."""
+    code, done = scan(text).code, 0
+    lines = [
+        each
+        for each in _BLANK_LINE.finditer(code)
+        if each[1] in names and text.startswith(each[0].rstrip(), each.start())
+    ]
+    last_set: dict[str, int] = {}
+    for end in [*(each.start() for each in lines), len(text)] if lines else ():
+        last_set |= dict.fromkeys(variables(text[done:end]).written, end)
+        done = end
+    late = (each for each in lines if last_set.get(each[1], len(text)) <= each.start())
+    return [
+        Definition(each[1], each.start(), each.start(), each.end(), text[slice(*each.span())], "", "") for each in late
+    ]
 
 
 def _assigned(statement: str) -> tuple[list[str], str]:

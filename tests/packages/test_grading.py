@@ -104,6 +104,7 @@ CLASS = {
     "blank": ({"sums.py": SUMS.replace("total = None", "total = 55")}, {"sums": 1}),
     "failing": ({"sums.py": "total = 55\nmean = total / 0\nlargest = maks(1, 10)\n"}, {"sums": 1}),
     "content": ({"Untitled.ipynb": notebook("total = sum(range(11))", "mean, largest = 5.5, 10")}, {"sums": 4}),
+    "stub_below": ({"hw.ipynb": notebook("mean = None\ntotal, mean, largest = 55, 5.5, 10", SUMS)}, {"sums": 4}),
     "comment": ({"hw.py": "# Add up the odd numbers.\ntotal = 25\nmean = 4\n"}, {}),
     "either": ({"hw.py": "total = 25\nmean = 5\n"}, {"odds": 1, "sums": HELD}),
 }

@@ -13,7 +13,7 @@ from grader.formats.kinds import DATA_SUFFIXES, KINDS
 from grader.formats.magics import commented
 from grader.formats.python_source import Definition, Scan, same_code, scan
 from grader.formats.stubs import is_unwritten_text
-from grader.formats.variables import variables
+from grader.formats.variables import blanked_again, variables
 from grader.record import Source
 from grader.submissions.matching.catalogue import Catalogue, Closeness
 from grader.submissions.matching.documents import Document
@@ -136,9 +136,10 @@ def _code_candidate(
     stub = scan(catalogue.stubs[exercise][".py"])
     written = {each.name for each in definitions if not is_untouched(each, catalogue)}
     skipped = overwriting(code, exercise, definitions, catalogue)
-    candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
     if asked := catalogue.variables.get(exercise, frozenset()):
         written |= asked & (variables(code.text).written | code.imported)
+        skipped = [*skipped, *((each, "it is the untouched stub") for each in blanked_again(code.text, asked))]
+    candidate = Candidate(exercise, document, _without(document.source, [each for each, _ in skipped]))
     if candidate.is_named or written:
         undefined = {each.name for each in stub.definitions} - {each.name for each in definitions}
         written |= _bound_otherwise(undefined, code, exercise, catalogue) if undefined else set()

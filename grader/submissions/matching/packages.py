@@ -19,7 +19,7 @@ from grader.submissions.matching.documents import Contents, Document, UnusedFile
 from grader.submissions.matching.labels import is_named_older, of_different_students
 from grader.submissions.matching.package_copies import Copy, GivenPackage, find_copies, is_beside_the_code, is_test
 from grader.submissions.matching.package_versions import Version, Versions
-from grader.submissions.matching.rivalry import MAX_GRADED, MAX_KEPT
+from grader.submissions.matching.rivalry import COULD_BE_EITHER, MAX_GRADED, MAX_KEPT
 from grader.submissions.names import listing
 from grader.submissions.sources.files import SubmissionTooLarge
 from grader.submissions.submission import KEEP_ONE, OR_OVERRIDE, Work
@@ -116,10 +116,7 @@ class PackageWork:
                     f"stub there. Put it all in one folder{OR_OVERRIDE}"
                 )
             elif not is_earlier and len(others) < MAX_GRADED:
-                work.notes.append(
-                    f"{names} could each be the answer. The results shown are those of the first. "
-                    "If the two earn different marks, the mark is held for the teacher."
-                )
+                work.notes.append(f"{names} {COULD_BE_EITHER}")
         if len(others) >= MAX_GRADED and not work.held:
             every = listing(name for other in others for name in _telling_apart(shown, other))
             work.held = f"More than {MAX_GRADED} versions could be the answer: {every}. {KEEP_ONE}"

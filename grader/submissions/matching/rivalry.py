@@ -15,6 +15,10 @@ from grader.submissions.submission import KEEP_ONE, Work
 
 MAX_GRADED = 3  # versions of one file
 MAX_KEPT = 10  # of too many versions, for `pack` and to see that the work has changed
+COULD_BE_EITHER = (
+    "could each be the answer. The results shown are those of the first. "
+    "If the two earn different marks, the mark is held for the teacher."
+)
 
 
 class _Version(Struct):
@@ -43,10 +47,7 @@ def work_with_rivals(choices: dict[str, Choice], modules: Modules) -> tuple[Work
             names = " and ".join(_telling_apart(shown, other))
             rivals.append(replace(rival, rivalry=names, is_earlier=candidate in choice.earlier))
             if candidate not in choice.earlier and len(others) < MAX_GRADED and not choice.split:
-                work.notes.append(
-                    f"{names} could each be the answer. The results shown are those of the first. "
-                    "If the two earn different marks, the mark is held for the teacher."
-                )
+                work.notes.append(f"{names} {COULD_BE_EITHER}")
         if len(others) >= MAX_GRADED and not work.held:
             every = listing(name for other in others for name in _telling_apart(shown, other))
             work.held = f"More than {MAX_GRADED} files could be the answer: {every}. {KEEP_ONE}"
