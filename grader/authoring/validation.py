@@ -245,6 +245,7 @@ def _mistakes(exercise_grader: ExerciseGrader) -> Iterator[str]:
     edits = [(mistake, number, files) for mistake, variants in known for number, files in enumerate(variants, 1)]
     recorded = [exercise_grader.run_mistake(mistake, files) for mistake, _, files in edits]
     exercise_grader.baseline.signatures = [signature for signature, _ in recorded]
+    exercise_grader.slips.learn_all()
     for (mistake, number, files), (_, run) in zip(edits, recorded, strict=True):
         name = f"the mistake {mistake.id} (edit {number})"
         diagnosed, _ = exercise_grader.diagnose(run)

@@ -68,10 +68,14 @@ class SeveralSlips:
         self._learn(min(self._unlearnt))
         return True
 
-    def learn_for_handout(self) -> None:
-        """Put all samples and all pairs of edits into the baseline, since a handout has no reference to edit."""
+    def learn_all(self) -> None:
+        """Choose every function's samples."""
         while self.learn_a_function():
             pass
+
+    def learn_for_handout(self) -> None:
+        """Put all samples and all pairs of edits into the baseline, since a handout has no reference to edit."""
+        self.learn_all()
         for function, sampled in sorted(self._sampled.items()):
             sampled.pairs = self._search.table(sampled, 2)
             self._sampled[function] = self._sampled.pop(function)  # in an order that doesn't depend on the cache
