@@ -24,9 +24,8 @@ UNSOUND = {
     },
     "occurs 0 times": {"solutions/spread/mistakes.yaml": "- {id: a, message: m, edits: [{replace: nowhere, with: x}]}"},
     "plain pytest and the grader disagree": {
-        HIDDEN: IMPORTS + "def test_patched(monkeypatch):\n"
-        "    monkeypatch.setattr(spread, 'centre', lambda X: X)\n"
-        "    assert variances(np.array([1.0, 3.0])) == 2\n"
+        HIDDEN: IMPORTS + "def test_named():\n"
+        "    assert repr(variances) == 'variances' and variances(np.array([1.0, 3.0])) == 2\n"
     },
     "no earlier test has that name": {HIDDEN: "import pytest\n@pytest.mark.needs('test_typo')\ndef test_a(): pass"},
     "spread/spread.py, line 11: invalid syntax": {"solutions/spread/spread.py": RIGHT + "\ndef unused(:\n    pass\n"},

@@ -118,7 +118,7 @@ class Child:
         if self._links and operation != "refill":
             self._send_changes()
         crossing, packer = Crossing(self._links), Packer(self._kept.describe)
-        packer.link = crossing.sending
+        packer.link = lambda value: 0 if value is kwargs else crossing.sending(value)
         self._send(Do(operation, target, packer.finish(packer.pack((args, kwargs)))))
         self._links.watch(crossing.containers)  # the test's function may change them
         while isinstance(answer := self._inbox.receive(), Do):

@@ -45,6 +45,7 @@ _COLLECTIONS = {
 }
 # A handle has these, whether or not its object does.
 ALWAYS_THERE = frozenset(f"__{name}__" for name in (*UNARY, *WITH_OPERAND, *IN_PLACE, "bool", "contains", "exit"))
+_NOT_THE_HANDLES = ALWAYS_THERE | {"__class__", "__init__", "__module__"}  # these are asked about its object
 DATACLASS_ATTRIBUTES = ("__dataclass_fields__", "__dataclass_params__")
 _BELIEVED = ("sklearn.", "matplotlib.", "mpl_toolkits.")  # no data can pass for an object of theirs
 PYTEST_PROBES = ("_pytest", "_mock", "pytestmark")
@@ -106,6 +107,8 @@ class Handle:
         return self._remote.classes[0].rpartition(".")[2] if self._remote.classes else "function"
 
     def __getattribute__(self, name: str) -> Any:
+        if name not in _NOT_THE_HANDLES:
+            return object.__getattribute__(self, name)
         if name == "__class__":
             return class_of(self, sys._getframe(1))
         if name in ALWAYS_THERE and not has_method(self, name):

@@ -54,9 +54,9 @@ class Marshaller:
     def pack_arguments(self, call: Call, crossing: Crossing) -> tuple[Packed, list[Any]]:
         """The packed arguments, and the mutable values among them, at which the reply may point."""
         packer = Packer(self.exposure.describe, share=True)
-        packer.link = crossing.sending
         args = tuple(self._given.for_the_child(each, self.scratch) for each in call.args)
         kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in call.kwargs.items()}
+        packer.link = lambda value: 0 if value is kwargs else crossing.sending(value)
         return packer.finish(packer.pack((args, kwargs))), packer.shared
 
     def unpack_reply(

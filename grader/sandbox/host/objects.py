@@ -370,6 +370,8 @@ def is_handle(value: Any) -> bool:
 
 def holds_handle(value: Any) -> bool:
     """Whether a value is a handle, or has one inside it."""
+    if is_handle(value):
+        return True
     if isinstance(value, dict):
         return any(map(holds_handle, [*value, *value.values()]))
     if isinstance(value, list | tuple | set | frozenset | deque):
@@ -378,4 +380,4 @@ def holds_handle(value: Any) -> bool:
         return holds_handle((value.start, value.stop, value.step))
     if isinstance(value, np.ndarray):
         return value.dtype.hasobject and any(map(holds_handle, value.flat))
-    return isinstance(value, _ANY_HANDLE) or errors.is_rebuilt(value)  # whose attributes could be anything
+    return errors.is_rebuilt(value)  # whose attributes could be anything
