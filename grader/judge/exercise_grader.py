@@ -24,7 +24,6 @@ from grader.judge.outcomes import CaseResult, Run
 from grader.judge.refusals.failures import describe_failure
 from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
-from grader.judge.runners.temporary import needs_temporary_files
 from grader.judge.student_code import student_code
 from grader.lanes import QUICK_SCRIPT_SECONDS, Lane, quick_seconds
 from grader.record import Challenge, Metric, Mistake, as_shown
@@ -279,7 +278,7 @@ class ExerciseGrader:
             job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self.code.why_no_code(work)
         )
         run = self.suite.run(request)
-        request.shares_temporary_files = needs_temporary_files(run.profile)
+        request.shares_temporary_files = run.lacks_temporary_files
         if (run.patches_unseen or request.shares_temporary_files) and not run.refusal:
             run = self.suite.run(request)  # it finds those libraries imported, and the files
         self._require_sound(run)

@@ -115,6 +115,8 @@ class Bag:
     def __«neg¦pos»__(self): pass
     «¦def __getstate__(self): return {"items": []}»
 def twin(node): return type(node)(**«vars(node)¦{}»)
+def ring(): first = [1]; first.append(«first¦[1]»); return first
+def is_ring(items): return items[0] «is¦is not» items
 def grid(): return «[[0], [0]]¦[[0]] * 2»
 def first(items, default): return «default¦(*default[:1], *default[1:])»
 def visit(action): action(seen := []); return «seen¦[]»
@@ -319,6 +321,8 @@ def test_kept_argument():
 def test_returned_copy(): bag = work.Bag([]); bag.listed().append(1); assert bag.listed() == [0]
 def test_not_the_same_list(): bag = work.Bag([]); assert bag.listed() is not bag.private
 def test_rows(): rows = work.grid(); rows[0][0] = 1; assert rows == [[1], [0]]
+def test_ring(): first = work.ring(); assert first[1] is first
+def test_ring_goes_in(): items = []; items.append(items); assert work.is_ring(items)
 def test_same_tuple(): assert work.first([], pair := (1, 2)) is pair
 def test_callback_changes_its_argument(): assert work.visit(lambda seen: seen.append(1)) == [1]
 def test_pickle(): assert pickle.loads(pickle.dumps([work.Bag([1])])) == [work.Bag([1])]

@@ -16,7 +16,7 @@ from grader.judge.refusals.namespaces import ReplacedModules, watch_student_modu
 from grader.judge.refusals.running import watch_running
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.patches import Patchable
-from grader.judge.runners.temporary import note_temporary_files
+from grader.judge.runners.temporary import has_path_in
 from grader.sandbox import Attribute, Call, Remote
 
 
@@ -27,6 +27,7 @@ class ReferenceWatch:
         """`temporary` is the machine's folder for temporary files, and not the one that this process was given."""
         self._modules = modules
         self._remote: Remote | None = None
+        self._passed_a_temporary_file = False
         self._checks = CheckCode(exercise.folder.parent)
         self._files = FileUse(exercise, self._checks, temporary)
         self._patchable = Patchable(list(modules.texts.values()))
@@ -41,7 +42,7 @@ class ReferenceWatch:
 
         def on_call(call: Call) -> None:
             measuring.note_call()
-            note_temporary_files(call, remote, temporary)
+            self._passed_a_temporary_file |= has_path_in(temporary, call)
             if replaced:
                 replaced.note_call()
             _refuse_array_subclasses(call, refuse)
@@ -68,6 +69,7 @@ class ReferenceWatch:
         may_read_environment = any("environ" in text or "getenv" in text for text in texts)
         run.reads_outside = self._files.reads_outside or may_read_environment
         if self._remote and any(case.status != "passed" for case in [*run.cases.values(), *run.broken.values()]):
+            run.lacks_temporary_files = self._passed_a_temporary_file
             run.notes[:0] = likely_causes(self._remote, texts)
         run.patches_unseen = self._patchable.may_have_missed_some()
 

@@ -1,6 +1,7 @@
 """Let checks hand student code the files that they make with `tempfile`.
 
-Those are private as a rule. Only checks that are seen to pass one to the reference make them in the student's folder.
+Those are private as a rule. They are made in the student's folder only if the reference is given one, and fails
+without it.
 """
 
 import contextlib
@@ -12,15 +13,14 @@ from grader.sandbox import Call, ReferenceProfile, Remote, Stop
 _LIBERTY = "use the checks' temporary files"
 
 
-def note_temporary_files(call: Call, remote: Remote, folder: str) -> None:
-    """In the reference's run, record it if a call is given a path in the checks' own temporary `folder`."""
+def has_path_in(folder: str, call: Call) -> bool:
+    """Whether a call is given a path in this folder."""
     paths = (each for each in (*call.args, *call.kwargs.values()) if issubclass(type(each), str | os.PathLike))
-    if any(str(each).startswith(folder + os.sep) for each in paths):
-        remote.may(_LIBERTY)
+    return any(str(each).startswith(folder + os.sep) for each in paths)
 
 
 def needs_temporary_files(profile: ReferenceProfile | None) -> bool:
-    """Whether the reference was given one."""
+    """Whether the reference had to be given them."""
     return profile is not None and _LIBERTY in profile.liberties
 
 

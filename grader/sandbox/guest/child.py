@@ -19,7 +19,7 @@ from grader.sandbox.guest.callbacks import StandIns
 from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
-from grader.sandbox.guest.keeping import Kept, is_exception
+from grader.sandbox.guest.keeping import Kept, Staying, is_exception
 from grader.sandbox.guest.kernel import Kernel
 from grader.sandbox.guest.logs import logged
 from grader.sandbox.guest.packages import PackageImporter, defining_names
@@ -33,7 +33,7 @@ from grader.sandbox.protocol.nesting import more_stack
 from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
-from grader.sandbox.protocol.wire import LIST, TOO_BIG, TUPLE, Packer, Unpacker, Unsendable
+from grader.sandbox.protocol.wire import LIST, TOO_BIG, TOO_DEEP, TUPLE, Packer, Unpacker, Unsendable
 
 _exit = os._exit
 _output, _errors = Output("stdout"), Output("stderr")
@@ -263,7 +263,13 @@ class Child:
             if mutations.has_changed(value, before[number])
         ]
         packer.keeps_subclasses = not expects_data
-        return packer.finish([TUPLE, [packer.pack(result), [LIST, changed]]])
+        try:
+            tree = packer.pack(result)
+        except Unsendable as refusal:
+            if expects_data or str(refusal) != TOO_DEEP:
+                raise
+            tree = packer.pack(Staying(result))  # a ring of lists, say, which a test can walk through a handle
+        return packer.finish([TUPLE, [tree, [LIST, changed]]])
 
     def _unpacker(self, payload: Packed, crossing: Crossing | None = None) -> Unpacker:
         unpacker = Unpacker(payload, self._stand_ins.resolve, trusted=True)

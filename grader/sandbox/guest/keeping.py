@@ -14,11 +14,11 @@ from grader.sandbox.protocol.messages import THE_MODULE, Ref, clean
 from grader.sandbox.protocol.operations import ITSELF, ErrorParts, identity_of, special_methods
 
 
-class _Itself:
-    """Has an exception described as an object that stays here, and not by its parts."""
+class Staying:
+    """Has a value described as an object that stays here, though as a rule its kind is sent."""
 
-    def __init__(self, error: BaseException) -> None:
-        self.error = error.with_traceback(None)  # whose frames would keep all their variables
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
 
 class Kept:
@@ -64,8 +64,8 @@ class Kept:
             return "exception", class_names(value)[0], bases
         if self.is_own_class(value):
             return self._describe_class(value)
-        if type(value) is _Itself:
-            value = value.error
+        if type(value) is Staying:
+            value = value.value
         elif is_exception(type(value)):
             return "error", tuple(self.error_parts(value))
         kind = type(value)
@@ -83,7 +83,9 @@ class Kept:
         if isinstance(error.__cause__, Exception):
             parts.attributes["__cause__"] = error.__cause__
         if clean(type(error).__module__, 400) in self._own_modules:
-            parts.attributes[ITSELF] = _Itself(error)
+            parts.attributes[ITSELF] = Staying(
+                error.with_traceback(None)
+            )  # whose frames would keep all their variables
         return parts
 
     def subclass(self, first: type, name: str, bases: tuple[type, ...], space: dict[str, Any], **keywords: Any) -> int:

@@ -26,6 +26,7 @@ from grader.sandbox.protocol.messages import THE_MODULE, Loaded, Ref
 from grader.sandbox.protocol.operations import COMPARISONS, ITSELF, QUESTIONS, REFLECTED
 
 _MAX_CONVERSIONS = 2000
+_METHODS = ("builtins.method", "builtins.builtin_function_or_method")
 _ANY_HANDLE = (Handle, ClassHandle)
 
 
@@ -350,8 +351,10 @@ def _why_unanswerable(identity: Identity, operation: str, args: tuple[Any, ...])
     kind = f"a `{identity.classes[0]}`, which stays in the student's process and there equals only itself"
     if operation == "hash" and has_equality and not is_callable and not identity.is_key:
         return f"hashes {kind}. Use its attributes or its `str` in a set or as a key."
-    if operation in ("eq", "ne") and not is_collection(identity) and identity.classes[0] != "builtins.method":
+    if operation in ("eq", "ne") and not is_collection(identity):
         (other,) = args
+        if identity.classes[0] in _METHODS and isinstance(other, Handle):
+            return ""  # equal ones have one handle
         if has_equality and other is not None:
             return f"compares {kind}. Compare its attributes, or its `str` or `list`."
         if is_callable and isinstance(other, Handle) and other._remote.is_named:

@@ -253,6 +253,7 @@ class Unpacker:
         self.points_at_containers = False
         self.path: Callable[[str], Path] = Path  # makes one
         self.link: Callable[[int, Any], Any] = lambda _, value: value  # may give a container that is known already
+        self._pointed_at: set[int] = set()  # the numbers of shared values
         self._packed = packed
         self._foreign = foreign
         self._trusted = trusted
@@ -378,15 +379,23 @@ class Unpacker:
     def _shared(self, content: Any, depth: int) -> Any:
         if type(content) is int:
             value = self.shared[content]
+            self._pointed_at.add(content)
             self._spend(getattr(value, "nbytes", 0))
             self.points_at_containers |= not isinstance(value, np.ndarray) or value.dtype.hasobject
             return value
         if not self._trusted:
             raise Junk
         number = len(self.shared)
-        self.shared.append(None)  # numbered before its items, as the Packer did
-        self.shared[number] = self._unpack(content, depth + 1)
-        return self.shared[number]
+        # It is numbered before its items, as the Packer did. One of them may point back at it.
+        tag = content[2][0] if content[0] == LINKED else content[0]
+        empty: Any = [] if tag == LIST else {} if tag == DICT else None
+        self.shared.append(empty)
+        value = self._unpack(content, depth + 1)
+        if number in self._pointed_at:
+            _fill(empty, value)
+            return empty
+        self.shared[number] = value
+        return value
 
 
 @lru_cache(maxsize=64)
@@ -399,6 +408,12 @@ def _dtype(name: str) -> np.dtype:
 @lru_cache(maxsize=64)
 def _named_tuple(name: str, fields: tuple[str, ...], module: str) -> Any:
     return namedtuple(name if name.isidentifier() else "Result", fields, rename=True, module=str.__str__(module))
+
+
+def _fill(empty: Any, value: Any) -> None:
+    if empty is None:
+        raise ValueError(f"a {type(value).__name__} that contains itself can't be sent")
+    (empty.extend if type(empty) is list else empty.update)(value)
 
 
 def _collection(kind: Any, setting: Any, items: Any) -> Any:
