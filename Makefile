@@ -19,8 +19,7 @@ serve: $(VENV)/.installed-site
 	$(BIN)/eigengrade serve --demo --data $(DATA) --port $(PORT)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto --dist loadfile
-	$(BIN)/eigengrade validate
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

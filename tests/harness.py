@@ -139,7 +139,8 @@ def plain_verdicts(folder, files):
     """Whether each test of test_hidden.py passes under plain pytest."""
     write(folder, files)
     command = [sys.executable, "-m", "pytest", "-c", "/dev/null", "--rootdir=.", "-p", "no:cacheprovider", "-rA"]
-    output = subprocess.run([*command, "--tb=no", "test_hidden.py"], cwd=folder, capture_output=True, text=True).stdout
+    command += ["--disable-plugin-autoload", "--tb=no", "test_hidden.py"]
+    output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     verdicts = {}
     for outcome, name in re.findall(r"^(PASSED|FAILED|ERROR|SUBFAILED).*? test_hidden.py::([\w:]+)", output, re.M):
         verdicts[name] = verdicts.get(name, True) and outcome == "PASSED"

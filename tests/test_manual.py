@@ -55,6 +55,7 @@ def test_the_commands_work(page, tmp_path):
     with contextlib.ExitStack() as servers:
         for number, block in enumerate(blocks(page)):
             if not here or page.name not in FOLLOWING_ON:
+                servers.close()  # an idle site would go on preparing the whole course
                 here = teachers_desk(tmp_path / str(number) / "desk", page)
             for line in block:
                 program, *arguments = shlex.split(line.replace("8786", port), comments=True)

@@ -32,4 +32,4 @@ def is_installed(module: str) -> bool:
 
 def installed_releases() -> list[str]:
     """Each installed distribution's name and version, read from its folder's name."""
-    return sorted(name for folder in import_path() for name in os.listdir(folder) if name.endswith("-info"))
+    return sorted({name for folder in import_path() for name in os.listdir(folder) if name.endswith("-info")})

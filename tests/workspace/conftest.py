@@ -1,6 +1,9 @@
 """One course with secrets planted in it, and its handout."""
 
+import fcntl
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import eigengrade
@@ -31,7 +34,13 @@ def workspace(handout, tmp_path):
     return shutil.copytree(handout, tmp_path / "my work")
 
 
-@pytest.fixture(scope="session")
-def shared_home(tmp_path_factory):
-    """Where the launcher installs, for the tests that can share one environment."""
-    return tmp_path_factory.mktemp("home")
+@pytest.fixture
+def shared_home():
+    """Where the launcher installs, for the tests that can share one environment. They do so across xdist's workers."""
+    home = Path(os.environ["XDG_CACHE_HOME"], "launcher")
+    home.mkdir(exist_ok=True)
+    with open(home / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the first test installs, and the others wait for it
+        if any(home.glob("*/ready")):
+            fcntl.flock(lock, fcntl.LOCK_UN)
+        yield home
