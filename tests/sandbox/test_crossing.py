@@ -117,6 +117,7 @@ class Bag:
 def twin(node): return type(node)(**«vars(node)¦{}»)
 def ring(): first = [1]; first.append(«first¦[1]»); return first
 def is_ring(items): return items[0] «is¦is not» items
+def head(items): return isinstance(items, list) and «items[0]¦[items[k] for k in range(len(items))][0]»
 def grid(): return «[[0], [0]]¦[[0]] * 2»
 def first(items, default): return «default¦(*default[:1], *default[1:])»
 def visit(action): action(seen := []); return «seen¦[]»
@@ -323,6 +324,11 @@ def test_not_the_same_list(): bag = work.Bag([]); assert bag.listed() is not bag
 def test_rows(): rows = work.grid(); rows[0][0] = 1; assert rows == [[1], [0]]
 def test_ring(): first = work.ring(); assert first[1] is first
 def test_ring_goes_in(): items = []; items.append(items); assert work.is_ring(items)
+def test_counting_list():
+    class Counting(list):
+        reads = 0
+        def __getitem__(self, at): self.reads += 1; return super().__getitem__(at)
+    assert work.head(items := Counting([5, 6])) == 5 and items.reads == 1
 def test_same_tuple(): assert work.first([], pair := (1, 2)) is pair
 def test_callback_changes_its_argument(): assert work.visit(lambda seen: seen.append(1)) == [1]
 def test_pickle(): assert pickle.loads(pickle.dumps([work.Bag([1])])) == [work.Bag([1])]

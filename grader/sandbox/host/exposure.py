@@ -37,6 +37,7 @@ from grader.sandbox.protocol.operations import PROTOCOLS, SPECIALS, identity_of
 _INNER_WORKINGS = (FrameType, TracebackType, CodeType, CellType, ModuleType)
 _KINDS = (
     *(io.TextIOBase, io.BufferedIOBase, io.RawIOBase),
+    *(list, dict, set),
     *(abc.MutableMapping, abc.Mapping, abc.MutableSequence, abc.Sequence, abc.MutableSet, abc.Set),
 )
 _NAMED = (type, MethodType, BuiltinMethodType, MethodDescriptorType)

@@ -116,6 +116,13 @@ class Packer:
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
         if may_stay and not self._share and (_is_more_than_its_data(kind) or _has_attributes(value)):
             return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        if (
+            self._share
+            and issubclass(kind, list | dict | set)
+            and kind not in MUTABLE
+            and not _is_sent_as_its_base(kind)
+        ):
+            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
         if tables.is_table(value):
@@ -220,8 +227,8 @@ def _is_more_than_its_data(kind: type) -> bool:
 
 
 def _is_sent_as_its_base(kind: type) -> bool:
-    """Whether a test's subclass of a mutable container crosses as that container."""
-    return issubclass(kind, list | dict | set) and not _adds_methods(kind)
+    """Whether a test's subclass of a mutable container crosses as that container. One that counts its uses must not."""
+    return issubclass(kind, list | dict | set) and not _adds_methods(kind) and not _is_more_than_its_data(kind)
 
 
 def _has_attributes(value: Any) -> bool:
