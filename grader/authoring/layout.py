@@ -10,7 +10,7 @@ from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, WORKED, Course, Exercise
 from grader.course.package_files import MAX_MODULES
 from grader.formats.cells import question_names
-from grader.formats.packages import module_name
+from grader.formats.packages import ImportGraph, is_package_path, module_name
 from grader.formats.written import read_sheet, written_answers
 from grader.sandbox import GROUPS
 from grader.workspace.public import parse, public_paths
@@ -117,16 +117,24 @@ def _forbidden_names(exercise: Exercise) -> Iterator[str]:
     for name in sorted({call for calls in exercise.forbidden.values() for call in calls}):
         if not _is_forbiddable(name):
             yield f"`forbidden` names {name}, which is neither a group nor a dotted name such as numpy.linalg.eigh."
-    code = {key: path for key, path in solutions.reference_paths(exercise).items() if key.endswith(".py")}
     defined = [
         each
-        for key, path in code.items()
-        if exercise.forbidden
-        for name in _defined(parse(path).body)
+        for key, tree in _parsed_reference(exercise).items()
+        for name in _defined(tree.body)
         for each in (name, f"{module_name(key)}.{name}")
     ]
     for name in sorted(exercise.forbidden.keys() - {"*", *defined}):
         yield f"`forbidden` is keyed by {name}, which the reference doesn't define."
+
+
+def _parsed_reference(exercise: Exercise) -> dict[str, ast.Module]:
+    """The reference's modules that the checks can lead to. Raises UserError for one that is not valid Python."""
+    paths = solutions.reference_paths(exercise)
+    if exercise.package:
+        files = {key: source for key, source in solutions.reference(exercise).items() if is_package_path(key)}
+        reached = ImportGraph(files).reached(exercise.imports_of_checks(hidden=True))
+        paths = {each.path: paths[each.path] for each in reached.values()}
+    return {key: parse(path) for key, path in paths.items() if path.suffix == ".py"}
 
 
 def _is_forbiddable(name: str) -> bool:
