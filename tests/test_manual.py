@@ -78,7 +78,7 @@ def test_the_commands_work(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    without_examples = re.sub(r"`[^`\n]*`", "", page.read_text("utf-8"))
+    without_examples = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S | re.M)
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", without_examples):
         path = page.parent / target if target else page
         assert path.is_file(), target
