@@ -77,7 +77,7 @@ def _values(values: np.ndarray, dtype: str, categories: Any = None, ordered: boo
 
     if dtype == "category":
         labels = pd.Index(_values(*categories))
-        if labels.hasnans:  # objects that stayed behind, such as the intervals of `pd.cut`
+        if labels.hasnans:  # objects that stayed behind
             return pd.Series([None] * len(_checked(values)), dtype=object)
         return pd.Series(pd.Categorical.from_codes(_checked(values), labels, ordered))
     return pd.Series(_checked(values), dtype=dtype if _COLUMN_TYPE.fullmatch(dtype) else None)

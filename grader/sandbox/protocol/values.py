@@ -50,6 +50,18 @@ def _duration(length: Any) -> Any:
     return pd.Timedelta(length)
 
 
+def _interval(left: Any, right: Any, closed: Any) -> Any:
+    import pandas as pd
+
+    return pd.Interval(left, right, closed)
+
+
+def _period(ordinal: int, frequency: str) -> Any:
+    import pandas as pd
+
+    return pd.Period(ordinal=int.__int__(ordinal), freq=str.__str__(frequency))
+
+
 _Kind = tuple[str, Callable[[Any], tuple[Any, ...]], Callable[..., Any]]  # its module; apart; together
 _KINDS: dict[str, _Kind] = {
     "date": ("datetime", lambda day: (day.year, day.month, day.day), dt.date),
@@ -60,6 +72,8 @@ _KINDS: dict[str, _Kind] = {
     "ZoneInfo": ("zoneinfo", lambda zone: (zone.key,), _zone),
     "Timestamp": ("pandas", lambda moment: (moment.asm8, moment.tzinfo), _timestamp),
     "Timedelta": ("pandas", lambda span: (span.asm8,), _duration),
+    "Interval": ("pandas", lambda span: (span.left, span.right, span.closed), _interval),
+    "Period": ("pandas", lambda span: (span.ordinal, span.freqstr), _period),
     "UUID": ("uuid", lambda value: (value.bytes,), _uuid),
     "PurePosixPath": ("pathlib", lambda path: (str(path),), PurePosixPath),
     "PureWindowsPath": ("pathlib", lambda path: (str(path),), PureWindowsPath),
