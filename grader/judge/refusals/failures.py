@@ -15,6 +15,7 @@ _WAY_ROUND = (
     "Student code runs in another process, within limits: see “What crosses” in the manual's “Writing checks”. "
     "Have the check look at what calls return and at attributes, or mark it `skip`."
 )
+_MOST_NAMED = 30
 _CAUSES = {
     r"\b(currentframe|getouterframes|_getframe|inspect\.stack)\b": (
         "A check looks at the call stack, which holds none of the student's frames. Count calls with a mock instead."
@@ -42,6 +43,9 @@ def likely_causes(remote: Remote, texts: Sequence[str]) -> list[str]:
 
 def describe_failure(course: Course, exercise: Exercise, run: Run, check: str, case: CaseResult, how: str) -> str:
     """The complaint about a check that the reference fails here, in this case. `how` has the lines that explain it."""
+    failing = dict.fromkeys(check_of(name) for name, each in run.cases.items() if each.status != "passed")
+    if others := [name for name in failing if name != check]:
+        how += f"\n    It also fails {', '.join(others[:_MOST_NAMED])}{' and more' * (len(others) > _MOST_NAMED)}."
     if case.status in ("timeout", "memory", "forbidden"):  # plain pytest has no limits, and might never end
         return f"the reference solution goes past a limit of exercise.yaml in {check}.{how}"
     passed = run_plainly(exercise, course.seed, solutions.blank_answers(exercise)).passed
