@@ -25,6 +25,7 @@ def run(args: argparse.Namespace) -> int:
     if ROSTER in course.files:
         lines.append(f"The gradebook's students are in {ROSTER}, for `grade --roster`.")
     for heading, items in (
+        ("Not imported. Correct these, and import again:", course.refused),
         ("Not carried over:", course.notes),
         ("Kept as they are, since someone changed them. Delete one to have it written anew:", written.changes.kept),
         ("Removed, untouched and no longer in the nbgrader course:", written.changes.removed),
@@ -33,4 +34,4 @@ def run(args: argparse.Namespace) -> int:
         lines += [heading, *(f"  {item}" for item in items)] if items else []
     lines.append("Next, in that folder: eigengrade validate")
     print_lines([Line(text) for text in lines])
-    return 0
+    return 1 if course.refused else 0

@@ -53,6 +53,7 @@ class Imported(Struct):
     exercises: dict[str, str] = {}  # each one's notebook, by id
     imports: list[str] = []  # the installed libraries that its code uses
     notes: list[str] = []  # on what was not carried over
+    refused: list[str] = []  # what is wrong with each notebook that was left out
 
 
 def convert(path: Path) -> Imported:
@@ -79,9 +80,13 @@ class _Converter:
         for name, paths in found.items():
             data = dict(self._data_files(paths[0].parent))
             ids = [self._add(name, path, data, is_shared=shared[_identifier(path.stem)] > 1) for path in paths]
-            if any(ids):
+            if None in ids:  # or its total would lack that notebook's points
+                self._notes.append(f"The assignment {name}, until all of its notebooks can be imported.")
+            elif any(ids):
                 assignments[name] = {"exercises": list(filter(None, ids)), **self._dates(name)}
-        if not assignments:
+        if not self._course.exercises and self._course.refused:
+            raise UserError("\n".join(self._course.refused[:20]))
+        if not self._course.exercises:
             raise UserError(" ".join([f"{self._root} has no notebook with anything to mark.", *self._notes[:5]]))
         self._course.settings = {
             "title": " ".join((self._config.title or self._course.name).split())[:60] or "Course",
@@ -155,10 +160,10 @@ class _Converter:
         if self._bytes_left < 0:
             raise UserError(f"{self._root} has more than the limit of {_MOST_BYTES // MB:,} MB of notebooks and data.")
 
-    def _add(self, assignment: str, path: Path, data: dict[str, bytes], *, is_shared: bool) -> str:
-        """Add a notebook as an exercise, and return its id; or "" if it can't be one."""
+    def _add(self, assignment: str, path: Path, data: dict[str, bytes], *, is_shared: bool) -> str | None:
+        """Add a notebook as an exercise, and return its id; "" if it is no exercise, and None if it has a fault."""
         where = os.path.relpath(path, self._root)
-        self._count(path.stat().st_size)
+        self._count(path.stat().st_size if path.is_file() else 0)
         generated = self._root / self._folders(self._config.source_with_tests).replace("*", assignment) / path.name
         released = self._gradebook.cells.get((assignment, path.stem), {})
         try:
@@ -168,6 +173,9 @@ class _Converter:
         except OtherLanguage as language:
             self._notes.append(f"{where}: it is in {language}, and only Python can be graded.")
             return ""
+        except UserError as fault:
+            self._course.refused += [str(fault)] * (str(fault) not in self._course.refused)  # a header's is everyone's
+            return None
         if not any(cell.given.points for cell in notebook.cells):
             self._notes.append(f"{where}: no cell is worth points, so it is no exercise. Hand it out yourself.")
             return ""

@@ -116,6 +116,11 @@ class SourceNotebook:
             text = released if is_current else text
             if self._has_autotests(text):
                 problem = f"its {config.autotest} lines. Run `nbgrader generate_assignment`, and import again"
+        if cell.role is Role.TASK and not raw["metadata"]["nbgrader"].get("task"):
+            raise UserError(
+                f"{self.path}: cell {cell.number - self._first_own} is graded text, but neither an answer nor a task, "
+                "so a model answer in it would be handed out. Make it one or the other."
+            )
         filler = config.python_stub if cell.is_code else config.text_stub
         try:
             schemes = regions.split(text, config.begin_scheme, config.end_scheme)

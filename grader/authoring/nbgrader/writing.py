@@ -1,5 +1,6 @@
 """Write an imported course into a folder. A second import renews only the files that nobody has edited."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -27,11 +28,17 @@ def write_course(course: Imported, folder: Path) -> Written:
     """Write a new course, or add to one. Its seed and key stay."""
     manifest = f"{_MANIFESTS}/{safe_id(course.name)}.json"
     _refuse_wrong_place(course, folder, set(read_manifest(folder / manifest)))
+    if course.refused and _would_lose_an_exercise(course, read_manifest(folder / manifest)):
+        raise UserError("\n".join([*course.refused, f"Nothing was changed, so that {folder} keeps its exercises."]))
     old = read_yaml(folder / COURSE_FILE, CourseSpec) if (folder / COURSE_FILE).is_file() else None
     seed, key = (old.seed, old.key) if old else new_seed_and_key()
     settings = {COURSE_FILE.as_posix(): settings_text(yaml_text(course.settings), seed, key).encode(errors="replace")}
     changes = update(folder, course.files | settings, manifest_name=manifest)
     return Written(changes, _lacking(course, old) if old and COURSE_FILE.as_posix() in changes.kept else "")
+
+
+def _would_lose_an_exercise(course: Imported, ours: Iterable[str]) -> bool:
+    return any(name.endswith("/exercise.yaml") and name not in course.files for name in ours)
 
 
 def _refuse_wrong_place(course: Imported, folder: Path, ours: set[str]) -> None:
