@@ -12,7 +12,8 @@ from typing import Any
 from msgspec import Struct
 
 from grader.formats.comments import Block
-from grader.formats.notebooks import UnreadableNotebook, cell_code, file_written_by, read_cells
+from grader.formats.notebooks import UnreadableNotebook, captured_as, cell_code, file_written_by, read_cells
+from grader.formats.python_source import indented
 from grader.record import Source
 from grader.text import squash
 
@@ -107,6 +108,10 @@ def as_script(path: str, cells: Iterable[Cell]) -> Source:
 
 
 def _code_of(cell: str) -> str:
+    if captured := captured_as(cell):
+        name, at = captured
+        lines = indented(f"{cell_code(cell).rstrip()}\npass").split("\n")
+        return "\n".join([*lines[:at], f"with get_ipython().capture_output() as {name}:", *lines[at + 1 :]])
     if not (written := file_written_by(cell)):
         return cell_code(cell)
     name, text, appends = written

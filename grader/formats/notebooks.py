@@ -130,6 +130,13 @@ def file_written_by(cell: str) -> tuple[str, str, bool] | None:
     return _target(magic), body if body.endswith("\n") else f"{body}\n", bool(_APPEND.search(magic["arguments"]))
 
 
+def captured_as(cell: str) -> tuple[str, int] | None:
+    """If a cell is a `%%capture NAME` one: that name, and the index of that line."""
+    magic = _CELL_MAGIC.match(cell)
+    names = [each for each in magic["arguments"].split() if each.isidentifier()] if magic else []
+    return (names[0], magic["above"].count("\n")) if magic and names and magic["name"] == "capture" else None
+
+
 def _target(magic: re.Match[str]) -> str:
     name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
     return name.removeprefix("/content/")  # Colab's working folder

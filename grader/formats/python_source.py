@@ -188,6 +188,17 @@ def mask_keeping_lines(text: str) -> str:
     return STRING_OR_COMMENT.sub(lambda token: "" if token[0][0] == "#" else '"\\\n' * token[0].count("\n") + '"', text)
 
 
+def indented(text: str) -> str:
+    """Code as a block's body. The lines within its strings stay as they are."""
+    within_strings, line, done = set[int](), 0, 0
+    for token in STRING_OR_COMMENT.finditer(text):
+        first = line + text.count("\n", done, token.start())
+        line, done = first + token[0].count("\n"), token.end()
+        within_strings.update(range(first + 1, line + 1))
+    lines = enumerate(text.split("\n"))
+    return "\n".join(each if at in within_strings or not each.strip() else f"    {each}" for at, each in lines)
+
+
 def same_code(copy: Definition | Scan, original: Definition | Scan) -> bool:
     """Whether a copy differs from its original only in formatting, comments and docstrings."""
     ours, theirs = copy.normalised_code, original.normalised_code

@@ -20,10 +20,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.guest.inline_plots import close_figures, show_inline
-    from grader.sandbox.guest.stand_ins import SHOWING
+    from grader.sandbox.guest.stand_ins import SHOWING, get_ipython
     from grader.sandbox.host.classes import is_subclass
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
-    from grader.sandbox.host.handles import Absent, Handle
+    from grader.sandbox.host.handles import Absent, Handle, librarys_class
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.kernel import Kernel
     from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from grader.sandbox.protocol.messages import MAX_PRINTED, clean
     from grader.sandbox.protocol.plain import pack_plain, unpack_plain
     from grader.sandbox.protocol.scratch import remove_tree, scratch_prefix
-    from grader.sandbox.protocol.seeding import fix_randomness
+    from grader.sandbox.protocol.seeding import GlobalGenerators, fix_randomness
 else:
     _MODULE_OF = {}
 

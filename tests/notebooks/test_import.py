@@ -9,6 +9,7 @@ from harness import eigengrade, write
 from nbgrader_course import CELLS, SECRETS, answer, cell, graded, nbgrader_course, notebook, prose
 
 from grader.authoring.nbgrader.course import convert
+from grader.authoring.nbgrader.writing import write_course
 from grader.course.loading import load_course
 from grader.errors import UserError
 
@@ -50,9 +51,19 @@ def test_dates_and_students_come_from_the_gradebook(tmp_path):
 def test_what_is_left_behind_is_listed(tmp_path):
     more = [cell("!wget data"), graded("auto", 1, "### AUTOTEST norm([1])"), graded("runs", 1, "assert eval(result)")]
     more += [graded("harmless", 1, "for name in ['norm']:\n    eval(name)"), cell("import not_installed_here")]
+    more += [graded("views", 1, "assert result.base is None")]
     extra = {"source/week/reading.ipynb": notebook(prose("No points.")), "gradebook.db": "damaged"}
     notes = "\n".join(convert(nbgrader_course(tmp_path, CELLS + more, extra)).notes)
-    for named in ("max_file_size", "gradebook.db", "!wget", "`auto`", "`runs`", "reading.ipynb", "not_installed_here"):
+    for named in (
+        "max_file_size",
+        "gradebook.db",
+        "!wget",
+        "`auto`",
+        "`runs`",
+        "`views`",
+        "reading.ipynb",
+        "not_installed_here",
+    ):
         assert named in notes
     assert "harmless" not in notes
 
@@ -70,6 +81,17 @@ def test_a_second_import_keeps_edits_and_the_seed(imported, tmp_path):
     assert "another exercise with the id lengths" in eigengrade("import", other, cwd=course, code=2).stderr
 
 
+def test_a_faulty_notebook_costs_only_itself_and_its_assignment(tmp_path):
+    faulty = {"source/next/broken.ipynb": "{", "source/next/sound.ipynb": notebook(*CELLS)}
+    old = nbgrader_course(tmp_path / "old", extra=faulty)
+    assert "broken.ipynb is a damaged" in eigengrade("import", old, "--into", tmp_path / "new", code=1).stdout
+    course = load_course(tmp_path / "new")
+    assert (sorted(course.exercises), list(course.assignments)) == (["lengths", "sound"], ["week"])
+    write(old, {"source/week/lengths.ipynb": "{"})
+    with pytest.raises(UserError, match="Nothing was changed"):
+        write_course(convert(old), tmp_path / "new")
+
+
 @pytest.mark.parametrize(
     ("files", "said"),
     [
@@ -78,6 +100,7 @@ def test_a_second_import_keeps_edits_and_the_seed(imported, tmp_path):
         ({"source/week/lengths.ipynb": notebook(graded("a", 1, "# Begin hidden tests\n1"))}, "would be handed out"),
         ({"source/week/lengths.ipynb": notebook(answer("a", "1"), graded("a", 1, "1"))}, "an id of its own"),
         ({"source/week/lengths.ipynb": notebook(prose("Only words."))}, "anything to mark"),
+        ({"source/week/lengths.ipynb": notebook(cell("A", "a", kind="markdown", grade=True))}, "neither an answer"),
         ({"nbgrader_config.py": "c.ClearHiddenTests.begin_test_delimeter = made()"}, "a plain value"),
         ({"nbgrader_config.py": "c.IncludeHeaderFooter.footer = 'gone.ipynb'"}, "gone.ipynb is missing"),
         ({"nbgrader_config.py": "c.CourseDirectory.source_directory = 'elsewhere'"}, "has no notebooks"),

@@ -62,12 +62,21 @@ class Borrowings:
             if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and text in given):
                 self._imports.append(node)
                 continue
-            self._bindings.update(bound_in(text))
+            classes = self._classes_from(node)
+            self._imports += classes.values()
+            self._bindings.update(name for name in bound_in(text) if name not in classes)
             match node:
                 case ast.FunctionDef(name, decorator_list=[]) if cell.given.role is not Role.ANSWER and text in given:
                     self._helpers[name] = node, text
                 case ast.Assign([ast.Name(name)], ast.Call()) if "TestCase" in text and text in given:
                     self._helpers[name] = node, text
+
+    def _classes_from(self, node: ast.stmt) -> dict[str, ast.ImportFrom]:
+        """The library's classes that a solution imports. Its other imports may be answers that a student writes."""
+        if not isinstance(node, ast.ImportFrom) or node.level or node.module in self._modules:
+            return {}
+        aliases = (each for each in node.names if each.name[0].isupper() and not each.asname)
+        return {each.name: ast.ImportFrom(node.module, [each], 0, lineno=node.lineno) for each in aliases}
 
     def for_tests(self, tests: list[ast.Module], all_tests: list[ast.Module]) -> tuple[list[str], list[str]]:
         """The import statements and the definitions that these tests need."""

@@ -13,8 +13,10 @@ from grader.authoring.nbgrader.notebook import SourceCell
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
+from grader.formats.python_source import indented
 
 _GIVES_NO_NUMBER = re.compile(r"(?:.*\.)?(?:assert\w*|print|display|eq_|ok_|show|close)")
+_OF_MEMORY = ("shares_memory", "may_share_memory", "owndata")
 _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 _OPENINGS = {
     PUBLIC_CHECKS: "The tests of {0}, as students have them.\n\nA cell that has hidden tests earns its points there.",
@@ -85,6 +87,10 @@ class CheckWriter:
         problem = cell.problem
         if not problem and _evaluates_a_variable(parsed(test.code)):
             problem = "it gives `eval` or `exec` a text that may be the student's, which would run in the judge"
+        if not problem and _asks_about_memory(parsed(test.code)):
+            problem = (
+                "it asks whether arrays share memory, and gets copies. Ask in a read-only cell, and test the answer"
+            )
         try:
             with warnings.catch_warnings(action="ignore"):
                 body = self._body(test)
@@ -100,18 +106,8 @@ class CheckWriter:
     def _body(self, test: _Test) -> str:
         """A cell's code, changed as little as a function's body needs."""
         code = _edited(test.code, list(self._edits(test, ast.parse(test.code)))).strip("\n")
-        within_strings = {
-            line
-            for node in ast.walk(ast.parse(code))
-            if isinstance(node, ast.Constant | ast.JoinedStr)
-            for line in range(node.lineno + 1, (node.end_lineno or 0) + 1)
-        }
-        lines = [
-            line if number in within_strings or not line.strip() else f"    {line}"
-            for number, line in enumerate(code.split("\n"), 1)
-        ]
         declared = textwrap.wrap(" ".join(sorted(bound_in(code))), 80, break_long_words=False)
-        return "\n".join([*(f"    global {', '.join(each.split())}" for each in declared), *lines])
+        return "\n".join([*(f"    global {', '.join(each.split())}" for each in declared), indented(code)])
 
     def _edits(self, test: _Test, tree: ast.Module) -> Iterator[_Edit]:
         last = tree.body[-1] if tree.body else None
@@ -152,6 +148,17 @@ def _evaluates_a_variable(tree: ast.Module) -> bool:
             case ast.Call(ast.Name("eval" | "exec"), [text, *_]):
                 given |= names_in(text)
     return bool(given - literal)
+
+
+def _asks_about_memory(tree: ast.Module) -> bool:
+    """Whether a test tells a view of an array from a copy."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr=name) | ast.Name(name) | ast.Constant(str(name)) if name.lower() in _OF_MEMORY:
+                return True
+            case ast.Compare(ast.Attribute(attr="base"), [ast.Is() | ast.IsNot()]):
+                return True
+    return False
 
 
 def _title(cell: SourceCell) -> str:

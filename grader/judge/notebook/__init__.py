@@ -5,6 +5,8 @@ route.py      which cells and earlier tests must run before a test
 session.py    runs them on a student's notebook in the sandbox
 namespace.py  a test's globals, kept in step with the notebook's
 snapshots.py  tells whether a value has changed, and whether it may be copied
+kinds.py      a test's `type` and `isinstance`
+seeds.py      a test's random numbers, kept in step with the notebook's
 folder.py     a test's working folder, kept in step with the notebook's
 plain.py      runs it all in one process, under plain pytest
 """

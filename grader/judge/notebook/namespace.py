@@ -33,12 +33,13 @@ class _Builtins(dict[str, Any]):
     """Leads on to the namespace. A class's body and `eval` read globals as a plain dict, and then ask here."""
 
     space: "Namespace"
+    replaced: dict[str, Any]
 
     def __getitem__(self, name: str) -> Any:
         try:
             return self.space[name]
         except KeyError:
-            return vars(builtins)[name]
+            return self.replaced[name] if name in self.replaced else vars(builtins)[name]
 
 
 class Namespace(dict[str, Any]):
@@ -52,12 +53,13 @@ class Namespace(dict[str, Any]):
         self,
         kernel: Kernel,
         libraries: Container[str],
+        built_ins: dict[str, Any],
         on_missing: Callable[[str], None],
         on_reading: Callable[[], None],
     ) -> None:
         """`on_reading` is called when a test goes on after the student's code has run."""
         fallback = _Builtins(vars(builtins))
-        fallback.space = self
+        fallback.space, fallback.replaced = self, built_ins
         super().__init__(__builtins__=fallback, __name__="__main__")
         self._reserved = set(dict.keys(self))
         self._kernel, self._libraries, self._on_missing = kernel, libraries, on_missing
@@ -160,7 +162,19 @@ class Namespace(dict[str, Any]):
                 self._share(name, self._kernel.value(name), is_the_tests=False)
             except AttributeError:
                 return
+            self._join_its_alias(name)
             self._compare_with_the_teachers(name)
+
+    def _join_its_alias(self, name: str) -> None:
+        """Make two names of one object in the notebook name one object here, though each came as a copy."""
+        new = self._shared[name]
+        equal = [
+            other
+            for other, each in self._shared.items()
+            if each.snapshot == new.snapshot and each.value is not new.value and each.value is dict.get(self, other)
+        ]
+        if new.snapshot is not None and equal and (other := self._kernel.same_as(name, equal)):
+            self._share(name, self._shared[other].value, is_the_tests=False)
 
     def _is_the_notebooks(self, name: str) -> bool:
         if name in self._profile.takes:

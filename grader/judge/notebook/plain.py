@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import linecache
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +12,7 @@ from grader import nose_tools
 from grader.formats.cells import as_script, given_cells
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
 from grader.record import Source
-from grader.sandbox import Program, close_figures, fix_randomness, show_inline
+from grader.sandbox import Program, close_figures, fix_randomness, get_ipython, show_inline
 
 
 @functools.cache
@@ -27,6 +28,7 @@ class _PlainRoute(Route):
     def __init__(self, source: Source) -> None:
         super().__init__(source, source)
         self._program = Program("__main__", source)
+        self._lines = source.text.splitlines(keepends=True)
         self._module = ModuleType("__main__")
 
     def _is_intact(self) -> bool:
@@ -35,13 +37,14 @@ class _PlainRoute(Route):
     def _restart(self, test: Test) -> None:
         fix_randomness(0)
         self._module = ModuleType("__main__")
-        vars(self._module)["display"] = print
+        vars(self._module).update(display=print, get_ipython=get_ipython)
         sys.modules.update({"nose": nose_tools, "nose.tools": nose_tools})
 
     def _run_cell(self, lines: range) -> bool:
         close_figures()
         with contextlib.suppress(Exception):
             for code in self._program.code_in(lines):
+                linecache.cache[code.co_filename] = 0, None, self._lines, code.co_filename  # for `inspect.getsource`
                 show_inline()
                 with contextlib.suppress(ImportError, OSError):
                     if (output := eval(code, vars(self._module))) is not None:

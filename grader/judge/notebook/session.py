@@ -20,8 +20,10 @@ from grader.judge.checks import expect
 from grader.judge.checks.mismatch import PartialCredit
 from grader.judge.notebook import route
 from grader.judge.notebook.folder import Folder
+from grader.judge.notebook.kinds import class_built_ins
 from grader.judge.notebook.namespace import Namespace
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
+from grader.judge.notebook.seeds import SharedSeeds
 from grader.judge.notebook.snapshots import snapshot
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.verdicts import SKIPS
@@ -41,6 +43,8 @@ class Session(Route):
         super().__init__(self._kernel.program.source, given)
         self._remote, self._job, self._student, self._is_reference = remote, job, student, is_reference
         self._given = given
+        self._seeds = SharedSeeds(self._kernel, is_reference=is_reference)
+        self._built_ins = class_built_ins(remote.may)
         self._space = self._new_namespace()
         self._folder: Folder | None = None
         self._profile = CellProfile()
@@ -56,6 +60,7 @@ class Session(Route):
         """
         if self._is_reference and (found := _RUNS_A_FILE.search("\n".join(texts))):
             self._runs_files = found[0]
+        self._seeds.generators.watch()  # a notebook's tests run in a process that is thrown away
         token = route.current.set(self)
         try:
             yield
@@ -87,7 +92,11 @@ class Session(Route):
         return _names(_all_code(Program("", self._given)), "STORE_NAME")
 
     def _new_namespace(self) -> Namespace:
-        return Namespace(self._kernel, self._job.libraries, self._note_missing, self._fetch_files)
+        return Namespace(self._kernel, self._job.libraries, self._built_ins, self._note_missing, self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._seeds.after_call()
+        self._fetch_files()
 
     def _note_missing(self, name: str) -> None:
         self._remote.trace.absent = Incident("missing", f"Your notebook has not defined {name} by this cell.")
@@ -157,6 +166,8 @@ class Session(Route):
                 self._stopped[test.cell] = trace.stop
             with self._kernel.aside():
                 space.end()
+                self._seeds.after_call()
+                self._seeds.send()
                 self._folder.send()
         expect.that(not errors.getvalue(), "Something was written to stderr during this test, which fails a cell.")
         return result
@@ -173,6 +184,7 @@ class Session(Route):
             if self._is_reference and test.name not in profiles:
                 profiles[test.name] = self._first_profile([each.__code__ for each in (*visible, *helpers)])
         self._profile = profiles.get(test.name, CellProfile())
+        self._seeds.begin(self._profile)
         space.lacking = needs = set(self._profile.needs)
         if needs:
             with self._kernel.aside():
@@ -194,6 +206,7 @@ class Session(Route):
             needs=sorted(in_both & self._space.top.keys() - bound - self._bound_in_the_stub),
             lends=sorted(bound & {*in_functions, *defined, *vars(builtins)}),
             leaves=sorted(bound & {name for code in _within(_all_code(program)) for name in code.co_names}),
+            random_states=self._kernel.random_states(),
         )
 
     @contextlib.contextmanager
@@ -207,6 +220,7 @@ class Session(Route):
                 outer(call)
             assert self._folder
             self._space.before_call([*call.args, *call.kwargs.values()])
+            self._seeds.before_call()
             self._folder.send()
 
         sys.modules["__main__"], self._remote.on_call = self._student, before_call

@@ -18,7 +18,9 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Handle):
             return id, (id(value),)
-        owner = value if type(value) in (FunctionType, BuiltinFunctionType) or isinstance(value, type) else type(value)
+        # pandas rebuilds its tables with Cython's functions, whose type belongs to no library.
+        is_function = type(value) in (FunctionType, BuiltinFunctionType) or "cython_function" in type(value).__name__
+        owner = value if is_function or isinstance(value, type) else type(value)
         top = (owner.__module__ or "builtins").partition(".")[0]
         if top not in sys.stdlib_module_names and top not in self.libraries:
             raise pickle.PicklingError

@@ -14,6 +14,7 @@ from grader.sandbox.guest.describing import describe
 from grader.sandbox.guest.importing import StudentImporter, evaluate
 from grader.sandbox.guest.inline_plots import close_figures, show_inline
 from grader.sandbox.protocol.messages import KERNEL, Load
+from grader.sandbox.protocol.seeding import GlobalGenerators
 
 _INTERRUPT_AGAIN = 0.05  # seconds
 _UNBOUND = object()
@@ -30,6 +31,8 @@ class Kernel(StudentImporter):
         self._displaced: dict[str, Any] = {}
         self._was_interrupted = False
         self._is_begun = False
+        self._generators = GlobalGenerators()
+        self._generators.watch()
         show_inline()
 
     def exec_module(self, module: ModuleType) -> None:
@@ -72,6 +75,18 @@ class Kernel(StudentImporter):
     def names(self) -> list[str]:
         """The globals, other than the functions, classes and modules that tests left behind."""
         return [name for name, value in self._space.items() if self._left_by_tests.get(name, _UNBOUND) is not value]
+
+    def same_as(self, name: str, others: list[str]) -> str:
+        """Which of the other globals is the very same object as this one; or ""."""
+        return next((each for each in others if self._space.get(each, _UNBOUND) is self._space[name]), "")
+
+    def random_states(self, names: list[str] | None) -> dict[str, str]:
+        """The states of these global generators, or of those that were seeded."""
+        return self._generators.states(self._generators.seeded if names is None else names)
+
+    def set_random_states(self, states: dict[str, str]) -> None:
+        """Set global generators."""
+        self._generators.set_states(states)
 
     def bind(self, name: str, value: Any) -> None:
         """Set a global."""

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Any, NoReturn, Self
 
+from grader.capturing import capture_output
+
 COLAB = "google"
 SHOWING = {
     *(COLAB, "IPython", "ipywidgets", "tqdm", "tabulate", "termcolor", "colorama"),
@@ -134,6 +136,7 @@ def _color_palette(palette: object = None, n_colors: int = 10, **_: Any) -> list
 _WORKING: dict[str, Any] = {
     **dict.fromkeys(("tqdm", "tqdm_notebook"), _Tqdm()),
     **dict.fromkeys(("trange", "tnrange"), _trange),
+    "capture_output": capture_output,
     "tenumerate": _tenumerate,
     "color_palette": _color_palette,
 }

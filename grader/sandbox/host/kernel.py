@@ -140,6 +140,19 @@ class Kernel:
         self._asked.add(name)
         return self._remote.operate(self._remote.objects.named(name), "value")
 
+    def same_as(self, name: str, others: list[str]) -> str:
+        """Which of the other globals is the very same object as this one; or ""."""
+        found = self._ask("same_as", name, others)
+        return found if type(found) is str and found in others else ""
+
+    def random_states(self, names: list[str] | None = None) -> dict[str, str]:
+        """The states of these global generators, or of those that were seeded."""
+        return msgspec.convert(self._ask("random_states", names), dict[str, str])
+
+    def set_random_states(self, states: dict[str, str]) -> None:
+        """Set global generators."""
+        self._ask("set_random_states", states)
+
     def bind(self, name: str, value: Any, *, in_place: bool = False) -> None:
         """Set a global, or with `in_place` change the object that it names."""
         self._ask("refill" if in_place else "bind", name, value)

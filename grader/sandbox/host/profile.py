@@ -79,6 +79,8 @@ class CellProfile(Struct):
     # Those that were still as a read-only cell had set them, with that value's snapshot; or as an earlier test had.
     fixed: dict[str, bytes] = {}
     files: list[str] = []  # that the notebook wrote, and the test may read
+    random_states: dict[str, str] = {}  # of the generators that were seeded, as the test began
+    states_after_calls: list[str] = []  # digests of those to which the test's calls moved them
 
 
 class ReferenceProfile(Struct):

@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import json
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,44 @@ def fix_randomness(seed: int) -> None:
     draws = itertools.count()
     # NumPy hashes this, so neighbouring numbers give unrelated generators.
     numpy.random.bit_generator.randbits = lambda _: seed << 64 | next(draws)  # type: ignore[attr-defined]
+
+
+class GlobalGenerators:
+    """The global generators of `numpy` and of `python`, by those names. Their states are text."""
+
+    def __init__(self) -> None:
+        self.seeded: set[str] = set()  # by a notebook or a test, so that the state is no secret of the course's
+        self.is_fresh = False  # one was seeded since this was last cleared
+
+    def watch(self) -> None:
+        """Note each call of `seed`, for as long as this process lives."""
+        np.random.seed = self._noting("numpy", np.random.seed)
+        random.seed = self._noting("python", random.seed)
+
+    def states(self, names: Iterable[str]) -> dict[str, str]:
+        """The states of these generators."""
+        getters: dict[str, Callable[[], Any]] = {"numpy": np.random.get_state, "python": random.getstate}
+        return {name: json.dumps(getters[name](), default=np.ndarray.tolist) for name in sorted(names)}
+
+    def set_states(self, states: dict[str, str]) -> None:
+        """Put generators into states that `states` gave."""
+        for name, text in states.items():
+            first, words, *rest = json.loads(text)
+            state: Any = first, tuple(words), *rest
+            (np.random.set_state if name == "numpy" else random.setstate)(state)
+            self.seeded.add(name)
+
+    def _noting(self, name: str, set_seed: Callable[..., None]) -> Any:
+        @functools.wraps(set_seed)
+        def seed(*args: Any, **kwargs: Any) -> None:
+            set_seed(*args, **kwargs)
+            if [*args, *kwargs.values(), None][0] is None:
+                self.seeded.discard(name)
+            else:
+                self.seeded.add(name)
+                self.is_fresh = True
+
+        return seed
 
 
 def unrepeatable_sources() -> list[str]:
