@@ -3,6 +3,7 @@
 Students get each one, so a file is taken only if it really is a small picture in which nothing runs or loads.
 """
 
+import os
 import re
 from base64 import b64encode
 from pathlib import Path
@@ -73,18 +74,26 @@ def read(folder: Path, name: str, alt: str = "") -> Illustration:
     if not re.fullmatch(_NAME, name):
         raise Unusable("name an SVG, PNG or JPEG file in the exercise's folder, without spaces or a leading dot")
     path = folder / name
-    if path.resolve() != folder.resolve() / name:
-        raise Unusable("it is a link to another file")
-    if not path.is_file():
-        raise Unusable("there is no such file in the exercise's folder")
-    if path.stat().st_size > LARGEST:
-        raise Unusable(f"it is larger than {LARGEST // 1000} kB")
-    data, media_type = path.read_bytes(), _MEDIA_TYPES[path.suffix.lower()]
+    try:
+        data, media_type = _content(folder, name), _MEDIA_TYPES[path.suffix.lower()]
+    except OSError as error:
+        raise Unusable(f"it can't be read ({error.strerror})") from None
     if media_type == SVG:
         _require_inert_svg(data)
     elif not data.startswith(_SIGNATURES[media_type]):
         raise Unusable(f"it is not really a {path.suffix} file")
     return Illustration(name, alt, media_type, data)
+
+
+def _content(folder: Path, name: str) -> bytes:
+    path = folder / name
+    if Path(os.path.realpath(path)) != folder.resolve() / name or path.is_symlink():  # `resolve` raises at a loop
+        raise Unusable("it is a link to another file")
+    if not path.is_file():
+        raise Unusable("there is no such file in the exercise's folder")
+    if path.stat().st_size > LARGEST:
+        raise Unusable(f"it is larger than {LARGEST // 1000} kB")
+    return path.read_bytes()
 
 
 def _require_inert_svg(data: bytes) -> None:
@@ -102,11 +111,11 @@ def _require_inert_svg(data: bytes) -> None:
         tag = _local(element.tag)
         if tag in _ACTIVE_TAGS or element.tag.startswith("{http://www.w3.org/1999/xhtml}"):
             raise Unusable(f"its <{tag}> could run or load something. Save it as plain SVG")
-        if tag == "style" and _LOADS.search("".join(element.itertext())):
+        if tag == "style" and (len(element) or _LOADS.search(element.text or "")):  # a child could split a word
             raise Unusable("its <style> loads another file")
         for key, value in element.items():
             attribute = _local(key)
-            leads_out = attribute == "href" and not value.lstrip().startswith(_OWN_TARGETS)
+            leads_out = attribute in ("href", "base") and not value.lstrip().startswith(_OWN_TARGETS)
             if attribute.startswith("on") or leads_out or (attribute == key and _LOADS.search(value)):
                 raise Unusable(f"its `{attribute}` could run or load something. Save it as plain SVG")
 

@@ -5,6 +5,7 @@ A line `::: NAME` stands for a function, class, constant, theorem or section of 
 
 import ast
 import re
+import textwrap
 
 from grader.course import solutions
 from grader.course.model import WORKED, Exercise
@@ -13,7 +14,7 @@ from grader.errors import UserError
 from grader.maths.proof.script import read_scripts
 from grader.text import decode
 
-_INCLUDE = re.compile(r"^::: *(\S.*?)[ \t]*$", re.MULTILINE)
+_INCLUDE = re.compile(r"^(?P<indent> *)::: *(?P<name>\S.*?)[ \t]*$", re.MULTILINE)
 _ABOUT_THE_NEXT = re.compile(r"(?:\n(?:#.*)?)++\Z")  # unindented comments after a section
 _LANGUAGES = {".py": "python", ".yaml": "yaml", ".proof": "text"}
 
@@ -29,10 +30,10 @@ def worked_solution(exercise: Exercise) -> str:
     excerpts = _excerpts(exercise)
 
     def included(line: re.Match[str]) -> str:
-        if line[1] not in excerpts:
+        if line["name"] not in excerpts:
             known = ", ".join(excerpts) or "(none)"
-            raise UserError(f"{path}: the reference has no `{line[1]}` to show. Choose from: {known}.")
-        return excerpts[line[1]]
+            raise UserError(f"{path}: the reference has no `{line['name']}` to show. Choose from: {known}.")
+        return textwrap.indent(excerpts[line["name"]], line["indent"])  # as in a step of a list
 
     return _INCLUDE.sub(included, decode(path.read_bytes()))
 

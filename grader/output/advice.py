@@ -88,32 +88,33 @@ def next_step_in(exercise: ExerciseResult) -> NextStep | None:
 def _fixes(exercise: ExerciseResult) -> Iterator[NextStep]:
     """Each known mistake, and each group of the other open checks that seem to have one cause."""
     checks = [each for each in exercise.checks if _is_open(each) and each.status not in NOT_A_CAUSE]
-    worth = _worth_with_blocked(exercise)
     named = {each.id: sum(each.id in mistake.checks for mistake in exercise.mistakes) for each in checks}
     for mistake in exercise.mistakes:
         explained = [each for each in checks if each.id in mistake.checks]
         if explained or not mistake.checks:
-            share = sum(worth[each.id] / named[each.id] for each in explained)
-            yield NextStep(exercise, next(iter(explained), None), mistake.message, share)
+            worth = _worth(exercise, {each.id: 1 / named[each.id] for each in explained}, named)
+            yield NextStep(exercise, next(iter(explained), None), mistake.message, worth)
     groups: dict[tuple[str, ...], list[Check]] = defaultdict(list)
     for check in checks:
         if not named[check.id]:
             groups[_cause(check)].append(check)
     for group in groups.values():
-        yield NextStep(exercise, group[0], worth=sum(worth[each.id] for each in group))
+        yield NextStep(exercise, group[0], worth=_worth(exercise, {each.id: 1 for each in group}, named))
 
 
-def _worth_with_blocked(exercise: ExerciseResult) -> dict[str, float]:
-    """By check, the points that it loses and blocks. Checks that were not run are taken to go as these do."""
+def _worth(exercise: ExerciseResult, mended: dict[str, float], named: dict[str, int]) -> float:
+    """The points that a fix wins, in its share of some checks and in those that need them. Each counts once.
+
+    A check that a known mistake explains is won only by mending that. Checks that were not run go as these do.
+    """
     scale = 1 + exercise.hidden_points / exercise.max_score if exercise.max_score else 1
     checks = [each for each in exercise.checks if _is_open(each)]
+    shares: dict[str, float] = {}
+    for check in checks:  # a check needs only earlier ones
+        needed = [shares[each] for each in check.needs if each in shares and not named.get(check.id)]
+        shares[check.id] = mended.get(check.id, sum(needed) / len(needed) if needed else 0)
     # A marker may yet give what a pending check lacks.
-    worth = {each.id: 0 if each.status == "pending" else scale * (each.max_score - each.score) for each in checks}
-    for check in reversed(checks):  # a check needs only earlier ones
-        blocking = [each for each in check.needs if each in worth]
-        for each in blocking:
-            worth[each] += worth[check.id] / len(blocking)
-    return worth
+    return scale * sum(shares[each.id] * (each.max_score - each.score) for each in checks if each.status != "pending")
 
 
 def _cause(check: Check) -> tuple[str, ...]:

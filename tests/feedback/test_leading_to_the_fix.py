@@ -320,6 +320,7 @@ def begun(*failed, **more):
 
 
 UNTOUCHED = ExerciseResult("untouched", 0, 1, checks=[lost("first", 1, status="missing")], hidden_points=2)
+HELPER_AND_USER = lost("helper", 0.5), lost("user", 2, needs=("helper",))
 
 
 @pytest.mark.parametrize(
@@ -331,6 +332,8 @@ UNTOUCHED = ExerciseResult("untouched", 0, 1, checks=[lost("first", 1, status="m
         ([begun(lost("alone", 2), lost("a", 1.5, "f"), lost("b", 1.5, "f"))], "a"),
         ([begun(lost("alone", 2), lost("a", 1.5), lost("b", 1.5), mistakes=[Mistake("m", "", ("a", "b"))])], "a"),
         ([begun(lost("alone", 2), lost("gate", 0.5), lost("behind", 3, status="blocked", needs=("gate",)))], "gate"),
+        ([begun(lost("alone", 3), *HELPER_AND_USER, mistakes=[Mistake("m", "", ("helper", "user"))])], "alone"),
+        ([begun(*HELPER_AND_USER, mistakes=[Mistake("m", "", ("user",))])], "user"),
     ],
 )
 def test_the_next_step_is_what_is_worth_most(exercises, chosen):

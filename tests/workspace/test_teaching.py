@@ -18,6 +18,7 @@ from grader.digests import exercise_digests
 from grader.formats.given_text import without_given
 from grader.integrations.bundles import gradescope_bundle
 from grader.output.hints import part_of
+from grader.output.html.markup import markdown
 from grader.output.html.pages import typeset_statement
 from grader.record import Check, Evidence, Place
 from grader.submissions.matching.catalogue import Catalogue
@@ -176,6 +177,8 @@ def test_wording_is_in_no_digest_but_a_picture_that_checks_may_read_is(tmp_path)
         ("a.svg", SVG.format('<g onload="1"/>'), "`onload`"),
         ("a.svg", SVG.format('<image href="other.png"/>'), "`href`"),
         ("a.svg", SVG.format("<style>@import 'other.css';</style>"), "loads another file"),
+        ("a.svg", SVG.format("<style>@im<g>-</g>port 'other.css';</style>"), "loads another file"),
+        ("a.svg", SVG.format('<use xml:base="other.svg" href="#a"/>'), "`base`"),
         ("a.svg", '<!DOCTYPE svg [<!ENTITY a "b">]>' + PICTURE, "entities"),
         ("a.svg", "import numpy", "not valid XML"),
         pytest.param("a.svg", SVG.format(" " * 200_000), "larger than 200 kB", id="large"),
@@ -185,15 +188,24 @@ def test_wording_is_in_no_digest_but_a_picture_that_checks_may_read_is(tmp_path)
         ("test_hidden.py", None, "name an SVG"),
         ("gone.svg", None, "no such file"),
         ("link.svg", None, "link to another file"),
+        ("loop.svg", None, "link to another file"),
+        pytest.param("a" * 300 + ".svg", None, "can't be read", id="long name"),
     ],
 )
 def test_an_unfit_picture_is_reported_and_its_alt_text_stands_in(tmp_path, name, content, complaint):
     files = {"exercises/spread/exercise.yaml": SETTINGS.replace("idea.svg", name), "solutions/secret.svg": PICTURE}
     exercise = exercise_of(tmp_path, files | ({f"exercises/spread/{name}": content} if content else {}))
     (exercise.folder / "link.svg").symlink_to(tmp_path / "solutions/secret.svg")
+    (exercise.folder / "loop.svg").symlink_to("loop.svg")
     (problem,) = wording.problems(exercise, "")
     assert complaint in problem
     assert "<p>A cloud &amp; its mean</p>" in typeset_statement(exercise)
+
+
+def test_a_step_of_a_list_may_show_a_piece_of_the_reference(tmp_path):
+    exercise = exercise_of(tmp_path, {"solutions/spread/worked.md": "1. Centre it.\n\n   ::: centre\n2. Go on.\n"})
+    first_step = markdown(worked_solution(exercise)).partition("</li>")[0]
+    assert "def centre(" in first_step and "Go on" not in first_step
 
 
 @pytest.mark.parametrize(

@@ -59,14 +59,20 @@ def diagnose(
     for signature, failed in [*((match.signature, match.cases) for match in best), *shown]:
         if failed:
             named.setdefault(signature.id, (signature, set()))[1].update(failed)
-    mistakes = [
-        Mistake(
-            signature.id, signature.message, tuple(dict.fromkeys(check_of(case) for case in cases if case in failed))
-        )
-        for signature, failed in named.values()
-    ]
-    order = list(dict.fromkeys(check_of(case) for case in cases))
-    return sorted(mistakes, key=lambda mistake: order.index(mistake.checks[0]))
+    position = {case: at for at, case in enumerate(cases)}
+    in_order = sorted(named.values(), key=lambda each: min(map(position.__getitem__, each[1])))
+    return [Mistake(signature.id, signature.message, _checks_of(failed, cases)) for signature, failed in in_order]
+
+
+def _checks_of(failed: set[CaseName], cases: Mapping[CaseName, CaseResult]) -> tuple[str, ...]:
+    """The checks of these cases, but for those whose feedback is about a case of other functions."""
+    shown = {check_of(name): case.used for name, case in cases.items() if case.feedback}
+    checks = []
+    for name, case in cases.items():
+        about = shown.get(check_of(name))
+        if name in failed and not (about and case.used and about.isdisjoint(case.used)):
+            checks.append(check_of(name))
+    return tuple(dict.fromkeys(checks))
 
 
 def _is_excluded(match: _Match, cases: Mapping[CaseName, CaseResult], explanations: Sequence[Explanation]) -> bool:

@@ -42,12 +42,22 @@ class Explainer:
         self._journal = Journal(remote, context, self._outline, folder) if context.wants_scripts else None
         self._data = PrivateData(context, self._outline)
         self._failing_alone: dict[str, str] = {}  # the globals that fail a case which uses no other, with its check
+        self._passing_alone: set[str] = set()
+        self._allowed: set[str] = set()  # the names of those that ran alone, and used nothing forbidden
+        self._cleared: dict[str, set[str]] = {}  # by name, the globals that had only passed when it first failed
 
     def note(self, name: CaseName, case: FinishedCase) -> None:
         """Take account of a case, passed or not, after any feedback on it."""
         self._data.note(name, case)
-        if case.status in ("failed", "error") and len(case.trace.used) == 1:
-            self._failing_alone.setdefault(min(case.trace.used), check_of(name))
+        if len(case.trace.used) != 1 or case.status not in ("passed", "failed", "error"):
+            return
+        (root,) = case.trace.used
+        self._allowed.add(_name_in(root))
+        if case.status == "passed":
+            self._passing_alone.add(root)
+        elif root not in self._failing_alone:
+            self._cleared[_name_in(root)] = self._passing_alone.difference(self._failing_alone)
+            self._failing_alone[root] = check_of(name)
 
     def feedback(self, name: CaseName, case: FinishedCase, *, hidden: bool) -> Feedback:
         """The feedback on a case that did not pass."""
@@ -63,7 +73,7 @@ class Explainer:
             feedback.remarks += (f"This check uses the result of `{binding.name}`, which fails an earlier check too.",)
         elif binding and not case.incident and (helper := self._failing_helper(binding)):
             feedback.remarks += (
-                f"`{binding.name}` uses `{helper.rpartition('.')[2]}`, which fails its own check. Mend that first.",
+                f"`{binding.name}` uses `{_name_in(helper)}`, which fails its own check. Mend that first.",
             )
             feedback.needs = (self._failing_alone[helper],)
         if is_private := self._data.may_be_in(name, case):
@@ -75,11 +85,15 @@ class Explainer:
         return feedback
 
     def _failing_helper(self, binding: Binding) -> str:
-        """The first global to have failed alone, of those that a function uses."""
+        """The first global to have failed alone, of those that a function uses.
+
+        One that was still passing when the function first failed doesn't account for that.
+        """
         if not self._failing_alone:
             return ""
-        used = {name for _, name in reads(self._outline, [binding])} - {binding.name.partition(".")[0]}
-        return next((root for root in self._failing_alone if root.rpartition(".")[2] in used), "")
+        own = binding.name.partition(".")[0]
+        used, cleared = {name for _, name in reads(self._outline, [binding])} - {own}, self._cleared.get(own, ())
+        return next((root for root in self._failing_alone if _name_in(root) in used and root not in cleared), "")
 
     def _binding(self, name: CaseName, case: FinishedCase, found: Blame | None) -> Binding | None:
         """The function or variable that the failure is put down to."""
@@ -97,7 +111,8 @@ class Explainer:
         self, name: CaseName, case: FinishedCase, found: Blame | None, binding: Binding | None, hidden: bool
     ) -> Place | None:
         if case.incident and case.incident.traceback:
-            return places.place_of_traceback(self._outline, case.incident.traceback)
+            allowed = self._allowed if case.status == "forbidden" else ()
+            return places.place_of_traceback(self._outline, case.incident.traceback, allowed)
         is_about_arguments = isinstance(case.error, Mismatch) and case.error.kind == "changed"
         if binding and found and not (hidden or case.incident or is_about_arguments):
             return places.place_of_value(binding, found.blamed, case.trace)
@@ -106,3 +121,8 @@ class Explainer:
         if (source := self._context.answers_file) and (asked := self._context.answers_read.get(name)):
             return places.place_of_answer(source, asked, case.message, check_of(name))
         return None
+
+
+def _name_in(root: str) -> str:
+    """A global's name, without the module that it has in a package."""
+    return root.rpartition(".")[2]

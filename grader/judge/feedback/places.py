@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Container
 
 from msgspec.structs import replace
 
@@ -10,11 +11,17 @@ from grader.record import Place, Source
 from grader.sandbox import Call, Trace
 
 
-def place_of_traceback(outline: Outline, traceback: list[Place]) -> Place:
-    """The innermost line. The source names its function, since the child could put a hidden input in a name."""
-    last = traceback[-1]
-    around = (program := outline.program_at(last)) and outline.around(program, last.line)
-    return replace(last, function=around.name if around else "")
+def place_of_traceback(outline: Outline, traceback: list[Place], allowed: Container[str]) -> Place:
+    """The innermost line or, if that is in one of the functions that are `allowed` to do this, the call of it."""
+    named = [_in_function(outline, each) for each in reversed(traceback)]
+    callers = (each for each in named if each.function != named[0].function)
+    return next(callers, named[0]) if named[0].function in allowed else named[0]
+
+
+def _in_function(outline: Outline, place: Place) -> Place:
+    """The source names the function, since the child could put a hidden input in a name."""
+    around = (program := outline.program_at(place)) and outline.around(program, place.line)
+    return replace(place, function=around.name if around else "")
 
 
 def binding_of(outline: Outline, call: Call, trace: Trace) -> Binding | None:

@@ -22,6 +22,7 @@ _SHORT = 20  # characters of an argument that needs no variable
 _COMPARED = "What the check made of your results, when this script was written:"
 _IMPORTS = {
     "pickle.loads(base64.": "import base64, pickle",
+    "itertools.count(": "import itertools",
     "random.seed(": "import random",
     "np.": "import numpy as np",
 }
@@ -219,10 +220,19 @@ def _is_lookup(call: Call) -> bool:
     return is_method or call.args == ("__name__",)
 
 
+def _seeding(seed: int) -> list[str]:
+    """The lines that do what the child's `fix_randomness` does."""
+    return [
+        f"random.seed({seed})",
+        f"np.random.seed({seed % (1 << 32)})",
+        f"np.random.bit_generator.randbits = lambda _, n=itertools.count({seed} << 64): next(n)  # for default_rng()",
+    ]
+
+
 def _lines(step: _Step, failure: str) -> list[str]:
     lines = list(step.lines)
     if step.call.seed is not None:
-        lines.append(f"random.seed({step.call.seed})\nnp.random.seed({step.call.seed % (1 << 32)})")
+        lines += _seeding(step.call.seed)
     if failure:
         lines.append(f"# The check fails on this. {' '.join(failure.split())}")
     statement = f"{step.variable} = {step.expression}"

@@ -36,9 +36,10 @@ class Failures:
         return Incident("forbidden", f"{function} may not use {called}, but does{where}.", "", places)
 
     def not_written(self, function: str, places: list[Place]) -> Incident:
-        """The incident for a function that raised NotImplementedError."""
+        """The incident for a function that raised NotImplementedError, itself or in one that it called."""
         where = f" ({places[-1]})" if places else ""
-        return Incident("missing", f"{function} is not written yet{where}.", "", places)
+        state = "uses code that is not written yet" if len(places) > 1 else "is not written yet"
+        return Incident("missing", f"{function} {state}{where}.", "", places)
 
     def syntax_error_in(self, name: str) -> Incident | None:
         """The incident, if a syntax error cost this name its definition."""
