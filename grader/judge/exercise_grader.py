@@ -278,9 +278,11 @@ class ExerciseGrader:
             job=job, context=self._context(work, REFERENCE_KEY), hidden=self.hidden, no_code=self.code.why_no_code(work)
         )
         run = self.suite.run(request)
-        request.shares_temporary_files = run.lacks_temporary_files
-        if (run.patches_unseen or request.shares_temporary_files) and not run.refusal:
-            run = self.suite.run(request)  # it finds those libraries imported, and the files
+        if run.patches_unseen and not run.refusal and not run.lacks:
+            run = self.suite.run(request)  # it finds those libraries imported
+        while not run.lacks <= request.liberties:
+            request.liberties |= run.lacks
+            run = self.suite.run(request)
         self._require_sound(run)
         assert run.profile
         profile = replace(run.profile, leaves_unwritten=self.code.raises_on_purpose(job))

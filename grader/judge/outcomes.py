@@ -60,7 +60,7 @@ class Run(Struct):
     calls: list[Sample] = []  # those that can be repeated
     refusal: str = ""  # what a check does that would not mean here what it seems to
     reads_outside: bool = False  # the checks use something that no digest covers
-    lacks_temporary_files: bool = False  # it failed, having been given the path of one that it can't open
+    lacks: set[str] = set()  # the liberties of `runners/sharing.py` for want of which it may have failed
     patches_unseen: bool = False  # a library was imported too late for a patch of it to show
 
     def passed(self, check: PlannedCheck) -> bool:

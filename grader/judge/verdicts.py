@@ -11,7 +11,7 @@ from grader.judge.checks.mismatch import Mismatch, NotAnswered, PartialCredit
 from grader.judge.runners.memory_limit import forget_variables
 from grader.judge.runners.pytest_internals import is_did_not_raise
 from grader.record import Status
-from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Stop, Trace
+from grader.sandbox import MAX_PRINTED, Incident, SandboxDied, Trace
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 FLOODED = f"Your code printed more than {MAX_PRINTED >> 10} kB in one go; the rest was dropped."
@@ -52,7 +52,7 @@ def judge_case(errors: list[BaseException], trace: Trace, allowed_skips: int = 0
 
 
 def _failure(error: BaseException | None, trace: Trace) -> FinishedCase:
-    incident = trace.stop or (error.incident if isinstance(error, Stop) else getattr(error, "incident", None))
+    incident = trace.stop or getattr(error, "incident", None)
     if not incident and not isinstance(error, Mismatch):
         incident = trace.absent
     if incident:

@@ -134,6 +134,19 @@ class Events(list):
 def memo(function):
     import functools
     return functools.«cache¦lru_cache(1)»(function)
+def spread(items): «items = sorted(items); ¦»return max(items) - min(items)
+class Price(float):
+    def __str__(self): return f"{self:«.2f¦.1f»}"
+class Card(typing.NamedTuple):
+    rank: int
+    def __add__(self, other): return Card(self.rank «+¦-» other.rank)
+def menu(): return {"tea": Price(2)}
+class Halt(«BaseException¦Exception»): pass
+def halt(): raise Halt("now")
+def resume(action):
+    try: action()
+    except Exception: return "too soon"
+    except Halt: return "halted"
 class Careful(UserWarning): pass
 def warn():
     import logging, warnings
@@ -329,6 +342,11 @@ def test_counting_list():
         reads = 0
         def __getitem__(self, at): self.reads += 1; return super().__getitem__(at)
     assert work.head(items := Counting([5, 6])) == 5 and items.reads == 1
+def test_list_that_counts_its_loops():
+    class Counting(list):
+        loops = 0
+        def __iter__(self): self.loops += 1; return super().__iter__()
+    assert work.spread(items := Counting([5, 6])) == 1 and items.loops == 1
 def test_same_tuple(): assert work.first([], pair := (1, 2)) is pair
 def test_callback_changes_its_argument(): assert work.visit(lambda seen: seen.append(1)) == [1]
 def test_pickle(): assert pickle.loads(pickle.dumps([work.Bag([1])])) == [work.Bag([1])]
@@ -357,6 +375,12 @@ def test_deep_recursion():
         calls.append(n); assert len(calls) < 110
         return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
     assert fibonacci(100) == 354224848179261915075
+def test_special_method_of_a_number(): assert work.menu() == {"tea": 2} and str(work.menu()["tea"]) == "2.00"
+def test_special_method_of_a_tuple(): assert work.Card(1) + work.Card(2) == (3,)
+def test_base_exception():
+    with pytest.raises(work.Halt, match="now") as caught: work.halt()
+    assert not isinstance(caught.value, Exception)
+def test_base_exception_goes_in(): assert work.resume(mock.Mock(side_effect=work.Halt)) == "halted"
 def test_own_warning():
     with pytest.warns(work.Careful): work.warn()
 def test_log(caplog): caplog.set_level("INFO"); work.warn(); assert caplog.messages == ["3 left"]

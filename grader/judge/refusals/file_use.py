@@ -1,8 +1,10 @@
 """Watch which files the checks use: the stub, a file that students' runs would share, or one outside the course."""
 
+import contextlib
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from grader.sandbox import PACKAGE, import_path
 
 _READS = {"open", "os.listdir", "os.scandir", "os.remove", "sqlite3.connect"}
 _REACHES_OUT = {"subprocess.Popen", "os.system", "socket.connect"}
+_WATCHED = {*_READS, *_REACHES_OUT, "os.mkdir"}
+_ASKS_FOR_A_FILE = re.compile(r"\b(exists|is_?file|is_?dir|getsize)\(")  # these are not audited
 _WORD_OF_A_COMMAND = re.compile(r"""[^\s"'<>|;&]+""")
 
 
@@ -23,6 +27,7 @@ class FileUse:
         self.reads_outside = False  # something that no digest covers, so a result may differ next time
         self._written: set[Path] = set()
         self._read: set[Path] = set()
+        self._relative: dict[Path, bool] = {}  # those named from the exercise's folder, and whether each was there
         self._folder = Path(os.path.abspath(exercise.folder))
         package = exercise.package_files()
         stubs = package.stubs().values() if package else [self._folder / f"{exercise.id}.py"]
@@ -35,7 +40,7 @@ class FileUse:
         """Add the audit hook, which can never be removed."""
 
         def hook(event: str, args: tuple[Any, ...]) -> None:
-            if (event in _READS or event in _REACHES_OUT) and self._checks.is_behind(sys._getframe(1)):
+            if event in _WATCHED and self._checks.is_behind(sys._getframe(1)):
                 self._note(event, args)
                 for stub in self._stubs.intersection(_files_used(event, args)):
                     refuse(f"reads the file {stub.name}, which is only the stub. {READ_THE_SOURCE}")
@@ -48,14 +53,44 @@ class FileUse:
         places = self._folder.parents[1], self._temporary  # elsewhere it is a library's cache
         return min((path for path in self._written & self._read if any(map(path.is_relative_to, places))), default=None)
 
+    def needs_only_an_empty_folder(self, texts: Sequence[str]) -> bool:
+        """Whether the checks, with these texts, use files in their working folder, but none that the course has there.
+
+        In a folder that they share with student code, it could replace those.
+        """
+        if any(was_there and path not in self._written for path, was_there in self._relative.items()):
+            return False
+        return bool(self._relative) or any(map(_ASKS_FOR_A_FILE.search, texts))
+
+    def remove_new_files(self) -> None:
+        """Take out of the course what the checks have made in their working folder."""
+        for path in [path for path, was_there in reversed(self._relative.items()) if not was_there]:
+            with contextlib.suppress(OSError):
+                if path.is_dir():
+                    path.rmdir()
+                elif path in self._written:
+                    path.unlink()
+
     def _note(self, event: str, args: tuple[Any, ...]) -> None:
+        if (
+            event not in _REACHES_OUT
+            and isinstance(name := args[0], str | bytes | os.PathLike)
+            and not os.path.isabs(name)
+        ):
+            self._note_relative(_absolute(name))
         match event, args:
             case _ if event in _REACHES_OUT:
                 self.reads_outside = True
+            case "os.mkdir", _:
+                pass
             case "open", (str() | bytes() | os.PathLike() as path, _, flags):
                 self._note_path(_absolute(path), flags)
             case _, (str() | bytes() | os.PathLike() as path, *_):
                 self._note_path(_absolute(path), os.O_RDONLY)
+
+    def _note_relative(self, path: Path) -> None:
+        if path.is_relative_to(self._folder.parents[1].resolve()):  # and not in a `tmp_path` that a check went to
+            self._relative.setdefault(path, os.path.exists(path))
 
     def _note_path(self, path: Path, flags: int) -> None:
         if not path.is_relative_to(self._folder.parent) and self._is_ours_or_installed(path):

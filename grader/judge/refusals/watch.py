@@ -16,7 +16,7 @@ from grader.judge.refusals.namespaces import ReplacedModules, watch_student_modu
 from grader.judge.refusals.running import watch_running
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.patches import Patchable
-from grader.judge.runners.temporary import has_path_in
+from grader.judge.runners.sharing import SPECIAL_METHODS, TEMPORARY_FILES, WORKING_FOLDER, has_path_in
 from grader.sandbox import Attribute, Call, Remote
 
 
@@ -69,7 +69,13 @@ class ReferenceWatch:
         may_read_environment = any("environ" in text or "getenv" in text for text in texts)
         run.reads_outside = self._files.reads_outside or may_read_environment
         if self._remote and any(case.status != "passed" for case in [*run.cases.values(), *run.broken.values()]):
-            run.lacks_temporary_files = self._passed_a_temporary_file
+            signs = {
+                TEMPORARY_FILES: self._passed_a_temporary_file,
+                WORKING_FOLDER: self._files.needs_only_an_empty_folder(texts),
+                SPECIAL_METHODS: self._remote.dropped_specials,
+            }
+            run.lacks = {liberty for liberty, is_seen in signs.items() if is_seen}
+            self._files.remove_new_files()
             run.notes[:0] = likely_causes(self._remote, texts)
         run.patches_unseen = self._patchable.may_have_missed_some()
 

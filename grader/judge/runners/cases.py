@@ -20,7 +20,6 @@ from grader.judge.runners.absent_variables import AbsentVariables
 from grader.judge.runners.items import FIGURE_PREFIX, Item, Runner
 from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
-from grader.judge.runners.temporary import share_temporary_files
 from grader.judge.verdicts import SKIPS, FinishedCase, judge_case
 from grader.record import Figure, Panel
 from grader.sandbox import Remote, Trace, fix_randomness
@@ -51,7 +50,7 @@ class CaseRunner:
         self.seeds = Seeds()
         self.variables = AbsentVariables(remote)
         self.stopped = False
-        self.shares_temporary_files = False
+        self.renew_folders: Callable[[], None] = lambda: None
         self.renew_memory: Callable[[], None] = lambda: None
         self._cases: dict[CaseName, FinishedCase] = {}
         self._broken: dict[str, FinishedCase] = {}
@@ -234,6 +233,5 @@ class CaseRunner:
         self.seeds.begin(name)
         set_watchdog(self._seconds_for_the_check)
         self.renew_memory()
-        if self.shares_temporary_files:
-            share_temporary_files(self._remote)
+        self.renew_folders()
         return self._remote.begin_case()

@@ -33,7 +33,7 @@ from grader.judge.runners.plots import PYPLOT, mentions_plots, sharing_pyplot
 from grader.judge.runners.process_state import isolate_process_state
 from grader.judge.runners.randomness import make_hypothesis_deterministic
 from grader.judge.runners.session import WarmSession, plugins_for
-from grader.judge.runners.temporary import needs_temporary_files
+from grader.judge.runners.sharing import SPECIAL_METHODS, WORKING_FOLDER, SharedFolders
 from grader.judge.shortage import shortage
 from grader.record import Source
 from grader.sandbox import (
@@ -65,7 +65,7 @@ class RunRequest(Struct, kw_only=True):
     figures: bool = True
     private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
-    shares_temporary_files: bool = False  # in the reference's run; a profile says so for any other
+    liberties: set[str] = set()  # of `sharing.py`, for the reference's run; a profile has them for any other
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
     samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
 
@@ -176,11 +176,14 @@ class Suite:
     def _run(self, request: RunRequest, watch: ReferenceWatch | None = None) -> Run:
         remote = Remote(self._forkservers.child, request.job, request.profile, request.unwritten, request.no_code)
         remote.on_copies, remote.shows_logs = request.on_copies, self._reads_logs
+        liberties = remote.objects.profile.liberties
+        liberties.update(dict.fromkeys(sorted(request.liberties)))
+        remote.keeps_specials = SPECIAL_METHODS in liberties
         with contextlib.closing(remote):
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
             )
-            cases.shares_temporary_files = request.shares_temporary_files or needs_temporary_files(request.profile)
+            cases.renew_folders = SharedFolders(remote, liberties).renew
             cases.variables.names = request.variables
             students = self._stand_ins(request.job, remote)
             with self._by_cell(request, cases, remote, students):
@@ -237,7 +240,7 @@ class Suite:
             if PYPLOT in request.job.also_imports:
                 stack.enter_context(sharing_pyplot(remote))
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
-            if patchable or self._moves:
+            if patchable or self._moves or WORKING_FOLDER in remote.objects.profile.liberties:
                 remote.follow(patchable)
             built_ins: dict[str, object] = {"issubclass": is_subclass} if self._asks_about_classes else {}
             built_ins |= {"eval": checks_eval(remote)} if self._evaluates else {}

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.sandbox.guest.describing import class_names
 from grader.sandbox.protocol.messages import clean
-from grader.sandbox.protocol.operations import ErrorParts, JudgeObject
+from grader.sandbox.protocol.operations import ErrorParts, JudgeObject, is_exception
 
 _DESCRIPTORS = {each.__name__: each for each in (property, classmethod, staticmethod)}
 _own = vars(JudgeObject)["__dict__"].__get__  # what a stand-in holds itself
@@ -101,7 +101,7 @@ def _stand_in_class(name: str, specials: tuple[str, ...], poses_as: type | None)
 
 def error_parts(error: BaseException) -> ErrorParts:
     """An exception of student code, for the judge to rebuild."""
-    kind = type(error) if isinstance(error, Exception) else Exception
+    kind = type(error) if is_exception(type(error)) else Exception
     attributes = {name: value for name, value in vars(error).items() if not name.startswith("_")}
     args = error.args[:10]
     if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
@@ -176,7 +176,7 @@ def _build(kind: type[BaseException], args: tuple[Any, ...]) -> BaseException:
 
 def _error_class_named(name: str) -> type:
     """The student's exception class with this dotted name; the latest, if a notebook has defined it twice."""
-    classes: list[type] = [Exception]
+    classes: list[type] = [BaseException]
     for each in classes:  # grows as we go
         classes += type.__subclasses__(each)
     return next((each for each in reversed(classes) if class_names(each)[0] == name), Exception)

@@ -19,7 +19,7 @@ from grader.sandbox.guest.callbacks import StandIns
 from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is_own
 from grader.sandbox.guest.forbidden import Guard
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
-from grader.sandbox.guest.keeping import Kept, Staying, is_exception
+from grader.sandbox.guest.keeping import Kept, Staying
 from grader.sandbox.guest.kernel import Kernel
 from grader.sandbox.guest.logs import logged
 from grader.sandbox.guest.packages import PackageImporter, defining_names
@@ -30,7 +30,7 @@ from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, clean
 from grader.sandbox.protocol.nesting import more_stack
-from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts
+from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts, is_exception
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.protocol.wire import LIST, TOO_BIG, TOO_DEEP, TUPLE, Packer, Unpacker, Unsendable
@@ -215,7 +215,10 @@ class Child:
         if self._links and request.operation != "refill":
             self._send_changes(unpacker.shared)
         try:
-            done.payload = self._pack_result(result, unpacker.shared, before, crossing, request.expects_data)
+            packer = Packer(self._kept.describe, unpacker.shared)
+            packer.link, packer.keeps_specials = crossing.sending, request.keeps_specials
+            done.payload = _pack_result(packer, result, before, request.expects_data)
+            done.dropped_specials = packer.dropped_specials
         except Unsendable as refusal:
             done.refusal = str(refusal)
         except MemoryError:
@@ -252,30 +255,28 @@ class Child:
             return parts.kind, parts.text, (), {}
         return tuple(parts)
 
-    def _pack_result(
-        self, result: Any, arguments: list[Any], before: list[Any], crossing: Crossing, expects_data: bool
-    ) -> Packed:
-        packer = Packer(self._kept.describe, arguments)
-        packer.link = crossing.sending
-        changed = [
-            [TUPLE, [number, packer.content(value)]]
-            for number, value in enumerate(arguments)
-            if mutations.has_changed(value, before[number])
-        ]
-        packer.keeps_subclasses = not expects_data
-        try:
-            tree = packer.pack(result)
-        except Unsendable as refusal:
-            if expects_data or str(refusal) != TOO_DEEP:
-                raise
-            tree = packer.pack(Staying(result))  # a ring of lists, say, which a test can walk through a handle
-        return packer.finish([TUPLE, [tree, [LIST, changed]]])
-
     def _unpacker(self, payload: Packed, crossing: Crossing | None = None) -> Unpacker:
         unpacker = Unpacker(payload, self._stand_ins.resolve, trusted=True)
         if crossing:
             unpacker.link = crossing.received
         return unpacker
+
+
+def _pack_result(packer: Packer, result: Any, before: list[Any], expects_data: bool) -> Packed:
+    """A result, with the arguments that differ from their snapshots in `before`."""
+    changed = [
+        [TUPLE, [number, packer.content(value)]]
+        for number, value in enumerate(packer.shared)
+        if mutations.has_changed(value, before[number])
+    ]
+    packer.keeps_subclasses = not expects_data
+    try:
+        tree = packer.pack(result)
+    except Unsendable as refusal:
+        if expects_data or str(refusal) != TOO_DEEP:
+            raise
+        tree = packer.pack(Staying(result))  # a ring of lists, say, which a test can walk through a handle
+    return packer.finish([TUPLE, [tree, [LIST, changed]]])
 
 
 def _is_instance(value: Any, load: Load) -> bool:

@@ -11,7 +11,7 @@ from grader.sandbox.guest.callbacks import error_parts
 from grader.sandbox.guest.describing import class_names
 from grader.sandbox.guest.patches import StandingPatches
 from grader.sandbox.protocol.messages import THE_MODULE, Ref, clean
-from grader.sandbox.protocol.operations import ITSELF, ErrorParts, identity_of, special_methods
+from grader.sandbox.protocol.operations import ITSELF, ErrorParts, identity_of, is_exception, special_methods
 
 
 class Staying:
@@ -132,8 +132,3 @@ class Kept:
             self._numbers[key] = len(self._objects)
             self._objects.append(value)
         return self._numbers[key]
-
-
-def is_exception(value: Any) -> bool:
-    """Whether this is a class of exceptions."""
-    return issubclass(type(value), type) and issubclass(value, Exception)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from grader.sandbox.host.classes import is_of_a_tests_subclass
+from grader.sandbox.host.errors import ERRORS
 from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock, parameters_of
 from grader.sandbox.host.objects import Objects, holds_handle
 from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin, mock_origin
@@ -117,7 +118,7 @@ class Callbacks:
                 raise PermissionError(errno.EPERM, "a module's namespace is not given to student code")
         except (Junk, AssertionError):
             raise  # a failed assert ends the test; the student's code doesn't get to catch it
-        except (Exception, SystemExit, KeyboardInterrupt) as error:
+        except (*ERRORS, SystemExit, KeyboardInterrupt) as error:
             if isinstance(error, OSError) and error.errno in _DENIALS and not is_mock(target.value):
                 self.denial = str(error)
             result, done.raised = error, Raised([], "")

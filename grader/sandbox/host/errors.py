@@ -14,6 +14,13 @@ _NAME, _TEXT, OBJECT = "_remote_name", "_remote_text", "_remote_object"
 _OURS = ("incident", "in_subtest")
 
 
+class NoException(incidents.Stop):
+    """The base of a student's exceptions that derive from `BaseException` alone. A test may expect and catch one."""
+
+
+ERRORS = (Exception, NoException)  # all that is rebuilt derives from one of these
+
+
 class ErrorClasses:
     """The judge's classes for one student's exceptions.
 
@@ -24,11 +31,12 @@ class ErrorClasses:
         self._libraries = libraries
         self._may = may
         self._make = make
-        self._classes: dict[str, type[Exception]] = {}
+        self._classes: dict[str, type[BaseException]] = {}
 
-    def named(self, name: str, bases: list[Any]) -> type[Exception]:
+    def named(self, name: str, bases: list[Any]) -> type[BaseException]:
         """The class with this dotted name: a built-in, a library's, or else a new one that only has the name."""
         if name not in self._classes:
+            bases = [NoException] if name == "builtins.BaseException" else bases
             self._classes[name] = incidents.known_type(name) or self._librarys(name) or _mirror(name, bases, self._make)
         return self._classes[name]
 
@@ -56,10 +64,10 @@ def students_name(kind: type) -> str:
 
 def is_rebuilt(value: object) -> bool:
     """Whether this is an exception that came from a child."""
-    return isinstance(value, Exception) and _TEXT in vars(value)
+    return isinstance(value, ERRORS) and _TEXT in vars(value)
 
 
-def rebuild(kind: type[Exception], text: str, args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
+def rebuild(kind: type[BaseException], text: str, args: tuple[Any, ...], attributes: dict[str, Any]) -> BaseException:
     """An exception that says what the child's did, and has its arguments and attributes."""
     error = _blank(kind, args, attributes)
     vars(error)[_TEXT] = text
@@ -71,10 +79,10 @@ def rebuild(kind: type[Exception], text: str, args: tuple[Any, ...], attributes:
     return error
 
 
-def _blank(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
+def _blank(kind: type[BaseException], args: tuple[Any, ...], attributes: dict[str, Any]) -> BaseException:
     """Make an exception without running any `__init__` but a built-in's, which sets fields such as `errno`."""
     built_in = next(each for each in kind.__mro__ if each.__module__ == "builtins" and not students_name(each))
-    error: Exception = built_in.__new__(kind)  # type: ignore[call-overload]
+    error: BaseException = built_in.__new__(kind)  # type: ignore[call-overload]
     with contextlib.suppress(Exception):
         built_in.__init__(error, *args)  # type: ignore[misc]
     if built_in is not OSError and not issubclass(built_in, OSError):
@@ -84,14 +92,14 @@ def _blank(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, A
     return error
 
 
-def _mirror(name: str, bases: list[Any], make: Callable[..., Any]) -> type[Exception]:
-    if not all(isinstance(each, type) and issubclass(each, Exception) for each in bases):
+def _mirror(name: str, bases: list[Any], make: Callable[..., Any]) -> type[BaseException]:
+    if not all(isinstance(each, type) and issubclass(each, ERRORS) for each in bases):
         raise ValueError("not a class of exceptions")
     module, _, attribute = name.rpartition(".")
 
     def initialise(error: Exception, /, *args: Any, **kwargs: Any) -> None:
         """For a test that makes one of the student's exceptions itself, as a mock's `side_effect`."""
-        if isinstance(made := make(mirror, *args, **kwargs), Exception):
+        if isinstance(made := make(mirror, *args, **kwargs), ERRORS):
             error.args = made.args
             vars(error).update(vars(made))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.sandbox.host.errors import ERRORS
 from grader.sandbox.host.exposure import Exposure
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.paths import GivenFiles, path_class
@@ -98,7 +99,7 @@ class Marshaller:
 
     def exception(self, raised: Raised, parts: Any) -> BaseException:
         """The exception to raise in the test: its own, if the code got it from there, or else a new one."""
-        if raised.token > 0 and isinstance(own := self.exposure.find(raised.token - 1).value, Exception):
+        if raised.token > 0 and isinstance(own := self.exposure.find(raised.token - 1).value, ERRORS):
             return own
         return self._objects.error_from(parts)
 

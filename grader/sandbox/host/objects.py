@@ -58,7 +58,7 @@ class Objects:
         self.module = handle_for(Identity(remote, THE_MODULE, [Origin("the module")], ""))
         self._adopted = False  # until then, no value needs searching
         self._conversions = 0
-        self._errors_sent: dict[int, Exception] = {}  # by the id of the handle that went in its place
+        self._errors_sent: dict[int, BaseException] = {}  # by the id of the handle that went in its place
         self._plain: set[str] = set()  # the globals that are plain functions
         self.defined_as: dict[str, str] = {}  # in a package: each function's name in the module that defines it
         self._first_names: dict[str, str] = {}  # by that name
@@ -193,7 +193,7 @@ class Objects:
 
     def describe(self, value: Any) -> tuple[Any, ...] | None:
         """Tell the child which of its objects a handle means. None for any other value."""
-        if issubclass(type(value), Exception) and errors.students_name(type(value)):
+        if issubclass(type(value), errors.ERRORS) and errors.students_name(type(value)):
             behind = vars(value).get(errors.OBJECT)
             if behind is None or self.is_lost(behind):
                 return None
@@ -204,10 +204,10 @@ class Objects:
         self.require_alive(value)
         return "yours", value._remote.ref
 
-    def error_from(self, parts: Any) -> Exception:
+    def error_from(self, parts: Any) -> BaseException:
         """The exception that the child sent as `ErrorParts`. Raises Junk."""
         match parts:
-            case (type() as kind, str(text), tuple(args), dict(attributes)) if issubclass(kind, Exception):
+            case (type() as kind, str(text), tuple(args), dict(attributes)) if issubclass(kind, errors.ERRORS):
                 if id(behind := attributes.pop(ITSELF, None)) in self._errors_sent:
                     return self._errors_sent[id(behind)]
                 vetted = {str(name): self.vet(value, [Origin(str(name))]) for name, value in attributes.items()}

@@ -14,6 +14,7 @@ import numpy as np
 from grader.sandbox.host import incidents, logs
 from grader.sandbox.host.callbacks import Callbacks
 from grader.sandbox.host.confined import ConfinedThread, current_thread
+from grader.sandbox.host.errors import NoException
 from grader.sandbox.host.failures import Failures
 from grader.sandbox.host.handles import Absent, Identity
 from grader.sandbox.host.incidents import Incident, Stop
@@ -65,6 +66,8 @@ class Remote:
         self.on_copies = False  # such changes are not copied back
         self.has_secrets = False  # hidden inputs have been sent, so what the code says could carry them
         self.shows_logs = False  # the checks look at what is logged
+        self.keeps_specials = False  # an object that adds only special methods to a built-in type is a handle
+        self.dropped_specials = False  # one came back as plain data
         self.disk_was_full = False
         self.first_load: Loaded | None = None
         self._job = job
@@ -313,6 +316,7 @@ class Remote:
         request = Do(operation, target.ref, Packed(), None, self._job.forbidden_in(target.root), _errstate())
         request.wants_exit = operation == "call" and not self.has_secrets
         request.lasting = operation == "patch" or self.importing
+        request.keeps_specials = self.keeps_specials
         request.log_levels = logs.log_levels() if self.shows_logs else None
         return request
 
@@ -407,6 +411,7 @@ class Remote:
         )
         call.changed, call.exit = reply.changed, message.exit if request.wants_exit else None
         self.mutated_input |= reply.mutated_input
+        self.dropped_specials |= message.dropped_specials
         return reply
 
     def _raise(self, raised: Raised, reply: Reply, root: str, operation: str) -> NoReturn:
@@ -427,9 +432,12 @@ class Remote:
             incident.summary += f" The limit is {self._job.memory_mb} MB."
         if incident.exception == "NotImplementedError" and not self.objects.profile.leaves_unwritten:
             self.stop(self._failures.not_written(root, places))
-        if incident.status == "memory" or not incident.exception:
+        if incident.status == "memory":
             self.stop(incident)
-        raise _with_incident(self._guarded(lambda: self._marshaller.exception(raised, reply.result)), incident)
+        error = self._guarded(lambda: self._marshaller.exception(raised, reply.result))
+        if not incident.exception and not isinstance(error, NoException):
+            self.stop(incident)
+        raise _with_incident(error, incident)
 
     def _absence(self, name: str) -> Incident:
         self.trace.lacking = name

@@ -59,6 +59,7 @@ class Do(Struct, array_like=True, tag=0):
     lasting: bool = False  # the test keeps its containers, as it does a global that it imports
     surroundings: Packed | None = None  # what the test has changed in its own process, as `Changes`
     log_levels: dict[Short, int] | None = None  # by logger, if the test wants to see what is logged
+    keeps_specials: bool = False  # as for a `Packer`
 
 
 class Done(Struct, array_like=True, tag=1):
@@ -75,6 +76,7 @@ class Done(Struct, array_like=True, tag=1):
     argument: int | None = None  # which of the arguments the result is, counting keywords last
     held: Annotated[list[int], Meta(max_length=200)] = []  # the containers of request and answer that this side keeps
     records: Annotated[list[tuple[Short, int, Long]], Meta(max_length=MAX_RECORDS)] = []  # logger, level and message
+    dropped_specials: bool = False  # as for a `Packer`
 
 
 class Load(Struct, array_like=True, tag=2):

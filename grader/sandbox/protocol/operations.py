@@ -40,6 +40,7 @@ OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "de
 # These too, but only an object that is known to have them; Python falls back on other methods without them.
 RARE = ("complex", "bytes", "floor", "ceil", "trunc", "get", "set", "delete", "set_name")
 DATACLASS_SETTINGS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
+_ENDINGS = (SystemExit, KeyboardInterrupt, GeneratorExit, BaseExceptionGroup)
 ITSELF = "__self__"  # among an exception's attributes: the object that stays in the child
 # What student code may do to an object of the test's that has these methods, beyond using its attributes.
 PROTOCOLS = ("call", "iter", "next", "enter", "exit")  # to any: these are what it is for
@@ -83,6 +84,13 @@ def special_methods(kind: type) -> list[str]:
         if defined.get(f"__{name}__") is not None
     ]
     return found if kind.__hash__ is None else [*found, "hash"]
+
+
+def is_exception(value: Any) -> bool:
+    """Whether this is a class of exceptions that can cross: any but an exit, an interrupt and their like."""
+    if not (issubclass(type(value), type) and issubclass(value, BaseException)):
+        return False
+    return issubclass(value, Exception) or not issubclass(value, _ENDINGS)
 
 
 def identity_of(value: Any) -> object:

@@ -41,6 +41,7 @@ _BEHAVIOUR = {
     *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__", "__bool__"),
     *("__getattr__", "__missing__", "__getitem__", "__setitem__", "__call__"),
 }
+_MAKING = {"__new__", "__init__", "__init_subclass__", "__getnewargs__", "__reduce__", "__reduce_ex__"}
 _AS_IS = frozenset({type(None), bool, float, str, bytes})
 _COLLECTIONS = (Counter, OrderedDict, defaultdict, deque)
 MUTABLE = frozenset({np.ndarray, np.matrix, list, dict, set, bytearray, *_COLLECTIONS})
@@ -66,6 +67,8 @@ class Packer:
         self._numbers = {id(each): number for number, each in enumerate(self.shared)}
         self._foreign = foreign
         self.keeps_subclasses = True  # those of built-in types stay behind as objects, if they behave in their own way
+        self.keeps_specials = False  # and also if they only have a special method, such as `__str__` or `__add__`
+        self.dropped_specials = False  # one of those was packed without it
         self.link: Callable[[Any], int] | None = None  # gives a mutable container its number in `links.py`, or 0
         self._share = share
         self._buffers: list[bytes] = []
@@ -116,6 +119,10 @@ class Packer:
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
         if may_stay and not self._share and (_is_more_than_its_data(kind) or _has_attributes(value)):
             return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        if may_stay and not self._share and _added_specials(kind):
+            if self.keeps_specials:
+                return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+            self.dropped_specials = True
         if (
             self._share
             and issubclass(kind, list | dict | set)
@@ -226,9 +233,20 @@ def _is_more_than_its_data(kind: type) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
+def _added_specials(kind: type) -> frozenset[str]:
+    """The special methods that were written for a subclass of a built-in type, but for those that make its objects."""
+    own = (vars(base) for base in kind.__mro__ if not _is_library_class(base) and issubclass(kind, _BUILT_IN))
+    functions = ((name, each) for space in own for name, each in space.items() if type(each) is FunctionType)
+    written = (name for name, each in functions if each.__module__ != "collections")  # and not added by `namedtuple`
+    return frozenset(name for name in written if name.startswith("__")) - _MAKING
+
+
 def _is_sent_as_its_base(kind: type) -> bool:
     """Whether a test's subclass of a mutable container crosses as that container. One that counts its uses must not."""
-    return issubclass(kind, list | dict | set) and not _adds_methods(kind) and not _is_more_than_its_data(kind)
+    if not issubclass(kind, list | dict | set) or _adds_methods(kind) or _is_more_than_its_data(kind):
+        return False
+    return _added_specials(kind) <= {"__repr__", "__str__"}
 
 
 def _has_attributes(value: Any) -> bool:
