@@ -390,9 +390,44 @@ def test_a_right_reference_is_not_blamed_for_what_cannot_cross(tmp_path):
     assert "test_hidden.py, line 2" in said and "only the student's rights" in said
 
 
-@pytest.mark.parametrize("use", ["pickle.loads(work.saved())", "exec(work.source())"])
+SAVING = """
+import pickle
+def saved(value=1): return pickle.dumps(value)
+def source(): return "x = 1"
+def save(path, value=1): path.write_bytes(saved(value)); return path
+def dump(file, value=1): file.write(saved(value)); file.seek(0); return file
+def generate(path): path.write_text(source()); return path
+"""
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "pickle.loads(work.saved())",
+        "exec(work.source())",
+        "numpy.load(work.save(tmp_path / 'a', 1j), allow_pickle=True)",
+        "runpy.run_path(str(work.generate(tmp_path / 'a.py')))",
+    ],
+)
 def test_a_check_that_would_run_what_the_code_made_is_refused(tmp_path, use):
-    reference = "import pickle\ndef saved(): return pickle.dumps(1)\ndef source(): return 'x = 1'\n"
-    course = course_of(tmp_path, f"import pickle, work\ndef test_it(): {use}\n", {"solutions/work/work.py": reference})
+    hidden = f"import numpy, pickle, runpy, work\ndef test_it(tmp_path): {use}\n"
+    course = course_of(tmp_path, hidden, {"solutions/work/work.py": SAVING})
     done = eigengrade("handout", tmp_path / "out", "--course", course, code=2)
     assert "would let that code run with your rights" in done.stderr
+
+
+def test_no_unpickler_loads_a_students_pickle_that_names_a_function(tmp_path):
+    hidden = """
+        import io, pickle, work
+        def test_file(tmp_path): assert pickle._Unpickler(open(work.save(tmp_path / "a"), "rb")).load() == 1
+        def test_buffer(): assert pickle.Unpickler(work.dump(io.BytesIO())).load() == 1
+        def test_own(): assert work.source() and pickle.loads(pickle.dumps(1j)) == 1j
+    """
+    course = course_of(tmp_path, hidden, {"solutions/work/work.py": SAVING})
+    marking = f"def saved(_): return b'cos\\nmkdir\\n(V{tmp_path}/mark\\ntR.'"
+    work = write(tmp_path / "class", {"ana/work.py": SAVING, "bo/work.py": SAVING + marking})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    found = records(tmp_path / "out")
+    assert set(statuses(found["ana"]).values()) == {"passed"} and "unpickles" not in json.dumps(found["ana"])
+    assert "test_file unpickles what student code has made" in json.dumps(found["bo"])
+    assert not (tmp_path / "mark").exists()

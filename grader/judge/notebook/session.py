@@ -236,7 +236,8 @@ class Session(Route):
         if (self._is_reference and not self._runs_files) or self._profile.files:
             written, allowed = self._folder.written_by_the_notebook(), self._profile.files
             allowed += [name for name in written if self._is_reference and name not in allowed]
-            self._folder.fetch(name for name in written if name in allowed)
+            self._folder.fetch(fetched := [name for name in written if name in allowed])
+            self._remote.writable.update(str(self._folder.path / name) for name in fetched)
 
 
 def _all_code(program: Program) -> list[CodeType]:

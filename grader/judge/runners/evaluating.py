@@ -11,7 +11,9 @@ from grader.sandbox import Remote, is_handle
 
 
 def came_from_the_code(data: Any, remote: Remote) -> bool:
-    """Whether this text, or these bytes, hold what student code has returned during the running case."""
+    """Whether this text, or these bytes, may hold what student code has returned or written in the running case."""
+    if type(data) is str and remote.trace.gave_a_file:
+        return True
     results = (
         each.result for each in remote.trace.operations if each.operation != "pickle"
     )  # that one is never loaded here

@@ -20,6 +20,8 @@ from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
 from grader.judge.diagnosis.samples import Sample
 from grader.judge.outcomes import Run
+from grader.judge.refusals.callers import CheckCode
+from grader.judge.refusals.running import guarding, needs_guarding
 from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.runners.direct import DirectRunner, direct_items
@@ -237,6 +239,8 @@ class Suite:
                 stack.enter_context(cases.seeds.following_the_tests())
             if watch:
                 watch.start(students, remote, cases.refuse)
+            if needs_guarding(request.profile):
+                stack.enter_context(guarding(CheckCode(self.exercise.folder.parent), remote, cases.refuse))
             if PYPLOT in request.job.also_imports:
                 stack.enter_context(sharing_pyplot(remote))
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)

@@ -42,6 +42,7 @@ class Marshaller:
         self._objects = objects
         self.exposure = Exposure(libraries, objects.describe)
         self.scratch: Callable[[], str] = str  # gives the folder of the child that is running
+        self.on_bytes: Callable[[], None] = lambda: None  # told when some have come
 
     def pack(self, value: Any) -> Packed:
         """A value whose changes are not wanted back."""
@@ -130,6 +131,8 @@ class Marshaller:
             return unpacker.value()
         finally:
             self._objects.unpacking = outer
+            if unpacker.has_bytes:
+                self.on_bytes()
 
     def _copy_back(self, changes: list[Any], shared: list[Any]) -> tuple[int, ...]:
         for change in changes:

@@ -69,6 +69,8 @@ class Remote:
         self.keeps_specials = False  # an object that adds only special methods to a built-in type is a handle
         self.dropped_specials = False  # one came back as plain data
         self.disk_was_full = False
+        self.has_given_bytes = False
+        self.writable: set[str] = set()  # its children's folders, and copies that were made of files in them
         self.first_load: Loaded | None = None
         self._job = job
         self._is_reference = profile is None
@@ -81,7 +83,7 @@ class Remote:
         self._asked: set[str] = set()  # the globals that the checks looked for
         self._timed_out: set[str] = set()  # the globals that ran out of time, if the job gives up on those
         self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files))
-        self._marshaller.scratch = self.scratch
+        self._marshaller.scratch, self._marshaller.on_bytes = self.scratch, self._note_bytes
         self.callbacks = Callbacks(self, self.objects, self._marshaller.exposure)
         self._thread: ConfinedThread | None = None  # for the running child's callbacks, once it has made one
         self._surroundings: Surroundings | None = None
@@ -119,6 +121,13 @@ class Remote:
         """The folder in which the code may write."""
         process = self._running()
         return self._guarded(lambda: process.scratch)
+
+    def can_write(self, path: Any) -> bool:
+        """Whether this is the path of something whose content the code decides."""
+        if not isinstance(path, str | bytes | os.PathLike):
+            return False
+        place = os.path.realpath(os.fsdecode(path)) + os.sep
+        return any(place.startswith(os.path.realpath(each) + os.sep) for each in self.writable)
 
     def close(self) -> None:
         """End the child. The student's objects then answer nothing, since looking at a result must not run code."""
@@ -264,6 +273,11 @@ class Remote:
         self.mutated_input = True
         return not self.on_copies
 
+    def _note_bytes(self) -> None:
+        if self.trace.operations[-1:] and self.trace.operations[-1].operation == "pickle":
+            return  # a handle's, which only a child loads
+        self.trace.gave_bytes = self.has_given_bytes = True
+
     def _unpatched(self, action: Callable[[], T]) -> T:
         if not self._surroundings or not self._surroundings.lift():
             return action()
@@ -342,6 +356,7 @@ class Remote:
                 self._process, loaded = self._guarded(self._starter.start)
             except Stop as stop:
                 self.stop(stop.incident)
+            self.writable.add(self._process.scratch)
             self.objects.new_generation()
             self.callbacks.links.clear()
             if self.first_load is None:

@@ -276,6 +276,7 @@ class Unpacker:
     ) -> None:
         self.shared = shared or []
         self.points_at_containers = False
+        self.has_bytes = False
         self.path: Callable[[str], Path] = Path  # makes one
         self.link: Callable[[int, Any], Any] = lambda _, value: value  # may give a container that is known already
         self._pointed_at: set[int] = set()  # the numbers of shared values
@@ -304,6 +305,8 @@ class Unpacker:
         if type(tree) is not list:
             if type(tree) not in _AS_IS and type(tree) is not int:
                 raise Junk
+            if type(tree) is bytes:
+                self.has_bytes = True
             return tree
         if depth > 2 * MAX_DEPTH:
             raise Junk
@@ -357,6 +360,7 @@ class Unpacker:
         if tag == FRACTION:
             numerator, denominator = self._each(parts[0], depth)
             return Fraction(numerator, denominator)
+        self.has_bytes |= tag == BYTES
         return slice(*self._each(parts[0], depth)) if tag == SLICE else _SMALL[tag](*parts)
 
     def _table(self, tree: Any, depth: int) -> Any:
