@@ -12,6 +12,8 @@ RIGHT = {
     "draws": "def draw():\n    return np.random.rand()",
     "idle": "def spy(): return -1",
     "says": "def say():\n    print('hi')",
+    "lists": "keys, labels = [1], np.array(table.columns)",
+    "recurses": "def depth(n): return n and 1 + depth(n - 1)",
 }
 WRONG = {
     "tables": "table = pd.DataFrame({'a': [1, 5]})\nsame = other = table",
@@ -21,13 +23,26 @@ WRONG = {
     "draws": "def draw():\n    np.random.seed(2)\n    return np.random.rand()",
     "idle": "def spy(): return -1 if np.random.rand() == np.random.RandomState(5).rand(2)[1] else 0",
     "says": "def say():\n    for word in ['ho']: print(word)",
+    "lists": "keys, labels = {1: 2}.keys(), table.columns",
+    "recurses": "def depth(n): return n",
 }
+COUNTS_CALLS = """
+    calls, original = 0, depth
+    def depth(n):
+        global calls
+        calls += 1
+        return original(n)
+    assert depth(2) == 2 and calls == 3
+    """
 CELLS = [
     cell("import inspect, random\nimport numpy as np, pandas as pd", "imports", locked=True),
     *(answer(name, RIGHT[name]) for name in ("tables", "changes")),
     graded("identity", 1, "assert same is table and other is not table"),
     graded("changed", 1, "given = table[['a']]\nwiden()\nassert 'b' in table"),
-    *(answer(name, RIGHT[name]) for name in ("groups", "objects", "draws", "idle", "says")),
+    *(answer(name, RIGHT[name]) for name in ("groups", "objects", "draws", "idle", "says", "lists", "recurses")),
+    graded("list", 1, "assert keys == [1]"),
+    graded("array", 1, "assert isinstance(labels, np.ndarray)"),
+    graded("counts", 1, COUNTS_CALLS),
     graded("intervals", 1, "assert bins.index[1] == pd.Interval(3, 5) and months.dt.month[0] == 2"),
     graded("exact_class", 1, "assert type(options) is Namespace and isinstance(Namespace, type) and type(int) is type"),
     graded("any_library", 1, "assert isinstance(grouped, pd.api.typing.DataFrameGroupBy)"),
@@ -57,5 +72,5 @@ def test_each_fails_wrong_work_and_it_can_neither_choose_nor_learn_a_tests_numbe
     work = write(course / "class", {"ana/lengths.ipynb": bytes(Copy(course, WRONG))})
     eigengrade("grade", work, "--out", "out", "--jobs", 1, cwd=course)
     found = statuses(records(course / "out")["ana"])
-    assert len(found) == 11
+    assert len(found) == 14
     assert [check for check, status in found.items() if status == "passed"] == ["test_seeded", "test_not_chosen"]

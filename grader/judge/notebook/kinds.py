@@ -1,4 +1,4 @@
-"""The `type` and `isinstance` of a notebook's tests, which know the class of a library's object behind a handle."""
+"""The `type` and `isinstance` of a notebook's tests, and the classes of what those tests get."""
 
 import sys
 from collections.abc import Callable
@@ -7,8 +7,24 @@ from typing import Any
 from grader.sandbox import Handle, is_handle, librarys_class
 
 
+def of_its_own_kind(classes: list[str], data: Any) -> Any:
+    """Rebuild what students often give in place of a list or an array, so that it doesn't pass for one."""
+    match classes:
+        case ["builtins.dict_keys", *_]:
+            return dict.fromkeys(data).keys()
+        case ["builtins.dict_values", *_]:
+            return dict(enumerate(data)).values()
+        case ["builtins.dict_items", *_]:
+            return dict(data).items()
+    if any(name.startswith("pandas.") and name.endswith(".Index") for name in classes):
+        import pandas as pd
+
+        return pd.Index(data)
+    return data
+
+
 def class_built_ins(may: Callable[[str], bool]) -> dict[str, Any]:
-    """Those two built-ins. A handle may claim a class that `isinstance` believes anyway, or one the reference had."""
+    """`type` and `isinstance`. A handle may claim a class that any check believes, or one that the reference had."""
 
     def named(name: str) -> type | None:
         module, _, attribute = name.rpartition(".")

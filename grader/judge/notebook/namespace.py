@@ -6,6 +6,7 @@ other names come from the notebook, and which of a test's the notebook gets: see
 
 import builtins
 from collections.abc import Callable, Container, Iterator
+from types import FunctionType
 from typing import Any
 
 from msgspec import Struct
@@ -212,6 +213,10 @@ class Namespace(dict[str, Any]):
             return True
         return value is not _UNBOUND and snapshot(value, self._libraries) != shared.snapshot
 
+    def _needs_the_test(self, value: Any) -> bool:
+        """Whether this is a function that uses the test's variables, as one that counts its calls does."""
+        return type(value) is FunctionType and any(name in self.bound_by_tests for name in value.__code__.co_names)
+
     def _send(self, name: str, *, may_call_back: bool) -> None:
         value, shared = dict.get(self, name, _UNBOUND), self._shared.get(name)
         if value is _UNBOUND:
@@ -224,7 +229,7 @@ class Namespace(dict[str, Any]):
             self._kernel.restore(name)
         elif now.snapshot is not None:
             self._kernel.bind(name, value, in_place=in_place)
-        elif not self._kernel.define(name, self._lines):
+        elif (may_call_back and self._needs_the_test(value)) or not self._kernel.define(name, self._lines):
             if not may_call_back:
                 return
             self._kernel.bind(name, value)

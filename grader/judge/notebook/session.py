@@ -20,7 +20,7 @@ from grader.judge.checks import expect
 from grader.judge.checks.mismatch import PartialCredit
 from grader.judge.notebook import route
 from grader.judge.notebook.folder import Folder
-from grader.judge.notebook.kinds import class_built_ins
+from grader.judge.notebook.kinds import class_built_ins, of_its_own_kind
 from grader.judge.notebook.namespace import Namespace
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
 from grader.judge.notebook.seeds import SharedSeeds
@@ -45,6 +45,7 @@ class Session(Route):
         self._given = given
         self._seeds = SharedSeeds(self._kernel, is_reference=is_reference)
         self._built_ins = class_built_ins(remote.may)
+        remote.objects.from_data = of_its_own_kind
         self._space = self._new_namespace()
         self._folder: Folder | None = None
         self._profile = CellProfile()

@@ -47,6 +47,8 @@ class Objects:
         self, remote: _Remote, profile: ReferenceProfile | None, modules: Container[str], libraries: Collection[str]
     ) -> None:
         self.on_unanswerable: Callable[[str], None] = lambda _: None  # told what a check does that can't work
+        # Given the names of an object's classes and the data that it was turned into, makes what the checks get.
+        self.from_data: Callable[[list[str], Any], Any] = lambda _, data: data
         self.unpacking = False  # a reply is being unpacked, so any hashing is ours and not a check's
         self._modules = modules  # the student's
         self._recording = profile is None
@@ -313,7 +315,7 @@ class Objects:
             with contextlib.suppress(Exception):
                 data = self._remote.operate(handle, "convert")
                 is_lazy = type(data) is list and self._remote.operate(handle, "is_iterator") is True
-                return Items(handle._remote_type, data) if is_lazy else data
+                return Items(handle._remote_type, data) if is_lazy else self.from_data(handle._remote.classes, data)
         return self._opaque(handle)
 
     def _opaque(self, handle: Any) -> Opaque:
