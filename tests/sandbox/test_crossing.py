@@ -135,6 +135,10 @@ def memo(function):
     import functools
     return functools.«cache¦lru_cache(1)»(function)
 def spread(items): «items = sorted(items); ¦»return max(items) - min(items)
+@dataclasses.dataclass(unsafe_hash=True)
+class Key:
+    n: int
+def keyed(key): return {key: «key.n¦1»}
 class Price(float):
     def __str__(self): return f"{self:«.2f¦.1f»}"
 class Card(typing.NamedTuple):
@@ -347,6 +351,9 @@ def test_list_that_counts_its_loops():
         loops = 0
         def __iter__(self): self.loops += 1; return super().__iter__()
     assert work.spread(items := Counting([5, 6])) == 1 and items.loops == 1
+def test_key_that_changes():
+    key = work.Key(1); assert work.keyed(key)[work.Key(1)] == 1
+    key.n = 2; assert work.keyed(key)[work.Key(2)] == 2 and work.Key(1) not in work.keyed(key)
 def test_same_tuple(): assert work.first([], pair := (1, 2)) is pair
 def test_callback_changes_its_argument(): assert work.visit(lambda seen: seen.append(1)) == [1]
 def test_pickle(): assert pickle.loads(pickle.dumps([work.Bag([1])])) == [work.Bag([1])]

@@ -167,6 +167,7 @@ class Child:
             "patch": self._kept.patches.patch,
             "unpatch": self._kept.patches.unpatch,
             "subclass": self._kept.subclass,
+            "hash": self._kept.hash_of,
             "evaluate": lambda _, source, names: eval(source, names),
             "refill": lambda _, number, content: self._links.refill(number, content),
         }

@@ -1,11 +1,14 @@
 """Keeps the objects that stay in the child, and describes them. `host/objects.py` is the other side."""
 
+import contextlib
 import importlib
 import sys
 from collections.abc import Callable, Container
 from enum import Enum
 from types import FunctionType, ModuleType, new_class
 from typing import Any
+
+from msgspec import msgpack
 
 from grader.sandbox.guest.callbacks import error_parts
 from grader.sandbox.guest.describing import class_names
@@ -33,7 +36,8 @@ class Kept:
         self._judges_number = judges_number
         self._objects: list[Any] = []
         self._numbers: dict[object, int] = {}
-        self._classes: dict[int, tuple[Any, ...]] = {}  # their descriptions, by number
+        self._classes: dict[int, bytes] = {}  # their descriptions by number, encoded once for all their objects
+        self._hashed: set[int] = set()  # the ids of those whose hash the judge has asked for
 
     def find(self, ref: Ref) -> Any:
         """The object that the judge means."""
@@ -63,7 +67,7 @@ class Kept:
             bases = [each for each in value.__bases__ if is_exception(each)] if value.__module__ != "builtins" else []
             return "exception", class_names(value)[0], bases
         if self.is_own_class(value):
-            return self._describe_class(value)
+            return "class", self._describe_class(value)
         if type(value) is Staying:
             value = value.value
         elif is_exception(type(value)):
@@ -72,7 +76,8 @@ class Kept:
         if self.is_own_class(kind):
             path = self._path(kind) if isinstance(value, Enum) else ""
             is_member = path and kind.__members__.get(value.name) is value
-            return "instance", f"{path}.{value.name}" if is_member else self._number(value), self._describe_class(kind)
+            ref = f"{path}.{value.name}" if is_member else self._number(value)
+            return "instance", ref, self._describe_class(kind), self._hash_if_wanted(value)
         class_name = class_names(value)[0] if isinstance(value, type) else ""
         names = self._names_of(value) if kind is FunctionType else []
         return "mine", self._number(value), class_names(kind), special_methods(kind), class_name, names
@@ -93,11 +98,21 @@ class Kept:
         members = space | {"__module__": first.__module__}
         return self._number(new_class(name, bases, keywords, lambda namespace: namespace.update(members)))
 
-    def _describe_class(self, kind: type) -> tuple[Any, ...]:
+    def hash_of(self, value: Any) -> int:
+        """An object's hash. From now on it is sent with the object, or a dict would cost one request for each key."""
+        self._hashed.add(id(value))
+        return hash(value)
+
+    def _hash_if_wanted(self, value: Any) -> int | None:
+        with contextlib.suppress(Exception):  # the judge will ask, and get the error
+            return hash(value) if id(value) in self._hashed else None
+        return None
+
+    def _describe_class(self, kind: type) -> bytes:
         if (number := self._number(kind)) not in self._classes:
             bases = tuple(self._describe_class(each) for each in kind.__bases__ if self.is_own_class(each))
             ref = self._path(kind) or number
-            self._classes[number] = "class", ref, class_names(kind), special_methods(kind), bases
+            self._classes[number] = msgpack.encode((ref, class_names(kind), special_methods(kind), bases))
         return self._classes[number]
 
     def _path(self, kind: type) -> str:

@@ -55,6 +55,7 @@ class Owner(Protocol):
     """What a stand-in needs of its `Remote`."""
 
     patches: StandingPatches
+    objects: Any  # its `Objects`
 
     def may(self, liberty: str) -> bool: ...
     def set_global(self, name: str, *value: Any) -> None: ...
@@ -79,6 +80,7 @@ class Identity(Struct):
     methods: frozenset[str] = frozenset(OPTIONAL) - {"index"}  # the special ones that its class defines
     class_name: str = ""  # if it is itself a class
     is_key: bool = False  # it came back as a member of a set or a key of a dict
+    sent_hash: int | None = None  # that came with it the last time
     is_member: bool = False  # of an enum, and so known by name
     make: Callable[[], int] | None = None  # for a test's subclass: makes its twin, and gives the number
 
@@ -151,7 +153,10 @@ class Handle:
         return super().__format__(spec) if text is NotImplemented else text
 
     def __hash__(self) -> int:
-        number: int = self._remote.owner.operate(self, "hash")
+        owner = self._remote.owner
+        number: int | None = owner.objects.hash_in_reply(self._remote)
+        if number is None:
+            number = owner.operate(self, "hash")
         return object.__hash__(self) if number is NotImplemented else number
 
     def __instancecheck__(self, instance: object) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Container
 from typing import Any, Protocol
 
 import numpy as np
+from msgspec import msgpack
 
 from grader.sandbox.host import errors
 from grader.sandbox.host.classes import ClassHandle, class_handle
@@ -28,6 +29,7 @@ from grader.sandbox.protocol.operations import COMPARISONS, ITSELF, QUESTIONS, R
 _MAX_CONVERSIONS = 2000
 _METHODS = ("builtins.method", "builtins.builtin_function_or_method")
 _ANY_HANDLE = (Handle, ClassHandle)
+_decode_class = msgpack.Decoder(tuple[Ref, list[str], list[str], list[bytes]]).decode
 
 
 class _Remote(Owner, Protocol):
@@ -138,14 +140,16 @@ class Objects:
             case ("error", tuple(parts)):
                 self._adopted = True
                 return self.error_from(parts)
-            case ("class", *_):
-                handle: Any = self._class(description, root)
-            case ("instance", int() | str() as ref, ("class", _, list(classes), list(methods), _) as of):
+            case ("class", bytes(of)):
+                handle: Any = self._class(of, root)
+            case ("instance", int() | str() as ref, bytes(of), int() | None as its_hash):
                 kind = self._class(of, root)
                 if type(handle := self._handles.get(_checked(ref))) is not kind:
+                    _, classes, methods, _ = _decode_class(of)
                     identity = self._identity(ref, root, classes, methods)
                     identity.is_member = isinstance(ref, str)
                     handle = self._handles[ref] = handle_for(identity, kind)  # type: ignore[arg-type]
+                handle._remote.sent_hash = its_hash
             case ("mine", int(number), list(classes), list(methods), str(class_name), list(names)):
                 handle = self._handles.get(number)
                 if handle is None:
@@ -165,8 +169,8 @@ class Objects:
         names = [str.__str__(name)[:400] for name in classes[:40]]
         return Identity(self._remote, ref, [], root, self._generation, names, frozenset(methods[:40]))
 
-    def _class(self, description: Any, root: str) -> ClassHandle:
-        _, ref, classes, methods, bases = description
+    def _class(self, description: bytes, root: str) -> ClassHandle:
+        ref, classes, methods, bases = _decode_class(description)
         known = self._handles.get(_checked(ref))
         # A notebook may define a class again, with other methods.
         if isinstance(known, ClassHandle) and (known._remote.make or vars(known)["_remote_methods"] == set(methods)):
@@ -241,6 +245,11 @@ class Objects:
         if operation in COMPARISONS and isinstance(other := args[0], Handle) and self._is_own(other._remote):
             self.profile.record_operation(other._remote.origins, REFLECTED[operation])  # Python may ask either side
         return True
+
+    def hash_in_reply(self, identity: Identity) -> int | None:
+        """The hash that came with an object in the reply that is being unpacked, if one may be asked of it."""
+        is_there = self.unpacking and identity.sent_hash is not None
+        return identity.sent_hash if is_there and self.may_operate(identity, "hash", ()) else None
 
     def _is_own(self, identity: Identity) -> bool:
         """Whether its class is defined in the solution's files. The name of a nested class holds dots too."""
