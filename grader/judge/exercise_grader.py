@@ -22,6 +22,7 @@ from grader.judge.diagnosis.naming import diagnose
 from grader.judge.diagnosis.several import Reference, SeveralSlips
 from grader.judge.outcomes import CaseResult, Run
 from grader.judge.refusals.failures import describe_failure
+from grader.judge.runners.cases import needing_changes
 from grader.judge.runners.session import WarmSession
 from grader.judge.runners.suite import RunRequest, Suite
 from grader.judge.student_code import student_code
@@ -42,6 +43,10 @@ from grader.script_run import CaseScript, ScriptRun
 from grader.submissions.submission import Work
 
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
+_PARTED = (
+    "{} and the checks change more, or larger, lists, dicts or arrays that both hold than can be kept in step. "
+    "Have the checks pass and keep copies, or raise `limits`."
+)
 
 
 class ExerciseGrader:
@@ -157,11 +162,23 @@ class ExerciseGrader:
         if samples and self.slips.learn_for(run.cases):
             context = self._context(work, key or self.course.key, self._metric)
             run = self.suite.run(replace(request, context=context, samples=self.slips.samples()))
+        if run.parted:
+            context = self._context(work, key or self.course.key, self._metric)
+            request = replace(request, context=context, samples=self.slips.samples() if samples else {})
+            run = self._thoroughly(request, run)
+            run.held = run.held or (_PARTED.format("The code") if run.parted else "")
         if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
             context = self._context(work, key or self.course.key, self._metric)
             again = replace(request, context=context, figures=False, on_copies=True, samples={})
             run.keep_only_points_of(self.suite.run(again))
+        return run
+
+    def _thoroughly(self, request: RunRequest, first: Run) -> Run:
+        """Run again with far more containers kept in step. It counts as parted if that takes too much."""
+        request.thorough = True
+        run = self.suite.run(request)
+        run.parted |= not _past_a_limit(run) <= _past_a_limit(first)
         return run
 
     def case_script(self, work: Work, check_id: str, lane: Lane | None) -> CaseScript:
@@ -283,8 +300,17 @@ class ExerciseGrader:
         while not run.lacks <= request.liberties:
             request.liberties |= run.lacks
             run = self.suite.run(request)
+        if run.parted and not run.refusal:
+            run = self._thoroughly(request, run)
+            run.refusal = run.refusal or (_PARTED.format("the reference solution") if run.parted else "")
         self._require_sound(run)
         assert run.profile
+        if run.saw_changed_copies:
+            without = self.suite.run(replace(request, on_copies=True))
+            failed = [name for name in run.cases if name not in without.cases or without.cases[name].status != "passed"]
+            run.profile.liberties |= dict.fromkeys(
+                map(needing_changes, ["import", *failed] if without.broken else failed)
+            )
         profile = replace(run.profile, leaves_unwritten=self.code.raises_on_purpose(job))
         asked = self.code.to_write(job)
         checks = {name: check for name, check in run.checks.items() if check.cases}
@@ -337,3 +363,7 @@ class ExerciseGrader:
         if needed := job.preloaded:
             prefetch(needed)
             self.suite.import_ahead(self._libraries, hidden=self.hidden)
+
+
+def _past_a_limit(run: Run) -> set[str]:
+    return {name for name, case in (run.cases | run.broken).items() if case.status in ("timeout", "memory")}

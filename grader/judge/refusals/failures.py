@@ -28,8 +28,10 @@ _CAUSES = {
 def likely_causes(remote: Remote, texts: Sequence[str]) -> list[str]:
     """What may have made the reference fail, each with the way round. `texts` are the checks that ran."""
     causes = [cause for pattern, cause in _CAUSES.items() if any(re.search(pattern, text) for text in texts)]
-    if kind := remote.copied_estimator:
-        causes.append(f"Student code fits a copy of the check's {kind}. Have it return the estimator.")
+    if changed := remote.copies.out_of_sight:
+        causes.append(
+            f"Student code changes a copy of the check's {changed}, which a check can't see. Have it returned."
+        )
     if mentions_plots(texts) and "matplotlib" not in remote.libraries:
         causes.insert(0, "Student code draws nothing unless course.yaml lists matplotlib under `libraries`.")
     if denial := remote.callbacks.denial:

@@ -22,12 +22,21 @@ from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
 from grader.judge.verdicts import SKIPS, FinishedCase, judge_case
 from grader.record import Figure, Panel
-from grader.sandbox import Remote, Trace, fix_randomness
+from grader.sandbox import Remote, Stop, Trace, fix_randomness
 
 _RETURNS_A_VALUE = (
     "returns a value. pytest takes no notice of it, so any work would pass. "
     "Use `assert`, or `expect.partial` for a part of the points."
 )
+_OUT_OF_SIGHT = (
+    "The code changes the `{}` that a check gave it, which the reference does not, and which no check can see. "
+    "Read the code, and set the mark if that matters."
+)
+
+
+def needing_changes(case: str) -> str:
+    """The liberty of a case that the reference passes only if it sees what the code did to its copy of an object."""
+    return f"show changed copies to {case}"
 
 
 class CaseRunner:
@@ -99,6 +108,16 @@ class CaseRunner:
     def lost_points(self) -> bool:
         """Whether anything has failed so far."""
         return bool(self._broken) or any(case.status != "passed" for case in self._cases.values())
+
+    def look_for_unseen_changes(self) -> None:
+        """Find whether the code, or a check, has changed a value in a way that the other could not see."""
+        self.run.saw_changed_copies = self._remote.showed_changes
+        if self._remote.has_shared_values:
+            with contextlib.suppress(Stop):
+                self._begin("changes")
+                self.run.parted = self._remote.has_parted()
+        if (kind := self._remote.copies.doubtful) and any(case.share for case in self._cases.values()):
+            self.run.held = self.run.held or _OUT_OF_SIGHT.format(kind)
 
     def ask_samples(self, samples: Mapping[str, Sequence[Sample]]) -> None:
         """Make some more calls of the functions that failed, for the diagnosis. No verdict depends on them."""
@@ -230,6 +249,7 @@ class CaseRunner:
 
     def _begin(self, name: str) -> Trace:
         self._context.case = name
+        self._remote.needs_changes = needing_changes(name) in self._remote.objects.profile.liberties
         self.seeds.begin(name)
         set_watchdog(self._seconds_for_the_check)
         self.renew_memory()

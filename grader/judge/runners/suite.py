@@ -69,6 +69,7 @@ class RunRequest(Struct, kw_only=True):
     stop_at_failure: bool = False
     liberties: set[str] = set()  # of `sharing.py`, for the reference's run; a profile has them for any other
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
+    thorough: bool = False  # far more containers are kept in step, at a cost in time
     samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
 
 
@@ -181,6 +182,7 @@ class Suite:
         liberties = remote.objects.profile.liberties
         liberties.update(dict.fromkeys(sorted(request.liberties)))
         remote.keeps_specials = SPECIAL_METHODS in liberties
+        remote.callbacks.links.thorough = request.thorough
         with contextlib.closing(remote):
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
@@ -270,6 +272,7 @@ class Suite:
                     runner.config.stash[CONTEXT] = context
                     with runner.collected(path, module) as items:
                         cases.run_items(runner, items)
+            cases.look_for_unseen_changes()
             if request.samples and cases.lost_points:
                 cases.ask_samples(request.samples)
 

@@ -1,5 +1,6 @@
 """The child's stand-ins for the test's own objects. `host/exposure.py` is the other side."""
 
+import ctypes
 import importlib
 import io
 import pickle
@@ -8,6 +9,7 @@ from functools import cache
 from types import MethodType
 from typing import Any
 
+from grader.sandbox.guest.copies import Copies
 from grader.sandbox.guest.describing import class_names
 from grader.sandbox.protocol.messages import clean
 from grader.sandbox.protocol.operations import ErrorParts, JudgeObject, is_exception
@@ -113,6 +115,8 @@ class StandIns:
     """Makes the objects that the judge describes, once each. `find` gives those that are the child's own."""
 
     def __init__(self, ask: Callable[..., Any], find: Callable[[Any], Any]) -> None:
+        self.copies = Copies()
+        self.namespaces: dict[int, int] = {}  # the judge's number for each copy of a `SimpleNamespace`, by id
         self._ask = ask
         self._find = find
         self._made: dict[int, Any] = {}
@@ -125,10 +129,22 @@ class StandIns:
     def resolve(self, description: tuple[Any, ...]) -> Any:
         """The object that the judge described."""
         match description:
-            case ("pickled", content):  # the judge is trusted; nothing pickled ever goes the other way
+            case ("pickled", content, *watched):  # the judge is trusted; nothing pickled ever goes the other way
                 unpickler = _Unpickler(io.BytesIO(content))
                 unpickler.resolve = self.resolve
-                return unpickler.load()
+                loaded = unpickler.load()
+                if watched:
+                    (number, places), memo = watched, unpickler.memo.copy()
+                    self.copies.add(number, {at: memo[at] for at in places})
+                return loaded
+            case ("copied", number, place):
+                return self.copies.part(number, place)
+            case ("namespace", number, kind, attributes):
+                if number not in self._made:
+                    self._made[number] = kind.__new__(kind)
+                    self.namespaces[id(self._made[number])] = number
+                _set_dict(self._made[number], attributes)
+                return self._made[number]
             case ("yours", ref):
                 return self._find(ref)
             case ("your_error", name):
@@ -161,6 +177,11 @@ class StandIns:
                 _own(made).update(labels)
                 return made
         return JudgeObject(self._ask, number)
+
+
+def _set_dict(value: Any, attributes: dict[str, Any]) -> None:
+    """Make this very dict hold an object's attributes, which a `SimpleNamespace` doesn't allow in Python."""
+    ctypes.pythonapi.PyObject_GenericSetDict(ctypes.py_object(value), ctypes.py_object(attributes), None)
 
 
 def _text_of(error: BaseException) -> str:

@@ -30,7 +30,7 @@ from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, clean
 from grader.sandbox.protocol.nesting import more_stack
-from grader.sandbox.protocol.operations import OPERATIONS, ErrorParts, is_exception
+from grader.sandbox.protocol.operations import ABOUT_COPIES, OPERATIONS, ErrorParts, is_exception
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.protocol.wire import LIST, TOO_BIG, TOO_DEEP, TUPLE, Packer, Unpacker, Unsendable
@@ -117,8 +117,8 @@ class Child:
     def _ask(self, operation: str, target: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._links and operation != "refill":
             self._send_changes()
-        crossing, packer = Crossing(self._links), Packer(self._kept.describe)
-        packer.link = lambda value: 0 if value is kwargs else crossing.sending(value)
+        crossing, packer = Crossing(self._links), Packer(self._describe)
+        packer.link = lambda value: None if value is kwargs else crossing.sending(value)
         self._send(Do(operation, target, packer.finish(packer.pack((args, kwargs)))))
         self._links.watch(crossing.containers)  # the test's function may change them
         while isinstance(answer := self._inbox.receive(), Do):
@@ -135,6 +135,11 @@ class Child:
         for number, content in self._links.changes(arguments):
             with contextlib.suppress(Unsendable):
                 self.ask("refill", number, content)
+
+    def _describe(self, value: Any) -> tuple[Any, ...]:
+        """Describe an object that is no part of a result. There a namespace is a handle, whoever made it."""
+        number = self._stand_ins.namespaces.get(id(value))
+        return self._kept.describe(value) if number is None else ("yours", number)
 
     def _unpatched(self, action: Callable[[], Any]) -> Any:
         return self._surroundings.lifted(action) if self._surroundings else action()
@@ -170,6 +175,10 @@ class Child:
             "hash": self._kept.hash_of,
             "evaluate": lambda _, source, names: eval(source, names),
             "refill": lambda _, number, content: self._links.refill(number, content),
+            "inquire": lambda _, number: (
+                self._stand_ins.copies.has_changed(number) if number else self._links.have_parted()
+            ),
+            "copied": lambda _, number, place: self._stand_ins.copies.part(number, place),
         }
         _output.take()
         _errors.take()
@@ -188,8 +197,11 @@ class Child:
         self._send(loaded)
 
     def _do(self, request: Do) -> Done:
+        self._links.thorough = request.thorough
         crossing = Crossing(self._links)
         done = self._answer(request, crossing)
+        if self._stand_ins.copies.fresh and request.operation not in ABOUT_COPIES:
+            done.fates = self._stand_ins.copies.fates()
         done.held = crossing.watch_held(lasting=request.lasting)  # now that no variable of ours refers to them
         return done
 
@@ -216,9 +228,9 @@ class Child:
         if self._links and request.operation != "refill":
             self._send_changes(unpacker.shared)
         try:
-            packer = Packer(self._kept.describe, unpacker.shared)
+            packer = Packer(self._describe, unpacker.shared)
             packer.link, packer.keeps_specials = crossing.sending, request.keeps_specials
-            done.payload = _pack_result(packer, result, before, request.expects_data)
+            done.payload = _pack_result(packer, result, before, self._kept, request.expects_data)
             done.dropped_specials = packer.dropped_specials
         except Unsendable as refusal:
             done.refusal = str(refusal)
@@ -263,14 +275,14 @@ class Child:
         return unpacker
 
 
-def _pack_result(packer: Packer, result: Any, before: list[Any], expects_data: bool) -> Packed:
+def _pack_result(packer: Packer, result: Any, before: list[Any], kept: Kept, expects_data: bool) -> Packed:
     """A result, with the arguments that differ from their snapshots in `before`."""
     changed = [
         [TUPLE, [number, packer.content(value)]]
         for number, value in enumerate(packer.shared)
         if mutations.has_changed(value, before[number])
     ]
-    packer.keeps_subclasses = not expects_data
+    packer.foreign, packer.keeps_subclasses = kept.describe, not expects_data
     try:
         tree = packer.pack(result)
     except Unsendable as refusal:

@@ -9,7 +9,7 @@ from grader.sandbox.host.classes import is_of_a_tests_subclass
 from grader.sandbox.host.errors import ERRORS
 from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock, parameters_of
 from grader.sandbox.host.objects import Objects, holds_handle
-from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, Origin, mock_origin
+from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, CONVERSION, Origin, mock_origin
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Do, Done, Packed, Raised
@@ -95,16 +95,16 @@ class Callbacks:
         return (*own, *rest), kwargs
 
     def _refill(self, number: Any, args: tuple[Any, ...]) -> Done:
-        """Change a container as the code has changed its copy; or, where that needs more trust, let the two part."""
+        """Change a container as the code has changed its copy. An object that would need more trust can do nothing."""
         if type(number) is not int or len(args) != 1:
             raise Junk
         (content,), names = args, self.links.names_of(number)
         # Each check that holds the container may compute with it, whichever way it got it.
         trusted = [self._objects.may(f"put objects into {name}") for name in names] if holds_handle(content) else []
-        if names and all(trusted) and self._caller.may_change(names[0]):
-            self.links.refill(number, content)
+        if names and self._caller.may_change(names[0]):
+            self.links.refill(number, content if all(trusted) else self._objects.vet(content, [CONVERSION]))
         else:
-            self.links.forget(number)
+            self.links.note_loss(number)
         return Done(Packed())
 
     def _reply(

@@ -29,10 +29,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.sandbox.host.classes import ClassHandle
+from grader.sandbox.host.copies import Copies
 from grader.sandbox.host.errors import FRAMEWORKS, students_name
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import clean
-from grader.sandbox.protocol.operations import PROTOCOLS, SPECIALS, identity_of
+from grader.sandbox.protocol.operations import COMPARISONS, PROTOCOLS, SPECIALS, identity_of
 
 _INNER_WORKINGS = (FrameType, TracebackType, CodeType, CellType, ModuleType)
 _KINDS = (
@@ -41,6 +42,14 @@ _KINDS = (
     *(abc.MutableMapping, abc.Mapping, abc.MutableSequence, abc.Sequence, abc.MutableSet, abc.Set),
 )
 _NAMED = (type, MethodType, BuiltinMethodType, MethodDescriptorType)
+_IDLE = {
+    *("__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__"),
+    *("__new__", "__init__", "__getattribute__", "__setattr__", "__delattr__", "__reduce__", "__replace__"),
+    *("__repr__", "__hash__", "__contains__", *(f"__{name}__" for name in COMPARISONS)),
+    "__slotnames__",
+}
+_HOLDERS = (dict, list, tuple)
+_MAX_LEVELS = 10
 _LABELS = ("__name__", "__qualname__", "__doc__", "__module__")
 
 
@@ -63,8 +72,10 @@ class Exposed(NamedTuple):
 class Exposure:
     """The test's objects that one student's code has been passed, by number."""
 
-    def __init__(self, libraries: Collection[str], returned: Callable[[Any], tuple[Any, ...] | None]) -> None:
-        self.copied = ""  # the class of the last estimator of which the child got a copy
+    def __init__(
+        self, libraries: Collection[str], returned: Callable[[Any], tuple[Any, ...] | None], copies: Copies
+    ) -> None:
+        self._copies = copies
         self._libraries = libraries
         self._returned = returned  # describes an object that is the student's anyway
         self._exposed: list[Exposed] = []
@@ -74,6 +85,8 @@ class Exposure:
         """Describe to the child a value that is not plain data: by number if it stays here, or else as a pickle."""
         if reference := self._reference(value):
             return reference
+        if _is_a_namespace(type(value)) and _is_shallow(value):
+            return "namespace", self._number(value, Access.NONE), type(value), vars(value)
         buffer = io.BytesIO()
         pickler = _Pickler(buffer)
         pickler.reference = self._reference
@@ -84,10 +97,10 @@ class Exposure:
         if isinstance(value, np.random.Generator) and hasattr(value.bit_generator, "jumped"):
             # The next call must get other numbers, but a state from the child would let it choose later inputs.
             value.bit_generator.state = value.bit_generator.jumped().state
+            return "pickled", buffer.getvalue()
         if type(value) is object or self._is_library_global(value):  # nothing in it can change, so it can come back
             return "same", self._number(value, Access.NONE), buffer.getvalue()
-        self.copied = type(value).__name__ if hasattr(value, "fit") else self.copied
-        return "pickled", buffer.getvalue()
+        return "pickled", buffer.getvalue(), *self._copies.send(value, dict(pickler.memo.copy().values()))
 
     def find(self, number: Any) -> Exposed:
         """The object with this number. Raises Junk if there is none."""
@@ -99,6 +112,8 @@ class Exposure:
         """Describe an object that must not be copied."""
         if returned := self._returned(value):
             return returned
+        if place := self._copies.place_of(value):
+            return "copied", *place
         kind: type = type(value)
         if issubclass(kind, BaseException):
             return self._error(value)
@@ -200,6 +215,25 @@ def _poses_as(value: Any) -> type | None:
     if is_mock(value):
         return value.__class__ if isinstance(value.__class__, ClassHandle) else None
     return next((each for each in _KINDS if issubclass(type(value), each)), None)
+
+
+def _is_a_namespace(kind: type) -> bool:
+    """Whether a class's objects only hold attributes, and do nothing with them that could be misused."""
+    members = [name for base in kind.__mro__[:-1] for name in vars(base)]
+    is_idle = all(name in _IDLE or (name[0] == "_" and not name.startswith("__")) for name in members)
+    return is_idle and "__dict__" in members
+
+
+def _is_shallow(namespace: Any) -> bool:
+    """Whether it can cross as data does, which may not be nested deep."""
+    level = [namespace]
+    for _ in range(_MAX_LEVELS):
+        holders = [vars(each) if _is_a_namespace(type(each)) else each for each in level]
+        holders = [each.values() if type(each) is dict else each for each in holders if type(each) in _HOLDERS]
+        inside = {id(item): item for each in holders for item in each if type(item) not in (int, float, str)}
+        if not (level := list(inside.values())):
+            return True
+    return False
 
 
 def _top(kind: type) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.sandbox.host.copies import Copies
 from grader.sandbox.host.errors import ERRORS
 from grader.sandbox.host.exposure import Exposure
 from grader.sandbox.host.objects import Objects
@@ -37,10 +38,10 @@ class _Contents(Struct):
 class Marshaller:
     """Packs and unpacks the calls of one student's code. Raises Junk for a malformed message."""
 
-    def __init__(self, objects: Objects, libraries: Collection[str], given: GivenFiles) -> None:
+    def __init__(self, objects: Objects, libraries: Collection[str], given: GivenFiles, copies: Copies) -> None:
         self._given = given
         self._objects = objects
-        self.exposure = Exposure(libraries, objects.describe)
+        self.exposure = Exposure(libraries, objects.describe, copies)
         self.scratch: Callable[[], str] = str  # gives the folder of the child that is running
         self.on_bytes: Callable[[], None] = lambda: None  # told when some have come
 
@@ -58,7 +59,7 @@ class Marshaller:
         packer = Packer(self.exposure.describe, share=True)
         args = tuple(self._given.for_the_child(each, self.scratch) for each in call.args)
         kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in call.kwargs.items()}
-        packer.link = lambda value: 0 if value is kwargs else crossing.sending(value)
+        packer.link = lambda value: None if value is kwargs else crossing.sending(value)
         return packer.finish(packer.pack((args, kwargs))), packer.shared
 
     def unpack_reply(

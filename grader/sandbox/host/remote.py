@@ -14,6 +14,7 @@ import numpy as np
 from grader.sandbox.host import incidents, logs
 from grader.sandbox.host.callbacks import Callbacks
 from grader.sandbox.host.confined import ConfinedThread, current_thread
+from grader.sandbox.host.copies import Copies
 from grader.sandbox.host.errors import NoException
 from grader.sandbox.host.failures import Failures
 from grader.sandbox.host.handles import Absent, Identity
@@ -29,7 +30,7 @@ from grader.sandbox.host.trace import Call, Trace
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import Crossing
 from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
-from grader.sandbox.protocol.operations import RESTRICTED
+from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTED
 
 T = TypeVar("T")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
@@ -64,6 +65,8 @@ class Remote:
         self.libraries = job.libraries
         self.mutated_input = False  # the code changed an argument where the reference changes none
         self.on_copies = False  # such changes are not copied back
+        self.needs_changes = False  # the reference passes the running case only if changes to copies are shown
+        self.showed_changes = False
         self.has_secrets = False  # hidden inputs have been sent, so what the code says could carry them
         self.shows_logs = False  # the checks look at what is logged
         self.keeps_specials = False  # an object that adds only special methods to a built-in type is a handle
@@ -82,7 +85,8 @@ class Remote:
         self._classes: dict[str, Any] = {}  # those of them that are classes; the handle, once it is asked for
         self._asked: set[str] = set()  # the globals that the checks looked for
         self._timed_out: set[str] = set()  # the globals that ran out of time, if the job gives up on those
-        self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files))
+        self.copies = Copies(self)
+        self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files), self.copies)
         self._marshaller.scratch, self._marshaller.on_bytes = self.scratch, self._note_bytes
         self.callbacks = Callbacks(self, self.objects, self._marshaller.exposure)
         self._thread: ConfinedThread | None = None  # for the running child's callbacks, once it has made one
@@ -261,10 +265,28 @@ class Remote:
         for number, content in self.callbacks.links.changes():
             self._operate(self.objects.module, "refill", (number, content), {})
 
+    def inquire(self, question: str, *args: Any) -> Any:
+        """Ask the child about its copies of the test's values. None if it may not be asked."""
+        return None if self._closed or not self._process else self.operate(self.objects.module, question, *args)
+
+    def shows_changed_copies(self) -> bool:
+        """Whether to show a test what the code did to its object. Unless the reference needs that, it earns nothing."""
+        if self._closed:
+            return False
+        self.showed_changes = True
+        self.mutated_input |= not self.needs_changes
+        return self.needs_changes or not self.on_copies
+
     @property
-    def copied_estimator(self) -> str:
-        """The class of the last estimator that the code was given a copy of, or ""."""
-        return self._marshaller.exposure.copied
+    def has_shared_values(self) -> bool:
+        """Whether the code has kept anything that a test holds too."""
+        return self.callbacks.links.were_used or self.copies.has_unfollowed
+
+    def has_parted(self) -> bool:
+        """Whether a container that both sides hold has changed on one side only. Ask after the last case."""
+        links = self.callbacks.links
+        self.copies.look_at_the_rest()
+        return links.were_used and (links.have_parted() or self.inquire("inquire", 0) is True)
 
     def may_change(self, what: str) -> bool:
         """Whether to make a change that the code has made to an object of the test's."""
@@ -307,7 +329,7 @@ class Remote:
         self.trace.add(call)
         if self.on_call and operation == "call":
             self.on_call(call)
-        if self.on_operation and operation != "method":  # a `Kernel` asks for that, and no test
+        if self.on_operation and operation not in NO_TESTS:
             self.on_operation(call)
         origins = self.objects.result_origins(identity, operation, args)
         request = self._request(identity, operation)
@@ -332,15 +354,17 @@ class Remote:
         request.lasting = operation == "patch" or self.importing
         request.keeps_specials = self.keeps_specials
         request.log_levels = logs.log_levels() if self.shows_logs else None
+        request.thorough = self.callbacks.links.thorough
         return request
 
-    def _end_thread(self) -> None:
+    def _leave_child(self) -> None:
+        self.copies.forget()
         if self._thread:
             self._thread.end()
             self._thread = None
 
     def _end_child(self) -> None:
-        self._end_thread()
+        self._leave_child()
         if self._process:
             self._process.release()
             self._process = None
@@ -381,7 +405,7 @@ class Remote:
             try:
                 return action()
             except (EOFError, Junk, TimeLimitExceeded) as error:
-                self._end_thread()
+                self._leave_child()
                 process, self._process = self._process, None
                 self.stop(incident_of(error, process) if process else self.trace.stop or incidents.from_exit(0))
         except SandboxDied as lost:
@@ -397,7 +421,8 @@ class Remote:
         crossing = Crossing(self.callbacks.links)
         request.payload, shared = self._marshaller.pack_arguments(call, crossing)
         request.expects_data = self.objects.expects_data(origins)
-        request.seed = call.seed = self.next_seed()
+        if request.operation != "inquire":
+            request.seed = call.seed = self.next_seed()
         try:
             process.send(request)
             while isinstance(message := process.receive(), Do):
@@ -416,6 +441,8 @@ class Remote:
             raise
         if not isinstance(message, Done):
             raise Junk
+        if request.operation not in ABOUT_COPIES:
+            self.copies.note(message.fates or {})
         reply = self._marshaller.unpack_reply(
             message, call, origins, target.root, shared, crossing, on_copies=self.on_copies
         )

@@ -10,6 +10,7 @@ from msgspec import Struct
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.process import SandboxDied
 from grader.sandbox.protocol.messages import Done
+from grader.sandbox.protocol.operations import NO_TESTS
 
 _MAX_PRINTED_KEPT = 4000
 _MAX_CALLS_KEPT = 64
@@ -51,7 +52,7 @@ class Trace(Struct):
 
     def add(self, call: Call) -> None:
         """Keep an operation at least until the next, and count it if it is a call."""
-        if call.operation != "method":  # a `Kernel` asks for that, and no test
+        if call.operation not in NO_TESTS:
             self.operations[_MAX_CALLS_KEPT:] = [call]
         if call.operation == "call":
             self.count += 1

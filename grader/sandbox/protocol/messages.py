@@ -1,5 +1,6 @@
 """What the judge, the fork server and a child say to each other."""
 
+from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Raw, Struct
@@ -45,6 +46,14 @@ class Changes(NamedTuple):
     folder: str  # the working folder, if the test has moved into one that the child can use
 
 
+class Fate(IntEnum):
+    """What student code has done with its copy of a library's object."""
+
+    DROPPED = 0
+    KEPT = 1
+    CHANGED = 2
+
+
 class Do(Struct, array_like=True, tag=0):
     """Operate on an object of the other side. The payload holds (args, kwargs)."""
 
@@ -59,6 +68,7 @@ class Do(Struct, array_like=True, tag=0):
     lasting: bool = False  # the test keeps its containers, as it does a global that it imports
     surroundings: Packed | None = None  # what the test has changed in its own process, as `Changes`
     log_levels: dict[Short, int] | None = None  # by logger, if the test wants to see what is logged
+    thorough: bool = False  # as in `Links`
     keeps_specials: bool = False  # as for a `Packer`
 
 
@@ -74,8 +84,11 @@ class Done(Struct, array_like=True, tag=1):
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
     exit: tuple[Short, int] | None = None  # the module and line at which the function returned, if that was asked
     argument: int | None = None  # which of the arguments the result is, counting keywords last
-    held: Annotated[list[int], Meta(max_length=200)] = []  # the containers of request and answer that this side keeps
+    held: Annotated[
+        list[int], Meta(max_length=10_000)
+    ] = []  # the containers of request and answer that this side keeps
     records: Annotated[list[tuple[Short, int, Long]], Meta(max_length=MAX_RECORDS)] = []  # logger, level and message
+    fates: dict[int, Fate] | None = None  # of the copies that have come since the last answer
     dropped_specials: bool = False  # as for a `Packer`
 
 

@@ -71,6 +71,9 @@ def copy_back(original: Any, changed: Any) -> None:
         original.clear()
         original.extend(changed)
     elif isinstance(original, dict | set):
+        # It may hold an object's attributes, among which NumPy would trust a memory address.
+        if any(key in changed and key not in original for key in ("__array_interface__", "__array_struct__")):
+            raise Junk
         original.clear()
         original.update(changed)
     elif tables.is_table(original):

@@ -65,11 +65,11 @@ class Packer:
     def __init__(self, foreign: Callable[[Any], Any], shared: list[Any] | None = None, *, share: bool = False) -> None:
         self.shared = shared or []
         self._numbers = {id(each): number for number, each in enumerate(self.shared)}
-        self._foreign = foreign
+        self.foreign = foreign
         self.keeps_subclasses = True  # those of built-in types stay behind as objects, if they behave in their own way
         self.keeps_specials = False  # and also if they only have a special method, such as `__str__` or `__add__`
         self.dropped_specials = False  # one of those was packed without it
-        self.link: Callable[[Any], int] | None = None  # gives a mutable container its number in `links.py`, or 0
+        self.link: Callable[[Any], int | None] | None = None  # gives a mutable container its number in `links.py`
         self._share = share
         self._buffers: list[bytes] = []
         self._items = self._bytes = 0
@@ -100,7 +100,7 @@ class Packer:
         return self._linked(value, depth)
 
     def _linked(self, value: Any, depth: int) -> Any:
-        if self.link and type(value) in MUTABLE and (number := self.link(value)):
+        if self.link and type(value) in MUTABLE and (number := self.link(value)) is not None:
             tree = self.content(value, depth)
             return tree if tree[0] in _NOT_NEW else [LINKED, number, tree]
         return self.content(value, depth)
@@ -118,10 +118,10 @@ class Packer:
             return collection
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
         if may_stay and not self._share and (_is_more_than_its_data(kind) or _has_attributes(value)):
-            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
         if may_stay and not self._share and _added_specials(kind):
             if self.keeps_specials:
-                return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+                return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
             self.dropped_specials = True
         if (
             self._share
@@ -129,7 +129,7 @@ class Packer:
             and kind not in MUTABLE
             and not _is_sent_as_its_base(kind)
         ):
-            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
         if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
         if tables.is_table(value):
@@ -137,7 +137,7 @@ class Packer:
         if parts := values.take_apart(value):
             return [STANDARD, self._each(parts, depth)]
         simple = self._simple(value, depth) if issubclass(kind, _SIMPLE) else None  # a mock only claims its class
-        return simple or [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+        return simple or [FOREIGN, self.pack(self.foreign(value), depth + 1)]
 
     def _collection(self, value: Any, depth: int) -> list[Any] | None:
         """None for a child's `defaultdict` with a function of its own, which no data may carry."""
@@ -166,7 +166,7 @@ class Packer:
 
     def _array(self, value: np.ndarray, depth: int) -> list[Any]:
         if self._share and (value.dtype.names or hasattr(value, "mask")):  # bare entries would lose those
-            return [FOREIGN, self.pack(self._foreign(value), depth + 1)]
+            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
         array = np.asarray(value)  # a subclass's own behaviour stays behind
         self._bytes += max(array.nbytes, array.size)
         if self._bytes > MAX_BUFFERS and not self._share:

@@ -1,0 +1,65 @@
+"""The child's copies of a test's library objects, such as estimators. `host/copies.py` is the other side."""
+
+import io
+import pickle
+from types import FunctionType
+from typing import Any
+
+from grader.sandbox.protocol.messages import Fate
+from grader.sandbox.protocol.operations import JudgeObject
+from grader.sandbox.protocol.unwatched import keep_only_held
+
+
+class Copies:
+    """Tells whether student code has changed a copy. Each comes with the objects inside it, by their place."""
+
+    def __init__(self) -> None:
+        self.fresh: list[int] = []  # those of which the judge has not been told
+        self._parts: dict[int, dict[int, Any]] = {}
+        self._before: dict[int, int | None] = {}
+
+    def add(self, number: int, parts: dict[int, Any]) -> None:
+        """Remember how a copy is as it arrives."""
+        self._parts[number], self._before[number] = parts, _digest(parts)
+        self.fresh.append(number)
+
+    def part(self, number: int, place: int) -> Any:
+        """A copy, or an object inside it."""
+        return self._parts[number][place]
+
+    def has_changed(self, number: int) -> bool:
+        """Whether a copy is no longer as it came."""
+        return _digest(self._parts[number]) != self._before[number]
+
+    def fates(self) -> dict[int, Fate]:
+        """What has become of the fresh ones. One that the code has neither changed nor kept is forgotten."""
+        fresh, self.fresh = self.fresh, []
+        return {number: self._fate(number) for number in fresh}
+
+    def _fate(self, number: int) -> Fate:
+        if self.has_changed(number):
+            return Fate.CHANGED
+        parts = self._parts[number]
+        count = len(parts)
+        keep_only_held(parts)
+        if not parts:
+            del self._parts[number], self._before[number]
+            return Fate.DROPPED
+        if len(parts) < count:
+            self._before[number] = _digest(parts)
+        return Fate.KEPT
+
+
+class _Digester(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Nothing loads this pickle, so a function can be put down as its id."""
+        return (int, (id(value),)) if issubclass(type(value), FunctionType | JudgeObject) else NotImplemented
+
+
+def _digest(parts: dict[int, Any]) -> int | None:
+    buffer = io.BytesIO()
+    try:
+        _Digester(buffer).dump(parts)
+    except Exception:  # it came as a pickle, so something has been put into it
+        return None
+    return hash(buffer.getvalue())
