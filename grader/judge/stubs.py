@@ -104,8 +104,14 @@ def _unwritten(program: Program, stub: str, names: Collection[str]) -> list[ast.
     return [
         node
         for node in _functions(program)
-        if node.name in names and (own := _definition(node, lines)) and is_unwritten(own, stubs.get(node.name, []))
+        if node.name in names and not _adds_a_return(node, stubs.get(node.name, []))
+        if (own := _definition(node, lines)) and is_unwritten(own, stubs.get(node.name, []))
     ]
+
+
+def _adds_a_return(node: ast.FunctionDef, stubs: list[Definition]) -> bool:
+    """Whether a function ends in a `return` that its stub lacks. That tells most written ones at once."""
+    return isinstance(node.body[-1], ast.Return) and not any("return" in each.code for each in stubs)
 
 
 def _definition(node: ast.FunctionDef, lines: list[str]) -> Definition | None:

@@ -22,6 +22,8 @@ from grader.judge.outcomes import CaseResult, Run
 if TYPE_CHECKING:
     from grader.judge.diagnosis.combinations import Search
 
+_MAX_REMEMBERED = 1000
+
 
 class Reference(Struct):
     """The reference's side of an exercise with known mistakes, from which the samples are learnt."""
@@ -44,6 +46,7 @@ class SeveralSlips:
         self._signatures = signatures
         self._reference = reference
         self._key = ""
+        self._explained: dict[tuple[str, bytes, frozenset[int]], Explanation] = {}
         self._unlearnt = {call.function for call in reference.run.calls} if reference else set()
         if reference and reference.key:
             self._key = f"samples {reference.key} {digest(solutions.mistakes_file(reference.exercise).read_bytes())}"
@@ -86,12 +89,19 @@ class SeveralSlips:
 
     def _explain(self, function: str, own: np.ndarray, cases: Mapping[CaseName, CaseResult]) -> Iterator[Explanation]:
         sampled, signatures = self._sampled[function], self._signatures()
-        if len(np.unique(own)) <= sampled.samples[0].parts + 1 < len(own):
+        if len({cell.tobytes() for cell in own}) <= sampled.samples[0].parts + 1 < len(own):
             return  # a fixed answer, or the same exception every time, could be anything
         possible = {edit for edit in sampled.edits if _fails_too(signatures[edit], function, cases)}
-        found = self._search.compare(sampled, own, possible)
-        excluded = {signatures[edit].id for edit in sampled.edits} - found.plausible() if found.is_complete else set()
-        yield Explanation(function, [signatures[edit] for edit in found.certain()], excluded)
+        key = function, own.tobytes(), frozenset(possible)
+        if key not in self._explained:  # classmates with the same slips give the same cells
+            found = self._search.compare(sampled, own, possible)
+            excluded = (
+                {signatures[edit].id for edit in sampled.edits} - found.plausible() if found.is_complete else set()
+            )
+            if len(self._explained) >= _MAX_REMEMBERED:
+                self._explained.clear()
+            self._explained[key] = Explanation(function, [signatures[edit] for edit in found.certain()], excluded)
+        yield self._explained[key]
 
     def _learn(self, function: str) -> None:
         assert self._reference

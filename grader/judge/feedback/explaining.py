@@ -13,7 +13,6 @@ from grader.judge.feedback.outline import Binding, Outline
 from grader.judge.feedback.overwriting import overwritten, reads
 from grader.judge.feedback.patterns import pattern_in
 from grader.judge.feedback.private_data import PrivateData
-from grader.judge.feedback.rerun import Journal
 from grader.judge.verdicts import FinishedCase, lines_in
 from grader.record import Evidence, Place
 from grader.sandbox import Remote
@@ -39,7 +38,11 @@ class Explainer:
         self._context = context
         self._folder = folder
         self._outline = Outline(remote.programs)
-        self._journal = Journal(remote, context, self._outline, folder) if context.wants_scripts else None
+        self._journal = None
+        if context.wants_scripts:
+            from grader.judge.feedback.rerun import Journal
+
+            self._journal = Journal(remote, context, self._outline, folder)
         self._data = PrivateData(context, self._outline)
         self._failing_alone: dict[str, str] = {}  # the globals that fail a case which uses no other, with its check
         self._passing_alone: set[str] = set()
@@ -89,9 +92,9 @@ class Explainer:
 
         One that was still passing when the function first failed doesn't account for that.
         """
-        if not self._failing_alone:
-            return ""
         own = binding.name.partition(".")[0]
+        if all(_name_in(root) == own for root in self._failing_alone):
+            return ""
         used, cleared = {name for _, name in reads(self._outline, [binding])} - {own}, self._cleared.get(own, ())
         return next((root for root in self._failing_alone if _name_in(root) in used and root not in cleared), "")
 

@@ -1,6 +1,7 @@
 """Where a student's source defines and sets each name. It goes by the text alone, and asks the child nothing."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -80,6 +81,10 @@ class Outline:
         if not is_called or not any(isinstance(each.node, Definition) for each in found):
             return found
         return [each for each in found if not _keeps_function(each)]
+
+    def replaces_a_name(self, program: Program) -> bool:
+        """Whether a module sets any name twice, or sets a built-in's."""
+        return any(len(found) > 1 or hasattr(builtins, name) for name, found in self._of(program).items())
 
     def around(self, program: Program, line: int) -> Binding | None:
         """The top-level function, or the method, that a line lies in."""

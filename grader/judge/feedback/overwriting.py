@@ -16,6 +16,8 @@ def overwritten(outline: Outline, used: Binding, failed: Container[tuple[str, in
     def done(found: list[Binding]) -> list[Binding]:
         return [each for each in found if (program.name, each.index) not in failed]
 
+    if not outline.replaces_a_name(program):
+        return []
     own = done(outline.in_effect(program, name, is_called=True))
     remarks = []
     if earlier := _replaced(own):

@@ -7,7 +7,6 @@ from grader.course import solutions
 from grader.course.model import Course, Exercise
 from grader.judge.case_names import check_of
 from grader.judge.outcomes import CaseResult, Run
-from grader.judge.runners.plain import run_plainly
 from grader.judge.runners.plots import mentions_plots
 from grader.sandbox import Remote
 
@@ -50,6 +49,8 @@ def describe_failure(course: Course, exercise: Exercise, run: Run, check: str, c
         how += f"\n    It also fails {', '.join(others[:_MOST_NAMED])}{' and more' * (len(others) > _MOST_NAMED)}."
     if case.status in ("timeout", "memory", "forbidden"):  # plain pytest has no limits, and might never end
         return f"the reference solution goes past a limit of exercise.yaml in {check}.{how}"
+    from grader.judge.runners.plain import run_plainly
+
     passed = run_plainly(exercise, course.seed, solutions.blank_answers(exercise)).passed
     failed = {name for name, each in run.cases.items() if each.status != "passed" and check_of(name) == check}
     if passed and case in run.broken.values():

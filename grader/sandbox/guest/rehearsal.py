@@ -15,6 +15,7 @@ import numpy as np
 
 from grader.sandbox.guest.child import Child
 from grader.sandbox.protocol.channel import frame
+from grader.sandbox.protocol.links import Crossing, Links
 from grader.sandbox.protocol.messages import Do, Load
 from grader.sandbox.protocol.wire import Packer
 
@@ -37,6 +38,7 @@ def rehearse() -> None:
     """Load and call the code as a child would, then undo what a child may leave changed."""
     code = marshal.dumps(compile(_CODE, _MODULE, "exec"))
     packer = Packer(repr, share=True)
+    packer.link = Crossing(Links(1)).sending
     arguments = packer.finish(packer.pack(((np.arange(12.0).reshape(4, 3), [1.0, 2.0, 3.0]), {"k": 1})))
     load = Load(_MODULE, {_MODULE: [(code, False)]}, [], ["numpy"], ["numpy"], {}, memory_mb=None)
     script = frame(load) + frame(Do("call", "play", arguments, seed=0))
