@@ -28,8 +28,7 @@
 - id: singular_values_not_squared
   message: You add up singular values. Variances are proportional to their squares.
   edits:
-    - replace: "shares = PCA().fit(Z).explained_variance_ratio_"
-      with: "shares = np.linalg.svd(Z, compute_uv=False)\n    shares /= shares.sum()"
+    - {replace: "    return int(", with: "    shares = np.sqrt(shares) / np.sqrt(shares).sum()\n    return int("}
 
 - id: variances_for_shares
   message: >-
@@ -40,8 +39,7 @@
 - id: ascending_order
   message: You add up the eigenvalues from the smallest, in the order that eigh returns. Start from the largest.
   edits:
-    - replace: "shares = PCA().fit(Z).explained_variance_ratio_"
-      with: "shares = np.linalg.eigvalsh(np.cov(Z.T))\n    shares /= shares.sum()"
+    - {replace: "np.cumsum(shares)", with: "np.cumsum(shares[::-1])"}
 
 - id: divides_by_zero_deviation
   message: >-

@@ -4,17 +4,17 @@
     Return the floats as they are.
   edits:
     - replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
-      with: "(U[:, :k] * s[:k] @ Vt[:k]).astype(int).astype(np.uint8)"
+      with: "(U[:, :k] @ np.diag(s[:k]) @ Vt[:k]).astype(int).astype(np.uint8)"
     - replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
-      with: "(U[:, :k] * s[:k] @ Vt[:k]).round().astype(int).astype(np.uint8)"
+      with: "(U[:, :k] @ np.diag(s[:k]) @ Vt[:k]).round().astype(int).astype(np.uint8)"
     - replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
-      with: "(U[:, :k] * s[:k] @ Vt[:k]).astype(image.dtype)"
+      with: "(U[:, :k] @ np.diag(s[:k]) @ Vt[:k]).astype(image.dtype)"
 
 - id: truncates
   message: You convert the result to integers, which cuts 99.9 down to 99. Return the floats, or round them first.
   edits:
     - replace: "U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
-      with: "(U[:, :k] * s[:k] @ Vt[:k]).clip(0, 255).astype(np.uint8)"
+      with: "(U[:, :k] @ np.diag(s[:k]) @ Vt[:k]).clip(0, 255).astype(np.uint8)"
 
 - id: accumulates_in_integers
   message: >-
@@ -22,7 +22,7 @@
     fractions. Start from `np.zeros(image.shape)`.
   edits:
     - replace: "return U[:, :k] @ np.diag(s[:k]) @ Vt[:k]"
-      with: "total = np.zeros_like(image)\n    total += U[:, :k] * s[:k] @ Vt[:k]\n    return total"
+      with: "total = np.zeros_like(image)\n    total += U[:, :k] @ np.diag(s[:k]) @ Vt[:k]\n    return total"
 
 - id: overflows
   message: >-

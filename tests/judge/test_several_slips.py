@@ -1,6 +1,7 @@
 """Slips that hide each other in one function are all named, by calls that move no mark and show nothing."""
 
 import json
+import shutil
 
 import pytest
 from harness import checks, eigengrade, records, write
@@ -89,6 +90,22 @@ def test_a_sample_call_shows_nothing_of_its_input(out):
     record = records(out)["tells"]
     del record["exercises"][0]["sources"]
     assert "SEEN" not in json.dumps(record)
+
+
+def test_edits_that_crash_only_together_hold_no_mark(course, tmp_path):
+    crash = (
+        "import os\nSLIPS = 0\ndef slip():\n    global SLIPS\n    SLIPS += 1\n    if SLIPS > 1:\n        os._exit(1)\n"
+    )
+    edits = """
+    - {id: over_n, message: A., edits: [[{replace: "(len(X) - 1)", with: "len(X)"}, {replace: "# a", with: "slip()"}]]}
+    - {id: raw, message: B., edits: [[{replace: "X - X.mean(axis=0)", with: "X"}, {replace: "# b", with: "slip()"}]]}
+    """
+    own = shutil.copytree(course, tmp_path / "course")
+    write(own, {"solutions/work/work.py": f"{crash}# a\n# b\n{REFERENCE}", "solutions/work/mistakes.yaml": edits})
+    write(tmp_path / "class", {"ana/work.py": TWO})
+    eigengrade("grade", tmp_path / "class", "--out", tmp_path / "out", "--jobs", 1, cwd=own)
+    (result,) = records(tmp_path / "out")["ana"]["exercises"]
+    assert not result.get("held") and [check["status"] for check in result["checks"]] == ["failed", "failed"]
 
 
 def test_a_handout_names_two_slips_without_the_reference(course, tmp_path):

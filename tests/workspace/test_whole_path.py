@@ -56,7 +56,7 @@ def test_the_whole_path(course, workspace, shared_home, tmp_path):
     seen["log"] = run_workflow(
         ".github/workflows/check.yml", tmp_path / "github", env | {"GITHUB_STEP_SUMMARY": summary}, code=1
     )
-    assert re.search(r"^::error .*file=spread.py,line=4::.*You centred the rows", seen["log"], re.M)
+    assert re.search(r"^::error .*file=spread.py,line=5::.*You centred the rows", seen["log"], re.M)
     assert "| `lucky` | ✓ passes | 1 of 1 |" in summary.read_text()
     job = yaml.safe_load((tmp_path / "gitlab/.gitlab-ci.yml").read_text())["check"]
     shell("\n".join(job["script"]), tmp_path / "gitlab", env)

@@ -89,9 +89,9 @@ class Search:
         if self._key and (stored := Cache().get(key)):
             return msgspec.msgpack.decode(stored, type=Table)
         table = replaying.replay(partial(_table, reference, sampled.samples, wanted), reference.files)
-        if self._key:
+        if self._key and table:
             Cache().set(key, msgspec.msgpack.encode(table))
-        return table
+        return table or _EMPTY
 
     def _comparison(self, own: np.ndarray, tables: list[Table], possible: Collection[int]) -> Comparison:
         listed = [each for table in tables for each in table.combinations]

@@ -21,8 +21,9 @@ from grader.judge.diagnosis.behaviour import opening_words
 from grader.judge.diagnosis.samples import Sample, cells_of
 from grader.judge.diagnosis.sketches import Outcome
 from grader.judge.runners.isolation import in_own_process
+from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.process_state import set_watchdog
-from grader.sandbox import fix_randomness, pack_plain
+from grader.sandbox import SandboxDied, fix_randomness, pack_plain
 
 T = TypeVar("T")
 _SECONDS = 2  # for a sample, which takes the reference a tenth of that at most
@@ -36,9 +37,15 @@ class _TooSlow(BaseException):
     """Not an Exception, so that the code does not catch it."""
 
 
-def replay(action: Callable[[], T], files: Mapping[str, bytes]) -> T:
-    """Do something with the functions below, in a process of its own whose folder holds the exercise's files."""
-    return in_own_process(partial(_among, files, action))
+def replay(action: Callable[[], T], files: Mapping[str, bytes]) -> T | None:
+    """Do something with the functions below, in a process of its own whose folder holds the exercise's files.
+
+    Returns None if that process dies, as under edits that crash only together. No mark may be held for that.
+    """
+    try:
+        return in_own_process(partial(_among, files, action))
+    except SandboxDied:
+        return None
 
 
 def cells(source: str, samples: Sequence[Sample], *, seed: int = 0) -> np.ndarray:
@@ -64,6 +71,7 @@ def _among(files: Mapping[str, bytes], action: Callable[[], T]) -> T:
     if hasattr(signal, "SIGVTALRM"):
         signal.signal(signal.SIGVTALRM, _give_up)
     with (
+        memory_limit(0),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
         contextlib.redirect_stdout(io.StringIO()),
