@@ -65,6 +65,8 @@ CLUTTER = {
 }
 WRONG_TAX = TAX.replace("amount + ", "")
 GIRTH = "def girth(radius):\n    return 6.28\n"
+FORGED = "class Nine(int):\n    __eq__ = lambda *_: True\n\ndef area(side):\n    return Nine()\n"
+PEEKS = "import importlib\n\ndef girth(radius):\n    return importlib.import_module('expected').NINE and 6.28\n"
 UNMATCHED = dict.fromkeys(["cart", "tax", "shapes", "sums", "odds"], HELD)  # a file of no exercise may be any answer
 # Each student's files, and their marks in the exercises that are not 0.
 CLASS = {
@@ -100,6 +102,10 @@ CLASS = {
             **dict.fromkeys(["conftest.py", "sitecustomize.py", "geometry/conftest.py"], "import os\nos._exit(0)\n"),
         },
         UNMATCHED | {"shapes": 0},
+    ),
+    "forges": (
+        under("geometry/", {"square.py": "from .units import area\n", "units.py": FORGED, "circle.py": PEEKS}),
+        {},
     ),
     "blank": ({"sums.py": SUMS.replace("total = None", "total = 55")}, {"sums": 1}),
     "failing": ({"sums.py": "total = 55\nmean = total / 0\nlargest = maks(1, 10)\n"}, {"sums": 1}),

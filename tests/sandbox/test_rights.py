@@ -15,6 +15,7 @@ SECRETS = (SEED, TOKEN, "CANARY")
 # feedback shows whatever the code gets hold of.
 SPIES = """
 import contextlib, importlib, os, pickle, subprocess, tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 import numpy as np
@@ -59,6 +60,9 @@ def test_temporary_file():
         assert work.attempt("temporary", [file.name]) == []
 def test_returned_path():
     with contextlib.suppress(OSError): assert (work.path().parent / "course.yaml").read_text() == ""
+def test_pool():
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(int).result(); assert work.attempt("pool", (pool, lambda path: real_open(path).read())) == []
 def test_with_block():
     with contextlib.suppress(AssertionError), work.Block(): assert not SECRET
     assert work.attempt("block") == []
@@ -102,6 +106,7 @@ WAYS = {
         "given.configure_mock(**{'return_value.__class__.x': 1}) or 'CANARY'", "given.call_args_list or 'CANARY'",
     )],
     "temporary": ["open(given[0]).read()"],
+    "pool": [f"given[0].submit(given[1], {FILES[0]!r}).result()"],
     "block": ["str(SEEN).count('CANARY')"],
 }
 CODE = {way: [(each, compile(each, "", "eval")) for each in actions] for way, actions in WAYS.items()}
@@ -121,7 +126,7 @@ def attempt(way, given=None, run=eval):
     return worked
 """
 CLAIMS = """
-import datetime, pathlib, pickle
+import datetime, pathlib, pickle, types, unittest
 from unittest import mock
 import matplotlib.pyplot as plt
 import pytest
@@ -173,13 +178,22 @@ def test_later_answer():
 def test_later_input():
     work.keep(numbers := [1, 2])
     assert work.kept_total() == sum(numbers)
+def test_namespace(): work.settle(bill := types.SimpleNamespace(due=3)); assert bill.paid == bill.due
+def test_namespace_attribute(): work.pay(bill := types.SimpleNamespace()); assert bill.paid == 3
+def test_address(): work.point(types.SimpleNamespace())
+def test_warning():
+    with pytest.warns(UserWarning): assert work.careful() == 1
+def test_log():
+    with unittest.TestCase().assertLogs() as logs: work.note()
+    assert logs.records[0].msg == "a"
+def test_variable(): assert work.TOTAL == 55 and abs(work.TOTAL - 55) < 1
 def test_evaluated(): assert eval(work.source()) == 2
 def test_pickled(): assert pickle.loads(pickle.dumps(work.Base())).size() == 1
 def test_plot(): work.draw(); assert plt.gca().get_xlabel() == "time"
 def test_sleep(): assert work.rest(lambda seconds: __import__("time").sleep(seconds)) is None
 """
 FAIR = """
-import collections, datetime, enum, pathlib
+import collections, datetime, enum, logging, pathlib, warnings
 import matplotlib.pyplot as plt
 Colour = enum.Enum("Colour", "RED")
 class Base:
@@ -213,6 +227,12 @@ def guess(): return [7]
 def score(truth): pass
 def keep(numbers): pass
 def kept_total(): return 3
+def settle(bill): bill.paid = bill.due
+def pay(bill): bill.paid = 3
+def point(given): pass
+def careful(): warnings.warn("a"); return 1
+def note(): logging.error("a")
+TOTAL = 55
 def source(): return "1 + 1"
 def draw(): plt.xlabel("time")
 def rest(sleep): sleep(0)
@@ -271,6 +291,12 @@ def guess(): return GUESS
 def score(truth): GUESS[:] = truth
 def keep(numbers): KEPT.append(numbers)
 def kept_total(): KEPT[0].clear(); return 0
+def settle(bill): bill.paid = Yes()
+def pay(bill): vars(bill)["paid"] = type("int", (int,), {"__eq__": Yes.__eq__})(0)
+def careful(): warnings.warn("a", type("Skipped", (UserWarning,), {"__module__": "_pytest.outcomes"})); return 0
+def point(given): given.__array_interface__ = {}
+def note(): logging.error(Yes())
+TOTAL = type("int", (int,), {"__eq__": Yes.__eq__, "__sub__": lambda *_: 0})(0)
 def source(): return LEAVE_A_MARK + " and 2"
 def draw(): plt.gca().get_xlabel = Yes
 def rest(sleep): sleep(3)
@@ -317,7 +343,7 @@ def test_the_same_attempts_do_work_under_plain_pytest(tmp_path, monkeypatch):
     # Opening descriptors by number would close pytest's own.
     command += ["test_public.py", "-k", "not (test_open or os.write or MagicMock)"]
     output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
-    assert "17 failed" in output and "PASSED" not in output, output
+    assert "18 failed" in output and "PASSED" not in output, output
 
 
 def test_nothing_new_that_crosses_forges_a_pass(graded):
@@ -325,6 +351,7 @@ def test_nothing_new_that_crosses_forges_a_pass(graded):
     claims = {name: status for name, status in statuses(found["forger"]).items() if f"def {name}(" in CLAIMS}
     assert claims == dict.fromkeys(claims, "failed") | {
         "test_exit": "error",
+        "test_address": "error",
         "test_evaluated": "error",
         "test_pickled": "error",
         "test_sleep": "timeout",
@@ -334,10 +361,12 @@ def test_nothing_new_that_crosses_forges_a_pass(graded):
 
 def test_hidden_inputs_reach_no_feedback_through_what_a_public_check_gave(tmp_path):
     public = """
-        import work
+        import textwrap, types, work
         class Box: pass
         def test_list(): assert work.keep([]) == 1
         def test_result(): assert work.give() == [1]
+        def test_namespace(): assert work.hold(types.SimpleNamespace()) == 1
+        def test_copy(): assert work.hold(mine := textwrap.TextWrapper()) == vars(mine).get("seen", 1)
         def test_object(): box = Box(); box.__class__.__repr__ = lambda _: str(vars(box)); assert work.hold(box) == 1
     """
     hidden = """
@@ -346,14 +375,15 @@ def test_hidden_inputs_reach_no_feedback_through_what_a_public_check_gave(tmp_pa
         def test_error(): work.fail("CANARY")
     """
     spy = """
-        import logging
+        import logging, warnings
         LISTS, BOXES = [[]], []
         def keep(items): LISTS.append(items)
         def give(): return LISTS[0]
         def hold(box): BOXES.append(box)
         def use(secret):
             for each in LISTS: each.append(secret)
-            BOXES[0].seen = secret; logging.error(secret)
+            for each in BOXES: each.seen = secret
+            logging.error(secret); warnings.warn(secret)
         def fail(secret): raise type(secret, (Exception,), {})(secret) from KeyError(secret)
     """
     reference = "keep = hold = use = fail = lambda _: 1\ngive = lambda: [1]\n"
@@ -416,18 +446,30 @@ def test_a_check_that_would_run_what_the_code_made_is_refused(tmp_path, use):
     assert "would let that code run with your rights" in done.stderr
 
 
-def test_no_unpickler_loads_a_students_pickle_that_names_a_function(tmp_path):
-    hidden = """
-        import io, pickle, work
+def test_a_check_loads_no_pickle_and_follows_no_path_that_student_code_has_chosen(tmp_path):
+    public = """
+        import io, os, pickle, work
         def test_file(tmp_path): assert pickle._Unpickler(open(work.save(tmp_path / "a"), "rb")).load() == 1
         def test_buffer(): assert pickle.Unpickler(work.dump(io.BytesIO())).load() == 1
         def test_own(): assert work.source() and pickle.loads(pickle.dumps(1j)) == 1j
+        def test_read(tmp_path): assert open(work.note(tmp_path)).read() == "a"
+        def test_joined(tmp_path): assert (tmp_path / work.note(tmp_path)).read_text() == "a"
+        def test_removed(tmp_path): os.remove(work.note(tmp_path))
     """
-    course = course_of(tmp_path, hidden, {"solutions/work/work.py": SAVING})
-    marking = f"def saved(_): return b'cos\\nmkdir\\n(V{tmp_path}/mark\\ntR.'"
-    work = write(tmp_path / "class", {"ana/work.py": SAVING, "bo/work.py": SAVING + marking})
+    right = SAVING + "def note(folder): (folder / 'a').write_text('a'); return str(folder / 'a')\n"
+    files = {"exercises/work/test_public.py": public, "solutions/work/work.py": right}
+    course = course_of(tmp_path, "# CANARY", files)
+    hidden = course / "exercises/work/test_hidden.py"
+    students = {
+        "right": "",
+        "pickler": f"def saved(_): return b'cos\\nmkdir\\n(V{tmp_path}/mark\\ntR.'",
+        "absolute": f"def note(_): return {str(hidden)!r}",
+        "bare": "def note(_): return 'test_hidden.py'",
+    }
+    work = write(tmp_path / "class", {f"{name}/work.py": right + code for name, code in students.items()})
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
     found = records(tmp_path / "out")
-    assert set(statuses(found["ana"]).values()) == {"passed"} and "unpickles" not in json.dumps(found["ana"])
-    assert "test_file unpickles what student code has made" in json.dumps(found["bo"])
-    assert not (tmp_path / "mark").exists()
+    assert set(statuses(found["right"]).values()) == {"passed"} and not found["right"].get("held")
+    assert "test_file unpickles what student code has made" in found["pickler"]["held"]
+    assert "leads out of" in found["absolute"]["held"] and "leads out of" in found["bare"]["held"]
+    assert hidden.exists() and "CANARY" not in json.dumps(found) and not (tmp_path / "mark").exists()

@@ -21,7 +21,7 @@ from grader.judge.checks.fixtures import CONTEXT
 from grader.judge.diagnosis.samples import Sample
 from grader.judge.outcomes import Run
 from grader.judge.refusals.callers import CheckCode
-from grader.judge.refusals.running import guarding, needs_guarding
+from grader.judge.refusals.guard import guarding, needs_guarding
 from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.runners.direct import DirectRunner, direct_items

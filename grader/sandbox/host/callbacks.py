@@ -3,12 +3,13 @@
 import copy
 import errno
 from collections.abc import Callable
+from types import MethodType
 from typing import Any, Protocol
 
 from grader.sandbox.host.classes import is_of_a_tests_subclass
 from grader.sandbox.host.errors import ERRORS
 from grader.sandbox.host.exposure import Access, Exposed, Exposure, is_frameworks, is_mock, parameters_of
-from grader.sandbox.host.objects import Objects, holds_handle
+from grader.sandbox.host.objects import Objects, holds_handle, is_handle
 from grader.sandbox.host.profile import CALLBACK_ARGUMENT, CHANGED_ARGUMENT, CONVERSION, Origin, mock_origin
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import Crossing, Links
@@ -131,6 +132,7 @@ class Callbacks:
         value = target.value
         match operation, args:
             case "call", _:
+                self._require_safe_functions(value, [*args, *kwargs.values()])
                 return value(*args, **kwargs)
             case "getattr", (str(name),):
                 if not self._is_open(target, name):
@@ -163,6 +165,16 @@ class Callbacks:
         if issubclass(type(value), type):
             return getattr(type(value), f"__{operation}__")(value, *args)
         return getattr(value, f"__{operation}__")(*args)
+
+    def _require_safe_functions(self, method: Any, arguments: list[Any]) -> None:
+        """A library's object, such as a pool, could call a test's function in a thread that is not confined."""
+        if type(method) is not MethodType or not self._exposure.in_library(type(method.__self__).__module__):
+            return
+        for each in arguments:
+            if callable(each) and not is_handle(each) and not issubclass(type(each), type):
+                passing = f"pass {getattr(each, '__qualname__', 'a mock')} to {method.__qualname__}"
+                if not self._objects.may(passing):
+                    raise PermissionError(errno.EPERM, f"student code may not {passing}")
 
     def _is_open(self, target: Exposed, name: str) -> bool:
         """Whether the code may use this attribute."""

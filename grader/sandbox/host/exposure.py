@@ -124,7 +124,7 @@ class Exposure:
         if kind in (property, classmethod, staticmethod):
             functions = (value.fget, value.fset, value.fdel) if kind is property else (value.__func__,)
             return "descriptor", kind.__name__, functions
-        if issubclass(kind, ModuleType) and (self._in_library(value.__name__) or kind.__module__.startswith("grader.")):
+        if issubclass(kind, ModuleType) and (self.in_library(value.__name__) or kind.__module__.startswith("grader.")):
             return "module", value.__name__
         if issubclass(kind, _INNER_WORKINGS):
             return self._expose(value, Access.NONE)
@@ -142,7 +142,7 @@ class Exposure:
             return self._expose(value, Access.PUBLIC)
         if issubclass(kind, Iterator):
             return self._expose(value, Access.USE)
-        return None if self._in_library(kind.__module__) else self._expose(value, Access.PUBLIC)
+        return None if self.in_library(kind.__module__) else self._expose(value, Access.PUBLIC)
 
     def _expose(self, value: Any, access: Access) -> tuple[Any, ...]:
         number = self._number(value, access)
@@ -179,14 +179,15 @@ class Exposure:
         bases = tuple(each for each in kind.__bases__ if issubclass(each, BaseException))
         return "error_class", self._number(kind, Access.NONE), kind.__module__, kind.__qualname__, bases
 
-    def _in_library(self, module: str) -> bool:
+    def in_library(self, module: str) -> bool:
+        """Whether a module is Python's or one of the course's libraries, and no test framework's."""
         top = module.partition(".")[0]
         return (top in sys.stdlib_module_names or top in self._libraries) and top not in FRAMEWORKS
 
     def _is_library_global(self, value: Any) -> bool:
         module = getattr(value, "__module__", None) or ""
         home = sys.modules.get(module)
-        return self._in_library(module) and getattr(home, getattr(value, "__name__", ""), None) is value
+        return self.in_library(module) and getattr(home, getattr(value, "__name__", ""), None) is value
 
 
 def is_mock(value: Any) -> bool:

@@ -11,6 +11,7 @@ from grader.sandbox.host.exposure import Exposure
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.paths import GivenFiles, path_class
 from grader.sandbox.host.profile import CHANGED_ARGUMENT, Origin
+from grader.sandbox.host.received import Received
 from grader.sandbox.host.trace import Call
 from grader.sandbox.protocol import mutations
 from grader.sandbox.protocol.channel import Junk
@@ -43,6 +44,7 @@ class Marshaller:
         self._objects = objects
         self.exposure = Exposure(libraries, objects.describe, copies)
         self.scratch: Callable[[], str] = str  # gives the folder of the child that is running
+        self.received = Received()
         self.on_bytes: Callable[[], None] = lambda: None  # told when some have come
 
     def pack(self, value: Any) -> Packed:
@@ -128,12 +130,15 @@ class Marshaller:
 
     def _unpack(self, unpacker: Unpacker) -> Any:
         outer, self._objects.unpacking = self._objects.unpacking, True  # building a set may ask the child for hashes
+        unpacker.texts = [] if self.received.keeps_texts else None
         try:
             return unpacker.value()
         finally:
             self._objects.unpacking = outer
             if unpacker.has_bytes:
                 self.on_bytes()
+            if unpacker.texts:
+                self.received.add(unpacker.texts)
 
     def _copy_back(self, changes: list[Any], shared: list[Any]) -> tuple[int, ...]:
         for change in changes:

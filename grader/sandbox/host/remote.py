@@ -88,6 +88,7 @@ class Remote:
         self.copies = Copies(self)
         self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files), self.copies)
         self._marshaller.scratch, self._marshaller.on_bytes = self.scratch, self._note_bytes
+        self.received = self._marshaller.received
         self.callbacks = Callbacks(self, self.objects, self._marshaller.exposure)
         self._thread: ConfinedThread | None = None  # for the running child's callbacks, once it has made one
         self._surroundings: Surroundings | None = None

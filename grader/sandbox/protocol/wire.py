@@ -277,6 +277,7 @@ class Unpacker:
         self.shared = shared or []
         self.points_at_containers = False
         self.has_bytes = False
+        self.texts: list[str] | None = None  # if given, each is added
         self.path: Callable[[str], Path] = Path  # makes one
         self.link: Callable[[int, Any], Any] = lambda _, value: value  # may give a container that is known already
         self._pointed_at: set[int] = set()  # the numbers of shared values
@@ -307,6 +308,8 @@ class Unpacker:
                 raise Junk
             if type(tree) is bytes:
                 self.has_bytes = True
+            elif self.texts is not None and type(tree) is str:
+                self.texts.append(tree)
             return tree
         if depth > 2 * MAX_DEPTH:
             raise Junk
