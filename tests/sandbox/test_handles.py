@@ -112,6 +112,37 @@ def test_an_object_cannot_stand_where_the_reference_gave_data(graded, check):
     assert [each for each, status in graded[check].items() if status != "passed"] == [check]
 
 
+LENGTHS = """
+class Length:
+    def __init__(self, metres): self.metres = metres
+    def __eq__(self, other): return self.metres == other.metres
+    def __sub__(self, other): return Length(self.metres - other.metres)
+    def __abs__(self): return abs(self.metres)
+def near(): return Length(0.3)
+def close(): return Length(0.3)
+"""
+ROUNDED = """
+import unittest
+from work import Length, close, near
+class Test(unittest.TestCase):
+    def test_near(self): self.assertAlmostEqual(near(), Length(0.3))
+    def test_close(self): assert close() == Length(0.3) or abs(close() - Length(0.3)) < 1e-9
+"""
+
+
+def test_a_subtraction_that_the_reference_did_not_reach_is_made_or_holds_the_mark(tmp_path):
+    students = {
+        "rounding": LENGTHS.replace("0.3", "0.1 + 0.2", 1),
+        "wrong": LENGTHS.replace("0.3", "0.4", 1),
+        "doubtful": LENGTHS + "def close(): return Length(0.1 + 0.2)",
+    }
+    work = write(tmp_path / "class", {f"{name}/work.py": code for name, code in students.items()})
+    course = course_of(tmp_path, ROUNDED, {"solutions/work/work.py": LENGTHS})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    marks = {name: "held" if each["held"] else each["score"] for name, each in records(tmp_path / "out").items()}
+    assert marks == {"rounding": 2, "wrong": 1, "doubtful": "held"}
+
+
 LIBRARY_OBJECTS = """
 import ipaddress
 def host(n): return ipaddress.IPv4Address(n)

@@ -39,6 +39,12 @@ def needing_changes(case: str) -> str:
     return f"show changed copies to {case}"
 
 
+_NOT_TRUSTED = (
+    "{check} failed at arithmetic on the student's own object, which it never does on the reference's. "
+    "Run the work yourself, and override the mark."
+)
+
+
 class CaseRunner:
     """Runs the test cases on one piece of work, and builds the `Run` that says how they ended.
 
@@ -193,6 +199,8 @@ class CaseRunner:
         else:
             case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
         self._cases[name] = case
+        if trace.withheld and case.status == "failed" and isinstance(case.error, TypeError):
+            self.run.held = self.run.held or _NOT_TRUSTED.format(check=check_id)
         self.run.flooded |= trace.flooded and not check.hidden
         self.run.scored_on_mutated_input |= self._remote.mutated_input and case.share > 0
         if case.status == "passed":

@@ -3,6 +3,7 @@
 import dis
 import sys
 from types import FrameType
+from typing import Any
 
 from grader.sandbox.host.errors import FRAMEWORKS
 
@@ -23,6 +24,15 @@ def is_a_checks(frame: FrameType) -> bool:
 def reads_an_attribute(frame: FrameType) -> bool:
     """Whether this frame is at `x.name`, and not in a call such as `isinstance`, which reads `__class__` too."""
     return frame.f_code.co_code[frame.f_lasti] in _LOAD_ATTRIBUTE
+
+
+def almost_equal_operands() -> tuple[Any, ...]:
+    """The two values that unittest's `assertAlmostEqual` compares, if that is what has called our code."""
+    frame = sys._getframe(1)
+    while is_ours(frame) and frame.f_back:
+        frame = frame.f_back
+    is_it = _package_of(frame) == "unittest" and frame.f_code.co_name == "assertAlmostEqual"
+    return (frame.f_locals.get("first"), frame.f_locals.get("second")) if is_it else ()
 
 
 def _package_of(frame: FrameType) -> str:

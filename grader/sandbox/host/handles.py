@@ -270,6 +270,15 @@ def forward(operation: str) -> Callable[..., Any]:
     return forwarded
 
 
+def _forward_arithmetic(operation: str) -> Callable[..., Any]:
+    def worked_out(self: Handle, /, *args: Any) -> Any:
+        if (result := self._remote.owner.operate(self, operation, *args)) is NotImplemented:
+            self._remote.owner.objects.note_withheld(self, operation)
+        return result
+
+    return worked_out
+
+
 def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
     def compared(self: Handle, other: object) -> Any:
         match self._remote.owner.operate(self, operation, other):
@@ -296,8 +305,10 @@ def _contains(self: Any, item: object) -> Any:
     return any(each is item or each == item for each in self) if answer is NotImplemented else answer
 
 
-for _name in ("setattr", "delattr", *UNARY, *WITH_OPERAND, *IN_PLACE):
+for _name in ("setattr", "delattr", *UNARY):
     setattr(Handle, f"__{_name}__", forward(_name))
+for _name in (*WITH_OPERAND, *IN_PLACE):
+    setattr(Handle, f"__{_name}__", _forward_arithmetic(_name))
 for _name in COMPARISONS:
     setattr(Handle, f"__{_name}__", _forward_comparison(_name))
 

@@ -9,8 +9,9 @@ import numpy as np
 from msgspec import msgpack
 
 from grader.sandbox.host import errors
+from grader.sandbox.host.askers import almost_equal_operands
 from grader.sandbox.host.classes import ClassHandle, class_handle
-from grader.sandbox.host.handles import Handle, Identity, Items, Opaque, Owner, handle_for, is_collection
+from grader.sandbox.host.handles import Handle, Identity, Items, Opaque, Owner, handle_for, has_method, is_collection
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.profile import (
     ANYWHERE,
@@ -232,7 +233,7 @@ class Objects:
         if operation in QUESTIONS and identity.is_named:
             return False  # a function or a class, which pytest itself looks at
         if not self._recording:
-            return self.profile.allows(identity.origins, operation)
+            return self.profile.allows(identity.origins, operation) or self._is_past_a_trusted_equality()
         if operation in ("eq", "ne", "hash") and "enum.Enum" in identity.classes and "eq" not in identity.methods:
             return False  # a member equals only itself, as its handle does
         if operation in (*COMPARISONS, "hash") and not self._is_own(identity):
@@ -245,6 +246,16 @@ class Objects:
         if operation in COMPARISONS and isinstance(other := args[0], Handle) and self._is_own(other._remote):
             self.profile.record_operation(other._remote.origins, REFLECTED[operation])  # Python may ask either side
         return True
+
+    def _is_past_a_trusted_equality(self) -> bool:
+        """Whether `assertAlmostEqual` is at work on objects whose `==` could have passed it at once."""
+        compared = (each._remote for each in almost_equal_operands() if issubclass(type(each), Handle))
+        return any(self.profile.allows(each.origins, "eq") for each in compared)
+
+    def note_withheld(self, handle: Handle, operation: str) -> None:
+        """Note that an object was not asked for some arithmetic, if it could have answered."""
+        if self._is_own(handle._remote) and has_method(handle, f"__{operation}__"):
+            self._remote.trace.withheld = True
 
     def hash_in_reply(self, identity: Identity) -> int | None:
         """The hash that came with an object in the reply that is being unpacked, if one may be asked of it."""
