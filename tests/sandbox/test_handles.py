@@ -143,6 +143,23 @@ def test_a_subtraction_that_the_reference_did_not_reach_is_made_or_holds_the_mar
     assert marks == {"rounding": 2, "wrong": 1, "doubtful": "held"}
 
 
+ESTIMATOR = """
+class Model:
+    def __init__(self, rate=0.5): self.rate = rate
+    def get_params(self, deep=True): return {"rate": self.rate}
+"""
+
+
+def test_an_estimator_of_no_librarys_class_can_be_cloned_if_it_keeps_its_parameters(tmp_path):
+    checks = "import work\nfrom sklearn.base import clone\ndef test_it(): assert clone(work.Model(0.1)).rate == 0.1"
+    work = write(
+        tmp_path / "class", {"ana/work.py": ESTIMATOR, "bo/work.py": ESTIMATOR.replace("= rate", "= rate * 1")}
+    )
+    course = course_of(tmp_path, checks, {"solutions/work/work.py": ESTIMATOR})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    assert {name: each["score"] for name, each in records(tmp_path / "out").items()} == {"ana": 1, "bo": 0}
+
+
 LIBRARY_OBJECTS = """
 import ipaddress
 def host(n): return ipaddress.IPv4Address(n)

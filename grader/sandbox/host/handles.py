@@ -131,6 +131,8 @@ class Handle:
             return getattr(type(self), name)
         if name == "__name__" and self._remote.is_named:
             return self._remote.root.rpartition(".")[2]
+        if name == "__sklearn_clone__" and not has_method(self, name) and has_method(self, "get_params"):
+            return functools.partial(_cloned, self)
         # NumPy would trust an `__array_interface__` with a memory address, and pytest a `__test__`.
         if (name.startswith("__") and name not in _FORWARDED_DUNDERS) or name.startswith(PYTEST_PROBES):
             raise AttributeError(name)
@@ -205,7 +207,7 @@ def librarys_class(name: str) -> type | None:
 
 
 def has_method(handle: Any, name: str) -> bool:
-    """Whether the object has one of the special methods that every handle has."""
+    """Whether the object has a method, such as one of the special ones that every handle has."""
     try:
         return handle._remote.owner.operate(handle, "hasattr", name) is True
     except TypeError:  # its process has ended
@@ -230,6 +232,14 @@ def _loaded(owner_id: int, content: bytes) -> Any:
 
 
 _pickling_owners: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+
+def _cloned(estimator: Handle) -> Any:
+    """scikit-learn's `clone`, which asks whether the new object holds the very parameters. Only the child can tell."""
+    from sklearn.base import clone
+
+    parameters = {name: clone(each, safe=False) for name, each in estimator.get_params(deep=False).items()}
+    return estimator._remote.owner.operate(estimator, "clone", **parameters)
 
 
 def is_local(name: str) -> bool:

@@ -61,7 +61,7 @@ def result_origins(origins: Sequence[Origin], operation: str, args: tuple[Any, .
             return [CONVERSION]
         case "inherited":
             return [Origin(str(args[-1]))]
-        case "copy" | "deepcopy":
+        case "copy" | "deepcopy" | "clone":
             return list(origins)
     if operation in QUESTIONS or operation in ("dir", "exit", "hasattr", "pickle", "subclass"):
         return [ANSWER]

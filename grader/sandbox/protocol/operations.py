@@ -137,6 +137,15 @@ def _unpickled(_: object, content: bytes) -> Any:
     return pickle.loads(content)
 
 
+def _clone(estimator: Any, /, **parameters: Any) -> Any:
+    made = type(estimator)(**parameters)
+    kept = made.get_params(deep=False)
+    for name, value in parameters.items():
+        if kept[name] is not value:
+            raise RuntimeError(f"Cannot clone the object, as its constructor does not keep the parameter {name}")
+    return made
+
+
 def _special(name: str) -> Callable[..., Any]:
     return lambda value, *args: getattr(type(value), f"__{name}__")(value, *args)
 
@@ -206,6 +215,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "rdivmod": _reflected(divmod),
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
+    "clone": _clone,
     "inherited": lambda value, kind, name: getattr(super(kind, value), name),
     "is_iterator": lambda value: isinstance(value, Iterator),
     "method": lambda kernel, name, *args: getattr(kernel, name)(*args),  # ours, and never a test's
