@@ -52,6 +52,7 @@ VALUES = [
     np.array([Fraction(1, 2), None], object),
     np.eye(2).view(np.matrix),
     pd.Series([1.0, 2.0], index=["a", "b"], name="x"),
+    pd.DataFrame({"n": [0, 2], "x": [np.nan, 1.5]}).astype({"n": pd.SparseDtype(int, 0), "x": pd.SparseDtype()}),
     pd.DataFrame({"n": [1, 2], "text": ["a", None], "kind": pd.Categorical(["x", "y"])}, index=[5, 7]),
     scipy.sparse.csr_matrix(np.eye(2)),
 ]

@@ -55,6 +55,8 @@ def put_together(parts: tuple[Any, ...]) -> Any:
 def _column(column: Any) -> tuple[Any, ...]:
     if column.dtype.name == "category":  # the order of its categories is that of a `groupby`
         return np.array(column.array.codes), "category", _column(column.dtype.categories), column.dtype.ordered
+    if type(column.dtype).__name__ == "SparseDtype":
+        return column.array.to_dense().copy(), "sparse", column.dtype.fill_value
     if isinstance(column.dtype, np.dtype):
         return column.to_numpy(copy=True), "object" if column.dtype == object else ""
     return column.to_numpy(dtype=object, na_value=None, copy=True), str(column.dtype)
@@ -72,11 +74,14 @@ def _checked(values: Any) -> np.ndarray:
     return values
 
 
-def _values(values: np.ndarray, dtype: str, categories: Any = None, ordered: bool = False) -> Any:
+def _values(values: np.ndarray, dtype: str, setting: Any = None, ordered: bool = False) -> Any:
+    """A column. `setting` has its categories, or the value that a sparse one leaves out."""
     import pandas as pd
 
+    if dtype == "sparse":
+        return pd.Series(pd.arrays.SparseArray(_checked(values), fill_value=setting, dtype=values.dtype))
     if dtype == "category":
-        labels = pd.Index(_values(*categories))
+        labels = pd.Index(_values(*setting))
         if labels.hasnans:  # objects that stayed behind
             return pd.Series([None] * len(_checked(values)), dtype=object)
         return pd.Series(pd.Categorical.from_codes(_checked(values), labels, ordered))
