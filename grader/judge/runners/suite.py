@@ -182,7 +182,8 @@ class Suite:
         liberties = remote.objects.profile.liberties
         liberties.update(dict.fromkeys(sorted(request.liberties)))
         remote.keeps_specials = SPECIAL_METHODS in liberties
-        remote.callbacks.links.thorough = request.thorough
+        if request.thorough:
+            remote.be_thorough()
         with contextlib.closing(remote):
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure

@@ -168,7 +168,8 @@ class Child:
         self._warnings.start()
         self._module = self._importer.load_main()
         self._kept = Kept(self._module, load.modules, self._stand_ins.number_of)
-        self._operations: dict[str, Callable[..., Any]] = OPERATIONS | {
+        # Not merged with OPERATIONS: touching all of those would copy dozens of pages in each child.
+        self._operations: dict[str, Callable[..., Any]] = {
             "patch": self._kept.patches.patch,
             "unpatch": self._kept.patches.unpatch,
             "subclass": self._kept.subclass,
@@ -197,7 +198,7 @@ class Child:
         self._send(loaded)
 
     def _do(self, request: Do) -> Done:
-        self._links.thorough = request.thorough
+        self._links.scale = request.scale
         crossing = Crossing(self._links)
         done = self._answer(request, crossing)
         if self._stand_ins.copies.fresh and request.operation not in ABOUT_COPIES:
@@ -243,8 +244,11 @@ class Child:
     def _operate(self, request: Do, args: tuple[Any, ...], kwargs: dict[str, Any], done: Done) -> Any:
         is_read = request.operation == "value"  # which sees a patch, unlike a name that the test has imported
         target = getattr(self._module, str(request.target)) if is_read else self._kept.find(request.target)
+        operation = self._operations.get(request.operation) or OPERATIONS[request.operation]
         outer, self._surroundings = self._surroundings, None
         try:
+            if not (request.surroundings or request.errstate or request.wants_exit or request.log_levels is not None):
+                return operation(target, *args, **kwargs)
             if request.surroundings:
                 self._surroundings = Surroundings(Changes(*self._unpacker(request.surroundings).value()))
             with (
@@ -255,7 +259,7 @@ class Child:
                 if request.wants_exit and not self._surroundings
                 else _AS_IT_IS,
             ):
-                return self._operations[request.operation](target, *args, **kwargs)
+                return operation(target, *args, **kwargs)
         finally:
             self._surroundings = outer
 

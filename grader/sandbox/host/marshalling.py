@@ -59,8 +59,10 @@ class Marshaller:
     def pack_arguments(self, call: Call, crossing: Crossing) -> tuple[Packed, list[Any]]:
         """The packed arguments, and the mutable values among them, at which the reply may point."""
         packer = Packer(self.exposure.describe, share=True)
-        args = tuple(self._given.for_the_child(each, self.scratch) for each in call.args)
-        kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in call.kwargs.items()}
+        args, kwargs = call.args, dict(call.kwargs)
+        if self._given:
+            args = tuple(self._given.for_the_child(each, self.scratch) for each in args)
+            kwargs = {name: self._given.for_the_child(each, self.scratch) for name, each in kwargs.items()}
         packer.link = lambda value: None if value is kwargs else crossing.sending(value)
         return packer.finish(packer.pack((args, kwargs))), packer.shared
 
@@ -88,7 +90,7 @@ class Marshaller:
             copies = mutations.copies(shared)  # the result may point at them
             contents = self._open(done, origins, root, copies, crossing)
             self._copy_back(contents.changes, copies)
-        else:
+        elif contents.changes:
             reply.changed = self._copy_back(contents.changes, shared)
             if any(mutations.has_gaps(shared[number]) for number in reply.changed):
                 # A view of such an array is a copy, and was taken before the change.

@@ -46,7 +46,7 @@ class StandingPatches:
 
     def covers(self, target: Any, name: str) -> bool:
         """Whether a test has set or deleted this attribute."""
-        return any(each.target is target and each.name == name for each in self._standing)
+        return bool(self._standing) and any(each.target is target and each.name == name for each in self._standing)
 
     def module_at(self, target: Any, name: str) -> str:
         """The name of the module that a test has last set this attribute to, or ""."""

@@ -22,6 +22,10 @@ class GivenFiles:
         self._folders = tuple(folders) if names else ()
         self._names = names
 
+    def __bool__(self) -> bool:
+        """Whether there are any."""
+        return bool(self._folders)
+
     def for_the_child(self, value: Any, scratch: Callable[[], str]) -> Any:
         """The path of the child's copy, if the value names such a file or a folder of them; else the value."""
         if type(value) not in (str, _Native) or not str(value).startswith(self._folders):

@@ -28,7 +28,7 @@ from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
 from grader.sandbox.host.trace import Call, Trace
 from grader.sandbox.protocol.channel import Junk
-from grader.sandbox.protocol.links import Crossing
+from grader.sandbox.protocol.links import THOROUGH, Crossing
 from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
 from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTED
 
@@ -113,6 +113,10 @@ class Remote:
                 patched.append((path, name))
 
         self._surroundings = Surroundings(watched, record)
+
+    def be_thorough(self) -> None:
+        """Keep far more containers in step, at a cost in time."""
+        self.callbacks.links.scale = THOROUGH
 
     def notes(self, *, private_data: bool) -> list[str]:
         """What the student should know about their top-level code. `private_data` leaves out exceptions' texts."""
@@ -355,7 +359,7 @@ class Remote:
         request.lasting = operation == "patch" or self.importing
         request.keeps_specials = self.keeps_specials
         request.log_levels = logs.log_levels() if self.shows_logs else None
-        request.thorough = self.callbacks.links.thorough
+        request.scale = self.callbacks.links.scale
         return request
 
     def _leave_child(self) -> None:
@@ -510,4 +514,6 @@ def _with_incident(error: BaseException, incident: Incident) -> BaseException:
 def _errstate() -> dict[str, str]:
     """Where the test has changed how NumPy treats floating-point errors."""
     modes: Any = np.geterr()
+    if modes == _USUAL_ERRSTATE:
+        return {}
     return {kind: how for kind, how in modes.items() if how not in (_USUAL_ERRSTATE[kind], "call", "log")}

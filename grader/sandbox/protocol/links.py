@@ -5,7 +5,7 @@ such a container crosses with a number, by which the other side finds the copy t
 looks at the containers that it watches, and sends those that have changed.
 
 That takes time, so only so many are watched, and a large one not for long. If one of the rest changes, the two copies
-have parted, and the checks are run again with `thorough` links.
+have parted, and the checks are run again at a larger `scale`.
 """
 
 import copy
@@ -29,7 +29,7 @@ _MAX_SIZE = 1 << 21  # of all the watched ones but the latest, since their snaps
 _EFFORT = 1 << 20  # the items that may be compared for one container, so that it doesn't slow every later call
 _COST_OF_SENDING = 20  # in looks
 _MIN_LOOKS = 4
-_THOROUGH = 32  # times the first three limits
+THOROUGH = 32  # the scale at which a container is also watched for as long as it is held
 _SCALARS = {int, float, complex, str, bytes, bytearray, Fraction, Decimal}
 
 
@@ -74,7 +74,7 @@ class Links:
 
     def __init__(self, sign: int) -> None:
         self.new_number = itertools.count(sign, sign).__next__
-        self.thorough = False
+        self.scale = 1  # by which the limits are multiplied
         self.were_used = False
         self._unwatched = Unwatched()
         self._has_parted = False
@@ -85,11 +85,6 @@ class Links:
     def __bool__(self) -> bool:
         """Whether anything is watched."""
         return bool(self._numbers)
-
-    @property
-    def scale(self) -> int:
-        """By how much the limits are multiplied."""
-        return _THOROUGH if self.thorough else 1
 
     def have_parted(self) -> bool:
         """Whether a container has changed on this side or the other, and its copy has not. Ask last."""
@@ -102,6 +97,8 @@ class Links:
 
     def find(self, number: int) -> Any:
         """The container with this number, or None."""
+        if not self.were_used:
+            return None
         return watched.value if (watched := self._watched(number)) else self._unwatched.find(number)
 
     def names_of(self, number: int) -> list[str]:
@@ -119,7 +116,7 @@ class Links:
             self.forget(number)
             self.forget(self.number_of(value))
             among[number] = _Watched(
-                value, names, lambda part: id(part) in ids or id(part) in self._numbers, thorough=self.thorough
+                value, names, lambda part: id(part) in ids or id(part) in self._numbers, thorough=self.scale > 1
             )
             self._numbers[id(value)] = number
         for among in (self._recent, self._lasting):

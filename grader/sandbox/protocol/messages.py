@@ -68,7 +68,7 @@ class Do(Struct, array_like=True, tag=0):
     lasting: bool = False  # the test keeps its containers, as it does a global that it imports
     surroundings: Packed | None = None  # what the test has changed in its own process, as `Changes`
     log_levels: dict[Short, int] | None = None  # by logger, if the test wants to see what is logged
-    thorough: bool = False  # as in `Links`
+    scale: int = 1  # as in `Links`
     keeps_specials: bool = False  # as for a `Packer`
 
 

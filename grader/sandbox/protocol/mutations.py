@@ -10,6 +10,8 @@ from grader.sandbox.protocol import tables
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.wire import Packer, Unpacker
 
+_CONTAINERS = (dict, list, set, deque)
+
 
 def snapshot(value: Any) -> Any:
     """Enough of a shared argument to tell later whether it changed. Its items have snapshots of their own."""
@@ -17,14 +19,16 @@ def snapshot(value: Any) -> Any:
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, dict):
         return [*value, *value.values()]
-    return list(value) if isinstance(value, list | set | deque) else value.copy()
+    return list(value) if isinstance(value, _CONTAINERS) else value.copy()
 
 
 def has_changed(value: Any, before: Any) -> bool:
     """Whether a value differs from its snapshot."""
+    if type(value) is list:
+        return len(value) != len(before) or any(map(operator.is_not, value, before))
     if isinstance(value, np.ndarray):
         return bool(snapshot(value) != before)
-    if isinstance(value, list | dict | set | deque):
+    if isinstance(value, _CONTAINERS):
         now = snapshot(value)
         return len(now) != len(before) or any(map(operator.is_not, now, before))
     if isinstance(value, bytearray):

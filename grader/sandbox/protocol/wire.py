@@ -89,6 +89,8 @@ class Packer:
         kind = type(value)
         if kind in _AS_IS or (kind is int and -(1 << 63) <= value < 1 << 63):
             return value
+        if kind is tuple and depth <= MAX_DEPTH:
+            return [TUPLE, self._each(value, depth)]
         if id(value) in self._numbers:
             return [SHARED, self._numbers[id(value)]]
         if self._share and (kind in MUTABLE or tables.is_table(value) or _is_sent_as_its_base(kind)):
@@ -112,6 +114,8 @@ class Packer:
         kind: Any = type(value)
         if issubclass(kind, np.ndarray):
             return self._array(value, depth)
+        if kind is dict or kind is list:
+            return self._container(value, depth)
         if issubclass(kind, np.generic) and value.dtype.kind in "biufcmM":
             return [SCALAR, value.dtype.str, value.tobytes()]
         if kind in _COLLECTIONS and (collection := self._collection(value, depth)):
