@@ -14,6 +14,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   open("samePage" in form.dataset ? location.pathname + location.search : "/"); // the answer to a form has no address
 });
+form.querySelector("button").disabled = false; // pressed any sooner, it would go without a ticket
 
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
