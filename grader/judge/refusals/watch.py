@@ -28,6 +28,7 @@ class ReferenceWatch:
         self._modules = modules
         self._remote: Remote | None = None
         self._passed_a_temporary_file = False
+        self._is_a_notebook = exercise.notebook  # whose tests have a folder of their own
         self._checks = CheckCode(exercise.folder.parent)
         self._files = FileUse(exercise, self._checks, temporary)
         self._patchable = Patchable(list(modules.texts.values()))
@@ -71,7 +72,7 @@ class ReferenceWatch:
         if self._remote and any(case.status != "passed" for case in [*run.cases.values(), *run.broken.values()]):
             signs = {
                 TEMPORARY_FILES: self._passed_a_temporary_file,
-                WORKING_FOLDER: self._files.needs_only_an_empty_folder(texts),
+                WORKING_FOLDER: not self._is_a_notebook and self._files.needs_only_an_empty_folder(texts),
                 SPECIAL_METHODS: self._remote.dropped_specials,
             }
             run.lacks = {liberty for liberty, is_seen in signs.items() if is_seen}
