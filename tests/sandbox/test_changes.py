@@ -15,6 +15,8 @@ def indent(outer): «¦outer.placeholder.width = 1; »return 1
 class Page:
     def __init__(self, wrapper): self.wrapper = «copy.copy(wrapper)¦wrapper»
     def narrow(self): self.wrapper.width = 2
+    def width(self): return self.wrapper.width
+def inner_page(outer): return Page(outer.placeholder)
 def width(wrapper): return wrapper.width
 def total(order): «¦order.items.append(0); »return sum(order.items)
 def pay(order): order.paid = «True¦False»
@@ -41,6 +43,10 @@ def test_inner(): work.indent(TextWrapper(placeholder=(inner := TextWrapper(9)))
 def test_later():
     page = work.Page(mine := TextWrapper(9)); assert mine.width == 9; page.narrow()
     assert mine.width == 9 and isinstance(mine, TextWrapper)
+def test_kept(): page = work.Page(mine := TextWrapper(9)); mine.width = 5; assert page.width() == 9
+def test_kept_part():
+    work.inner_page(outer := TextWrapper(placeholder=TextWrapper(9))).narrow()
+    assert work.width(outer) == 70 and outer.placeholder.width == 9
 def test_namespace(): assert work.total(SimpleNamespace(items=(items := [1]))) == 1 and items == [1]
 def test_attribute(): work.pay(order := SimpleNamespace()); assert order == SimpleNamespace(paid=True)
 def test_nodes():

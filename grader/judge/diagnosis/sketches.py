@@ -14,6 +14,7 @@ UNKNOWN = 0  # the kind of a cell whose call was not made, or whose right value 
 DISTINCTIVE, FRACTIONAL, SLIGHT = 2.0, 1.0, 0.25  # weights: an array; one number; a count, yes or no, an exception
 
 _MAX_ENTRIES = 1 << 14
+_FEW_ENTRIES = 1 << 10  # most results need only the first directions, which are much quicker to draw
 _LARGEST = 1e30  # single precision must hold it
 _NEAR_ZERO = 1e-4
 
@@ -64,7 +65,10 @@ def _cell(value: Any) -> tuple[int, float, Any]:
         is_round = abs(flat[0] - flat[0].round(2)) < 1e-6
         return _kind("number"), SLIGHT if is_round else FRACTIONAL, (flat[0].real, abs(flat[0].imag), 0, 0)
     # The sign of a vector is free, and so is that of each row or column of a matrix.
-    numbers = np.abs((flat if array.ndim == 1 else sizes) @ _projections()[: flat.size])
+    numbers = np.abs(
+        (flat if array.ndim == 1 else sizes)
+        @ _projections(_FEW_ENTRIES if flat.size <= _FEW_ENTRIES else _MAX_ENTRIES)[: flat.size]
+    )
     weight = min(DISTINCTIVE, max(SLIGHT, len(set(sizes[:64].round(6).tolist()) - {0, 1})))
     return _kind(str(array.shape)), weight, numbers
 
@@ -73,9 +77,9 @@ _NUMERIC = (np.ndarray, np.number, np.bool_, int, float, complex, list, tuple)
 
 
 @cache
-def _projections() -> np.ndarray:
+def _projections(count: int) -> np.ndarray:
     """Fixed random directions, along which unequal arrays almost surely differ. They are the same in every NumPy."""
-    return np.random.RandomState(0).standard_normal((_MAX_ENTRIES, 4))
+    return np.random.RandomState(0).standard_normal((count, 4))
 
 
 def _kind(text: str) -> int:

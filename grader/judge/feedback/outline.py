@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -14,6 +14,7 @@ from grader.sandbox import Program
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 _SCOPES = Definition | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_NAMING = {ast.Name, ast.AugAssign, ast.arg, ast.ExceptHandler, ast.FunctionDef, ast.ClassDef, ast.alias, ast.Global}
 _MAX_IMPORTS_FOLLOWED = 10
 
 
@@ -130,11 +131,12 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
             waiting += ast.iter_child_nodes(node)
 
 
-def globals_read(node: ast.AST) -> list[str]:
+@lru_cache(maxsize=32)
+def globals_read(node: ast.AST) -> tuple[str, ...]:
     """The names that some code reads and, if it is a function or class, doesn't set itself."""
     read: dict[str, None] = {}
     own, declared = set(), set()
-    for each in ast.walk(node):
+    for each in (each for each in ast.walk(node) if type(each) in _NAMING):
         match each:
             case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
                 read[name] = None
@@ -147,7 +149,7 @@ def globals_read(node: ast.AST) -> list[str]:
             case ast.Global(names):
                 declared.update(names)
     hidden = own - declared if isinstance(node, Definition) else set()
-    return [name for name in read if name not in hidden]
+    return tuple(name for name in read if name not in hidden)
 
 
 def _names_set(top: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:

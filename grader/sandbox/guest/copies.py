@@ -27,9 +27,17 @@ class Copies:
         """A copy, or an object inside it."""
         return self._parts[number][place]
 
-    def has_changed(self, number: int) -> bool:
-        """Whether a copy is no longer as it came."""
-        return _digest(self._parts[number]) != self._before[number]
+    def changed_parts(self, number: int) -> tuple[int, ...]:
+        """The places of what the code holds of a copy, if that is no longer as it came."""
+        return tuple(self._parts[number]) if _digest(self._parts[number]) != self._before[number] else ()
+
+    def update(self, places: list[tuple[int, int]], attributes: dict[str, Any]) -> None:
+        """Change the copies of an object as the test has changed that."""
+        for number, place in places:
+            if place in (parts := self._parts[number]):
+                vars(parts[place]).clear()
+                vars(parts[place]).update(attributes)
+                self._before[number] = _digest(parts)
 
     def fates(self) -> dict[int, Fate]:
         """What has become of the fresh ones. One that the code has neither changed nor kept is forgotten."""
@@ -37,7 +45,7 @@ class Copies:
         return {number: self._fate(number) for number in fresh}
 
     def _fate(self, number: int) -> Fate:
-        if self.has_changed(number):
+        if self.changed_parts(number):
             return Fate.CHANGED
         parts = self._parts[number]
         count = len(parts)

@@ -6,11 +6,12 @@ Instead that object passes everything on to the copy, as a handle does. `guest/c
 
 import contextlib
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol
 
 from msgspec import Struct
 
+from grader.sandbox.protocol import mutations
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import Fate
 from grader.sandbox.protocol.operations import SPECIALS
@@ -36,6 +37,7 @@ class _Original(Struct):
     copies: "Copies"
     places: list[Place] = []
     handle: Any = None
+    before: Any = None  # its attributes, when the test began to use it
 
 
 _originals: dict[int, _Original] = {}  # by the id of the value
@@ -51,9 +53,9 @@ class Copies:
         self._count = 0
         self._sent: dict[int, dict[int, Any]] = {}  # the parts of each, until the child has told its fate
         self._unfollowed: dict[int, str] = {}  # the class of each that can't pass on, and that the child has kept
-        self._changed: set[int] = set()
+        self._changed: dict[int, Collection[int]] = {}  # the places of what the child holds of each
         self._unchanged: set[int] = set()  # known to be so, since student code last ran
-        self._at_rest: list[_Original] = []  # these have their own class until student code runs again
+        self.at_rest: list[_Original] = []  # these have their own class until student code runs again
 
     def send(self, value: Any, pickled: Mapping[int, Any]) -> tuple[int, tuple[int, ...]]:
         """Number a copy. `pickled` has all that is in its pickle, by place. Returns the places to look at, too."""
@@ -74,17 +76,28 @@ class Copies:
             if fate is Fate.DROPPED:
                 self._unfollowed.pop(number, None)
                 continue
-            (self._changed if fate is Fate.CHANGED else self._unchanged).add(number)
+            if fate is Fate.CHANGED:
+                self._changed[number] = tuple(parts)
+            else:
+                self._unchanged.add(number)
             if fate is Fate.CHANGED and number in self._unfollowed:
                 self._note_unseen(self._unfollowed.pop(number))
             for at, each in parts.items():
                 if id(each) in _originals or _can_pass_on(each):
                     original = _originals.setdefault(id(each), _Original(each, type(each), self))
                     original.places.append((number, at))
-                    self._at_rest.append(original)
-        while self._at_rest:
-            original = self._at_rest.pop()
+                    self.at_rest.append(original)
+        while self.at_rest:
+            original = self.at_rest.pop()
             _set_class(original.value, _passing_on(original.kind))
+
+    def send_changes(self) -> None:
+        """Have the child's copies take the attributes that the test has set since student code last ran."""
+        for original in list(self.at_rest):
+            attributes = getattr(original.value, "__dict__", {})
+            if mutations.has_changed(attributes, original.before):
+                original.before = mutations.snapshot(attributes)
+                self._owner.inquire("update_copies", tuple(original.places), dict(attributes))
 
     def place_of(self, value: Any) -> Place | None:
         """Where the child has this object, if it has changed it."""
@@ -108,7 +121,7 @@ class Copies:
         """Ask about the kept copies whose originals can't pass on."""
         while self._unfollowed:
             number, name = self._unfollowed.popitem()
-            if self._has_changed(number):
+            if self._changed_parts(number):
                 self._note_unseen(name)
 
     def forget(self) -> None:
@@ -116,21 +129,25 @@ class Copies:
         for key in [key for key, each in _originals.items() if each.copies is self]:
             original = _originals.pop(key)
             _set_class(original.value, original.kind)
-        self._sent, self._unfollowed, self._at_rest = {}, {}, []
+        self._sent, self._unfollowed, self.at_rest = {}, {}, []
 
     def _changed_place(self, original: _Original) -> Place | None:
         if type(original.value) is original.kind:
             return None
-        place = next((each for each in original.places if self._has_changed(each[0])), None)
+        place = next(((number, at) for number, at in original.places if at in self._changed_parts(number)), None)
         if not place:
             _set_class(original.value, original.kind)
-            self._at_rest.append(original)
+            original.before = mutations.snapshot(getattr(original.value, "__dict__", {}))
+            self.at_rest.append(original)
         return place
 
-    def _has_changed(self, number: int) -> bool:
+    def _changed_parts(self, number: int) -> Collection[int]:
         if number not in self._changed and number not in self._unchanged:
-            (self._changed if self._owner.inquire("inquire", number) is True else self._unchanged).add(number)
-        return number in self._changed
+            if type(places := self._owner.inquire("changed_parts", number)) is tuple and places:
+                self._changed[number] = places
+            else:
+                self._unchanged.add(number)
+        return self._changed.get(number, ())
 
     def _note_unseen(self, name: str) -> None:
         self.out_of_sight = name
@@ -175,10 +192,18 @@ def _passing_on(kind: type) -> type:
     def special(name: str) -> Callable[..., Any]:
         return method(name, lambda handle, /, *args, **kwargs: getattr(type(handle), name)(handle, *args, **kwargs))
 
+    def own_repr(self: Any) -> str:
+        """That of the object as the test left it, since a handle may not be asked for one."""
+        passing_on = type(self)
+        _set_class(self, kind)
+        try:
+            return repr(self)
+        finally:
+            _set_class(self, passing_on)
+
     defined = {name for base in kind.__mro__[:-1] for name, each in vars(base).items() if each is not None}
-    defined.discard("__repr__")  # which only describes the attributes, and which a handle may not be asked for
     space: dict[str, Any] = {name: special(name) for each in SPECIALS if (name := f"__{each}__") in defined}
     space["__getattribute__"] = method("__getattribute__", getattr)
     space |= {"__setattr__": method("__setattr__", setattr), "__delattr__": method("__delattr__", delattr)}
-    space |= {"__hash__": kind.__hash__, "__slots__": (), "__module__": kind.__module__}
+    space |= {"__repr__": own_repr, "__hash__": kind.__hash__, "__slots__": (), "__module__": kind.__module__}
     return type(kind)(kind.__name__, (kind,), space)

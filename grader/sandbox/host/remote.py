@@ -291,7 +291,7 @@ class Remote:
         """Whether a container that both sides hold has changed on one side only. Ask after the last case."""
         links = self.callbacks.links
         self.copies.look_at_the_rest()
-        return links.were_used and (links.have_parted() or self.inquire("inquire", 0) is True)
+        return links.were_used and (links.have_parted() or self.inquire("have_parted") is True)
 
     def may_change(self, what: str) -> bool:
         """Whether to make a change that the code has made to an object of the test's."""
@@ -328,6 +328,8 @@ class Remote:
         process = self._running()
         if self.callbacks.links and operation != "refill":
             self.send_changes()
+        if self.copies.at_rest and operation not in ABOUT_COPIES:
+            self.copies.send_changes()
         self.objects.require_alive(handle)
         call = Call(display_name(identity.origins[0]), args, kwargs, operation=operation, target=handle)
         call.root = identity.root
@@ -426,7 +428,7 @@ class Remote:
         crossing = Crossing(self.callbacks.links)
         request.payload, shared = self._marshaller.pack_arguments(call, crossing)
         request.expects_data = self.objects.expects_data(origins)
-        if request.operation != "inquire":
+        if request.operation not in ABOUT_COPIES:
             request.seed = call.seed = self.next_seed()
         try:
             process.send(request)
