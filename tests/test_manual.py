@@ -38,8 +38,9 @@ def teachers_desk(folder, page):
     if page.name == "switching.md":
         old = nbgrader_course(folder / "old-course", extra={"submitted/ana/week/lengths.ipynb": notebook(*CELLS)})
         write(old, {"submitted/ana/week/timestamp.txt": "2020-03-01 12:00:00 UTC"})
-        test = "from shop import price\n\ndef test_price():\n    assert price() == 7\n"
-        write(folder.parent / "shop-project", {"shop/__init__.py": "def price(): return 7\n", "test_price.py": test})
+    project = (folder if page.name == "authoring.md" else folder.parent) / "shop-project"  # beside the course
+    test = "from shop import price\n\ndef test_price():\n    assert price() == 7\n"
+    write(project, {"shop/__init__.py": "def price(): return 7\n", "test_price.py": test})
     write(folder, {"worksheet.csv": WORKSHEET, "roster.csv": "id,name\nana,Ana Pop\n"})
     moodle = {"Ana Pop_7_assignsubmission_file/spread.py": RIGHT}
     for name, files in {"submissions.zip": work, "download.zip": moodle}.items():
