@@ -539,9 +539,15 @@ def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
         def test_bins(): assert work.binned(TABLE.x).tolist() == [0.5, 4]
         def test_class_that_no_check_imports():
             assert isinstance(work.tree(), ClassifierMixin) and work.tree().__class__.__module__.startswith("sklearn")
+        def test_kept_table(): work.keep(TABLE); assert work.kept() is not TABLE
+        def test_left_unfitted(): work.fit(mine := PCA(1), TABLE[["x"]]); assert not hasattr(mine, "components_")
     """
     reference = """
+        from sklearn.base import clone
         from sklearn.decomposition import PCA
+        def keep(table): global KEPT; KEPT = table
+        def kept(): return KEPT.copy()
+        def fit(given, X): clone(given).fit(X)
         class model: pass
         def borrowed(): return PCA()
         def means(table): return table.groupby("size", observed=True).x.mean()
@@ -550,7 +556,8 @@ def test_estimators_keep_their_classes_and_tables_their_categories(tmp_path):
         from sklearn.tree import DecisionTreeClassifier as tree
     """
     wraps = reference.replace("model:", "model(PCA):").replace(", labels=False", "")
-    assert graded(tmp_path, hidden, reference, {"wraps": wraps}) == {"wraps": [0, 1, 1, 1, 1, 1]}
+    wraps = wraps.replace("KEPT.copy()", "KEPT").replace("clone(given)", "given")
+    assert graded(tmp_path, hidden, reference, {"wraps": wraps}) == {"wraps": [0, 1, 1, 1, 1, 1, 0, 0]}
 
 
 def test_a_test_may_offer_another_name_or_a_default(tmp_path):

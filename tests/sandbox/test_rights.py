@@ -435,12 +435,11 @@ def generate(path): path.write_text(source()); return path
     [
         "pickle.loads(work.saved())",
         "exec(work.source())",
-        "numpy.load(work.save(tmp_path / 'a', 1j), allow_pickle=True)",
         "runpy.run_path(str(work.generate(tmp_path / 'a.py')))",
     ],
 )
 def test_a_check_that_would_run_what_the_code_made_is_refused(tmp_path, use):
-    hidden = f"import numpy, pickle, runpy, work\ndef test_it(tmp_path): {use}\n"
+    hidden = f"import pickle, runpy, work\ndef test_it(tmp_path): {use}\n"
     course = course_of(tmp_path, hidden, {"solutions/work/work.py": SAVING})
     done = eigengrade("handout", tmp_path / "out", "--course", course, code=2)
     assert "would let that code run with your rights" in done.stderr

@@ -1,4 +1,4 @@
-"""Keeps the two copies of a list, dict, set or array in step, for as long as both sides hold it.
+"""Keeps the two copies of a list, dict, set, array or table in step, for as long as both sides hold it.
 
 Under plain pytest there is one object, so `box.items is box.items`, and `box.get().append(1)` changes the box. Here
 such a container crosses with a number, by which the other side finds the copy that it has. Before each message, a side
@@ -19,9 +19,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.protocol import mutations, values
+from grader.sandbox.protocol import mutations, tables, values
 from grader.sandbox.protocol.unwatched import Unwatched, is_held, keep_only_held, size_of
-from grader.sandbox.protocol.wire import MUTABLE
+from grader.sandbox.protocol.wire import MUTABLE, is_linkable
 
 _MAX_NEW = 32  # that get a number in one message; those inside them are watched as their parts
 _MAX_WATCHED = 48  # and as many lasting ones
@@ -217,7 +217,7 @@ class Crossing:
 
     def received(self, number: int, value: Any) -> Any:
         """The container that has come: the one known by this number if it has that content, or else the new one."""
-        if type(value) not in MUTABLE:
+        if not is_linkable(value):
             return value
         if not number or len(self.containers) >= 2 * (_MAX_NEW + _MAX_WATCHED) * self._links.scale:
             self._unnumbered[id(value)] = value
@@ -270,6 +270,8 @@ def is_alike(known: Any, new: Any) -> bool:
         if known.shape != new.shape or known.dtype != new.dtype:
             return False
         return is_alike(known.tolist(), new.tolist()) if known.dtype.hasobject else known.tobytes() == new.tobytes()
+    if tables.is_table(known):
+        return not mutations.has_changed(new, known)
     if issubclass(kind, dict):
         return is_alike(list(known.items()), list(new.items()))
     if issubclass(kind, list | tuple | deque):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.protocol import mutations
+from grader.sandbox.protocol import mutations, tables
 
 _MIN_SIZE_TO_PRUNE = 1 << 16
 
@@ -63,6 +63,8 @@ class Unwatched:
 
 def size_of(container: Any) -> int:
     """What a look at a container costs, in items."""
+    if tables.is_table(container):
+        return 5000 + int(container.size)
     return 20 + int(container.size if isinstance(container, np.ndarray) else len(container))
 
 

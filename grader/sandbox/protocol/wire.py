@@ -49,6 +49,11 @@ _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d{1,6}(\[\w+\])?")
 _encode = msgspec.msgpack.Encoder().encode
 
 
+def is_linkable(value: Any) -> bool:
+    """Whether a value is data that can change, and so can be kept in step."""
+    return type(value) in MUTABLE or tables.is_table(value)
+
+
 class Unsendable(Exception):
     """A value is past the limits. The text completes "Your result …"."""
 
@@ -102,7 +107,7 @@ class Packer:
         return self._linked(value, depth)
 
     def _linked(self, value: Any, depth: int) -> Any:
-        if self.link and type(value) in MUTABLE and (number := self.link(value)) is not None:
+        if self.link and is_linkable(value) and (number := self.link(value)) is not None:
             tree = self.content(value, depth)
             return tree if tree[0] in _NOT_NEW else [LINKED, number, tree]
         return self.content(value, depth)
