@@ -338,3 +338,20 @@
         i = 0
         u = vectors[i].real
         return X.mean(axis=0), u / np.linalg.norm(u)
+
+- exercise: denoise_challenge
+  mistakes: [transposed]  # its zeros could come from several other slips
+  note: squares in the edge, layers summed as v u
+  code: |
+    import numpy as np
+
+
+    def noise_edge(shape, sigma):
+        rows, cols = shape
+        return sigma * (rows ** 2 + cols ** 2)
+
+
+    def denoise(noisy, sigma):
+        U, S, Vh = np.linalg.svd(noisy.astype(float), full_matrices=False)
+        S = np.where(S > noise_edge(noisy.shape, sigma), S, 0.0)
+        return sum(S[i] * np.outer(Vh[i], U[:, i]) for i in range(len(S)))

@@ -4,7 +4,6 @@ This is the author's own code, and thousands of calls. So they are made directly
 """
 
 import contextlib
-import io
 import os
 import signal
 import sys
@@ -68,15 +67,11 @@ def _among(files: Mapping[str, bytes], action: Callable[[], T]) -> T:
     for name, data in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(data)
+    for descriptor in (1, 2):  # not only `sys.stdout`, since LAPACK writes there itself
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
     if hasattr(signal, "SIGVTALRM"):
         signal.signal(signal.SIGVTALRM, _give_up)
-    with (
-        memory_limit(0),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
-    ):
+    with memory_limit(0), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         return action()
 
 

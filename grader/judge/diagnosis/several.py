@@ -91,6 +91,8 @@ class SeveralSlips:
         sampled, signatures = self._sampled[function], self._signatures()
         if len({cell.tobytes() for cell in own}) <= sampled.samples[0].parts + 1 < len(own):
             return  # a fixed answer, or the same exception every time, could be anything
+        if not own["numbers"].any():
+            return  # and so could nothing but zeros or NaN, in whatever shapes
         possible = {edit for edit in sampled.edits if _fails_too(signatures[edit], function, cases)}
         key = function, own.tobytes(), frozenset(possible)
         if key not in self._explained:  # classmates with the same slips give the same cells
