@@ -65,7 +65,7 @@ def test_a_line_number_carries_no_hidden_input(tmp_path):
     found = {name: checks(record)["test_it"] for name, record in records(tmp_path / "out").items()}
     assert {name: (check["message"], check["place"] and check["place"]["line"]) for name, check in found.items()} == {
         "blank_lines": ("Your code raised ZeroDivisionError at work.py, line 2.", 2),
-        "comments": ("Your code raised ZeroDivisionError.", None),
-        "real_lines": ("Your code raised ZeroDivisionError.", None),
+        "comments": ("Your code raised ZeroDivisionError.", 1),  # the `def`, whatever the input
+        "real_lines": ("Your code raised ZeroDivisionError.", 1),
         "honest": ("Your code raised ZeroDivisionError at work.py, line 702.", 702),
     }
