@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 
 import msgspec
 from msgspec.structs import replace
@@ -68,7 +68,6 @@ class ExerciseGrader:
         self.course = course
         self.exercise = exercise
         self.hidden = hidden and not course.is_handout
-        self._wants_scripts = False
         self._forkservers = forkservers
         self._learnt: dict[int, Signature] = {}  # by place in `_edits`
         self._first_edit = os.getpid() * 7919
@@ -127,12 +126,14 @@ class ExerciseGrader:
         stop_at_failure: bool = False,
         gives_up: bool = False,
         samples: bool = False,
+        scripts: bool = False,
         lane: Lane | None = None,
     ) -> Run:
         """Run a piece of work.
 
         `quick` is for the author's own edits, which get less time. With `gives_up`, a function has only one timeout.
         With `samples`, a function that fails is asked some more calls, so that several slips can be named.
+        With `scripts`, the feedback on a failed public case has a script that reruns it.
         """
         job = self._job(work, quick)
         job.gives_up = gives_up
@@ -144,9 +145,10 @@ class ExerciseGrader:
         job.functions = [name.rpartition(".")[2] for name in asked.functions]
         if job.package:
             job.package.modules = self.baseline.modules
+        new_context = partial(self._context, work, key or self.course.key, self._metric, scripts=scripts)
         request = RunRequest(
             job=job,
-            context=self._context(work, key or self.course.key, self._metric),
+            context=new_context(),
             hidden=self.hidden,
             no_code=self.code.why_no_code(work),
             plan=self.baseline.checks,
@@ -160,17 +162,14 @@ class ExerciseGrader:
         )
         run = self.suite.run(request)
         if samples and self.slips.learn_for(run.cases):
-            context = self._context(work, key or self.course.key, self._metric)
-            run = self.suite.run(replace(request, context=context, samples=self.slips.samples()))
+            run = self.suite.run(replace(request, context=new_context(), samples=self.slips.samples()))
         if run.parted:
-            context = self._context(work, key or self.course.key, self._metric)
-            request = replace(request, context=context, samples=self.slips.samples() if samples else {})
+            request = replace(request, context=new_context(), samples=self.slips.samples() if samples else {})
             run = self._thoroughly(request, run)
             run.held = run.held or (_PARTED.format("The code") if run.parted else "")
         if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
-            context = self._context(work, key or self.course.key, self._metric)
-            again = replace(request, context=context, figures=False, on_copies=True, samples={})
+            again = replace(request, context=new_context(), figures=False, on_copies=True, samples={})
             run.keep_only_points_of(self.suite.run(again))
         return run
 
@@ -183,11 +182,7 @@ class ExerciseGrader:
 
     def case_script(self, work: Work, check_id: str, lane: Lane | None) -> CaseScript:
         """The script of the first case of a public check that fails on this work."""
-        self._wants_scripts = True
-        try:
-            run = self.run(work, figures=False, gives_up=True, lane=lane)
-        finally:
-            self._wants_scripts = False
+        run = self.run(work, figures=False, gives_up=True, scripts=True, lane=lane)
         failed = (case.feedback for name, case in run.cases.items() if check_of(name) == check_id and case.feedback)
         nothing = CaseScript(refusal="That check no longer fails on a call of your code. Check again.")
         return next((each.script for each in failed if each.script), nothing)
@@ -342,11 +337,11 @@ class ExerciseGrader:
         """Describe a failure in full, for the author."""
         return "".join(f"\n    {each}" for each in [run.held, *case.explanation, *run.notes[:3]] if each)
 
-    def _context(self, work: Work, key: str, metric: Metric | None = None) -> CheckContext:
+    def _context(self, work: Work, key: str, metric: Metric | None = None, *, scripts: bool = False) -> CheckContext:
         texts = {key: file.text for key, file in self.code.whole(work).items()}
         context = CheckContext(self.exercise.id, self.course.seed, key, texts, self.blank_answers)
         context.reference_metric, context.answers_file = metric, work.files.get(".yaml")
-        context.wants_scripts = self._wants_scripts
+        context.wants_scripts = scripts
         return context
 
     def _job(self, work: Work, quick: bool) -> Job:

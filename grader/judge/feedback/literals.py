@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.formats.python_source import indented
 from grader.judge.feedback.outline import Definition, globals_read
 from grader.sandbox import Handle
 
@@ -145,11 +146,6 @@ class _Pickler(pickle.Pickler):
         modules = [type(value).__module__, *([getattr(value, "__module__", None) or "builtins"] if is_global else [])]
         if not all(map(self.script.is_library, modules)):
             raise pickle.PicklingError
-
-
-def indented(text: str) -> str:
-    """Code, one level further in. No literal of ours spans lines."""
-    return "\n".join(line and f"    {line}" for line in text.split("\n"))
 
 
 def _listed(brackets: str, items: list[str]) -> str:

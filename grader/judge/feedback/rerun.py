@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from grader.formats.python_source import indented
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.mismatch import Mismatch
-from grader.judge.feedback.literals import Script, Unwritable, indented
+from grader.judge.feedback.literals import Script, Unwritable
 from grader.judge.feedback.outline import Function, Outline
 from grader.judge.verdicts import FinishedCase
 from grader.sandbox import Call, Handle, Remote
