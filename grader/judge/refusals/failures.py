@@ -7,7 +7,7 @@ from grader.course import solutions
 from grader.course.model import Course, Exercise
 from grader.judge.case_names import check_of
 from grader.judge.outcomes import CaseResult, Run
-from grader.judge.runners.plots import mentions_plots
+from grader.judge.runners.features import Feature, features_of
 from grader.sandbox import Remote
 
 _WAY_ROUND = (
@@ -31,7 +31,7 @@ def likely_causes(remote: Remote, texts: Sequence[str]) -> list[str]:
         causes.append(
             f"Student code changes a copy of the check's {changed}, which a check can't see. Have it returned."
         )
-    if mentions_plots(texts) and "matplotlib" not in remote.libraries:
+    if Feature.PLOTS in features_of(texts) and "matplotlib" not in remote.libraries:
         causes.insert(0, "Student code draws nothing unless course.yaml lists matplotlib under `libraries`.")
     if denial := remote.callbacks.denial:
         causes.insert(

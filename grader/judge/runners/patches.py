@@ -12,14 +12,8 @@ from grader.sandbox import Attribute, path_of
 
 _ASSIGNED = re.compile(r"(?<!\bself)\.(\w+) *=(?!=)")
 _PATCHES = re.compile(r"\bpatch[(.]|\b(setattr|delattr|setitem)\(")
-_MOVES = re.compile(r"\b(environ|setenv|delenv|chdir)\b")
 # The test's own affairs. What student code prints and warns of is repeated in the judge, where these are in force.
 _STAYS = re.compile(r"(unittest|doctest|numpy\.testing)\b.*|warnings:(?!warn$).*|sys:(?!(stdin|argv|exit|platform)$).*")
-
-
-def moves_the_surroundings(texts: Sequence[str]) -> bool:
-    """Whether the checks may change the environment or the working folder."""
-    return any(map(_MOVES.search, texts))
 
 
 class Patchable:

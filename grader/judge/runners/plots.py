@@ -2,18 +2,13 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from types import FunctionType
 
 from grader.sandbox import Remote
 
 PYPLOT = "matplotlib.pyplot"
 _NO_FIGURE = re.compile(r"_.*|switch_backend|(un)?install_.*|get_(cmap|plot_commands)|imread|imsave|rc.*")
-
-
-def mentions_plots(texts: Sequence[str]) -> bool:
-    """Whether the checks may use pyplot."""
-    return any(re.search(r"\bpyplot\b|\bplt\.", text) for text in texts)
 
 
 @contextlib.contextmanager

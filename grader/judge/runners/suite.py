@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import io
-import re
 import sys
 import tempfile
 import warnings
@@ -26,12 +25,12 @@ from grader.judge.refusals.watch import ReferenceWatch
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.runners.direct import DirectRunner, direct_items
 from grader.judge.runners.evaluating import checks_eval
+from grader.judge.runners.features import Feature, features_of
 from grader.judge.runners.isolation import in_own_process
 from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.optional import optional_lines
-from grader.judge.runners.patches import moves_the_surroundings
-from grader.judge.runners.plots import PYPLOT, mentions_plots, sharing_pyplot
+from grader.judge.runners.plots import PYPLOT, sharing_pyplot
 from grader.judge.runners.process_state import isolate_process_state
 from grader.judge.runners.randomness import make_hypothesis_deterministic
 from grader.judge.runners.session import WarmSession, plugins_for
@@ -98,13 +97,7 @@ class Suite:
         self._sessions = sessions
         texts = list(self.modules.texts.values())
         self._plugins = plugins_for(texts)
-        self._sets_seeds = any("seed" in text and "random" in text for text in texts)
-        self._reads_logs = any(word in text for text in texts for word in ("caplog", "Logs(", "addHandler"))
-        self._evaluates = any(re.search(r"\beval\b", text) for text in texts)
-        self._asks_about_classes = any("issubclass" in text for text in texts)
-        self._moves = moves_the_surroundings(texts)
-        self._mentions_plots = mentions_plots(texts)
-        self._uses_hypothesis = any("from hypothesis" in text or "import hypothesis" in text for text in texts)
+        self._features = features_of(texts)
         self._files = [path for name in (PUBLIC_CHECKS, HIDDEN_CHECKS) if (path := exercise.folder / name).is_file()]
         self._warm_up: _WarmUp | None = None  # of the first run, so that they never depend on a classmate
         self._is_warm = False
@@ -117,7 +110,7 @@ class Suite:
 
     def run(self, request: RunRequest) -> Run:
         """Run the checks on one piece of work."""
-        if self._mentions_plots and "matplotlib" in request.job.libraries:
+        if Feature.PLOTS in self._features and "matplotlib" in request.job.libraries:
             request.job.also_imports = [PYPLOT]
         if request.profile and not request.job.by_cell and self._leaves_no_state(request.profile):
             return self._run(request)
@@ -178,7 +171,7 @@ class Suite:
 
     def _run(self, request: RunRequest, watch: ReferenceWatch | None = None) -> Run:
         remote = Remote(self._forkservers.child, request.job, request.profile, request.unwritten, request.no_code)
-        remote.on_copies, remote.shows_logs = request.on_copies, self._reads_logs
+        remote.on_copies, remote.shows_logs = request.on_copies, Feature.LOGS in self._features
         liberties = remote.objects.profile.liberties
         liberties.update(dict.fromkeys(sorted(request.liberties)))
         remote.keeps_specials = SPECIAL_METHODS in liberties
@@ -236,9 +229,9 @@ class Suite:
         context = request.context
         with contextlib.ExitStack() as stack:
             stack.enter_context(isolate_process_state(self.exercise.folder, remote))
-            if self._uses_hypothesis:
+            if Feature.HYPOTHESIS in self._features:
                 make_hypothesis_deterministic()
-            if self._sets_seeds:
+            if Feature.SEEDS in self._features:
                 stack.enter_context(cases.seeds.following_the_tests())
             if watch:
                 watch.start(students, remote, cases.refuse)
@@ -247,11 +240,10 @@ class Suite:
             if PYPLOT in request.job.also_imports:
                 stack.enter_context(sharing_pyplot(remote))
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
-            if patchable or self._moves or WORKING_FOLDER in remote.objects.profile.liberties:
+            shares_its_folder = WORKING_FOLDER in remote.objects.profile.liberties
+            if patchable or shares_its_folder or Feature.ENVIRONMENT in self._features:
                 remote.follow(patchable)
-            built_ins: dict[str, object] = {"issubclass": is_subclass} if self._asks_about_classes else {}
-            built_ins |= {"eval": checks_eval(remote)} if self._evaluates else {}
-            stack.enter_context(self.modules.afresh(students, **built_ins))
+            stack.enter_context(self.modules.afresh(students, **self._built_ins(remote)))
             remote.load()  # first, or the processes that it starts would inherit the limit
             cases.renew_memory = stack.enter_context(memory_limit(self.exercise.limits.memory_mb))
             cases.run.notes += remote.notes(private_data=request.private_data)
@@ -276,6 +268,15 @@ class Suite:
             cases.look_for_unseen_changes()
             if request.samples and cases.lost_points:
                 cases.ask_samples(request.samples)
+
+    def _built_ins(self, remote: Remote) -> dict[str, object]:
+        """What the checks get in place of those of Python's built-ins that can't see across the sandbox."""
+        built_ins: dict[str, object] = {}
+        if Feature.ISSUBCLASS in self._features:
+            built_ins["issubclass"] = is_subclass
+        if Feature.EVAL in self._features:
+            built_ins["eval"] = checks_eval(remote)
+        return built_ins
 
     def _is_optional(self, asking: FrameType) -> bool:
         source = self.modules.texts.get(Path(asking.f_code.co_filename), "")
