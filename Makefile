@@ -4,11 +4,12 @@ VENV ?= .venv
 DATA ?= site-data
 PORT ?= 8000
 BIN := $(VENV)/bin
+NEWEST := $(CURDIR)/.venv-newest
 
 # Compiling the modules anew at each start would double the time of a short command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo serve test lint benchmark
+.PHONY: demo serve test test-newest lint benchmark
 
 # The sample class is our own code, so it may run unconfined where there is no sandbox.
 demo: $(VENV)/.installed
@@ -20,6 +21,14 @@ serve: $(VENV)/.installed-site
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+
+# The newest Python of conda-forge, and the newest libraries that pyproject.toml allows, installed anew each time.
+test-newest:
+	@command -v micromamba >/dev/null || { echo "make test-newest needs micromamba." >&2; exit 1; }
+	rm -rf "$(NEWEST)"
+	micromamba create --yes --quiet --prefix "$(NEWEST)/python" --channel conda-forge python >/dev/null
+	"$(NEWEST)/python/bin/python" --version
+	$(MAKE) test PYTHON='"$(NEWEST)/python/bin/python"' VENV=$(notdir $(NEWEST))/venv
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
