@@ -1,4 +1,5 @@
-# For teachers on macOS and Windows: the sandbox needs a Linux kernel. See docs/sandbox.md.
+# Eigengrade with the built-in course and the newest libraries.
+# On macOS and Windows, `grade` prepares an image for your own course and versions instead. See docs/off-linux.md.
 FROM python:3.13-slim
 
 RUN apt-get update \

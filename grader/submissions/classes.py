@@ -40,8 +40,8 @@ def read_class(path: Path, course: Course, skipped: list[str] | None = None, ass
         if is_zip(root):
             with path.open("rb") as stream:
                 submissions = reader.read(owner_name(root), zip_entries(stream), is_zipped=True)
-        elif root.read and root.name.lower().endswith(_REPOSITORY_LISTS) and not catalogue.name(root.name).exercise:
-            from grader.submissions.sources.repositories import read_repositories
+        elif is_repository_list(root, catalogue):
+            from grader.submissions.sources.fetching import read_repositories
 
             submissions = read_repositories(path, catalogue)
         elif is_archive(root):
@@ -59,6 +59,12 @@ def read_class(path: Path, course: Course, skipped: list[str] | None = None, ass
     for submission, unique in zip(submissions, distinct_ids(each.id for each in submissions), strict=True):
         submission.id = unique
     return sorted(submissions, key=lambda each: each.id)
+
+
+def is_repository_list(entry: Entry, catalogue: Catalogue) -> bool:
+    """Whether the file that the user named is a list of git repositories, and not one student's answer."""
+    is_table = entry.read is not None and entry.name.lower().endswith(_REPOSITORY_LISTS)
+    return is_table and not catalogue.name(entry.name).exercise
 
 
 class _ClassReader:

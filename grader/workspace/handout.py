@@ -53,7 +53,8 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
 
 def public_kit(selection: Selection) -> Tree:
     """The kit with the public course in it, shown to work."""
-    files = kit(selection.course) | under(HANDOUT_COURSE, public_course(selection))
+    public = public_course(selection)
+    files = kit(selection.course, public) | under(HANDOUT_COURSE, public)
     _check_the_references(selection, files)
     return files
 

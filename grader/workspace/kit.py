@@ -2,7 +2,7 @@
 
 import sys
 from importlib import metadata
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -12,7 +12,8 @@ import grader
 from grader.course.model import DEFAULT_LIBRARIES, HANDOUT_COURSE, Course
 from grader.digests import NOT_ENGINE
 from grader.errors import UserError
-from grader.files import shipped
+from grader.files import course_files, shipped
+from grader.formats.python_source import scan
 from grader.sandbox import top_module
 from grader.workspace.trees import Tree, read_tree, template, under
 
@@ -20,21 +21,23 @@ LAUNCHER = "eigengrade.py"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
-def kit(course: Course) -> Tree:
-    """The kit's files. They hold nothing of any course."""
+def kit(course: Course, part: Tree | None = None) -> Tree:
+    """The kit's files, for running the whole course or this part of it. They hold nothing of any course."""
+    if part is None:
+        part = {name: path.read_bytes() for name, path in course_files(course.root).items() if name.endswith(".py")}
     engine = read_tree(Path(grader.__file__).parent, leave_out=NOT_ENGINE)
     engine |= under("reports", read_tree(shipped("reports")))
-    versions = {"requirements.txt": _pins(course).encode(), "python-version": f"{PYTHON}\n".encode()}
+    versions = {"requirements.txt": _pins(course, part).encode(), "python-version": f"{PYTHON}\n".encode()}
     return {LAUNCHER: template(LAUNCHER)} | under(HANDOUT_COURSE, under("engine/grader", engine) | versions)
 
 
-def _pins(course: Course) -> str:
-    """All that the engine and the course's libraries need, directly or not, at the versions installed here."""
+def _pins(course: Course, files: Tree) -> str:
+    """All that the engine, the checks and the students need, directly or not, at the versions installed here."""
     try:
         waiting = _needs("eigengrade")
     except metadata.PackageNotFoundError:
         raise UserError("This copy of Eigengrade only checks and grades. Use the installed one for this.") from None
-    waiting += [Requirement(name) for name in _distributions(course)]
+    waiting += [Requirement(name) for name in _distributions(course, files)]
     pins: dict[str, str] = {}
     for need in waiting:  # grows as we go
         name = canonicalize_name(need.name)
@@ -60,12 +63,23 @@ def _needs(distribution: str, extras: set[str] | None = None) -> list[Requiremen
     return needs
 
 
-def _distributions(course: Course) -> list[str]:
-    """What to install for the modules that students may import, beyond those that the engine needs anyway."""
-    modules = set(map(top_module, course.libraries)).difference(sys.stdlib_module_names, DEFAULT_LIBRARIES)
+def _distributions(course: Course, files: Tree) -> list[str]:
+    """What to install for the modules that checks and students import, beyond those that the engine needs anyway."""
+    listed = set(map(top_module, course.libraries))
+    modules = listed | _imported_by_checks(course, files)
+    modules = modules.difference(sys.stdlib_module_names, DEFAULT_LIBRARIES, ["grader", "pytest"])
     if not modules:
         return []
     providers = metadata.packages_distributions()  # slow: it reads the list of files of all that is installed
-    if missing := sorted(modules - providers.keys()):
+    if missing := sorted((modules & listed) - providers.keys()):
         raise UserError(f"course.yaml lists the library `{missing[0]}`, which is not installed here. Install it.")
-    return [name for module in sorted(modules) for name in providers[module]]
+    return [name for module in sorted(modules) for name in providers.get(module, ())]
+
+
+def _imported_by_checks(course: Course, files: Tree) -> set[str]:
+    """The modules, such as Hypothesis, that the checks and their helpers import from outside the course."""
+    sources = {PurePosixPath(name): content for name, content in files.items() if name.endswith(".py")}
+    own = {*course.exercises, *(part for path in sources for part in path.with_suffix("").parts)}
+    checks = (path for path in sources if path.parts[0] != "solutions" and path.stem not in course.exercises)
+    imports = (each for path in checks for each in scan(sources[path].decode(errors="replace")).imports)
+    return {each.module.partition(".")[0] for each in imports if not each.level} - own

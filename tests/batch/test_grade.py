@@ -2,10 +2,7 @@
 
 import json
 import os
-import shlex
 import shutil
-import subprocess
-import sys
 
 import pytest
 from harness import RIGHT, STUB, records
@@ -122,22 +119,6 @@ def test_reveal_opens_the_feedback_until_the_next_run(desk):
     assert open_for() == []
     assert open_for("--reveal", "--student", "bo") == ["bo"]
     assert "Did you mean 'ana'?" in desk.grade("--reveal", "--student", "anna", code=2)
-
-
-def test_without_a_sandbox_it_refuses_with_a_whole_docker_command(desk):
-    desk.write({"my marks.csv": "student,exercise,score\n"})
-    as_macos = "import sys; from grader.cli import grade, main; sys.platform = 'darwin'; sys.exit(main())"
-    arguments = ["grade", "class", "--out", "new", "--course", "course", "--all", "--overrides", "my marks.csv"]
-    arguments += ["--confirm", "bo"]
-    done = subprocess.run([sys.executable, "-c", as_macos, *arguments], cwd=desk.folder, capture_output=True, text=True)
-    assert done.returncode == 2 and "docker build -t eigengrade" in done.stderr
-    assert not (desk.folder / "new").exists()
-
-    words = shlex.split(done.stderr[done.stderr.index("docker run") :].splitlines()[0])
-    image = words.index("eigengrade")
-    mounts = {inside: outside for outside, inside, *_ in (word.split(":") for word in words[4:image:2])}
-    outside = [os.path.relpath(mounts[word], desk.folder) if word in mounts else word for word in words[image + 1 :]]
-    assert sorted(outside) == sorted(arguments)
 
 
 def test_a_subset_keeps_the_others_and_another_class_is_refused(desk):

@@ -29,16 +29,19 @@ _HASH = re.compile(r"[0-9a-fA-F]{7,40}")
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
 
 
-def fetch(url: str, revision: str, folder: Path) -> tuple[str, list[Entry]]:
-    """Fetch into an empty folder. Return the commit's hash and its files, which can be read while the folder lasts."""
+def fetch(url: str, revision: str, folder: Path) -> str:
+    """Fetch into an empty folder, and return the commit's hash."""
     _git(folder, "init", "--quiet", "--bare", "--template=")
     if _HASH.fullmatch(revision):
-        commit = _fetch_commit(url, revision.lower(), folder)
-    else:
-        _git(folder, *_FETCH, "--depth=1", "--", url, revision or "HEAD")
-        commit = _resolve("FETCH_HEAD", folder)
+        return _fetch_commit(url, revision.lower(), folder)
+    _git(folder, *_FETCH, "--depth=1", "--", url, revision or "HEAD")
+    return _resolve("FETCH_HEAD", folder)
+
+
+def files_of(commit: str, folder: Path) -> list[Entry]:
+    """The files of a commit that was fetched into this folder. They can be read while the folder lasts."""
     listed = _git(folder, "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]
-    return commit, tree(_entry(line, folder) for line in listed)
+    return tree(_entry(line, folder) for line in listed)
 
 
 def without_password(text: str) -> str:

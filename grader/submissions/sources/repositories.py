@@ -1,25 +1,17 @@
-"""Read a list of git repositories, one `url [commit] [id]` on each line, as the submissions of a class."""
+"""Read a list of git repositories, one `url [commit] [id]` on each line."""
 
 import csv
 import re
 import shlex
-import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from grader.errors import UserError
 from grader.formats.table import header_key, read_table, read_text
-from grader.submissions.matching.catalogue import Catalogue
-from grader.submissions.sources.entries import UnreadableFile
-from grader.submissions.sources.git import fetch, without_password
-from grader.submissions.students import add_work
-from grader.submissions.submission import Submission
+from grader.submissions.sources.git import without_password
 
-_PARALLEL_FETCHES = 8
 _URL_HEADINGS = ("url", "repository", "repo", "repository url", "student repository url")
 _COMMIT_HEADINGS = ("commit", "sha", "revision", "ref")
 _ID_HEADINGS = ("id", "student", "student id", "username", "github username", "name")
@@ -36,29 +28,16 @@ class Repository(Struct):
     id: str = ""
 
 
-def read_repositories(path: Path, catalogue: Catalogue) -> list[Submission]:
-    """Fetch and read each repository. One that can't be fetched holds that student's mark."""
-    repositories = [_checked(each, path) for each in _read_list(path)]
+def read_list(path: Path) -> list[Repository]:
+    """Read the list, with an id for each student."""
+    repositories = [_checked(each, path) for each in _read_lines(path)]
     if not repositories:
         raise UserError(f"{path} lists no repositories. Write one on each line: `url [commit] [id]`.")
     _give_ids(repositories, path)
-    with ThreadPoolExecutor(_PARALLEL_FETCHES) as pool:
-        return list(pool.map(partial(_read_repository, catalogue=catalogue), repositories))
+    return repositories
 
 
-def _read_repository(repository: Repository, catalogue: Catalogue) -> Submission:
-    submission = Submission(repository.id, repository.id)
-    with tempfile.TemporaryDirectory(prefix="eigengrade-git-", ignore_cleanup_errors=True) as folder:
-        try:
-            commit, entries = fetch(repository.url, repository.revision, Path(folder))
-        except UnreadableFile as error:
-            submission.hold("unreadable", f"{without_password(repository.url)} {error}.")
-            return submission
-        submission.notes.append(f"Graded at commit {commit}.")
-        return add_work(submission, entries, catalogue)
-
-
-def _read_list(path: Path) -> list[Repository]:
+def _read_lines(path: Path) -> list[Repository]:
     repositories: list[tuple[int, list[str]]] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         fields = _fields(line, f"{path}, line {number}")
