@@ -14,9 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from grader.sandbox import warm_up
-
-    warm_up()
     from grader.workspace.handout import write_handout
 
     selection, changes = write_handout(options.selection(args, options.open_course(args, handouts=False)), args.folder)

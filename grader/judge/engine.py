@@ -197,8 +197,11 @@ class Judge:
         exercise_grader = self.exercise_grader(exercise_id, hidden=hidden)
         return self.course.is_handout or not exercise_grader.reference_run.reads_outside
 
-    def public_baseline(self, exercise_id: str) -> bytes:
-        """Encode what a handout needs in order to check and diagnose. It comes from the public checks alone."""
+    def public_baseline(self, exercise_id: str) -> tuple[bytes, bool]:
+        """Encode what a handout needs in order to check and diagnose, and say whether that may be reused.
+
+        It comes from the public checks alone.
+        """
         exercise_grader = self.new_exercise_grader(exercise_id, hidden=False)
         self.retry_if_sandbox_died(exercise_grader.signatures)
         self.retry_if_sandbox_died(exercise_grader.slips.learn_for_handout)
@@ -217,7 +220,8 @@ class Judge:
         )
         baseline = replace(exercise_grader.baseline, profile=profile, hidden_points=self._hidden_points(exercise_id))
         baseline.modules = list(filter(is_public, baseline.modules))
-        return msgspec.msgpack.encode(baseline)
+        is_doubtful = exercise_grader.reference_run.reads_outside or exercise_grader.an_edit_was_held
+        return msgspec.msgpack.encode(baseline), not is_doubtful and self.is_repeatable(exercise_id)
 
     def exercise_grader(self, exercise_id: str, *, hidden: bool = True) -> ExerciseGrader:
         """The grader of an exercise. It runs the hidden checks only if this judge does too."""

@@ -70,6 +70,7 @@ class ExerciseGrader:
         self.hidden = hidden and not course.is_handout
         self._forkservers = forkservers
         self._learnt: dict[int, Signature] = {}  # by place in `_edits`
+        self.an_edit_was_held = False  # so what was learnt of it may be the machine's doing
         self._first_edit = os.getpid() * 7919
         self.suite = Suite(exercise, forkservers, sessions)
         self._libraries = importable_modules(course.libraries)
@@ -252,6 +253,7 @@ class ExerciseGrader:
             {name: pattern_of(case.behaviour, right[name].results) for name, case in counted.items() if case.behaviour},
             {name: sorted(case.used) for name, case in counted.items() if case.status == "passed"},
         )
+        self.an_edit_was_held |= bool(run.held)
         if not (run.held or self.reference_run.reads_outside):
             Cache().set(self._key(files), msgspec.msgpack.encode(signature))
         return signature, run
@@ -357,7 +359,7 @@ class ExerciseGrader:
     def _import_ahead(self, job: Job) -> None:
         if needed := job.preloaded:
             prefetch(needed)
-            self.suite.import_ahead(self._libraries, hidden=self.hidden)
+        self.suite.import_ahead(self._libraries, hidden=self.hidden)
 
 
 def _past_a_limit(run: Run) -> set[str]:

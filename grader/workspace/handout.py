@@ -1,28 +1,23 @@
 """Put together a student's workspace."""
 
-import os
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from grader.batch.output_folder import PRIVATE
 from grader.course.loading import COURSE_FILE, select
-from grader.course.model import HANDOUT_COURSE, REFERENCE_KEY, Course, Selection
-from grader.course.solutions import reference_paths
+from grader.course.model import BASELINE, HANDOUT_COURSE, Course, Selection
 from grader.errors import UserError
 from grader.files import shipped
-from grader.formats.written import sheet_text
 from grader.submissions.matching.handout_files import PROOF_GUIDE
 from grader.submissions.submission import ORIGIN_FILE, OriginFile
+from grader.workspace.baselines import public_baselines
 from grader.workspace.kit import LAUNCHER, PYTHON, kit
 from grader.workspace.place import STATEMENTS, origin_file
-from grader.workspace.public import course_yaml, public_course
+from grader.workspace.public import public_course
 from grader.workspace.stubs import data_files, package_stub_files, stub_files
-from grader.workspace.trees import Tree, template, under, write_tree
+from grader.workspace.trees import Tree, template, under
+from grader.workspace.trial import check_the_references
 from grader.workspace.updating import Changes, update
 from grader.workspace.workbook import workbook
 
@@ -54,8 +49,11 @@ def write_handout(selection: Selection, folder: Path) -> tuple[Selection, Change
 def public_kit(selection: Selection) -> Tree:
     """The kit with the public course in it, shown to work."""
     public = public_course(selection)
-    files = kit(selection.course, public) | under(HANDOUT_COURSE, public)
-    _check_the_references(selection, files)
+    files = kit(selection.course, public)
+    baselines = public_baselines(selection)
+    public |= {f"exercises/{name}/{BASELINE}": each.content for name, each in baselines.items()}
+    files |= under(HANDOUT_COURSE, dict(sorted(public.items())))
+    check_the_references(selection, files, is_repeatable=all(each.is_repeatable for each in baselines.values()))
     return files
 
 
@@ -114,34 +112,3 @@ def _as_before(selection: Selection, folder: Path) -> Selection:
     if not kept:
         raise UserError(f"The exercises of {folder} are gone from the course. Choose with --assignment or --exercise.")
     return Selection(course, kept, origin.assignment, explicit=True)
-
-
-def _check_the_references(selection: Selection, files: Tree) -> None:
-    """Check the reference solutions with these files alone, so that no student is the first to find one missing."""
-    answers = {
-        each.file_name(key): path.read_bytes()
-        for each in selection.exercises
-        for key, path in reference_paths(each).items()
-    }
-    for each in selection.exercises:
-        if each.has_sheet:  # they have no reference, and any answer passes
-            answers[f"{each.id}.md"] = sheet_text(each.sheet(), dict.fromkeys(each.questions, "Some words.")).encode()
-    under_their_key = replace(selection, course=replace(selection.course, key=REFERENCE_KEY))
-    answers[f"{HANDOUT_COURSE}/{COURSE_FILE.as_posix()}"] = course_yaml(under_their_key)
-    with tempfile.TemporaryDirectory() as folder:
-        write_tree(Path(folder), files | answers)
-        variables = {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
-        variables |= {"PYTHONPATH": str(Path(folder, HANDOUT_COURSE, "engine")), "PYTHONIOENCODING": "utf-8"}
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "grader", "check"],
-            cwd=folder,
-            env=variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-        )
-    if done.returncode:
-        raise UserError(
-            "Nothing was written, because the reference solutions don't pass the public checks as students would get "
-            f"them. A data file that the checks read must be listed under `files`.\n\n{done.stdout}{done.stderr}"
-        )

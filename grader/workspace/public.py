@@ -2,13 +2,11 @@
 
 import ast
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import yaml
 
 from grader.course import solutions
 from grader.course.model import (
-    BASELINE,
     HIDDEN_CHECKS,
     PERSONAL,
     PUBLIC_CHECKS,
@@ -19,25 +17,18 @@ from grader.course.model import (
 )
 from grader.course.pictures import illustrations
 from grader.course.yamlfile import LOADER
-from grader.errors import GraderFault, UserError
+from grader.errors import UserError
 from grader.formats.packages import ImportGraph, is_package_path, plugin_imports
 from grader.formats.python_source import parsed_imports
-from grader.machine import usable_cores
-from grader.output.terminal.class_view import progress
 from grader.text import decode
-from grader.workers.pool import Pool
-from grader.workers.worker import JudgeSettings, WorkerDied
 from grader.workspace.stubs import stub_files
 from grader.workspace.trees import Tree, under
-
-if TYPE_CHECKING:
-    from grader.judge.engine import Judge
 
 CONFTEST = "conftest.py"
 
 
 def public_course(selection: Selection) -> Tree:
-    """The files of the public course, from `exercises/` down."""
+    """The files of the public course, from `exercises/` down, apart from the baselines."""
     course = selection.course
     files = {"exercises/course.yaml": course_yaml(selection)}
     for exercise in selection.exercises:
@@ -47,27 +38,13 @@ def public_course(selection: Selection) -> Tree:
         files[f"exercises/{exercise.id}/exercise.yaml"] = _public_yaml(exercise)
         if modules := _tested_modules(exercise):
             files[f"exercises/{exercise.id}/{TESTED_MODULES}"] = "".join(f"{each}\n" for each in modules).encode()
-    ids = [exercise.id for exercise in selection.exercises]
-    with Pool(JudgeSettings(course, sandbox="if possible"), usable_cores()) as pool:
-        baselines = pool.submit(_baseline, ids)
-        with progress(len(ids)) as advance:
-            for exercise_id, baseline in zip(ids, baselines, strict=True):
-                try:
-                    files[f"exercises/{exercise_id}/{BASELINE}"] = baseline.result()
-                except WorkerDied as death:
-                    raise GraderFault(f"the checks of {exercise_id} can't be run ({death}).") from None
-                advance()
-    return dict(sorted(files.items()))
+    return files
 
 
 def _tested_modules(exercise: Exercise) -> list[str]:
     """The given modules that the checks lead to. They tell a workspace which exercises of a package are begun."""
     stubs = {key: source for key, source in solutions.stub(exercise).items() if is_package_path(key)}
     return list(ImportGraph(stubs).reached(exercise.imports_of_checks(hidden=True)))
-
-
-def _baseline(judge: "Judge", exercise_id: str) -> bytes:
-    return judge.public_baseline(exercise_id)
 
 
 def course_yaml(selection: Selection) -> bytes:

@@ -4,6 +4,7 @@ import json
 import shutil
 from importlib import metadata
 
+import msgspec
 import pytest
 from harness import REPOSITORY, RIGHT, eigengrade, small_course, write
 from workspace.planted import FILES, contents, leaks, planted_course
@@ -83,6 +84,37 @@ def test_an_update_renews_the_checks_and_keeps_the_work(workspace, tmp_path):
     assert "# newer" in lucky.read_text()
     assert "def main" in (workspace / "eigengrade.py").read_text()
     assert leaks(contents(workspace)) == []  # next week's exercise was not added
+
+
+def counted_course(folder, extra=None):
+    """`small_course`, whose public checks add a line to a file beside it each time that they run."""
+    course = small_course(folder / "course", extra)
+    with (course / "exercises/spread/test_public.py").open("a") as checks:
+        checks.write(f"\nwith open({str(folder / 'runs')!r}, 'a') as runs:\n    runs.write('.')\n")
+    return course
+
+
+def test_a_handout_is_made_again_without_running_checks_until_the_course_changes(tmp_path):
+    course, runs = counted_course(tmp_path), tmp_path / "runs"
+    eigengrade("handout", tmp_path / "first", "--course", course)
+    runs.unlink()
+    eigengrade("handout", tmp_path / "again", "--course", course)
+    assert not runs.exists() and contents(tmp_path / "again") == contents(tmp_path / "first")
+
+    hidden = course / "exercises/spread/test_hidden.py"
+    hidden.write_text(hidden.read_text().replace("points(2)", "points(7)"))
+    eigengrade("handout", tmp_path / "again", "--course", course)
+    baseline = (tmp_path / "again/.eigengrade/exercises/spread/baseline.bin").read_bytes()
+    assert msgspec.msgpack.decode(baseline)["hidden_points"] == 8
+
+
+def test_checks_that_read_outside_the_course_run_for_every_handout(tmp_path):
+    reading = f"def test_it():\n    assert open({str(tmp_path / 'outside')!r}).read() == 'old'\n"
+    course = small_course(tmp_path / "course", {"exercises/spread/test_public.py": reading})
+    write(tmp_path, {"outside": "old"})
+    eigengrade("handout", tmp_path / "out", "--course", course)
+    write(tmp_path, {"outside": "new"})
+    assert "test_it" in eigengrade("handout", tmp_path / "out", "--course", course, code=2).stderr
 
 
 def test_choosing_again_removes_only_untouched_files(workspace, course):

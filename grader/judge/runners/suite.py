@@ -127,11 +127,13 @@ class Suite:
         return run
 
     def import_ahead(self, names: Collection[str], *, hidden: bool) -> None:
-        """Import what the exercise's own modules will want of these libraries."""
+        """Import what the exercise's own modules will want of these libraries, lest a fork do so and throw it away."""
+        beyond_numpy = [name for name in names if name != "numpy"]
         own = (
             Program("", Source("", text))
             for path, text in self.modules.texts.items()
             if path.parent == self.exercise.folder and (hidden or path.name != HIDDEN_CHECKS)
+            if any(name in text for name in beyond_numpy)
         )
         _import_silently(library_imports(own, names))
 
