@@ -1,21 +1,17 @@
 """Read the cells that the teacher's overrides and markers' sheets have in common."""
 
-import re
-
 from grader.course.model import Selection
 from grader.errors import UserError
 from grader.record import rounded
 from grader.text import name_key, shorten
 
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # or three decimals
-
 
 def read_score(score: str, comment: str, most: float, where: str) -> float:
     """Read a score of at most about `most`, and refuse one that could mean something else."""
-    from grader.formats.table import parse_number
+    from grader.formats.table import is_signed, parse_number, two_readings
 
     value = parse_number(score)
-    if value is None or score.startswith(("+", "-", "−")):
+    if value is None or is_signed(score):
         raise UserError(
             f"{where}: the score must be a number without a sign, such as 7.5, and not {shorten(score, 40)!r}. "
             "Write the new mark itself, not a change, a percentage or a formula."
@@ -24,8 +20,8 @@ def read_score(score: str, comment: str, most: float, where: str) -> float:
         raise UserError(
             f"{where}: is {score},{comment} the score? Write {score}.{comment}, or put words in the comment."
         )
-    if _THOUSANDS.fullmatch(score) and (whole := int(re.sub("[.,]", "", score))) <= most:
-        raise UserError(f"{where}: {score} can be read in two ways. Write {whole} or {value:.4f}.")
+    if complaint := two_readings(score, most):
+        raise UserError(f"{where}: {complaint}")
     return rounded(value)
 
 

@@ -17,6 +17,7 @@ _DELIMITERS = "\t,;|"  # a tab first, so that a table of one column keeps its co
 _ROWS_ABOVE_HEADER = 30
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # or three decimals
 
 
 class Row(Struct):
@@ -62,6 +63,19 @@ def parse_number(text: str) -> float | None:
     """Read `7.5` or `7,5`. None if the text is not a finite number."""
     text = text.strip().replace("−", "-")
     return float(text.replace(",", ".")) if len(text) < 100 and _NUMBER.fullmatch(text) else None
+
+
+def is_signed(text: str) -> bool:
+    """Whether a number has a sign. Such a score may be meant as a change, and not as the new mark."""
+    return text.strip().startswith(("+", "-", "−"))
+
+
+def two_readings(text: str, most: float) -> str:
+    """A complaint about a number such as `1,200` if it could also mean thousands, up to `most`; else ""."""
+    text = text.strip()
+    if _THOUSANDS.fullmatch(text) and (whole := int(re.sub("[.,]", "", text))) <= most:
+        return f"{text} can be read in two ways. Write {whole} or {whole / 1000:.4f}."
+    return ""
 
 
 def read_text(path: Path) -> str:

@@ -13,6 +13,7 @@ from serving import OPEN, Server, from_now, site_course
 from staffing import Staff, text_of
 
 from grader.site.coursework import typed
+from grader.site.coursework.refusals import Refused
 
 # `spread` has 4 points for its checks, of which DIVIDES_BY_N earns 2, and 3 for its question.
 SPREAD = "exercises/spread/exercise.yaml"
@@ -118,6 +119,16 @@ def test_no_work_is_no_zero_while_the_students_dates_are_unclear(teacher, ana):
 def test_the_maximum_as_a_page_rounds_it_is_full_marks():
     assert [typed.mark(text, 2 / 3, extra_credit=False) for text in ("0.67", "0,6667", "0.66")] == [2 / 3, 2 / 3, 0.66]
     assert typed.mark("0", 0.001, extra_credit=False) == 0
+
+
+def test_a_number_that_may_be_thousands_is_not_taken_for_a_small_one():
+    with pytest.raises(Refused, match=r"Write 1000 or 1\.0000"):
+        typed.mark("1,000", 1200, extra_credit=False)
+    with pytest.raises(Refused, match="two ways"):
+        typed.mark("1.050", 1000, extra_credit=True)
+    with pytest.raises(Refused, match="two ways"):
+        typed.whole_number("1,000", "The number of attempts", 1, 1000)
+    assert typed.mark("1,125", 1, extra_credit=True) == typed.mark("1.125", 10, extra_credit=False) == 1.125
 
 
 def test_the_csv_opens_in_excel_and_runs_no_formula(teacher):

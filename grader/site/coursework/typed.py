@@ -2,7 +2,7 @@
 
 import re
 
-from grader.formats.table import parse_number
+from grader.formats.table import is_signed, parse_number, two_readings
 from grader.marks import mark_text
 from grader.record import rounded
 from grader.site.coursework.refusals import Refused
@@ -32,6 +32,7 @@ def one_line(text: str, label: str) -> str:
 
 def whole_number(text: str, label: str, least: int, most: int) -> int:
     """A count."""
+    _require_one_reading(text, label, most)
     value = parse_number(text)
     if value is None or not value.is_integer() or not least <= value <= most:
         raise Refused(f"{label} must be a whole number from {least} to {most:,}.")
@@ -41,22 +42,31 @@ def whole_number(text: str, label: str, least: int, most: int) -> int:
 def amount(text: str, label: str, most: float) -> float:
     """A number such as `7.5` or `7,5`. One with a sign is refused, since it may be meant as a change."""
     value = parse_number(text)
-    if value is None or _is_signed(text) or rounded(value) > rounded(most):
+    if value is None or is_signed(text) or rounded(value) > rounded(most):
         raise Refused(f"{label} must be a number from 0 to {mark_text(most, exact=True)}, without a sign.")
     return rounded(value)
 
 
+def mark_up_to(text: str, most: float) -> float:
+    """A mark from 0 to `most`."""
+    if (value := parse_number(text)) and value in (rounded(most), rounded(most, 2)) and not is_signed(text):
+        return most  # as a page shows it: 0.33 of a third is full marks
+    _require_one_reading(text, "The mark", most)
+    return min(amount(text, "The mark", most), most)
+
+
 def mark(text: str, most: float, *, extra_credit: bool) -> float:
     """A mark out of `most`. It may lie above that only as extra credit, since it is otherwise a slip of the finger."""
-    if (value := parse_number(text)) and value in (rounded(most), rounded(most, 2)) and not _is_signed(text):
-        return most  # as a page shows it: 0.33 of a third is full marks
     if extra_credit:
-        return amount(text, "The mark", MOST_POINTS)
+        _require_one_reading(text, "The mark", 2 * most)
     try:
-        return min(amount(text, "The mark", most), most)
+        return mark_up_to(text, most)
     except Refused as refused:
-        is_above = rounded(value or 0) > rounded(most)
-        raise Refused(f"{refused} To give more, choose extra credit." if is_above else str(refused)) from None
+        if rounded(parse_number(text) or 0) <= rounded(most):
+            raise
+        if not extra_credit:
+            raise Refused(f"{refused} To give more, choose extra credit.") from None
+    return amount(text, "The mark", MOST_POINTS)
 
 
 def date(text: str, label: str) -> str:
@@ -67,5 +77,6 @@ def date(text: str, label: str) -> str:
     return re.sub(r"(?<=\d)T(?=\d)", " ", text)
 
 
-def _is_signed(text: str) -> bool:
-    return text.strip().startswith(("+", "-", "−"))
+def _require_one_reading(text: str, label: str, most: float) -> None:
+    if complaint := two_readings(text, most):
+        raise Refused(f"{label} is unclear: {complaint}")

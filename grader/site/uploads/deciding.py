@@ -58,7 +58,7 @@ def override(
     earlier = (each for each in overrides_of(upload) if each.student == record.id)
     if any((each.exercise == WHOLE_MARK) != (exercise == WHOLE_MARK) for each in earlier):
         raise Conflict("A student's whole mark and a part of it can't both be set. Undo the other override first.")
-    given = typed.amount(score, "The mark", most)
+    given = typed.mark_up_to(score, most)
     comment = typed.plain_text(comment, "The comment", typed.MOST_CHARACTERS)
     seen = checks_mark(record, exercise)
     decision = UploadOverride(upload.pk, record.id, record.name, exercise, given, seen.max_score, seen.score, comment)
