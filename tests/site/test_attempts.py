@@ -1,6 +1,8 @@
 """What costs an attempt, and what a mark is, when students are untidy and dates or the course change under them."""
 
+import base64
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -68,7 +70,7 @@ def teacher(server):
 
 @pytest.fixture(scope="module")
 def newcomers(server):
-    return iter(server.invite(*(f"Student {number}" for number in range(16))))
+    return iter(server.invite(*(f"Student {number}" for number in range(17))))
 
 
 @pytest.fixture
@@ -119,6 +121,16 @@ def test_a_hand_in_just_after_the_deadline_does_not_overtake_the_draft_that_was_
     turn_back(ana)
     assert ana.hand_in(RIGHT, "once").json["is_late"] is False
     assert teacher.mark(ana, "once") == "4"
+
+
+def test_a_worksheet_just_after_the_deadline_has_no_mark_that_a_draft_will_raise(teacher, ana):
+    ana.hand_in(DIVIDES_BY_N, "last")
+    save_draft(ana, "last", RIGHT)
+    turn_back(ana)
+    gradebook = f"Student,ID,Section,last (7)\n    Points Possible,,,4\n{ana.name},41,A,\n".encode()
+    page = upload(teacher.user, "/staff/assignments/last/worksheet", "roster", {"a.csv": gradebook}).text
+    rows = base64.b64decode(re.search(r'base64,([^"]+)', page)[1]).decode().splitlines()
+    assert rows[2:] in ([], [f"{ana.name},41,A,4.00"])  # the draft is being graded, or has been
 
 
 def test_a_draft_that_we_handed_in_does_not_make_the_last_hand_in_new_and_late(teacher, ana):

@@ -9,6 +9,7 @@ from grader.course.model import Course
 from grader.site.challenges.boards import Boards
 from grader.site.challenges.final_runs import FinalRuns
 from grader.site.coursework.claims import Claims
+from grader.site.coursework.drafts import collect_drafts
 from grader.site.coursework.findings import Outlines
 from grader.site.coursework.intake import Intake
 from grader.site.coursework.terms import Terms, visible_terms
@@ -70,3 +71,8 @@ class Request(HttpRequest):
 def own_terms(request: Request, assignment: str) -> Terms:
     """The terms of the person who asks, in an assignment that they can see."""
     return visible_terms(request.site.course, assignment, request.person, request.time)
+
+
+def collect_due_drafts(request: Request) -> None:
+    """Hand in the drafts whose deadline has just passed. Every export calls this first, or it could omit their work."""
+    collect_drafts(request.site.course, request.site.intake, request.time)

@@ -6,10 +6,9 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from grader.site.coursework import sheets
-from grader.site.coursework.drafts import collect_drafts
 from grader.site.coursework.sheets import Row
 from grader.site.coursework.weighting import Standing
-from grader.site.web.site import Request
+from grader.site.web.site import Request, collect_due_drafts
 from grader.site.web.staff.forms import staff_page
 from grader.site.web.staff.listing import Value, listing
 from grader.site.web.staff.live import live
@@ -36,20 +35,15 @@ def shown_mark(column: int, row: Row) -> float | None:
 
 def download(request: Request) -> HttpResponse:
     """The gradebook as CSV."""
-    _collect_drafts(request)
+    collect_due_drafts(request)
     columns = [summary.column for summary in all_summaries(request)]
     return _csv("gradebook.csv", sheets.gradebook_csv(columns, request.time))
 
 
 def download_assignment(request: Request, assignment: str) -> HttpResponse:
     """One assignment's marks as CSV."""
-    _collect_drafts(request)
+    collect_due_drafts(request)
     return _csv(f"{assignment}.csv", sheets.assignment_csv(summary_of(request, assignment).column, request.time))
-
-
-def _collect_drafts(request: Request) -> None:
-    """In the seconds after a deadline, a student who has only a draft would else get a zero."""
-    collect_drafts(request.site.course, request.site.intake, request.time)
 
 
 def _csv(name: str, content: bytes) -> HttpResponse:

@@ -9,7 +9,7 @@ from grader.course.loading import select
 from grader.site.coursework.marks import class_marks
 from grader.site.coursework.terms import ClassTerms
 from grader.site.records import Records
-from grader.site.web.site import Request
+from grader.site.web.site import Request, collect_due_drafts
 from grader.site.web.staff.forms import Mistake, chosen_file, staff_page, submit
 from grader.site.worksheets import filled_in, students_by_id
 
@@ -24,6 +24,7 @@ def fill(request: Request, assignment: str) -> HttpResponse:
         return staff_page(request, "worksheet.html", mistake, terms=terms, files=files, advice=advice)
 
     def fill_in() -> HttpResponse:
+        collect_due_drafts(request)
         selection, people = select(terms.course, assignment=assignment), students_by_id()
         marks, whole = zip(people, class_marks(terms, people.values()), strict=True), Records(selection).whole
         with chosen_file(request, "roster") as path:
