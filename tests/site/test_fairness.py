@@ -1,5 +1,6 @@
 """Promise 4: one student can't slow the class. Each test looks at the order of results, and none at a clock."""
 
+import json
 import os
 import re
 import sqlite3
@@ -131,6 +132,9 @@ def test_only_so_much_time_goes_on_reading_one_students_files(newcomers):
     }
     statuses = (eager.check({name: f"{text}# {n}" for name, text in rivals.items()}).status for n in range(300))
     assert next(status for status in statuses if status != 422) == 429
+    body, page = json.dumps({"files": rivals}), eager.sign_in()
+    previews = (page.browse("POST", "/work/week/spread/upload", body).status for _ in range(30))
+    assert next(status for status in previews if status != 422) == 429
     assert ana.check(RIGHT).status == 200
 
 

@@ -75,9 +75,15 @@ def sent_files(request: Request) -> Sent:
     return Sent(body.files, body.choices)
 
 
+def read_work(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Work:
+    """Find the work on an exercise in the files that were sent, within the sender's ration of time."""
+    with rationed(request.person):
+        return request.site.intake.read(terms.exercise(exercise_id), request.person, sent.files, sent.choices)
+
+
 def hand_in(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Progress:
     """Store work as an attempt, and have it graded."""
-    work = joined(terms, exercise_id, _work(request, terms, exercise_id, sent), sent.choices)
+    work = joined(terms, exercise_id, read_work(request, terms, exercise_id, sent), sent.choices)
     if terms.is_late(request.time):  # the sweep may not have come to a draft that was in time
         drafts.collect_draft(request.site.intake, terms, exercise_id, request.time)
     return _of_attempt(request, terms, attempts.hand_in(terms, exercise_id, work, sent.files, request.time))
@@ -85,7 +91,7 @@ def hand_in(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Pro
 
 def check(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Progress:
     """Have the public checks run."""
-    work = _work(request, terms, exercise_id, sent)
+    work = read_work(request, terms, exercise_id, sent)
     checked = _of_trial(request, request.site.queue.try_out("check", request.person, exercise_id, work))
     checked.notices = late_answers(terms, terms.exercise(exercise_id), work, request.time)
     return checked
@@ -99,7 +105,7 @@ def run(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Progres
 
 def rerun(request: Request, terms: Terms, exercise_id: str, sent: Sent, check_id: str) -> Progress:
     """Have a failing case of a public check written as a script."""
-    work = _work(request, terms, exercise_id, sent)
+    work = read_work(request, terms, exercise_id, sent)
     return _of_trial(request, request.site.queue.rerun(request.person, exercise_id, work, check_id))
 
 
@@ -111,11 +117,6 @@ def progress(request: Request, id: uuid.UUID) -> Progress:
     if not (attempt := Attempt.objects.filter(pk=id, person=request.person).first()):
         raise NotFound("You have no attempt with this id. A Check or Run is kept only briefly, so send it again.")
     return _of_attempt(request, own_terms(request, attempt.assignment), attempt)
-
-
-def _work(request: Request, terms: Terms, exercise_id: str, sent: Sent) -> Work:
-    with rationed(request.person):
-        return request.site.intake.read(terms.exercise(exercise_id), request.person, sent.files, sent.choices)
 
 
 def _of_attempt(request: Request, terms: Terms, attempt: Attempt) -> Progress:

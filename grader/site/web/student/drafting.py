@@ -139,7 +139,7 @@ def _replace(context: ExerciseContext, files: Texts, *, whole: bool) -> HttpResp
 
 
 def _uploaded_work(context: ExerciseContext, sent: sending.Sent) -> Work:
-    work = context.request.site.intake.read(context.exercise, context.terms.person, sent.files, sent.choices)
+    work = sending.read_work(context.request, context.terms, context.exercise.id, sent)
     if not work.files:
         raise UnfitWork(" ".join(["No answer to this exercise was found in what you chose.", *work.notes]))
     return work
