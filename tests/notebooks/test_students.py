@@ -35,6 +35,9 @@ def test_from_the_handout_to_the_zip(imported, tmp_path):
     assert "has no answer yet to the question `why`" in " ".join(eigengrade("pack", cwd=tmp_path).stdout.split())
     assert sorted(zipfile.ZipFile(tmp_path / "submission.zip").namelist()) == ["eigengrade.json", "lengths.ipynb"]
 
+    write(tmp_path, {"lengths.ipynb": bytes(Copy(imported))})
+    assert 'Next: in lengths.ipynb, answer "Why' in eigengrade("check", cwd=tmp_path, code=1).stdout
+
 
 def test_the_site_asks_which_notebook_is_meant(server, imported):
     copies = {

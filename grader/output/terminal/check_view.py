@@ -148,6 +148,8 @@ def _next_step(record: Record, selection: Selection, command: str, has_site: boo
     if not check:
         return f"Next: see to the likely cause in {exercise.id}."
     hint = f" Stuck? Try `{command} hint {exercise.id}`." if exercise.hints else ""
+    if is_question(check) and exercise.notebook:
+        return f'Next: in {_files(exercise)}, answer "{_title(check)}" in its cell.{hint}'
     if is_question(check):
         return f'Next: in {exercise.id}.md, answer "{_title(check)}" under its heading.{hint}'
     where = named_place(check.place) if check.place else exercise.id
