@@ -13,10 +13,10 @@ from grader.marks import finished, has_fault, make_record
 from grader.output.export.gradescope import gradescope_results, without_a_mark
 from grader.output.terminal.console import Line, print_lines
 from grader.record import Record
+from grader.submissions.identity import person_key
 from grader.submissions.matching.other_work import held_for_other_work
 from grader.submissions.students import read_student
 from grader.submissions.submission import Work
-from grader.text import name_key
 
 
 class _User(Struct):
@@ -53,9 +53,9 @@ def run_on_gradescope(selection: Selection, root: Path, hidden_visibility: str) 
 
 
 def _other_names(record: Record, users: list[_User]) -> list[str]:
-    own = {name_key(user.name or "") for user in users}
+    own = {person_key(user.name or "") for user in users}
     return [
         f"{exercise.id} is signed {exercise.signed!r}, which is not the name of anyone who handed it in."
         for exercise in record.exercises
-        if exercise.signed and name_key(exercise.signed) not in own
+        if exercise.signed and person_key(exercise.signed) not in own
     ]

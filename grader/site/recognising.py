@@ -12,7 +12,7 @@ from enum import Enum, auto
 
 from grader.site.coursework.people import FIRST_TEACHER
 from grader.site.store.models import Person, Role
-from grader.submissions.identity import id_key, identifier_key, person_key, surviving_words
+from grader.submissions.identity import address_key, id_key, identifier_key, person_key, same_address, surviving_words
 from grader.submissions.names import distinct_ids, safe_id
 from grader.submissions.roster import people as roster
 
@@ -81,7 +81,7 @@ class _Known:
         self._by_key = _grouped(people, lambda person: person.key)
         self._by_id = _grouped(people, lambda person: identifier_key(person.key))
         self._by_lms_number = _grouped(people, _lms_number)
-        self._by_email = _grouped(people, lambda person: _address(person.email))
+        self._by_email = _grouped(people, lambda person: address_key(person.email))
         self._by_name = _grouped(people, lambda person: person_key(person.name))
 
     def claim(self, entry: Entry, fitting: list[Person]) -> None:
@@ -105,7 +105,7 @@ class _Known:
     def with_other_identifiers(self, entry: Entry) -> list[Person]:
         row = entry.row
         by_id = [each for id in row.ids for each in self._by_id[identifier_key(id)]] + self._by_lms_number[row.lms_id]
-        by_email = self._by_email[_address(row.email)]
+        by_email = self._by_email[address_key(row.email)]
         if entry.id_kind is _IdKind.OWN:  # two students may have given one family's address
             by_email = [each for each in by_email if _id_kind(each) is not _IdKind.OWN or _has_name(each, row.name)]
         return self._free([*by_email, *(each for each in by_id if _shares_a_word(each, row.name))])
@@ -142,7 +142,7 @@ def _refuse_repeated_ids(entries: list[Entry]) -> None:
 def _may_be(entry: Entry, person: Person) -> bool:
     """Whether the rest of a row bears out its id or email. An account of staff takes more."""
     row = entry.row
-    if entry.has_only_a_name or (_address(row.email) and _address(row.email) == _address(person.email)):
+    if entry.has_only_a_name or same_address(row.email, person.email):
         return True
     if person.key == FIRST_TEACHER:  # whose name the site made up
         return entry.role is not None and entry.role == person.role
@@ -163,12 +163,8 @@ def _lms_number(person: Person) -> str:
     return found[1] if (found := _LMS_NUMBER.fullmatch(person.key)) else ""
 
 
-def _address(email: str) -> str:
-    return id_key(email) if "@" in email else ""
-
-
 def _has_other_address(person: Person, email: str) -> bool:
-    return bool(_address(email) and _address(person.email)) and _address(email) != _address(person.email)
+    return bool(address_key(email) and address_key(person.email)) and not same_address(email, person.email)
 
 
 def _is_nameless(person: Person, name: str) -> bool:

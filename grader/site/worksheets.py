@@ -10,7 +10,7 @@ from grader.output.export.uploads import Uploads
 from grader.record import Record
 from grader.site.coursework.people import students
 from grader.site.store.models import Person
-from grader.submissions.identity import surviving_words
+from grader.submissions.identity import same_address, surviving_words
 from grader.submissions.names import distinct_ids, listing
 from grader.submissions.roster.reading import match_roster, read_roster
 from grader.submissions.submission import Submission
@@ -31,7 +31,7 @@ def filled_in(path: Path, selection: Selection, records: Sequence[Record]) -> Up
     everyone = {id: Submission(id, person.name, email=person.email) for id, person in students_by_id().items()}
     matching = match_roster(roster, list(everyone.values()))
     for id, row in list(matching.people.items()):
-        has_the_email = bool(row.email) and row.email.casefold() == everyone[id].email.casefold()
+        has_the_email = same_address(row.email, everyone[id].email)
         if row.name and not has_the_email and surviving_words(row.name).isdisjoint(surviving_words(everyone[id].name)):
             matching.flags[id] = f"Only the id fits line {row.lines[0]}, which is {row.name}'s."
             del matching.people[id]

@@ -52,6 +52,16 @@ def id_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def address_key(email: str) -> str:
+    """Reduce an email address as `id_key` does. What is no address, such as `-` or `n/a`, gives ""."""
+    return id_key(email) if "@" in email else ""
+
+
+def same_address(one: str, other: str) -> bool:
+    """Whether both are addresses, and the same."""
+    return bool(address_key(one)) and address_key(one) == address_key(other)
+
+
 def without_decimals(identifier: str) -> str:
     """Give `41` for `41.00`, as which a spreadsheet may save an id that it takes for a number."""
     return re.sub(r"^(\d+)[.,]00?$", r"\1", identifier)

@@ -4,6 +4,7 @@ import pytest
 from harness import DIVIDES_BY_N, eigengrade, records, small_course, write
 
 from grader.errors import UserError
+from grader.submissions.identity import same_address
 from grader.submissions.roster.reading import match_roster, read_roster
 from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
@@ -67,3 +68,8 @@ def test_overrides_by_mailbox_and_joined_name_through_grade(tmp_path):
 def test_the_key_of_personal_inputs_stays_as_released():
     names = ["Pop,  Ána", "pop_ana", "Ștefan De-Luca", "Weiß 12", "ᴬna"]
     assert list(map(name_key, names)) == ["ana pop", "pop_ana", "de luca stefan", "12 weiss", "Ana"]
+
+
+def test_a_filler_in_place_of_an_address_joins_nobody():
+    assert same_address("Ana.Pop@Example.org ", "ana.pop@example.org")
+    assert not same_address("n/a", "n/a") and not same_address("", "")

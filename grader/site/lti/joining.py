@@ -16,7 +16,7 @@ from grader.site.coursework.refusals import Forbidden
 from grader.site.lti.members import Member
 from grader.site.lti.models import Account, LmsCourse, Registration
 from grader.site.store.models import Person, Role
-from grader.submissions.identity import id_key, identifier_key, person_key
+from grader.submissions.identity import id_key, identifier_key, person_key, same_address
 from grader.submissions.names import distinct_ids, safe_id
 from grader.text import words
 
@@ -74,7 +74,7 @@ def has_name(member: Member, person: Person) -> bool:
 
 def has_email(member: Member, person: Person) -> bool:
     """Whether both have the same address."""
-    return "@" in member.email and id_key(member.email) == id_key(person.email)
+    return same_address(member.email, person.email)
 
 
 def new_person(course: LmsCourse, member: Member) -> Person:

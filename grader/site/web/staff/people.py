@@ -6,6 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.http import HttpResponse
 
+from grader.analysis.search import plain
 from grader.digests import digest
 from grader.site.coursework import accounts, people
 from grader.site.coursework.changes import PEOPLE
@@ -28,7 +29,7 @@ def find_person(person_id: int) -> Person:
 
 def everyone(request: Request, mistake: Mistake | None = None) -> HttpResponse:
     """The list of people."""
-    listed = sorted(accounts.everyone(), key=lambda person: person.name.casefold())
+    listed = sorted(accounts.everyone(), key=lambda person: plain(person.name))
     with_link = set(people.valid_tokens().filter(kind=Token.Kind.LINK).values_list("person", flat=True))
     through_lms = set(memberships.current().values_list("account__person", flat=True))
     return staff_page(request, "people.html", mistake, people=listed, can_sign_in=with_link | through_lms)
