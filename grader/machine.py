@@ -1,7 +1,9 @@
-"""Count this machine's cores, and set a process up to share them: one thread, and no life beyond its parent's."""
+"""Tell what this machine has, and set a process up to share them: one thread, and no life beyond its parent's."""
 
 import os
+import sys
 
+CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 # For NumPy's libraries: a sum must not depend on the number of cores, and forking needs a single thread.
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

@@ -1,10 +1,9 @@
 """Decode users' bytes, and reduce their text to words and keys."""
 
+import contextlib
 import io
 import re
 import unicodedata
-
-import charset_normalizer
 
 _UNICODE = ["utf_8", "utf_16"]
 _WORD = re.compile(r"[^\W_]+")
@@ -21,11 +20,19 @@ def decode_unicode(data: bytes) -> str | None:
 
 
 def _first_that_fits(data: bytes, encodings: list[str]) -> str | None:
+    with contextlib.suppress(UnicodeDecodeError):  # nearly every file, which spares the slow import
+        return _with_plain_line_ends(data.decode("utf-8-sig"))
+    import charset_normalizer
+
     # With a sample of one character the library has nothing to guess from, and takes the first encoding that fits.
     best = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
-    return None if best is None else io.StringIO(str(best), newline=None).read()
+    return None if best is None else _with_plain_line_ends(str(best))
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return io.StringIO(text, newline=None).read()
 
 
 def words(text: str) -> list[str]:

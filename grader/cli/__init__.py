@@ -73,7 +73,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = CommandParser(prog="eigengrade", description="Autograded exercises on eigenvalues and PCA.")
     parser.add_argument("--version", action="version", version=f"eigengrade {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name in [chosen] if chosen in COMMANDS else COMMANDS:
+        summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if name == chosen:
             module = importlib.import_module(f"grader.cli.{name}")

@@ -22,13 +22,8 @@ def ending(suffix: str) -> Callable[[str], Path]:
     """An argument type for a file with this suffix, so that `--report answer.py` can't replace an answer."""
 
     def path(text: str) -> Path:
-        from grader.submissions.submission import ORIGIN_FILE
-        from grader.workspace.place import STATEMENTS
-
         if not text.lower().endswith(suffix):
             raise argparse.ArgumentTypeError(f"name a file that ends in {suffix}")
-        if Path(text).name.lower() in (ORIGIN_FILE, STATEMENTS):
-            raise argparse.ArgumentTypeError(f"{text} belongs to the workspace; choose another name")
         return Path(text)
 
     return path

@@ -14,15 +14,19 @@ from grader.output.export import github
 from grader.output.terminal.check_view import check_view
 from grader.output.terminal.console import Line, print_lines
 from grader.record import Record, redact, to_json
+from grader.submissions.submission import ORIGIN_FILE
 from grader.workers.processes import Processes
 from grader.workspace.checking import Checker, exit_code, saves
-from grader.workspace.place import command, handed_out, site_of, work_folder
+from grader.workspace.place import STATEMENTS, command, handed_out, site_of, work_folder
 
 WATCHING = Line("Watching for saves. Ctrl-C stops.", "dim")
 
 
 def check(args: argparse.Namespace, processes: Processes) -> int:
     """Run the public checks, once or on every save, and return the exit code."""
+    for path in filter(None, [args.report, args.json]):
+        if path.name.lower() in (ORIGIN_FILE, STATEMENTS):
+            raise UserError(f"{path} belongs to the workspace; choose another name.")
     course = options.open_course(args)
     if args.classroom50:
         course = course.without_markers()

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from grader.course import solutions
 from grader.course.model import Exercise
 from grader.course.package_files import PackageFiles
-from grader.formats.cells import with_cells
 from grader.formats.packages import EVERYTHING, ImportGraph, is_package_path, module_name, module_path, with_parents
 from grader.judge import stubs
 from grader.record import Source
@@ -69,6 +68,8 @@ class NotebookCode(ModuleCode):
 
     def add_to(self, job: Job, work: Work) -> None:
         """Give a job the notebook and its helpers."""
+        from grader.formats.cells import with_cells  # slow, and most courses have no notebook
+
         own = {".py": with_cells(work.files[".py"])} if ".py" in work.files else {}
         super().add_to(job, Work(own, work.helpers))
         job.by_cell = True

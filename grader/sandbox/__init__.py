@@ -18,6 +18,7 @@ must not hold the host's code, and `warm_up` must be quicker to import than NumP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from grader.machine import CAN_FORK
     from grader.sandbox.compiling.program import Program, library_imports
     from grader.sandbox.guest.inline_plots import close_figures, show_inline
     from grader.sandbox.guest.stand_ins import SHOWING, get_ipython
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from grader.sandbox.host.handles import Absent, Handle, librarys_class
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.kernel import Kernel
-    from grader.sandbox.host.launch import CAN_FORK, prefetch, warm_up
+    from grader.sandbox.host.launch import prefetch, warm_up
     from grader.sandbox.host.modules import student_module
     from grader.sandbox.host.objects import is_handle
     from grader.sandbox.host.patches import Attribute, attributes_at, path_of

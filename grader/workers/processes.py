@@ -8,8 +8,8 @@ import sys
 import threading
 from typing import IO, Self
 
-from grader.machine import ONE_THREAD
-from grader.sandbox import CAN_FORK, PACKAGE
+import grader
+from grader.machine import CAN_FORK, ONE_THREAD
 
 FORK, SERVE = b"F", b"S"  # orders to a supervisor: to fork a worker, or to be it
 Pipes = tuple[IO[bytes], IO[bytes]]  # from a worker, and to it
@@ -86,7 +86,7 @@ class Processes:
 
     def _start(self, call: str, *, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
         # Not "", which would follow the worker into each exercise's folder.
-        path = [*map(os.path.abspath, filter(None, sys.path)), str(PACKAGE.parent)]
+        path = [*map(os.path.abspath, filter(None, sys.path)), os.path.dirname(os.path.realpath(grader.__path__[0]))]
         code = f"import sys; sys.path[:] = {path!a}; from grader.workers import supervisor; supervisor.{call}"
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", code],

@@ -171,6 +171,16 @@ def test_the_students_side_needs_no_unix_and_no_unicode_console(course, tmp_path
     assert "lemma.proof" in eigengrade("pack", cwd=workspace).stdout
 
 
+def test_a_numpy_exercise_waits_for_no_heavy_import(workspace, tmp_path):
+    write(workspace, {"spread.py": WRONG_AXIS})
+    timing = {"PYTHONPROFILEIMPORTTIME": "1"}  # the command and its worker list their imports
+    done = eigengrade("check", "spread", "--json", tmp_path / "record.json", cwd=workspace, env=timing, code=1)
+    imported = re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE)
+    assert {"yaml", "pytest"} <= set(imported)
+    libraries = {"charset_normalizer", "django", "jinja2", "markdown_it", "matplotlib", "rich", "scipy", "sklearn"}
+    assert not (libraries | {"grader.maths.terms", "grader.output.html", "grader.judge.notebook"}) & set(imported)
+
+
 def test_bad_usage_names_the_cause(workspace, course):
     assert "not a workspace" in eigengrade("check", cwd=course, code=2).stderr
     assert "Did you mean `spread`" in eigengrade("check", "sprad", cwd=workspace, code=2).stderr

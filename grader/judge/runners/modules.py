@@ -4,6 +4,7 @@ import ast
 import importlib.abc
 import importlib.machinery
 import importlib.util
+import marshal
 import re
 import sys
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +14,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+import pytest
+
+from grader.cache import Cache
 from grader.course.model import PERSONAL, Exercise
+from grader.digests import code_digest
 from grader.judge.runners.pytest_internals import rewrite_asserts
 from grader.judge.runners.shared_state import leaves_no_state, libraries_bound_in
 from grader.sandbox import import_path
@@ -115,14 +120,29 @@ class CourseModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """Compile a module once, with pytest's rewriting of asserts."""
         if path not in self._compiled:
             source = self.texts[path]
-            tree = ast.parse(source, str(path))
-            if "assert " in source or "assert(" in source:
-                rewrite_asserts(tree, source.encode(), str(path))
-            self._compiled[path] = compile(tree, str(path), "exec", dont_inherit=True, optimize=0)
+            has_asserts = "assert " in source or "assert(" in source
+            self._compiled[path] = (_rewritten if has_asserts else _compile)(source, str(path))
         return self._compiled[path]
 
     def _spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:
         return importlib.machinery.ModuleSpec(name, self, loader_state=path, is_package=path.name == "__init__.py")
+
+
+def _compile(source: str | ast.Module, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True, optimize=0)
+
+
+def _rewritten(source: str, path: str) -> CodeType:
+    """Compile a module with its asserts rewritten. That takes longer than most checks, so it is kept between runs."""
+    key = f"checks {sys.version} {pytest.__version__} {code_digest('judge/runners')} {path!a} {source!a}"
+    if stored := Cache().get(key):
+        code: CodeType = marshal.loads(stored)
+        return code
+    tree = ast.parse(source, path)
+    rewrite_asserts(tree, source.encode(), path)
+    code = _compile(tree, path)
+    Cache().set(key, marshal.dumps(code))
+    return code
 
 
 def _not_installed(names: set[str]) -> list[str]:

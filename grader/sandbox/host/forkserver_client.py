@@ -12,6 +12,7 @@ import msgspec
 from grader.cache import Cache
 from grader.digests import code_digest
 from grader.errors import UserError
+from grader.machine import CAN_FORK
 from grader.sandbox.host import launch
 from grader.sandbox.host.process import Forked, Process, SandboxDied, Spawned
 from grader.sandbox.protocol import scratch
@@ -40,15 +41,15 @@ class ForkServerClient:
     """
 
     def __init__(self, confinement: Confinement | None, forbidden: list[str]) -> None:
-        if confinement and confinement.required and not launch.CAN_FORK:
+        if confinement and confinement.required and not CAN_FORK:
             raise NoSandbox("the sandbox needs Linux")
-        self._confinement = _with_filter(confinement) if confinement and launch.CAN_FORK else None
+        self._confinement = _with_filter(confinement) if confinement and CAN_FORK else None
         self._forbidden = forbidden
         self._servers: dict[frozenset[str], _Connection | _Spawner] = {}
 
     def __reduce__(self) -> tuple[type["ForkServerClient"], tuple[None, list[str]]]:
         """Give another process a client of its own. Only systems without fork need this."""
-        assert not launch.CAN_FORK
+        assert not CAN_FORK
         return ForkServerClient, (None, self._forbidden)
 
     def child(self, libraries: frozenset[str]) -> Process:
@@ -60,7 +61,7 @@ class ForkServerClient:
 
         Returns a folder that the server removes if this process is killed. Student code can't read what is put there.
         """
-        server = self._server(libraries) if launch.CAN_FORK else None
+        server = self._server(libraries) if CAN_FORK else None
         return server.folder if isinstance(server, _Connection) else None
 
     def _server(self, libraries: frozenset[str]) -> "_Connection | _Spawner":
@@ -68,7 +69,7 @@ class ForkServerClient:
         if server is None:
             if len(self._servers) >= MAX_SERVERS:
                 self._servers.pop(next(iter(self._servers))).close()
-            if launch.CAN_FORK:
+            if CAN_FORK:
                 server = _Connection(libraries, self._forbidden, self._confinement)
             else:
                 server = _Spawner(libraries, self._forbidden)

@@ -8,11 +8,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader import cache
-from grader.machine import ONE_THREAD
+from grader.machine import CAN_FORK, ONE_THREAD
 from grader.sandbox.installation import PACKAGE, import_path
 from grader.sandbox.protocol.requests import packet_pair
-
-CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",

@@ -1,6 +1,5 @@
 """Works out what student code may read: the Python installation, less every secret that lies inside it."""
 
-import glob
 import os
 import site
 import sys
@@ -23,8 +22,7 @@ def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
     hidden = {os.path.realpath(each) for each in [*map(str, secrets), str(PACKAGE)]}
     # The base interpreter's packages lie inside its standard library, even if this environment doesn't use them.
     for folder in [*import_path(), *map(os.path.realpath, site.getsitepackages([sys.base_prefix]))]:
-        for marker in glob.iglob("*/exercises/course.yaml", root_dir=folder):
-            hidden.add(os.path.join(folder, marker.split(os.sep)[0]))
+        hidden.update(_courses_in(folder))
         hidden.update(
             path for name in ("grader", "exercises", "solutions") if os.path.isdir(path := f"{folder}/{name}")
         )
@@ -46,6 +44,14 @@ def require_apart(secrets: Iterable[Path], confined: Confinement) -> None:
                 f"{secret} can't be hidden from student code, which must read {root} to import Python's libraries. "
                 "Move it out of that folder."
             )
+
+
+def _courses_in(folder: str) -> list[str]:
+    try:
+        paths = [os.path.join(folder, name) for name in os.listdir(folder)]
+    except OSError:
+        return []
+    return [path for path in paths if os.access(f"{path}/exercises/course.yaml", os.F_OK)]
 
 
 def _without(place: str, hidden: set[str]) -> Iterator[str]:
