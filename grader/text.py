@@ -62,3 +62,8 @@ def _without_accents(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """Cut a text to `limit` characters, and say so."""
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, which takes an s unless it is 1."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

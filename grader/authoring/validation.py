@@ -18,6 +18,7 @@ from grader.judge.exercise_grader import ExerciseGrader
 from grader.marking import checks_worth, is_question
 from grader.record import ExerciseResult, Source, figure_text, points
 from grader.submissions.submission import Work
+from grader.text import counted
 
 _CONSTANTS = ("None", "0", "1", "True", "False")
 _FIRST_ANSWER = """
@@ -131,8 +132,10 @@ def _validate(exercise_grader: ExerciseGrader, findings: Findings) -> None:
     findings.advice = [*_uncounted(exercise_grader), *_repeated_answer(exercise_grader)]
     count = len(exercise_grader.baseline.checks) + len(exercise.theorems)
     known = len(solutions.mistakes(exercise))
-    questions = f"{len(exercise.questions)} questions, " if exercise.questions else ""
-    findings.summary = f"{total:g} points, {count} checks, {questions}{len(right) - 1} alternatives, {known} mistakes"
+    counts = [counted(count, "check"), counted(len(right) - 1, "alternative"), counted(known, "mistake")]
+    if exercise.questions:
+        counts.insert(1, counted(len(exercise.questions), "question"))
+    findings.summary = ", ".join([f"{total:g} point{'s' * (total != 1)}", *counts])
 
 
 def _assess(exercise_grader: ExerciseGrader, files: solutions.Files) -> ExerciseResult:

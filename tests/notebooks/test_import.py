@@ -28,7 +28,7 @@ GRADEBOOK = """
 
 
 def test_the_imported_course_is_sound(imported):
-    assert "18 points, 5 checks, 1 questions" in eigengrade("validate", "--seeds", 1, "--jobs", 1, cwd=imported).stdout
+    assert "18 points, 5 checks, 1 question," in eigengrade("validate", "--seeds", 1, "--jobs", 1, cwd=imported).stdout
     exercise = load_course(imported).exercises["lengths"]
     assert (exercise.title, exercise.files, exercise.limits.seconds) == ("Lengths", ["data/numbers.txt"], 1)
     why = exercise.questions["why"]

@@ -113,7 +113,7 @@ def test_validate_needs_no_reference_answer_but_a_text_for_each_item_and_a_verif
     told = eigengrade("validate", "--course", write(course, faults), "--seeds", 1, code=1).stdout
     told = " ".join(told.split())
     assert "the item more of the question view needs a `text`" in told and "the reference fails proof_bound" in told
-    assert "7 points, 3 checks, 1 questions" in told and "question_" not in told
+    assert "7 points, 3 checks, 1 question," in told and "question_" not in told
 
 
 @pytest.mark.parametrize(

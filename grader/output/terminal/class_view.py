@@ -12,6 +12,7 @@ from grader.analysis.concerns import Concern, concerns
 from grader.marks import mark_text
 from grader.record import Record
 from grader.submissions.names import listing
+from grader.text import counted
 
 MOST_ROWS = 30  # a larger class is summed up, and only marks in doubt are listed
 MOST_MISTAKES = 3
@@ -110,8 +111,3 @@ def _totals(records: Sequence[Record]) -> str:
     held = f" {counted(summary.held, 'mark')} held." if summary.held else ""
     pending = f" {counted(summary.pending, 'mark')} not final yet." if summary.pending else ""
     return f"{text}.{held}{pending}"
-
-
-def counted(count: int, noun: str) -> str:
-    """A number with its noun, which takes an s unless it is 1."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

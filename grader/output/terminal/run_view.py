@@ -16,9 +16,10 @@ from grader.output.run_summary import (
     UnclaimedExtensions,
     describe_kept,
 )
-from grader.output.terminal.class_view import class_summary, counted, printable
+from grader.output.terminal.class_view import class_summary, printable
 from grader.submissions.names import listing
 from grader.submissions.submission import ORIGIN_FILE
+from grader.text import counted
 
 MOST_MOVES = 30  # the class report lists them all
 _SURPRISES: dict[Surprise, str] = {
