@@ -115,7 +115,8 @@ class ExerciseGrader:
 
     def import_ahead(self, work: Work) -> None:
         """Start importing the libraries that the work and the checks need, side by side to save time."""
-        self._import_ahead(self._job(work, quick=False))
+        if work.files:
+            self._import_ahead(self._job(work, quick=False))
 
     def run(
         self,
