@@ -20,7 +20,7 @@ from waitress.server import create_server
 
 from grader.api import Grader
 from grader.site.coursework.drafts import collect_drafts
-from grader.site.coursework.totals import Total
+from grader.site.coursework.total import Total
 from grader.site.grading.jobs import MOST_WAITING
 from grader.site.lti.keys import ensure_key
 from grader.site.regrading.places import Places

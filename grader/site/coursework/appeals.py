@@ -21,10 +21,11 @@ from grader.site.coursework.answers import markings_in_force
 from grader.site.coursework.awaiting import question_name
 from grader.site.coursework.changes import CheckOverride, decision_of
 from grader.site.coursework.exercise_marks import ExerciseMark
+from grader.site.coursework.marks import mark_in
 from grader.site.coursework.people import lock, students
 from grader.site.coursework.refusals import Conflict, Refused
 from grader.site.coursework.results import attempt_result
-from grader.site.coursework.shown import mark_in, shown_attempt
+from grader.site.coursework.shown import shown_attempt
 from grader.site.coursework.terms import Terms
 from grader.site.coursework.typed import MOST_CHARACTERS, plain_text
 from grader.site.store.models import Appeal, Attempt, Person

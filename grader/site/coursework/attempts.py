@@ -1,6 +1,7 @@
 """Take a hand-in, and keep its result. An attempt is spent only on new work that we graded."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -36,6 +37,14 @@ def attempts_of(terms: Terms, exercise_id: str) -> list[Attempt]:
 @Prepared
 def _attempts(person_id: int, assignment: str, exercise: str) -> QuerySet[Attempt]:
     return without_content().filter(person=person_id, assignment=assignment, exercise=exercise)
+
+
+def by_person(attempts: Iterable[Attempt]) -> dict[int, list[Attempt]]:
+    """Group attempts by their person's number. Any other number gives an empty list."""
+    grouped = defaultdict(list)
+    for attempt in attempts:
+        grouped[attempt.person_id].append(attempt)
+    return grouped
 
 
 def attempts_left(terms: Terms, attempts: Sequence[Attempt]) -> int:

@@ -1,14 +1,14 @@
 """Work out students' marks in an assignment from their attempts, markers' marks and staff's changes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from grader.record import points
 from grader.site.coursework.answers import Markings, markings_in_force
-from grader.site.coursework.attempts import without_content
+from grader.site.coursework.attempts import by_person, without_content
 from grader.site.coursework.exercise_marks import CheckScore, Context, ExerciseMark, Hold, exercise_mark
 from grader.site.coursework.terms import ClassTerms, Terms
 from grader.site.coursework.unlisted import Ids, successors
@@ -59,18 +59,19 @@ def mark_of(terms: Terms) -> AssignmentMark:
     """One person's mark in an assignment."""
     attempts = list(bearing_on(terms).filter(person=terms.person))
     context = context_of([terms], markings_in_force(terms.name, attempts))
-    return assignment_mark(terms, attempts, context, successors(terms, attempts))
+    return _assignment_mark(terms, attempts, context, successors(terms, attempts))
+
+
+def mark_in(terms: Terms, exercise_id: str) -> ExerciseMark:
+    """One person's mark in one exercise."""
+    return mark_of(terms).of(exercise_id)
 
 
 def class_marks(class_terms: ClassTerms, people: Iterable[Person]) -> list[AssignmentMark]:
     """The marks of many people in an assignment."""
-    by_person: dict[int, list[Attempt]] = defaultdict(list)
-    attempts = list(bearing_on(class_terms))
-    for attempt in attempts:
-        by_person[attempt.person_id].append(attempt)
-    everyone = [class_terms.of(person) for person in people]
-    context, replacing = context_of(everyone, markings_in_force(class_terms.name)), successors(class_terms, attempts)
-    return [assignment_mark(terms, by_person[terms.person.pk], context, replacing) for terms in everyone]
+    attempts, everyone = list(bearing_on(class_terms)), [class_terms.of(person) for person in people]
+    context = context_of(everyone, markings_in_force(class_terms.name))
+    return list(marks_from(everyone, attempts, context, successors(class_terms, attempts)))
 
 
 def bearing_on(terms: Terms | ClassTerms) -> QuerySet[Attempt]:
@@ -90,10 +91,17 @@ def context_of(everyone: Sequence[Terms], markings: Markings) -> Context:
     return Context(dict(BlankResult.objects.values_list("exercise", "max_score")), markings, check_scores)
 
 
-def assignment_mark(
+def marks_from(
+    everyone: Iterable[Terms], attempts: Iterable[Attempt], context: Context, replacing: Mapping[Ids, set[str]]
+) -> Iterator[AssignmentMark]:
+    """These people's marks from these attempts. Nothing is read from the database."""
+    grouped = by_person(attempts)
+    return (_assignment_mark(terms, grouped[terms.person.pk], context, replacing) for terms in everyone)
+
+
+def _assignment_mark(
     terms: Terms, attempts: Iterable[Attempt], context: Context, replacing: Mapping[Ids, set[str]]
 ) -> AssignmentMark:
-    """A person's mark from these attempts. Nothing is read from the database."""
     by_ids: dict[Ids, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         by_ids[Ids(attempt.assignment, attempt.exercise)].append(attempt)

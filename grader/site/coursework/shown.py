@@ -14,7 +14,6 @@ from grader.site.coursework import awaiting
 from grader.site.coursework.attempts import attempts_of, shown_result
 from grader.site.coursework.awaiting import Notice
 from grader.site.coursework.exercise_marks import ExerciseMark
-from grader.site.coursework.marks import mark_of
 from grader.site.coursework.results import attempt_result
 from grader.site.coursework.terms import Terms
 from grader.site.store.models import Attempt
@@ -40,12 +39,6 @@ class Shown:
         """The points that a marker may still add."""
         checks = (each for each in self.result.checks if each.status == "pending" and each.id not in self.passed_over)
         return points(sum(check.max_score - check.score for check in checks))
-
-
-def mark_in(terms: Terms, exercise_id: str) -> ExerciseMark:
-    """A person's mark in one exercise."""
-    exercise = terms.exercise(exercise_id)
-    return next(each for each in mark_of(terms).exercises if each.exercise is exercise)
 
 
 def involves_staff(terms: Terms, exercise: Exercise) -> bool:

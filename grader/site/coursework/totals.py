@@ -5,7 +5,6 @@ works out again only the students whose part of it differs.
 """
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,16 +15,14 @@ from grader.course.model import Course
 from grader.site.coursework import fingerprints
 from grader.site.coursework.answers import markings_in_force
 from grader.site.coursework.fingerprints import Fingerprint, Shared
-from grader.site.coursework.marks import AssignmentMark, assignment_mark, bearing_on, context_of
+from grader.site.coursework.marks import AssignmentMark, bearing_on, context_of, marks_from
 from grader.site.coursework.terms import ClassTerms, Terms
 from grader.site.coursework.total import Total, total_of
 from grader.site.coursework.unlisted import Ids, class_successors
 from grader.site.store import database
-from grader.site.store.models import Attempt, Person
+from grader.site.store.models import Person
 from grader.site.store.packing import unpack_answers
 from grader.site.store.version import Version
-
-__all__ = ["Total", "Totals"]
 
 STUDENTS_AT_ONCE = 200  # whose attempts are in memory together
 
@@ -157,12 +154,8 @@ def _marks(fresh: _Kept, stale: list[Terms]) -> Iterator[AssignmentMark]:
     for start in range(0, len(stale), STUDENTS_AT_ONCE):
         some = stale[start : start + STUDENTS_AT_ONCE]
         attempts = list(bearing_on(fresh.class_terms).filter(person__in=[terms.person.pk for terms in some]))
-        by_person: dict[int, list[Attempt]] = defaultdict(list)
-        for attempt in attempts:
-            by_person[attempt.person_id].append(attempt)
         context = context_of(some, markings_in_force(name, attempts) if all_markings is None else all_markings)
-        for terms in some:
-            yield assignment_mark(terms, by_person[terms.person.pk], context, fresh.successors)
+        yield from marks_from(some, attempts, context, fresh.successors)
 
 
 def _digests(mark: AssignmentMark) -> tuple[str, ...]:

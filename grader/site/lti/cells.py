@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from grader.marks import mark_text
-from grader.site.coursework.totals import Total
+from grader.site.coursework.total import Total
 from grader.site.lti import backoff
 from grader.site.lti.models import Account, Column, Delivery, RosterEntry
 from grader.site.store.models import Role

@@ -17,7 +17,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from grader.site.coursework.refusals import Refused
-from grader.site.coursework.totals import Total
+from grader.site.coursework.total import Total
 from grader.site.lti import backoff, columns, courses, rosters, scores, services
 from grader.site.lti.cells import Cell, cells_of
 from grader.site.lti.models import Column, Delivery, LmsCourse

@@ -1,7 +1,6 @@
 """Work out whose marks would move under another version of the course, by the site's own rules. Nothing is written."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
@@ -13,7 +12,7 @@ from grader.digests import digest
 from grader.record import ExerciseResult, rounded
 from grader.site.coursework.answers import markings_in_force
 from grader.site.coursework.exercise_marks import CheckScore, Context
-from grader.site.coursework.marks import AssignmentMark, assignment_mark, bearing_on, context_of
+from grader.site.coursework.marks import AssignmentMark, bearing_on, context_of, marks_from
 from grader.site.coursework.people import students
 from grader.site.coursework.terms import ClassTerms
 from grader.site.coursework.total import Total, total_of
@@ -91,16 +90,12 @@ def _marks(version: Version, name: str, people: list[Person], left_out: set[UUID
     of_the_class = {person.pk for person in people}
     marked = (each for each in attempts if each.has_mark and each.person_id in of_the_class)
     mixed = mixed_exercises(version.course, ((each.assignment, each.exercise, each.exercise_digest) for each in marked))
-    by_person: dict[int, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         is_mixed = Ids(attempt.assignment, attempt.exercise) in mixed
         attempt.is_outdated = is_mixed and attempt.exercise_digest != version.digests[attempt.exercise]
-        by_person[attempt.person_id].append(attempt)
     everyone = [class_terms.of(person) for person in people]
     context = _in_version(context_of(everyone, markings_in_force(name)), version)
-    replacing = successors(class_terms, attempts)
-    for terms in everyone:
-        yield assignment_mark(terms, by_person[terms.person.pk], context, replacing)
+    yield from marks_from(everyone, attempts, context, successors(class_terms, attempts))
 
 
 def _with_spare(attempt: Attempt, spare: SpareResult | None) -> Attempt:

@@ -7,7 +7,8 @@ from django.http import HttpResponse
 from grader.output.explanation import as_advice
 from grader.record import ExerciseResult
 from grader.site.coursework.attempts import attempts_left, attempts_of
-from grader.site.coursework.shown import Shown, in_own_points, involves_staff, mark_in, shown_attempt
+from grader.site.coursework.marks import mark_in
+from grader.site.coursework.shown import Shown, in_own_points, involves_staff, shown_attempt
 from grader.site.coursework.terms import Terms
 from grader.site.store.models import Attempt
 from grader.site.web import sending

@@ -1,7 +1,6 @@
 """A challenge's leaderboard. Students see pseudonyms and their own progress, and staff see names."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,7 @@ from grader.analysis.ranking import pseudonym
 from grader.record import Panel, Series
 from grader.site.challenges.boards import ClassBoard, Phase, excerpt
 from grader.site.challenges.contests import Contest
-from grader.site.coursework.attempts import attempts_left, attempts_of, without_content
+from grader.site.coursework.attempts import attempts_left, attempts_of, by_person, without_content
 from grader.site.coursework.entries import Obstacle, entry_among, measured_attempts, obstacle
 from grader.site.coursework.refusals import NotFound
 from grader.site.coursework.terms import Terms
@@ -97,10 +96,9 @@ def _chart(steps: Sequence[Step], contest: Contest) -> Panel | None:
 
 def _last_obstacles(contest: Contest, students: Sequence[Terms]) -> list[tuple[Terms, Obstacle]]:
     """What keeps the last attempt of each of these students off the board."""
-    by_person: dict[int, list[Attempt]] = defaultdict(list)
-    for attempt in without_content().filter(person__in=[each.person.pk for each in students], **contest.ids._asdict()):
-        by_person[attempt.person_id].append(attempt)
-    last = ((terms, attempt) for terms in students for attempt in by_person[terms.person.pk][-1:])
+    numbers = [each.person.pk for each in students]
+    attempts = by_person(without_content().filter(person__in=numbers, **contest.ids._asdict()))
+    last = ((terms, attempt) for terms in students for attempt in attempts[terms.person.pk][-1:])
     return [(terms, found) for terms, attempt in last if (found := obstacle(terms, attempt, contest.exercise_digest))]
 
 

@@ -9,8 +9,8 @@ from grader.course.model import Exercise
 from grader.site.coursework import appeals
 from grader.site.coursework.appeals import Response
 from grader.site.coursework.attempts import without_content
+from grader.site.coursework.marks import mark_in
 from grader.site.coursework.refusals import NotFound
-from grader.site.coursework.shown import mark_in
 from grader.site.coursework.terms import ClassTerms, Terms
 from grader.site.coursework.typed import MOST_CHARACTERS
 from grader.site.store.models import Appeal

@@ -10,8 +10,8 @@ from django.http import HttpResponse
 
 from grader.course.model import Exercise
 from grader.site.coursework.exercise_marks import ExerciseMark
+from grader.site.coursework.marks import mark_in
 from grader.site.coursework.refusals import Refused
-from grader.site.coursework.shown import mark_in
 from grader.site.coursework.terms import Terms
 from grader.site.web.responses import rendered
 from grader.site.web.site import Request, own_terms
