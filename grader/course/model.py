@@ -196,6 +196,10 @@ class Course(CourseSpec, kw_only=True):
         """Whether it is only the public half."""
         return self.root.name == HANDOUT_COURSE
 
+    def title_of(self, assignment: str) -> str:
+        """What an assignment is called: its title, or else its name."""
+        return self.assignments[assignment].title or assignment
+
     def sharing_a_package_with(self, exercise: Exercise) -> list[Exercise]:
         """The other exercises that test the same package. No two packages of a course have a name in common."""
         others = (each for each in self.exercises.values() if exercise.package and each.id != exercise.id)
@@ -213,6 +217,11 @@ class Selection(Struct):
     exercises: list[Exercise]
     assignment: str = ""
     explicit: bool = False  # the user chose them, if only by --all
+
+    @property
+    def assignment_title(self) -> str:
+        """What its assignment is called, if it has one."""
+        return self.assignment and self.course.title_of(self.assignment)
 
     def points(self, exercise_id: str) -> float | None:
         """What the assignment rescales an exercise to, if it does."""

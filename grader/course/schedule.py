@@ -88,6 +88,11 @@ class Assignment(Struct, forbid_unknown_fields=True):
         time = _written_time(self.opens, "00:00")
         return time if time.tzinfo else self.local(time)
 
+    def has_opened(self, now: datetime) -> bool:
+        """Whether students can see it on the site."""
+        opens = self.opening()
+        return opens is not None and opens <= now
+
     def closing(self, due: datetime | None) -> datetime | None:
         """The last minute in which the site takes work that is due then, if there is one."""
         if self.closes:

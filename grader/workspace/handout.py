@@ -60,8 +60,7 @@ def public_kit(selection: Selection) -> Tree:
 def _title(selection: Selection) -> str:
     if not selection.assignment:
         return selection.course.title
-    assignment = selection.course.assignments[selection.assignment]
-    return f"{selection.course.title}: {assignment.title or selection.assignment}"
+    return f"{selection.course.title}: {selection.assignment_title}"
 
 
 def proof_guide() -> bytes:

@@ -25,7 +25,7 @@ def assignment_uploads(
     """As `gradebook_uploads`, with the titles that the course has."""
     course = selection.course
     assignment = course.assignments.get(selection.assignment)
-    title = (assignment and assignment.title) or selection.assignment or course.title
+    title = selection.assignment_title or course.title
     others = [
         label
         for name, each in course.assignments.items()

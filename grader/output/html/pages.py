@@ -29,8 +29,7 @@ class Pages:
         self._selection = selection
         self._statements = {exercise.id: typeset_statement(exercise) for exercise in selection.exercises}
         self._course = selection.course.title
-        assignment = selection.course.assignments.get(selection.assignment)
-        self._assignment = (assignment and assignment.title) or selection.assignment
+        self._assignment = selection.assignment_title
 
     def student_page(self, record: Record, *, teacher: bool, reveal: bool = False) -> bytes:
         """Render one student's result. Unless it is for the teacher or `reveal` is set, it is redacted first."""

@@ -28,6 +28,7 @@ from grader.site.coursework.results import attempt_result
 from grader.site.coursework.shown import shown_attempt
 from grader.site.coursework.terms import Terms
 from grader.site.coursework.typed import MOST_CHARACTERS, plain_text
+from grader.site.coursework.unlisted import listed
 from grader.site.store.models import Appeal, Attempt, Person
 
 MOST_ANSWERS = 3  # about one check
@@ -130,7 +131,7 @@ def of_person(person: Person) -> QuerySet[Appeal]:
 
 def still_set(course: Course, appeals: Iterable[Appeal]) -> list[Appeal]:
     """Those of some appeals whose exercise is still in its assignment."""
-    ids = {(name, exercise) for name, assignment in course.assignments.items() for exercise in assignment.points}
+    ids = listed(course)
     return [each for each in appeals if (each.attempt.assignment, each.attempt.exercise) in ids]
 
 

@@ -73,7 +73,7 @@ class Terms:
     @property
     def title(self) -> str:
         """The assignment's title."""
-        return self.assignment.title or self.name
+        return self.course.title_of(self.name)
 
     @property
     def closes(self) -> datetime | None:
@@ -92,8 +92,7 @@ class Terms:
 
     def is_visible(self, now: datetime) -> bool:
         """Whether the person can see the assignment. Staff always can."""
-        opens = self.assignment.opening()
-        return self.person.role != Role.STUDENT or (opens is not None and opens <= now)
+        return self.person.role != Role.STUDENT or self.assignment.has_opened(now)
 
     def is_late(self, time: datetime) -> bool:
         """Whether a time lies after the due minute."""
@@ -156,6 +155,11 @@ class ClassTerms:
             for key, value in values.items():  # one date that is out of order must not undo the limit on attempts
                 with suppress(msgspec.ValidationError):
                     self.assignment = with_settings(self.assignment, {key: value})
+
+    @property
+    def title(self) -> str:
+        """The assignment's title."""
+        return self.course.title_of(self.name)
 
     def of(self, person: Person) -> Terms:
         """The terms for one person."""

@@ -57,6 +57,11 @@ class ExerciseTotal(Struct, frozen=True, gc=False):
         return self.hold is Hold.MARKER
 
     @property
+    def is_in_doubt(self) -> bool:
+        """Whether it is held for more than a marker."""
+        return bool(self.held) and not self.pending
+
+    @property
     def is_absent(self) -> bool:
         """Whether there is nothing to mark."""
         return not (self.attempts or self.is_overridden or self.held)
@@ -73,6 +78,11 @@ class Total(Struct, frozen=True, gc=False):
     is_absent: bool  # nothing was handed in, so there is no mark
     handed_in: datetime | None  # when the last of the attempts that count was
     exercises: tuple[ExerciseTotal, ...] = ()
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it is held for more than a marker."""
+        return bool(self.held) and not self.pending
 
     @property
     def has_attempts(self) -> bool:

@@ -25,6 +25,11 @@ class Ids(NamedTuple):
         return f"{self.assignment}/{self.exercise}"
 
 
+def listed(course: Course) -> set[Ids]:
+    """Every exercise of every assignment."""
+    return {Ids(name, exercise) for name, each in course.assignments.items() for exercise in each.points}
+
+
 def unlisted_work(course: Course) -> set[Ids]:
     """What the class has made attempts at, and is not in the course's assignments."""
     return _unlisted(course, _of_the_class().values_list("assignment", "exercise").distinct())
@@ -57,8 +62,7 @@ def _successors(terms: Terms | ClassTerms, pairs: Iterable[tuple[str, str]]) -> 
 
 
 def _unlisted(course: Course, pairs: Iterable[tuple[str, str]]) -> set[Ids]:
-    listed = {(name, exercise) for name, each in course.assignments.items() for exercise in each.points}
-    return {Ids(*pair) for pair in set(pairs) - listed}
+    return {Ids(*pair) for pair in set(pairs)} - listed(course)
 
 
 def _of_the_class() -> QuerySet[Attempt]:

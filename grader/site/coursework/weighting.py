@@ -70,8 +70,8 @@ class Weighing:
         return Cell(total, standing, is_weighed and dates.is_open and dates.is_due and standing is not Standing.NOTHING)
 
     def _dates_of(self, terms: Terms) -> _Dates:
-        opens, now = terms.assignment.opening(), self._now
-        is_open = opens is not None and opens <= now
+        now = self._now
+        is_open = terms.assignment.has_opened(now)
         is_due = terms.is_late(now) if terms.due else terms.is_over(now)
         return _Dates(is_open, is_due, is_open and bool(terms.due or terms.closes) and terms.is_over(now))
 

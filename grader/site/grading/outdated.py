@@ -14,7 +14,7 @@ from grader.course.loading import select
 from grader.course.model import Course
 from grader.digests import digest, exercise_digests
 from grader.site.coursework.people import students
-from grader.site.coursework.unlisted import Ids
+from grader.site.coursework.unlisted import Ids, listed
 from grader.site.store.models import Attempt
 
 Digests = Mapping[str, str]  # by exercise
@@ -56,8 +56,7 @@ def hold_mixed(course: Course, digests: Digests) -> set[Ids]:
 def mixed_exercises(course: Course, origins: Iterable[tuple[str, str, str]]) -> set[Ids]:
     """Those with results of several versions, given the assignment, exercise and digest of each result with a mark."""
     versions = Counter(Ids(assignment, exercise) for assignment, exercise, _ in set(origins))
-    listed = {Ids(name, exercise) for name, each in course.assignments.items() for exercise in each.points}
-    return {ids for ids in listed if versions[ids] > 1}
+    return {ids for ids in listed(course) if versions[ids] > 1}
 
 
 def hold_older(ids: Ids, digests: Digests) -> None:

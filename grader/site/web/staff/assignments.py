@@ -31,7 +31,7 @@ class Group(NamedTuple):
 
 _GROUPS = {
     "": Group("Everyone", lambda _: True),
-    "held": Group("Held", lambda total: bool(total.held) and not total.pending),
+    "held": Group("Held", lambda total: total.is_in_doubt),
     "pending": Group("Waiting for a marker", lambda total: total.pending),
     "absent": Group("Nothing handed in", lambda total: not total.has_attempts),
     "late": Group("Late penalty", lambda total: any(each.penalty for each in total.exercises)),
@@ -88,9 +88,9 @@ def _linked_group(key: str, waiting: Sequence[Need], records: Sequence[Record]) 
 
 
 def _held_first(row: Row) -> float:
-    return 0 if _GROUPS["held"].has(row.cells[0].total) else 1
+    return 0 if row.cells[0].total.is_in_doubt else 1
 
 
 def _exercise_mark(at: int, row: Row) -> float | None:
     exercise = row.cells[0].total.exercises[at]
-    return None if exercise.is_absent or (exercise.held and not exercise.pending) else exercise.score
+    return None if exercise.is_absent or exercise.is_in_doubt else exercise.score

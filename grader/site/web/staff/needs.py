@@ -95,7 +95,7 @@ def _dates(_: Request, summary: Summary) -> Iterator[Need]:
 def _held_marks(_: Request, summary: Summary) -> Iterator[Need]:
     causes = defaultdict(list)
     for number, total in summary.totals.items():
-        for each in total.exercises if total.held and not total.pending else ():
+        for each in total.exercises if total.is_in_doubt else ():
             # The others have rows of their own, or pass by themselves.
             if each.hold and each.hold not in (Hold.DATES, Hold.REGRADE, Hold.QUEUE, Hold.MARKER):
                 causes[_Cause(each.id, each.hold, each.held)].append(number)

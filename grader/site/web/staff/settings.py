@@ -43,7 +43,7 @@ def open_now(request: Request, assignment: str) -> HttpResponse:
             terms = ClassTerms(request.site.course, assignment)
             if terms.problem:
                 raise Conflict("Save these settings first.")
-            if not (opens := terms.assignment.opening()) or opens > request.time:
+            if not terms.assignment.has_opened(request.time):
                 now = request.time.astimezone(_zone(terms.assignment))
                 values = {"opens": now.isoformat(" ", "minutes")}
                 deciding.change_settings(request.person, "Opened for students.", terms, values)

@@ -34,7 +34,7 @@ class Summary:
     @property
     def title(self) -> str:
         """The assignment's title."""
-        return self.terms.assignment.title or self.terms.name
+        return self.terms.title
 
     @property
     def column(self) -> Column:
@@ -54,7 +54,7 @@ class Summary:
     @property
     def held(self) -> int:
         """How many marks are held for more than a marker."""
-        return sum(bool(total.held) and not total.pending for total in self.totals.values())
+        return sum(total.is_in_doubt for total in self.totals.values())
 
     @property
     def pending(self) -> int:
@@ -78,10 +78,8 @@ def summary_of(request: Request, name: str) -> Summary:
 
 
 def _state(assignment: Assignment, due: datetime | None, closes: datetime | None, now: datetime) -> State:
-    if not (opens := assignment.opening()):
-        return State.HIDDEN
-    if opens > now:
-        return State.PLANNED
+    if not assignment.has_opened(now):
+        return State.PLANNED if assignment.opens else State.HIDDEN
     if closes and minutes_late(closes, now):
         return State.CLOSED
     return State.LATE if due and minutes_late(due, now) else State.OPEN

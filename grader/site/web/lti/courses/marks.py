@@ -50,7 +50,7 @@ def sending(request: Request, course: LmsCourse, name: str) -> Sending:
         if not column.is_gone:
             listed = cells_of(column, request.site.totals.of(own, name), request.time)
             cells[column] = sorted(listed, key=lambda cell: (_ORDER.index(cell.standing), cell.entry.name.casefold()))
-    return Sending(name, own.assignments[name].title or name, cells, bool(found) and not cells)
+    return Sending(name, own.title_of(name), cells, bool(found) and not cells)
 
 
 def show(request: Request, course_id: int, assignment: str, mistake: Mistake | None = None) -> HttpResponse:
