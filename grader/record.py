@@ -220,6 +220,10 @@ class Challenge(Struct, frozen=True):
     pars: dict[str, float] = {}  # as they are shown
     higher_is_better: bool = False
 
+    def cost(self, figure: float) -> float:
+        """A figure with the sign that makes less better, for sorting."""
+        return -figure if self.higher_is_better else figure
+
 
 class ExerciseResult(Struct):
     """One student's result in one exercise."""

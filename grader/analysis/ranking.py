@@ -54,12 +54,12 @@ def ranked(figures: Iterable[tuple[str, float]], challenge: Challenge) -> list[S
     def finite(named: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
         return [(name, shown) for name, figure in named if math.isfinite(shown := as_shown(figure))]
 
-    sign, entries = -1 if challenge.higher_is_better else 1, finite(figures)
-    costs = sorted(sign * figure for _, figure in entries)
-    standings = [Standing(figure, bisect_left(costs, sign * figure) + 1, name) for name, figure in entries]
+    cost, entries = challenge.cost, finite(figures)
+    costs = sorted(cost(figure) for _, figure in entries)
+    standings = [Standing(figure, bisect_left(costs, cost(figure)) + 1, name) for name, figure in entries]
     standings += [Standing(figure, None, name) for name, figure in finite(challenge.pars.items())]
     # Ties go by pseudonym: the order of the class list would give names away.
-    return sorted(standings, key=lambda each: (sign * each.value, each.rank is None, each.name))
+    return sorted(standings, key=lambda each: (cost(each.value), each.rank is None, each.name))
 
 
 def why_unranked(result: ExerciseResult, record: Record) -> str:

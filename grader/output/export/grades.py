@@ -1,24 +1,19 @@
 """Write `grades.csv`: a row for each student and a column for each exercise. A held mark is blank."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from grader.marks import mark_text
-from grader.output.export.spreadsheet import as_text
+from grader.output.export.spreadsheet import csv_bytes
 from grader.record import ExerciseResult, Record
 
 
 def grades_csv(records: Sequence[Record], exercise_ids: Sequence[str]) -> bytes:
     """Write the table of a class's marks."""
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(["id", "name", "score", "max_score", *exercise_ids])
+    rows = [["id", "name", "score", "max_score", *exercise_ids]]
     for record in records:
-        identity = [as_text(record.id), as_text(record.name)]
         total = [_mark(record), mark_text(record.max_score, exact=True)]
-        table.writerow([*identity, *total, *map(_mark, record.exercises)])
-    return text.getvalue().encode()
+        rows.append([record.id, record.name, *total, *map(_mark, record.exercises)])
+    return csv_bytes(rows, "utf-8")
 
 
 def _mark(graded: Record | ExerciseResult) -> str:

@@ -60,6 +60,5 @@ def measured_attempts(terms: Terms, attempts: Iterable[Attempt]) -> tuple[Measur
 
 def entry_among(measured: Iterable[Measured], challenge: Challenge, exercise_digest: str) -> Measured | None:
     """The best by the metric. Of equals it is the last, so that a student can replace an entry with sounder code."""
-    sign = 1 if challenge.higher_is_better else -1
     present = (each for each in measured if each.exercise_digest == exercise_digest)
-    return max(present, key=lambda each: (sign * each.figure, each.number), default=None)
+    return min(present, key=lambda each: (challenge.cost(each.figure), -each.number), default=None)

@@ -20,16 +20,11 @@ from grader.site.lti import courses, outgoing
 from grader.site.lti.claims import Key, Url
 from grader.site.lti.members import tidy
 from grader.site.lti.models import Registration, RegistrationLink
+from grader.site.lti.services import Scope
 from grader.site.store.models import Person
 
 LINK_LASTS = timedelta(days=7)
 TRIES_A_LINK = 10  # each makes the site call an address of the holder's choice
-SCOPES = (
-    "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem",
-    "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly",
-    "https://purl.imsglobal.org/spec/lti-ags/scope/score",
-    "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly",
-)
 
 _CANVAS_ISSUER = re.compile(r"https://canvas(\.beta|\.test)?\.instructure\.com")
 _SPENT = "This link has been used, has expired or is incomplete. Ask the site's teacher for a new one."
@@ -180,7 +175,7 @@ def _description(tool: Tool, title: str, lms: _Configuration) -> dict[str, objec
         "initiate_login_uri": tool.login_url,
         "redirect_uris": [tool.launch_url],
         "jwks_uri": tool.keys_url,
-        "scope": " ".join(scope for scope in SCOPES if scope in (lms.scopes_supported or SCOPES)),
+        "scope": " ".join(scope for scope in Scope if not lms.scopes_supported or scope in lms.scopes_supported),
         "https://purl.imsglobal.org/spec/lti-tool-configuration": {
             "domain": urlsplit(tool.url).netloc,
             "target_link_uri": tool.launch_url,

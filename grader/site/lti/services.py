@@ -34,9 +34,9 @@ T = TypeVar("T")
 class Scope(StrEnum):
     """What a token allows."""
 
-    SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
-    RESULTS = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
     COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
+    RESULTS = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
+    SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
     ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 
     @property

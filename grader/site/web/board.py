@@ -72,13 +72,13 @@ def board(request: Request, assignment: str, exercise: str) -> HttpResponse:
 
 
 def _steps(terms: Terms, contest: Contest, attempts: Sequence[Attempt], whole: ClassBoard, own: str) -> list[Step]:
-    sign = -1 if contest.challenge.higher_is_better else 1
-    others = sorted(sign * each.entry.figure for name, each in whole.named.items() if name != own)
+    cost = contest.challenge.cost
+    others = sorted(cost(each.entry.figure) for name, each in whole.named.items() if name != own)
     steps = []
     for attempt in attempts:
         found = obstacle(terms, attempt, contest.exercise_digest)
         figure = None if found in (Obstacle.QUEUED, Obstacle.HELD, Obstacle.OUTDATED) else attempt.metric
-        rank = None if found or figure is None else bisect_left(others, sign * figure) + 1
+        rank = None if found or figure is None else bisect_left(others, cost(figure)) + 1
         steps.append(Step(attempt, found, figure, rank))
     return steps
 

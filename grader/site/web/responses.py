@@ -8,6 +8,7 @@ import jinja2
 import msgspec
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
+from django.utils.http import content_disposition_header
 
 from grader.output.html import templates
 from grader.site.coursework.refusals import NotSignedIn, Refused, TooOften, WhichFile
@@ -50,6 +51,11 @@ def sign_in_page(request: Request, status: int = 200, **values: object) -> HttpR
 def json(value: object, status: int = 200) -> HttpResponse:
     """Answer with JSON."""
     return HttpResponse(msgspec.json.encode(value), "application/json", status)
+
+
+def attachment(name: str, content: bytes, media_type: str) -> HttpResponse:
+    """Answer with a file for the browser to save."""
+    return HttpResponse(content, media_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
 def wants_page(request: Request) -> bool:

@@ -3,11 +3,11 @@
 from functools import partial
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
 from grader.site.coursework import sheets
 from grader.site.coursework.sheets import Row
 from grader.site.coursework.weighting import Standing
+from grader.site.web.responses import attachment
 from grader.site.web.site import Request, collect_due_drafts
 from grader.site.web.staff.forms import staff_page
 from grader.site.web.staff.listing import Value, listing
@@ -47,5 +47,4 @@ def download_assignment(request: Request, assignment: str) -> HttpResponse:
 
 
 def _csv(name: str, content: bytes) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return HttpResponse(content, "text/csv; charset=utf-8", headers=headers)
+    return attachment(name, content, "text/csv; charset=utf-8")

@@ -3,12 +3,11 @@
 from concurrent.futures import wait
 
 from django.http import HttpResponse, HttpResponseRedirect
-from django.utils.http import content_disposition_header
 
 from grader.site.coursework import handouts, people
 from grader.site.coursework.refusals import NotFound
 from grader.site.store.models import Token
-from grader.site.web.responses import page
+from grader.site.web.responses import attachment, page
 from grader.site.web.site import Request, own_terms
 from grader.site.web.student.context import ExerciseContext
 from grader.workspace.stubs import data_files, stub_files
@@ -38,7 +37,7 @@ def handout_zip(request: Request, assignment: str) -> HttpResponse:
     if not wait([made], FINDING_SECONDS).done or made.exception():
         return HttpResponseRedirect(request.path.removesuffix("/zip"))
     content = handouts.personal_zip(made.result(), request.site.intake, terms, request.site.url)
-    return _download(f"{terms.name}.zip", content, "application/zip")
+    return attachment(f"{terms.name}.zip", content, "application/zip")
 
 
 def notebook(context: ExerciseContext) -> HttpResponse:
@@ -48,13 +47,9 @@ def notebook(context: ExerciseContext) -> HttpResponse:
         raise NotFound("This exercise is no notebook.")
     if exercise.files:
         files = stub_files(exercise) | data_files(exercise)
-        return _download(f"{exercise.id}.zip", zipped(under(exercise.id, files)), "application/zip")
+        return attachment(f"{exercise.id}.zip", zipped(under(exercise.id, files)), "application/zip")
     path = exercise.stubs()[".py"]
-    return _download(path.name, path.read_bytes(), "application/x-ipynb+json")
-
-
-def _download(name: str, content: bytes, kind: str) -> HttpResponse:
-    return HttpResponse(content, kind, headers={"Content-Disposition": content_disposition_header(True, name)})
+    return attachment(path.name, path.read_bytes(), "application/x-ipynb+json")
 
 
 def token(request: Request) -> HttpResponse:
