@@ -10,7 +10,7 @@ from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, WORKED, Course, Exercise
 from grader.course.package_files import MAX_MODULES
 from grader.formats.cells import question_names
-from grader.formats.packages import ImportGraph, is_package_path, module_name
+from grader.formats.packages import ImportGraph, module_name, package_part
 from grader.formats.written import read_sheet, written_answers
 from grader.sandbox import GROUPS
 from grader.workspace.public import parse, public_paths
@@ -131,7 +131,7 @@ def _parsed_reference(exercise: Exercise) -> dict[str, ast.Module]:
     """The reference's modules that the checks can lead to. Raises UserError for one that is not valid Python."""
     paths = solutions.reference_paths(exercise)
     if exercise.package:
-        files = {key: source for key, source in solutions.reference(exercise).items() if is_package_path(key)}
+        files = package_part(solutions.reference(exercise))
         reached = ImportGraph(files).reached(exercise.imports_of_checks(hidden=True))
         paths = {each.path: paths[each.path] for each in reached.values()}
     return {key: parse(path) for key, path in paths.items() if path.suffix == ".py"}

@@ -15,7 +15,7 @@ from grader.course import solutions
 from grader.course.model import REFERENCE_KEY, Exercise, Text
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
-from grader.formats.packages import ImportGraph, is_package_path, with_parents
+from grader.formats.packages import ImportGraph, package_part, with_parents
 from grader.judge.engine import Judge
 from grader.judge.exercise_grader import ExerciseGrader
 from grader.record import Source
@@ -109,7 +109,7 @@ def _package_files_to_mutate(exercise: Exercise, sharing: list[Exercise], files:
 
     stubs = solutions.stub(exercise)
     elsewhere = {module for each in sharing for module in named_by(each)} - named_by(exercise)
-    graph = ImportGraph({key: source for key, source in files.items() if is_package_path(key)})
+    graph = ImportGraph(package_part(files))
     reached = graph.reached(exercise.imports_of_checks(hidden=True)).items()
     return [each.path for name, each in reached if name not in elsewhere and each.source != stubs.get(each.path)]
 

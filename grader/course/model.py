@@ -114,6 +114,11 @@ class Exercise(ExerciseSpec, kw_only=True, dict=True):
         """Whether students answer questions in `<id>.md`."""
         return bool(self.questions) and not self.notebook
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether each student has inputs of their own, which follow from their name."""
+        return (self.folder / PERSONAL).is_file()
+
     def hints_by_part(self) -> dict[str, list[str]]:
         """The hints of each part that has any. A plain list belongs to `WHOLE_EXERCISE`."""
         by_part = self.hints if isinstance(self.hints, dict) else {WHOLE_EXERCISE: self.hints}

@@ -124,10 +124,7 @@ def cell_code(cell: str) -> str:
 def file_written_by(cell: str) -> tuple[str, str, bool] | None:
     """If a cell is a `%%writefile` one: the file's name, its text, and whether that is appended."""
     magic = _CELL_MAGIC.match(cell)
-    if not magic or magic["name"] not in _WRITES_ITS_BODY:
-        return None
-    body = cell[magic.end() :]
-    return _target(magic), body if body.endswith("\n") else f"{body}\n", bool(_APPEND.search(magic["arguments"]))
+    return _written_file(magic) if magic and magic["name"] in _WRITES_ITS_BODY else None
 
 
 def captured_as(cell: str) -> tuple[str, int] | None:
@@ -137,9 +134,11 @@ def captured_as(cell: str) -> tuple[str, int] | None:
     return (names[0], magic["above"].count("\n")) if magic and names and magic["name"] == "capture" else None
 
 
-def _target(magic: re.Match[str]) -> str:
+def _written_file(magic: re.Match[str]) -> tuple[str, str, bool]:
     name = _APPEND.sub("", magic["arguments"]).strip().strip("\"'").replace("\\", "/").removeprefix("./")
-    return name.removeprefix("/content/")  # Colab's working folder
+    name = name.removeprefix("/content/")  # Colab's working folder
+    body = magic.string[magic.end() :]
+    return name, body if body.endswith("\n") else f"{body}\n", bool(_APPEND.search(magic["arguments"]))
 
 
 def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> str:
@@ -149,7 +148,7 @@ def _cell_code(cell: str, place: Callable[[], Source], unpacked: Unpacked) -> st
     headers, start = [], 0
     while magic := _CELL_MAGIC.match(cell, start):
         if magic["name"] in _WRITES_ITS_BODY:
-            _write(magic, cell[magic.end() :], place(), unpacked.written)
+            _write(magic, place(), unpacked.written)
             return ""
         if magic["name"] not in _RUNS_ITS_BODY:
             unpacked.not_run.append((f"a %%{magic['name']} cell", cell[magic.end() :]))
@@ -164,11 +163,9 @@ def _in_working_folder(code: str) -> str:
     return _COLAB_FOLDER.sub("./", code)
 
 
-def _write(magic: re.Match[str], body: str, place: Source, written: list[tuple[str, Source]]) -> None:
+def _write(magic: re.Match[str], place: Source, written: list[tuple[str, Source]]) -> None:
     """Add the file of a `%%writefile` cell to `written`. Empty lines at its top keep the cell's line numbers."""
-    name = _target(magic)
-    body = body if body.endswith("\n") else f"{body}\n"
-    appends = _APPEND.search(magic["arguments"])
+    name, body, appends = _written_file(magic)
     if name.lower().endswith(".py"):
         body = retyped(body) if appends else tidy_script(body)
     if name.lower().endswith(DATA_SUFFIXES):

@@ -35,6 +35,11 @@ def is_package_path(key: str) -> bool:
     return not key.startswith(".")
 
 
+def package_part(files: Mapping[str, Source]) -> dict[str, Source]:
+    """Those of some work's files that lie in a package."""
+    return {key: source for key, source in files.items() if is_package_path(key)}
+
+
 def is_importable(path: str) -> bool:
     """Whether an import statement could name this file."""
     return path.endswith(".py") and all(map(str.isidentifier, path.removesuffix(".py").split("/")))
@@ -65,7 +70,12 @@ def absolute(module: str, package: str) -> str:
 
 def imported_names(package: str, text: str) -> Iterator[str]:
     """Every module that the imports of some code in a package could load, with the packages above it."""
-    for each in scan(text).imports:
+    return modules_of(scan(text).imports, package)
+
+
+def modules_of(imports: Iterable[Import], package: str) -> Iterator[str]:
+    """As `imported_names`, for imports that have been found already."""
+    for each in imports:
         module = absolute(each.module, package)
         yield from with_parents(module)
         yield from (f"{module}.{name}".lstrip(".") for name in each.names)

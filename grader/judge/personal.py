@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def signed_name(exercise: Exercise, work: Work) -> str:
     """The name from which this work's personal inputs are drawn, if it has any."""
-    if ".yaml" not in work.files or not (exercise.folder / PERSONAL).is_file():
+    if ".yaml" not in work.files or not exercise.is_personal:
         return ""
     from grader.formats.answers import read_answers
 
@@ -24,7 +24,7 @@ def signed_name(exercise: Exercise, work: Work) -> str:
 
 def personal_statement(course: Course, exercise: Exercise, work: Work, modules: "CourseModules | None" = None) -> str:
     """The personal inputs as Markdown; empty if the exercise has none."""
-    if not (exercise.folder / PERSONAL).is_file():
+    if not exercise.is_personal:
         return ""
     if not (name := signed_name(exercise, work)):
         return f"Write your name after `student:` in `{exercise.id}.yaml` to see your personal question."

@@ -18,7 +18,7 @@ from grader.course.model import (
 from grader.course.pictures import illustrations
 from grader.course.yamlfile import LOADER
 from grader.errors import UserError
-from grader.formats.packages import ImportGraph, is_package_path, plugin_imports
+from grader.formats.packages import ImportGraph, package_part, plugin_imports
 from grader.formats.python_source import parsed_imports
 from grader.text import decode
 from grader.workspace.stubs import stub_files
@@ -43,7 +43,7 @@ def public_course(selection: Selection) -> Tree:
 
 def _tested_modules(exercise: Exercise) -> list[str]:
     """The given modules that the checks lead to. They tell a workspace which exercises of a package are begun."""
-    stubs = {key: source for key, source in solutions.stub(exercise).items() if is_package_path(key)}
+    stubs = package_part(solutions.stub(exercise))
     return list(ImportGraph(stubs).reached(exercise.imports_of_checks(hidden=True)))
 
 

@@ -1,6 +1,6 @@
 """All that an exercise asks, as Markdown."""
 
-from grader.course.model import PERSONAL, Course, Exercise
+from grader.course.model import Course, Exercise
 from grader.workspace.place import workspace_folder
 
 
@@ -16,7 +16,7 @@ def statement(exercise: Exercise) -> str:
 
 def personal_inputs(course: Course, exercise: Exercise) -> str:
     """The inputs that follow from the name in the student's answers, if the exercise has any."""
-    if not (exercise.folder / PERSONAL).is_file():
+    if not exercise.is_personal:
         return ""
     from grader.judge.personal import personal_statement
     from grader.submissions.students import read_workspace

@@ -4,11 +4,11 @@ import json
 import zlib
 from typing import Any
 
-from grader.course.model import PERSONAL, Exercise, Selection
+from grader.course.model import Exercise, Selection
 from grader.course.pictures import embedded
 from grader.course.solutions import stub as stub_sources
 from grader.formats.given_text import WORKBOOK_HANDING_IN, WORKBOOK_INTRODUCTION, WORKBOOK_PERSONAL, workbook_heading
-from grader.formats.packages import ImportGraph, is_package_path
+from grader.formats.packages import ImportGraph, package_part
 from grader.text import decode
 from grader.workspace.statements import statement
 from grader.workspace.stubs import stub_files
@@ -59,7 +59,7 @@ def _answer_files(selection: Selection) -> dict[str, dict[str, bytes]]:
     placed: set[str] = set()
     for hidden in (False, True):
         for exercise in (each for each in selection.exercises if each.package):
-            graph = ImportGraph({key: source for key, source in stub_sources(exercise).items() if is_package_path(key)})
+            graph = ImportGraph(package_part(stub_sources(exercise)))
             reached = graph.reached(exercise.imports_of_checks(hidden=hidden)).values()
             files = {each.source.file: each.source.text.encode() for each in reached if each.source.text.strip()}
             answers[exercise.id] |= {name: text for name, text in files.items() if name not in placed}
@@ -70,7 +70,7 @@ def _answer_files(selection: Selection) -> dict[str, dict[str, bytes]]:
 def _exercise_cells(exercise: Exercise, answers: dict[str, bytes]) -> list[dict[str, Any]]:
     heading = workbook_heading(exercise.title, exercise.id, exercise.level)
     cells = [_text(f"{heading}\n\n{embedded(statement(exercise), exercise)}")]
-    if (exercise.folder / PERSONAL).is_file():
+    if exercise.is_personal:
         cells.append(_text(WORKBOOK_PERSONAL))
     cells += [_answer_cell(name, decode(data)) for name, data in answers.items()]
     return [*cells, _code(f"%eigengrade check {exercise.id}")]

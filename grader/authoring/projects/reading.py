@@ -12,11 +12,10 @@ from grader.formats.coding import declared_text
 from grader.formats.packages import (
     INIT,
     ImportGraph,
-    absolute,
     is_importable,
     module_name,
+    modules_of,
     plugin_imports,
-    with_parents,
 )
 from grader.formats.python_source import Import, scan
 from grader.record import Source
@@ -135,11 +134,7 @@ class Project:
         return ImportGraph({key: Source(name, self.texts[name]) for name, key in own.items()})
 
     def _modules_asked_for(self, name: str) -> list[str]:
-        modules = []
-        for each in self._imports(name):
-            module = absolute(each.module, self.package_of(name))
-            modules += [*with_parents(module), *(f"{module}.{imported}".lstrip(".") for imported in each.names)]
-        return modules
+        return list(modules_of(self._imports(name), self.package_of(name)))
 
     def _imports(self, name: str) -> list[Import]:
         text = self.texts[name]

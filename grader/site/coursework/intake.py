@@ -5,13 +5,14 @@ Where `grade` would hold a mark because it can't tell what is meant, the site as
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
 
 from grader.course import solutions
-from grader.course.model import PERSONAL, Course, Exercise
+from grader.course.model import Course, Exercise
 from grader.digests import digest
 from grader.formats.kinds import TYPED_SUFFIXES
-from grader.formats.packages import ImportGraph, is_package_path, module_name, with_parents
+from grader.formats.packages import ImportGraph, is_package_path, module_name, package_part, with_parents
 from grader.formats.stubs import is_unwritten_text
 from grader.judge.personal import signed_name
 from grader.record import Source
@@ -45,7 +46,7 @@ class Intake:
         A module that the checks import and that has no stub begins empty.
         """
         if exercise.package and exercise.id not in self._packages:
-            stubs, right = (_in_package(each(exercise)) for each in (solutions.stub, solutions.reference))
+            stubs, right = (package_part(each(exercise)) for each in (solutions.stub, solutions.reference))
             wanted = exercise.imports_of_checks(hidden=True)
             named = {module for each in wanted for module in with_parents(each)}
             to_write = [each.path for each in ImportGraph(right).reached(wanted).values()]
@@ -60,7 +61,7 @@ class Intake:
         if exercise.id not in self._stubs:
             self._stubs[exercise.id] = {name: decode(content) for name, content in stub_files(exercise).items()}
         files = dict(self._stubs[exercise.id])
-        if _is_personal(exercise) and (answers := f"{exercise.id}.yaml") in files:
+        if exercise.is_personal and (answers := f"{exercise.id}.yaml") in files:
             line = f"student: {_MEANS_SOMETHING_IN_YAML.sub(' ', person.signed_name).strip()}"
             signed, count = _STUDENT_LINE.subn(line, files[answers], count=1)
             files[answers] = signed if count else f"{line}\n{signed}"
@@ -83,7 +84,7 @@ class Intake:
             if is_unwritten_text(work.files[suffix].text, starting.get(exercise.id + suffix, "")):
                 del work.files[suffix]
         is_signed = name_key(signed_name(exercise, work)) == name_key(person.signed_name)
-        if _is_personal(exercise) and ".yaml" in work.files and not is_signed:
+        if exercise.is_personal and ".yaml" in work.files and not is_signed:
             raise UnfitWork(
                 f"Your personal inputs follow from your name. Write `student: {person.signed_name}` in "
                 f"{work.files['.yaml'].file}, and check that your answers are for those inputs."
@@ -110,14 +111,6 @@ def _graded(source: Source) -> object:
     return source.text.rstrip("\n"), [first_line for _, first_line in source.cells], source.is_notebook
 
 
-def _in_package(files: solutions.Files) -> solutions.Files:
-    return {key: source for key, source in files.items() if is_package_path(key)}
-
-
-def _is_personal(exercise: Exercise) -> bool:
-    return (exercise.folder / PERSONAL).is_file()
-
-
 def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Collection[str]) -> None:
     """Give `work` the files that the student chose, or ask which are meant."""
     doubt = doubt.removesuffix(KEEP_ONE).replace(OR_OVERRIDE, ".").strip()
@@ -126,20 +119,20 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
         doubt += f" A file that is your answer must be named {' or '.join(lacking)}."
     if doubt and not found.files:
         raise UnfitWork(doubt)
-    if len(packages := dict(_package_versions(found))) > 1:
-        meant = packages[chosen(list(packages), choices, f"Which of these is your answer? {doubt}".strip())]
-        work.files = {key: each for key, each in work.files.items() if not is_package_path(key)} | _in_package(
-            meant.files
-        )
+    which = f"Which of these is your answer? {doubt}".strip()
+    if len(packages := _package_versions(found)) > 1:
+        meant = packages[chosen(list(packages), choices, which)]
+        outside = {key: each for key, each in work.files.items() if not is_package_path(key)}
+        work.files = outside | package_part(meant.files)
         work.helpers, work.others, work.notes = meant.helpers, meant.others, []
     if exercise.notebook and found.rivals:  # its code and its written answers go together
         notebooks = {each.files[".py"].file: each for each in (*found.rivals, found)}
-        meant = notebooks[chosen(sorted(notebooks), choices, f"Which of these is your answer? {doubt}".strip())]
+        meant = notebooks[chosen(sorted(notebooks), choices, which)]
         work.files, work.helpers, work.pictures, work.notes = dict(meant.files), meant.helpers, meant.pictures, []
     for suffix in (key for key in found.files if not (is_package_path(key) or exercise.notebook)):
-        versions = dict(_versions(found, suffix))
+        versions = _versions(found, suffix)
         if len(versions) > 1:
-            meant = versions[chosen(list(versions), choices, f"Which of these is your answer? {doubt}".strip())]
+            meant = versions[chosen(list(versions), choices, which)]
             work.files[suffix], work.notes = meant.files[suffix], []  # the notes speak of the rivals
             work.helpers = meant.helpers if suffix == ".py" else work.helpers
     if doubt and not found.rivals:
@@ -147,31 +140,39 @@ def _settle(exercise: Exercise, work: Work, found: Work, doubt: str, choices: Co
         chosen([graded], choices, f"{doubt} Is this all of your answer?")
 
 
-def _package_versions(work: Work) -> Iterator[tuple[str, Work]]:
-    """Yield the work and each rival that has another version of the package, named by the files that differ."""
+def _package_versions(work: Work) -> dict[str, Work]:
+    """The work and each rival that has another version of the package, named by the files that differ."""
 
     def sources(version: Work) -> list[Source]:
-        return [*_in_package(version.files).values(), *version.helpers.values()]
+        return [*package_part(version.files).values(), *version.helpers.values()]
 
-    if not (work.rivals and _in_package(work.files)):
-        return
-    versions = [work, *(rival for rival in work.rivals if sources(rival) != sources(work))]
-    names: list[str] = []
-    for version in versions:
+    def name(version: Work) -> str:
         own = [each for each in sources(version) if not all(each in sources(other) for other in versions)]
-        names.append(name := listing([each.file for each in own or sources(version)], 3))
-        yield (name if names.count(name) == 1 else f"{name} (version {names.count(name)})"), version
+        return listing([each.file for each in own or sources(version)], 3)
+
+    if not (work.rivals and package_part(work.files)):
+        return {}
+    versions = [work, *(rival for rival in work.rivals if sources(rival) != sources(work))]
+    return _by_name(versions, name)
 
 
-def _versions(work: Work, suffix: str) -> Iterator[tuple[str, Work]]:
-    """Yield the work and each rival that differs from it in this kind of file, under a name that tells them apart."""
+def _versions(work: Work, suffix: str) -> dict[str, Work]:
+    """The work and each rival that differs from it in this kind of file, named by that file and its helpers."""
 
     def sources(version: Work) -> list[object]:
         return [version.files[suffix], version.helpers if suffix == ".py" else None]
 
-    names: list[str] = []
-    for version in (work, *(rival for rival in work.rivals if sources(rival) != sources(work))):
+    def name(version: Work) -> str:
         helpers = version.helpers.values() if suffix == ".py" else ()
-        name = " with ".join(source.file for source in (version.files[suffix], *helpers))
-        names.append(name)
-        yield (name if names.count(name) == 1 else f"{name} (version {names.count(name)})"), version
+        return " with ".join(source.file for source in (version.files[suffix], *helpers))
+
+    return _by_name([work, *(rival for rival in work.rivals if sources(rival) != sources(work))], name)
+
+
+def _by_name(versions: list[Work], name_of: Callable[[Work], str]) -> dict[str, Work]:
+    """Name each version, and number those whose name is taken."""
+    named, uses = {}, Counter[str]()
+    for version in versions:
+        uses[name := name_of(version)] += 1
+        named[name if uses[name] == 1 else f"{name} (version {uses[name]})"] = version
+    return named

@@ -9,7 +9,6 @@ from django.utils.crypto import salted_hmac
 from markupsafe import Markup
 from msgspec import Struct
 
-from grader.course.model import PERSONAL
 from grader.course.parts import parts
 from grader.course.pictures import data_urls
 from grader.course.worked import has_worked_solution, worked_solution
@@ -51,7 +50,7 @@ def exercise_page(context: ExerciseContext) -> HttpResponse:
     html = context.html(
         "exercise",
         statement=_with_headings_from(3, typeset_statement(exercise)),
-        is_personal=(exercise.folder / PERSONAL).is_file() and f"{exercise.id}.yaml" in blank,
+        is_personal=exercise.is_personal and f"{exercise.id}.yaml" in blank,
         sections=typed_answers.sections_of(blank.get(f"{exercise.id}.yaml", "")),
         worth=_question_points(context),
         parts=parts(exercise),
