@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from grader.authoring.nbgrader.borrowing import UNPARSABLE, Borrowings, bound_in, names_in, parsed
+from grader.authoring.nbgrader.dependencies import UNPARSABLE, Dependencies, bound_in, names_in, parsed
 from grader.authoring.nbgrader.notebook import SourceCell
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.formats.cells import Role
@@ -44,7 +44,7 @@ class CheckWriter:
     def __init__(self, notebook: str, cells: list[SourceCell], modules: Mapping[str, str]) -> None:
         self.notes: list[str] = []
         self._notebook, self._cells = notebook, cells
-        self._borrowings = Borrowings(cells, modules)
+        self._dependencies = Dependencies(cells, modules)
         self._trees = [parsed(cell_code(each.tested)) for each in cells if each.given.role is Role.TEST]
         self._mentioned = set().union(*map(names_in, self._trees))
         self._api = "notebook_cells" if "notebook" in self._mentioned else "notebook"
@@ -72,7 +72,7 @@ class CheckWriter:
         return {file: self._module(file, own) for file, own in tests.items() if own}
 
     def _module(self, file: str, tests: list[_Test]) -> str:
-        imports, helpers = self._borrowings.for_tests([parsed(each.code) for each in tests], self._trees)
+        imports, helpers = self._dependencies.for_tests([parsed(each.code) for each in tests], self._trees)
         ours = ["import pytest", "from grader import notebook" + f" as {self._api}" * (self._api != "notebook")]
         opening = _OPENINGS[file].format(self._notebook)
         top = f'"""{opening}{chr(10) * (chr(10) in opening)}"""\n\n' + "\n".join(dict.fromkeys([*imports, *ours]))
@@ -119,7 +119,7 @@ class CheckWriter:
         for node in _outside_functions(tree):
             match node:
                 case ast.Import() | ast.ImportFrom() if re.search(r"\bnose\b|\*|__future__", ast.unparse(node)):
-                    statements = self._borrowings.statements(node, self._mentioned, whole=True)
+                    statements = self._dependencies.statements(node, self._mentioned, whole=True)
                     yield _Edit(node, "; ".join(statements) or "pass")
                 case ast.Call(ast.Name("locals" | "vars" | "dir"), [], []):
                     yield _Edit(node, "globals()")

@@ -16,9 +16,9 @@ import yaml
 from msgspec import Struct
 
 from grader.authoring import wording
-from grader.authoring.nbgrader.borrowing import parsed
 from grader.authoring.nbgrader.checks import CheckWriter
 from grader.authoring.nbgrader.config import read_config
+from grader.authoring.nbgrader.dependencies import parsed
 from grader.authoring.nbgrader.gradebook import read_gradebook
 from grader.authoring.nbgrader.notebook import OtherLanguage, SourceNotebook, WrittenQuestion
 from grader.course.loading import is_free_name

@@ -20,11 +20,11 @@ from grader.judge.checks import expect
 from grader.judge.checks.mismatch import PartialCredit
 from grader.judge.notebook import route
 from grader.judge.notebook.folder import Folder
-from grader.judge.notebook.kinds import class_built_ins, of_its_own_kind
 from grader.judge.notebook.namespace import Namespace
 from grader.judge.notebook.route import Route, Test, top_level, with_globals
 from grader.judge.notebook.seeds import SharedSeeds
 from grader.judge.notebook.snapshots import snapshot
+from grader.judge.notebook.type_checks import class_built_ins, with_original_type
 from grader.judge.runners.cases import CaseRunner
 from grader.judge.verdicts import SKIPS
 from grader.record import Source
@@ -45,7 +45,7 @@ class Session(Route):
         self._given = given
         self._seeds = SharedSeeds(self._kernel, is_reference=is_reference)
         self._built_ins = class_built_ins(remote.may)
-        remote.objects.from_data = of_its_own_kind
+        remote.objects.from_data = with_original_type
         self._space = self._new_namespace()
         self._folder: Folder | None = None
         self._profile = CellProfile()

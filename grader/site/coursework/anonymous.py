@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.record import Check, ExerciseResult
-from grader.site.coursework.marking import Student
+from grader.site.coursework.questions import Student
 
 HIDDEN = "[name]"
 SHORTEST_ID = 5  # a shorter one, such as `100`, is more likely a number in the answer

@@ -6,7 +6,7 @@ from grader.marking import Rubric
 from grader.site.coursework import changes, markings, typed
 from grader.site.coursework.answers import human_mark
 from grader.site.coursework.changes import ItemPoints
-from grader.site.coursework.marking import Question
+from grader.site.coursework.questions import Question
 from grader.site.coursework.refusals import NotFound, Refused
 from grader.site.store.models import Person
 

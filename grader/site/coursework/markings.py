@@ -13,8 +13,8 @@ from grader.marks import mark_text
 from grader.record import HumanMark, rounded
 from grader.site.coursework import typed
 from grader.site.coursework.answers import human_mark
-from grader.site.coursework.marking import Question
 from grader.site.coursework.marks import AssignmentMark
+from grader.site.coursework.questions import Question
 from grader.site.coursework.refusals import Conflict, NotFound, Refused
 from grader.site.store.models import Marking, Person
 from grader.site.store.packing import unpack_answers

@@ -17,7 +17,7 @@ from grader.course.model import Course
 from grader.errors import UserError
 from grader.record import ExerciseResult, Record
 from grader.site.coursework.answers import human_mark, markings_in_force
-from grader.site.coursework.marking import Item, Stage, Student
+from grader.site.coursework.questions import Item, Stage, Student
 from grader.site.coursework.refusals import Conflict, Refused
 from grader.site.coursework.terms import ClassTerms
 from grader.site.store.models import Upload

@@ -14,8 +14,8 @@ from grader.record import Check, ExerciseResult, Source
 from grader.site.coursework import markings, typed
 from grader.site.coursework.anonymous import without_names
 from grader.site.coursework.claims import Marker
-from grader.site.coursework.marking import EqualAnswers, Stage
 from grader.site.coursework.markings import Entry, MarkedMeanwhile
+from grader.site.coursework.questions import EqualAnswers, Stage
 from grader.site.coursework.refusals import Conflict
 from grader.site.web.marking.context import QuestionContext, colleagues_at
 from grader.site.web.responses import json, rendered, wants_page

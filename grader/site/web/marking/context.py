@@ -8,8 +8,8 @@ from django.http import HttpResponse
 
 from grader.site.coursework import markings
 from grader.site.coursework.claims import Marker, QuestionClaims
-from grader.site.coursework.marking import Question
 from grader.site.coursework.markings import Entry
+from grader.site.coursework.questions import Question
 from grader.site.coursework.refusals import Conflict, NotFound
 from grader.site.web.marking import sources
 from grader.site.web.responses import page

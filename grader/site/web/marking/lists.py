@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from grader.site.coursework import markings
 from grader.site.coursework.anonymous import without_names
 from grader.site.coursework.claims import Marker
-from grader.site.coursework.marking import EqualAnswers, Progress, Question
+from grader.site.coursework.questions import EqualAnswers, Progress, Question
 from grader.site.web.marking import sources
 from grader.site.web.marking.context import NO_ITEM, QuestionContext, address_of, colleagues_at
 from grader.site.web.responses import page

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
-from grader.site.coursework import marking
-from grader.site.coursework.marking import Item, Question
+from grader.site.coursework.questions import Item, Question, by_question, handed_in
 from grader.site.coursework.terms import ClassTerms
 from grader.site.web.site import Request, Site
 
@@ -12,7 +11,7 @@ from grader.site.web.site import Request, Site
 Source = Callable[[Site, ClassTerms, datetime], Iterable[Item]]
 
 SOURCES: list[Source] = [
-    lambda site, class_terms, now: marking.handed_in(site.totals, class_terms, now),
+    lambda site, class_terms, now: handed_in(site.totals, class_terms, now),
     lambda site, class_terms, now: site.uploads.answers(class_terms),
 ]
 
@@ -21,4 +20,4 @@ def questions(request: Request, assignment: str) -> list[Question]:
     """An assignment's questions and theorems, with the answers from every source."""
     class_terms = ClassTerms(request.site.course, assignment)
     items = (item for source in SOURCES for item in source(request.site, class_terms, request.time))
-    return marking.questions(class_terms, items)
+    return by_question(class_terms, items)

@@ -7,7 +7,7 @@ from typing import Any
 from grader.sandbox import Handle, is_handle, librarys_class
 
 
-def of_its_own_kind(classes: list[str], data: Any) -> Any:
+def with_original_type(classes: list[str], data: Any) -> Any:
     """Rebuild what students often give in place of a list or an array, so that it doesn't pass for one."""
     match classes:
         case ["builtins.dict_keys", *_]:

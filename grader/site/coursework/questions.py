@@ -113,7 +113,7 @@ class Question:
         return Progress(len(self.answers) - len(waiting), len(self.answers), may_change, students)
 
 
-def questions(class_terms: ClassTerms, items: Iterable[Item]) -> list[Question]:
+def by_question(class_terms: ClassTerms, items: Iterable[Item]) -> list[Question]:
     """Gather items under an assignment's questions and theorems. One whose question has gone is left out."""
     found = {
         (name, check_id): Question(class_terms.name, class_terms.course.exercises[name], check_id, rubric)

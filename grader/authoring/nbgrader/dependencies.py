@@ -44,8 +44,8 @@ def names_in(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-class Borrowings:
-    """What one notebook's tests can borrow. `modules` has the text of the assignment's own modules, by name."""
+class Dependencies:
+    """A notebook's imports and helpers. `modules` has the text of the assignment's own modules, by name."""
 
     def __init__(self, cells: Iterable[SourceCell], modules: Mapping[str, str]) -> None:
         self._modules = {name: parsed(text) for name, text in modules.items()}
