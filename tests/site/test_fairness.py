@@ -27,7 +27,7 @@ TWO_MORE_CASES = """
         assert not centre(np.ones((rows, 2))).any()
 """
 NAPS = "import time\n" + RIGHT + "\ntime.sleep({})\n"
-# Asleep, so that the tests cost no CPU time. The limit is then twice as long.
+# Asleep, so that the tests cost no CPU time. The reference naps too, so each case may sleep for twice the limit.
 HANGS = "import time\n" + RIGHT.replace("def centre(X):\n", "def centre(X):\n    time.sleep(20)\n")
 LOOPS_ONCE = RIGHT.replace("def centre(X):\n", "def centre(X):\n    for _ in range(10**9 * (len(X) == 2)): pass\n")
 
@@ -35,6 +35,7 @@ LOOPS_ONCE = RIGHT.replace("def centre(X):\n", "def centre(X):\n    for _ in ran
 def course_in(folder):
     exercise = f"title: Spread\nlimits: {{seconds: {SECONDS}, memory_mb: 256}}\n"
     extra = {"exercises/spread/exercise.yaml": exercise, "exercises/spread/test_public.py": TWO_MORE_CASES}
+    extra["solutions/spread/spread.py"] = NAPS.format(0.001)
     return site_course(folder / "course", extra, week=f"{OPEN}, attempts: 50")
 
 

@@ -25,10 +25,11 @@ from grader.sandbox.guest.logs import logged
 from grader.sandbox.guest.packages import PackageImporter, defining_names
 from grader.sandbox.guest.patches import Surroundings
 from grader.sandbox.guest.script import run_script
+from grader.sandbox.guest.sleeping import Sleep, skip_pauses
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.links import Crossing, Links
-from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, clean
+from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, Sleeping, clean
 from grader.sandbox.protocol.nesting import more_stack
 from grader.sandbox.protocol.operations import ABOUT_COPIES, OPERATIONS, ErrorParts, is_exception
 from grader.sandbox.protocol.requests import MAX_THREADS
@@ -37,6 +38,7 @@ from grader.sandbox.protocol.wire import LIST, TOO_BIG, TOO_DEEP, TUPLE, Packer,
 
 _exit = os._exit
 _output, _errors = Output("stdout"), Output("stderr")
+_sleep = Sleep()
 _AS_IT_IS = contextlib.nullcontext()
 
 
@@ -47,6 +49,7 @@ def prepare(scratch: str) -> None:
     copy_builtins()
     fix_unseeded_generators()
     fix_empty_arrays()
+    _sleep.install()
     gc.freeze()  # a collection in a child would copy every page that it looks at
     gc.enable()
     sys.dont_write_bytecode = True
@@ -100,6 +103,8 @@ class Child:
         if load.script_seconds:
             run_script(load, self._send)
             return
+        _sleep.announce = lambda seconds: self._unpatched(lambda: self._send(Sleeping(seconds)))
+        skip_pauses()
         self._load(load)
         while isinstance(request := self._inbox.receive(), Do):
             self._send(self._do(request))

@@ -15,19 +15,28 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from grader.sandbox.host.waiting import USED_UP, Waiting
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
-from grader.sandbox.protocol.messages import Flooding
+from grader.sandbox.protocol.messages import Flooding, Sleeping
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.scratch import remove_tree
 
 _TICK = 0.02
-SLEEP_FACTOR = 2  # code may sleep for this many times its CPU limit
+SLEEP_FACTOR = 2  # a case may sleep for this many times its CPU limit, if its run's `Waiting` allows
+_NOT_WAITING = frozenset(b"RDTt")  # the states of a thread that wants a core or the disk, or was stopped from outside
 _STARVED_SECONDS = 600
 _WALL_FACTOR = 3  # where CPU time can't be read
 
 
 class TimeLimitExceeded(Exception):
     """The child used up its time. The text completes "Your code …"."""
+
+
+class WaitedTooLong(TimeLimitExceeded):
+    """The run has used up its allowance for waiting, so the rest of it won't wait long."""
+
+    def __init__(self) -> None:
+        super().__init__(USED_UP)
 
 
 class SandboxDied(Exception):
@@ -64,6 +73,7 @@ class Process(ABC):
         self.on_flood: Callable[[], None] = lambda: None
         self.confine_thread: Callable[[], None] = lambda: None  # gives the calling thread this child's rights
         self.patience = Patience()
+        self.waiting = Waiting()
         self._scratch = scratch
         self._inbox = Inbox(self._read)
 
@@ -78,8 +88,11 @@ class Process(ABC):
 
     def receive(self) -> Message:
         """Wait for the next message. Raises EOFError, Junk or TimeLimitExceeded."""
-        while isinstance(message := self._inbox.receive(), Flooding):
-            self.on_flood()
+        while isinstance(message := self._inbox.receive(), Flooding | Sleeping):
+            if isinstance(message, Flooding):
+                self.on_flood()
+            elif not self.waiting.announce(message.seconds):
+                raise WaitedTooLong
         return message
 
     @abstractmethod
@@ -135,7 +148,7 @@ class Forked(Process):
 
     def exit_code(self) -> int:
         # A child may close the channel and live on; then our own kill must not look like one from outside.
-        self.patience = Patience()
+        self.patience, self.waiting = Patience(), Waiting()
         with contextlib.suppress(TimeLimitExceeded):
             self.allow(0.5)
             while self._states() != b"Z":
@@ -177,8 +190,9 @@ class Forked(Process):
             ready = any(select.select(*wanted, [], 0))
             try:
                 self._poll(idle=remaining > 0 and not ready)
-            except TimeLimitExceeded:
-                self.patience.note_timeout()
+            except TimeLimitExceeded as error:
+                if not isinstance(error, WaitedTooLong):
+                    self.patience.note_timeout()
                 raise
             if ready:
                 return
@@ -186,19 +200,23 @@ class Forked(Process):
     def _poll(self, *, idle: bool) -> None:
         """Raise if the child is past a limit."""
         self._next_poll = time.monotonic() + _TICK
+        states = self._states()  # before the clock, or a child that has just answered could seem not to have run
         now = self._cpu_time()
+        has_run = now > self._counted
         self.patience.spend(now - self._counted)
         self._counted = now
         if now - self._started > self._seconds:
             raise TimeLimitExceeded(f"used more than the {self._seconds:g} s of CPU time allowed")
-        states = self._states()
         if len(states) > 1 + MAX_THREADS:
             raise TimeLimitExceeded(f"started more than {MAX_THREADS} threads")
         # Counting polls, not the clock, so that a suspended or busy machine costs nobody anything.
         self._waited += _TICK
-        if idle and b"R" not in states and b"D" not in states:
+        if idle and _NOT_WAITING.isdisjoint(states):
             self._asleep += _TICK
             self.patience.spend(_TICK)
+            # The allowance is small, so it takes only what is sure: threads that take turns can all seem asleep.
+            if states and not has_run and not self.waiting.see(_TICK):
+                raise WaitedTooLong
         if self._asleep > SLEEP_FACTOR * self._seconds:
             raise TimeLimitExceeded(f"slept or waited for more than {SLEEP_FACTOR * self._seconds:g} s")
         if self._waited > _STARVED_SECONDS + 10 * self._seconds:

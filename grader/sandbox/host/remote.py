@@ -27,6 +27,7 @@ from grader.sandbox.host.process import SLEEP_FACTOR, Process, SandboxDied, Time
 from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
 from grader.sandbox.host.trace import Call, Trace
+from grader.sandbox.host.waiting import ALLOWANCE_SECONDS, Waiting
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import THOROUGH, Crossing
 from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
@@ -34,6 +35,7 @@ from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTE
 
 T = TypeVar("T")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_WAIT = "wait"  # the liberty of a reference that sleeps or waits; only the limit for each case then holds
 _LOST = Incident("error", "The grader failed.")
 _USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 
@@ -77,7 +79,8 @@ class Remote:
         self.first_load: Loaded | None = None
         self._job = job
         self._is_reference = profile is None
-        self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True))
+        self._waiting = Waiting() if self._is_reference or self.may(_WAIT) else Waiting(ALLOWANCE_SECONDS)
+        self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True), self._waiting)
         self._unwritten = unwritten
         self._no_code = no_code
         self._process: Process | None = None
@@ -143,6 +146,8 @@ class Remote:
         with self._one_call:
             self._closed = True
             self._end_child()
+            if self._is_reference and self._waiting.has_waited:
+                self.may(_WAIT)
 
     @contextlib.contextmanager
     def silent(self) -> Iterator[None]:
@@ -430,6 +435,7 @@ class Remote:
         request.expects_data = self.objects.expects_data(origins)
         if request.operation not in ABOUT_COPIES:
             request.seed = call.seed = self.next_seed()
+        self._waiting.begin_call()
         try:
             process.send(request)
             while isinstance(message := process.receive(), Do):

@@ -13,6 +13,7 @@ from grader.sandbox.compiling.splitting import MAX_STATEMENTS
 from grader.sandbox.host import incidents
 from grader.sandbox.host.incidents import Incident, Stop
 from grader.sandbox.host.process import Patience, Process, SandboxDied, TimeLimitExceeded
+from grader.sandbox.host.waiting import Waiting
 from grader.sandbox.protocol import libraries
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import Load, Loaded, Running
@@ -114,7 +115,8 @@ def begin(process: Process, load: Load, seconds: float) -> None:
 class Starter:
     """Starts children for one job, and remembers which statements to leave out."""
 
-    def __init__(self, children: Children, job: Job, on_flood: Callable[[], None]) -> None:
+    def __init__(self, children: Children, job: Job, on_flood: Callable[[], None], waiting: Waiting) -> None:
+        self._waiting = waiting
         self._on_flood = on_flood
         self._children = children
         self._job = job
@@ -217,6 +219,8 @@ class Starter:
 
     def _load(self, process: Process) -> Loaded | None:
         begin(process, replace(self._request, skip=self._left_out()), self._job.seconds)
+        process.waiting = self._waiting  # only now, since importing the libraries may wait too
+        self._waiting.begin_call()
         running: Key | None = None
         is_cut = len(self._given_up) >= _ONLY_NEEDED
         try:
@@ -229,6 +233,7 @@ class Starter:
                     self._reached[message.module] = max(message.index, self._reached.get(message.module, 0))
                 # What has finished before may take nearly four of these, and the rest needs time too.
                 process.allow(self._job.seconds, total=(5 if is_cut else 4) * self._job.seconds)
+                self._waiting.begin_call()
         except (EOFError, Junk, TimeLimitExceeded) as error:
             incident = incident_of(error, process)
             if not running or running in self._given_up or len(self._given_up) >= _GIVE_UP_ALL:

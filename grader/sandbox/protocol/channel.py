@@ -6,14 +6,26 @@ from collections.abc import Callable
 
 import msgspec
 
-from grader.sandbox.protocol.messages import Busy, Do, Done, Ended, Flooding, Load, Loaded, Plotted, Printed, Running
+from grader.sandbox.protocol.messages import (
+    Busy,
+    Do,
+    Done,
+    Ended,
+    Flooding,
+    Load,
+    Loaded,
+    Plotted,
+    Printed,
+    Running,
+    Sleeping,
+)
 
 MAX_MESSAGE = 64 << 20
 _HEADER = struct.Struct("<4sI")
 _MAGIC = b"EG\x00\x01"
 _CHUNK = 1 << 16  # a larger buffer would be mapped and unmapped for every read
 
-Message = Do | Done | Load | Loaded | Running | Flooding | Printed | Plotted | Busy | Ended
+Message = Do | Done | Load | Loaded | Running | Flooding | Sleeping | Printed | Plotted | Busy | Ended
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Message).decode
 

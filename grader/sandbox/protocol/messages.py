@@ -135,6 +135,12 @@ class Flooding(Struct, array_like=True, tag=5):
     """More is being printed than is kept. Said at once, since the call may never return."""
 
 
+class Sleeping(Struct, array_like=True, tag=10):
+    """The child's only thread is about to sleep."""
+
+    seconds: Annotated[float, Meta(gt=0)]
+
+
 class Printed(Struct, array_like=True, tag=6):
     """A script has written to stdout or stderr."""
 
