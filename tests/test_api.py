@@ -9,7 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import psutil
 import pytest
@@ -17,8 +17,10 @@ from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, course_of, eigengrade, reco
 from msgspec import to_builtins
 
 from grader import Grader, GraderFault, UserError, redact
+from grader.record import Source
+from grader.submissions.submission import Work
 
-SLEEPS = "import time\ndef centre(X): time.sleep(30)\nvariances = centre\n"
+SLEEPS = "import threading\ndef centre(X): threading.Event().wait(30)\nvariances = centre\n"
 
 
 @pytest.fixture(scope="module")
@@ -164,6 +166,24 @@ def test_an_exception_gives_up_what_is_unfinished(course):
         futures = [grader.submit("spread", {"spread.py": SLEEPS}) for _ in range(3)]
         raise KeyError
     assert [type(future.exception(5)) for future in futures] == [GraderFault] * 3
+
+
+def test_slow_work_holds_up_none_that_was_sent_to_its_worker_with_it(tmp_path):
+    waits_for_the_rest = f"""
+        import os, time
+        from work import answer
+        def test_it():
+            for _ in range(600 * (answer() == 0)):
+                if os.path.exists({str(tmp_path / "done")!r}): break
+                time.sleep(0.1)
+        """
+    slow = Work({".py": Source("work.py", "def answer(): return 0")})
+    with Grader(course_of(tmp_path, waits_for_the_rest), jobs=2) as grader:
+        futures = grader.submit_work([("work", slow if place == 150 else Work()) for place in range(400)])
+        held_up = futures.pop(150)
+        assert not wait(futures, 50).not_done and not held_up.done()
+        (tmp_path / "done").touch()
+        assert [future.result().decoded().score for future in (*futures, held_up)] == [0] * 399 + [1]
 
 
 def test_a_killed_worker_costs_no_mark(course):

@@ -18,7 +18,7 @@ from grader.machine import usable_cores
 from grader.workers.link import Link
 from grader.workers.processes import Processes
 from grader.workers.warming import Step, WarmUp
-from grader.workers.worker import JudgeSettings, WorkerDied
+from grader.workers.worker import SLOW_CALL_SECONDS, JudgeSettings, WorkerDied
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -29,6 +29,7 @@ Result = TypeVar("Result")
 ATTEMPTS = 4  # an item is given up after this many deaths
 CHUNK_SECONDS = 0.2  # long enough to hide the cost of a message, short enough to share the work evenly
 CHUNK_ITEMS = 16
+STALLED_SECONDS = 2 * SLOW_CALL_SECONDS  # of silence, after which a worker will not go on with its chunk
 CLOSING_SECONDS = 10
 SPARES_PER_JOB = 2
 
@@ -74,6 +75,8 @@ class Pool:
         self._processes = processes or Processes()
         self._changed = threading.Condition()  # guards all that follows
         self._waiting: deque[_Pending] = deque()
+        # What is left of each worker's chunk, and when the first call of that began.
+        self._under_way: dict[Link, tuple[list[_Pending], float]] = {}
         self._warm_ups: list[WarmUp] = []
         self._spares: Pool | None = None
         self._threads: list[threading.Thread] = []
@@ -163,9 +166,9 @@ class Pool:
         while chunk := self._take_chunk(size):
             try:
                 link = link or self._connect()
-                started = time.monotonic()
-                results = link.ask([(call.function, call.item) for call in chunk])
-                pace = len(chunk) / max(time.monotonic() - started, 1e-6)
+                started, count = time.monotonic(), len(chunk)
+                results = self._work_through(link, chunk)
+                pace = count / max(time.monotonic() - started, 1e-6)
                 size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
             except WorkerDied as death:
                 link, size, chunk = None, 1, self._retry(chunk)
@@ -179,6 +182,39 @@ class Pool:
             self._finish(chunk, results)
         if link:
             link.close()
+
+    def _work_through(self, link: Link, chunk: list[_Pending]) -> list[Any]:
+        """Have a worker make calls, and settle them until its last answer. Return the results of what `chunk` has left.
+
+        Calls behind a slow one go back to the queue, so that an endless loop holds up only itself.
+        """
+        requests = [(call.function, call.item) for call in chunk]
+        try:
+            with self._changed:
+                self._under_way[link] = chunk, time.monotonic()
+            result, is_last = link.ask(requests)
+            while not is_last:
+                with self._changed:
+                    call = (
+                        chunk.pop(0) if chunk else None
+                    )  # a worker that was only starved may answer what was put back
+                    self._under_way[link] = chunk, time.monotonic()
+                if call:
+                    settle(call.future, result)
+                result, is_last = link.next_reply()
+            with self._changed:
+                self._put_back_rest(chunk)
+                return [_closed_early() if place else result for place in range(len(chunk))]
+        finally:
+            with self._changed:
+                del self._under_way[link]
+
+    def _put_back_rest(self, chunk: list[_Pending]) -> None:
+        """Move all but a chunk's first call to the front of the queue, unless the pool is closed."""
+        if len(chunk) > 1 and not self._closed:
+            self._waiting.extendleft(reversed(chunk[1:]))
+            del chunk[1:]
+            self._changed.notify_all()
 
     def _finish(self, chunk: list[_Pending], results: list[Any]) -> None:
         with self._changed:
@@ -218,11 +254,14 @@ class Pool:
         """Wait for work. Nothing means that the pool is closed."""
         with self._changed:
             while not self._closed:
+                for others, began in self._under_way.values():
+                    if time.monotonic() - began > STALLED_SECONDS:
+                        self._put_back_rest(others)
                 if chunk := self._next_calls(size) if self._waiting else self._next_step():
                     self._busy += 1
                     return chunk
                 if not self._waiting:
-                    self._changed.wait()
+                    self._changed.wait(SLOW_CALL_SECONDS if self._busy else None)
             return []
 
     def _next_calls(self, size: int) -> list[_Pending]:

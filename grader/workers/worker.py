@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from grader.judge.engine import Judge
 
 Sandbox = Literal["required", "if possible", "off"]
+SLOW_CALL_SECONDS = 0.5  # such a call ends its chunk, whose rest other workers can take
 _SPARE_NICENESS = 12  # a fifteenth of a busy core, so that slow work still ends on a machine that is never idle
 
 
@@ -41,8 +43,9 @@ def send(pipe: IO[bytes], message: object) -> None:
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    """Take the settings, send an empty list when ready, then the results of each chunk of calls.
+    """Take the settings, send an empty list when ready, then answer each chunk of calls.
 
+    An answer is a list of one call's result and whether the chunk ends there.
     After an error in place of a list, the worker ends.
     """
     try:
@@ -72,7 +75,13 @@ def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
         send(replies, [])
         tidy = Tidying()
         while chunk := pickle.load(requests):
-            send(replies, [_result(function, judge, item) for function, item in chunk])
+            for number, (function, item) in enumerate(chunk, 1):
+                started = time.monotonic()
+                result = _result(function, judge, item)
+                is_last = number == len(chunk) or time.monotonic() - started > SLOW_CALL_SECONDS
+                send(replies, [result, is_last])
+                if is_last:
+                    break
             tidy.if_grown()
 
 
