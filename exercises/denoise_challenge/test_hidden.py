@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from denoise_challenge import denoise
@@ -18,7 +20,7 @@ def test_first_level_on_new_matrices(rng):
 def test_whole_numbers(rng):
     """A matrix of integers reaches the first level too, and is left as it was."""
     case = recording(rng, (60, 44), [10, 9], sigma=20.0)
-    case.noisy = case.noisy.round().astype(int)
+    case = replace(case, noisy=case.noisy.round().astype(int))
     given = case.noisy.copy()
     with expect.unchanged(given, "`noisy`"):
         estimate = estimate_of(lambda _, sigma: denoise(given, sigma), case)

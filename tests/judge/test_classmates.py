@@ -105,7 +105,13 @@ def test_what_the_references_run_changed_reaches_no_student_and_no_other_exercis
 @pytest.mark.parametrize(
     "text",
     [
-        "import scipy",
+        "import scipy.stats",
+        "import sklearn\nsklearn.set_config(assume_finite=True)",
+        "from sklearn import config_context",
+        "from sklearn.decomposition import PCA\nPCA.fit = None",
+        "from sklearn.model_selection import cross_val_score\ncross_val_score(model, X, y, n_jobs=2)",
+        "import csv\ncsv.field_size_limit(1)",
+        "import io\nio.open('kept', 'w')",
         "def f():\n    import os",
         "import numpy as np\nnp.seterr(all='raise')",
         "import numpy.linalg\nnumpy.linalg.det = None",
@@ -128,11 +134,10 @@ def test_whatever_is_not_known_to_be_harmless_gets_its_own_process(text):
     assert not leaves_no_state(text, {"work"})
 
 
-def test_plain_numpy_checks_need_no_process_of_their_own():
-    exercises = load_course(REPOSITORY).exercises
-    for name, expected in {"power_pca": True, "digits_pipeline": False}.items():
-        checks = exercises[name].folder.glob("test_*.py")
-        assert CourseModules(exercises[name]).leave_no_state(checks, {"np": "numpy"}) is expected
+def test_the_built_in_checks_need_no_process_of_their_own():
+    for exercise in load_course(REPOSITORY).exercises.values():
+        checks = exercise.folder.glob("test_*.py")
+        assert CourseModules(exercise).leave_no_state(checks, {"np": "numpy"}), exercise.id
 
 
 @pytest.mark.parametrize(

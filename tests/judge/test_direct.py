@@ -9,6 +9,8 @@ import pytest
 from grader.judge.runners.direct import direct_items
 from grader.judge.runners.session import WarmSession
 
+pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnknownMarkWarning")  # a judge's session knows ours
+
 PATH = Path("/course/test_hidden.py")
 PLAIN = """
 test_data = [1, 2]
@@ -31,6 +33,7 @@ NEEDS_PYTEST = [
     "def setup_function(): pass",
     "def pytest_generate_tests(metafunc): pass",
     "pytestmark = pytest.mark.skip",
+    "pytestmark = [pytest.mark.points(2), pytest.mark.parametrize('n', [1])]",
     "def test_a(tmp_path): pass",
     "def test_a(): yield",
     "async def test_a(): pass",
@@ -57,6 +60,15 @@ def test_cases_order_and_labels_are_pytests(tmp_path):
         theirs = [(item.name, item.label(), getattr(getattr(item.node, "callspec", 0), "params", {})) for item in items]
     assert len(theirs) == 24
     assert [(item.name, item.label(), item.node[0]) for item in direct_items(PATH, module)] == theirs
+
+
+@pytest.mark.parametrize("marks", ["pytest.mark.points(2)", "[pytest.mark.needs('test_x'), pytest.mark.points(2)]"])
+def test_a_modules_marks_come_after_a_tests_own(tmp_path, marks):
+    module = module_of(f"pytestmark = {marks}\ndef test_a(): pass\n@pytest.mark.points(3)\ndef test_b(): pass")
+    with closing(WarmSession(tmp_path, frozenset())) as session, session.collected(PATH, module) as items:
+        theirs = [item.marks for item in items]
+    assert [item.marks for item in direct_items(PATH, module)] == theirs
+    assert [mark.args for mark in theirs[1] if mark.name == "points"] == [(3,), (2,)]
 
 
 @pytest.mark.parametrize("source", NEEDS_PYTEST)

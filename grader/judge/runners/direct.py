@@ -21,7 +21,8 @@ from grader.judge.runners.items import FIGURE_PREFIX, Item
 from grader.judge.runners.pytest_internals import is_fixture, parameter_ids, parse_parametrize
 
 _TEST_PREFIXES = ("test", FIGURE_PREFIX)
-_PYTEST_PREFIXES = ("pytest_", "pytestmark", "setup_", "teardown_", "setUp", "tearDown", "Test", "__test__")
+_PYTEST_PREFIXES = ("pytest_", "setup_", "teardown_", "setUp", "tearDown", "Test", "__test__")
+_OUR_MARKS = ("points", "needs")
 _UNUSUAL_CODE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -54,14 +55,24 @@ def direct_items(path: Path, module: ModuleType) -> list[Item] | None:
     """The module's cases in pytest's order, or None if it needs pytest."""
     items: list[Item] = []
     try:
+        shared_marks = _marks_of(module)
         for name, value in vars(module).items():
             if name.startswith(_PYTEST_PREFIXES) or _matters_to_pytest(value):
                 raise _NeedsPytest
             if name.startswith(_TEST_PREFIXES) and callable(value):
-                items += _cases(path, name, value)
+                items += _cases(path, name, value, shared_marks)
     except _NeedsPytest:
         return None
     return items
+
+
+def _marks_of(module: ModuleType) -> list[pytest.Mark]:
+    """The marks that a module gives all its tests."""
+    given = vars(module).get("pytestmark", [])
+    decorators = given if type(given) is list else [given]
+    if not all(type(each) is pytest.MarkDecorator and each.name in _OUR_MARKS for each in decorators):
+        raise _NeedsPytest
+    return [each.mark for each in decorators]
 
 
 def _matters_to_pytest(value: object) -> bool:
@@ -72,14 +83,14 @@ def _matters_to_pytest(value: object) -> bool:
     return is_fixture(value)
 
 
-def _cases(path: Path, name: str, function: Any) -> Iterator[Item]:
+def _cases(path: Path, name: str, function: Any, shared_marks: list[pytest.Mark]) -> Iterator[Item]:
     if type(function) is not FunctionType or function.__dict__.keys() - {"pytestmark"}:
         raise _NeedsPytest
     code = function.__code__
     if code.co_flags & _UNUSUAL_CODE or code.co_posonlyargcount or code.co_kwonlyargcount or function.__defaults__:
         raise _NeedsPytest
-    marks = function.__dict__.get("pytestmark", [])
-    axes = [_Axis(mark) for mark in marks if mark.name not in ("points", "needs")]
+    marks = [*function.__dict__.get("pytestmark", []), *shared_marks]  # the nearest first
+    axes = [_Axis(mark) for mark in marks if mark.name not in _OUR_MARKS]
     given = [each for axis in axes for each in axis.names]
     fixtures = [each for each in code.co_varnames[: code.co_argcount] if each not in given]
     if len(given) + len(fixtures) != code.co_argcount or not all(each in PROVIDERS for each in fixtures):

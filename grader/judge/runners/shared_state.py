@@ -15,8 +15,23 @@ _LIBRARIES = {
     *("numpy", "numpy.linalg", "numpy.random", "numpy.testing", "numpy.fft", "math", "cmath", "random", "fractions"),
     *("collections", "collections.abc", "itertools", "functools", "dataclasses", "copy", "re", "textwrap", "string"),
     *("grader.expect", "grader.figures", "grader.maths.answers", "grader.maths.errors"),
+    *("scipy.linalg", "scipy.optimize", "sklearn.datasets", "sklearn.decomposition", "sklearn.impute", "unicodedata"),
+    *(
+        "sklearn.linear_model",
+        "sklearn.metrics",
+        "sklearn.model_selection",
+        "sklearn.pipeline",
+        "sklearn.preprocessing",
+    ),
 }
-_PYTEST = {"mark", "param", "fixture", "approx", "raises", "warns", "fail", "skip"}
+_PARTS_OF_LIBRARIES = {
+    "pytest": {"mark", "param", "fixture", "approx", "raises", "warns", "fail", "skip"},
+    "contextlib": {"suppress", "nullcontext"},
+    "csv": {"reader", "DictReader", "Sniffer", "Error"},
+    "io": {"StringIO", "BytesIO"},
+    "typing": {"Any", "NamedTuple"},
+}
+_PACKAGES = {"grader", "grader.maths", "scipy", "sklearn"}  # on the way to listed libraries
 # The global generators are seeded anew for each student, so only these have a lasting effect or reach further.
 _SETS_OR_REACHES = re.compile(r"_.*|set.*|reg.*|wraps|update_wrapper|total_ordering|test|suppress_warnings|run.*")
 _BUILTINS = {"setattr", "delattr", "vars", "globals", "eval", "exec", "open", "breakpoint"}
@@ -94,7 +109,7 @@ def _libraries_bound_by(nodes: list[ast.AST]) -> dict[str, str]:
 
 def _is_library(dotted: str) -> bool:
     """Whether this is a listed library, or a package on the way to one."""
-    return dotted in _LIBRARIES or dotted in ("pytest", "grader", "grader.maths")
+    return dotted in _LIBRARIES or dotted in _PARTS_OF_LIBRARIES or dotted in _PACKAGES
 
 
 def _root_of(node: ast.expr) -> str:
@@ -121,6 +136,8 @@ def _is_plain(node: ast.AST) -> bool:
         return is_own or is_read or node.attr in ("__name__", "setflags", "setdefault")
     if isinstance(node, ast.arg):
         return node.arg not in _FIXTURES
+    if isinstance(node, ast.keyword):
+        return node.arg != "n_jobs"  # joblib keeps the processes that it starts
     if isinstance(node, ast.Name):
         return node.id not in _BUILTINS and (not node.id.startswith("__") or node.id in ("__name__", "__file__"))
     return True
@@ -137,8 +154,8 @@ def _is_harmless_use(library: str, node: ast.expr, parents: dict[ast.expr, ast.A
 def _is_harmless(dotted: str) -> bool:
     """Whether this names a function, a class or a constant of one of the listed libraries."""
     module, _, name = dotted.rpartition(".")
-    if module == "pytest":
-        return name in _PYTEST
+    if module in _PARTS_OF_LIBRARIES:
+        return name in _PARTS_OF_LIBRARIES[module]
     if module not in _LIBRARIES or _SETS_OR_REACHES.fullmatch(name):
         return False
     value = getattr(pkgutil.resolve_name(module), name, ModuleType(name))

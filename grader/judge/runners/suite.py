@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import io
 import sys
 import tempfile
@@ -135,7 +136,10 @@ class Suite:
             if path.parent == self.exercise.folder and (hidden or path.name != HIDDEN_CHECKS)
             if any(name in text for name in beyond_numpy)
         )
+        count = len(sys.modules)
         _import_silently(library_imports(own, names))
+        if len(sys.modules) > count:
+            gc.freeze()  # or each full collection would go through all that a library holds
 
     def _leaves_no_state(self, profile: ReferenceProfile) -> bool:
         if self._is_stateless is None:
