@@ -18,7 +18,7 @@ Scored = TypeVar("Scored", Record, ExerciseResult, Check)
 
 def make_record(selection: Selection, submission: Submission, results: Iterable[ExerciseResult]) -> Record:
     """Add up the judge's results, each rescaled to the assignment's points. The arguments are left as they are."""
-    exercises = [_rescaled(result, selection.points(result.id)) for result in results]
+    exercises = [rescaled(selection, result) for result in results]
     if submission.held:
         exercises = [replace(exercise, held=submission.held, pending=False) for exercise in exercises]
     record = Record(
@@ -33,6 +33,21 @@ def make_record(selection: Selection, submission: Submission, results: Iterable[
         flags=submission.flags,
     )
     return totalled(record, exercises)
+
+
+def rescaled(selection: Selection, result: ExerciseResult) -> ExerciseResult:
+    """A result in the points that the assignment gives its exercise."""
+    target, whole = selection.points(result.id), result.max_score + result.hidden_points
+    if target is None or not whole:
+        return result
+    factor = target / whole
+    return replace(
+        result,
+        score=result.score * factor,
+        max_score=result.max_score * factor,
+        hidden_points=result.hidden_points * factor,
+        checks=[replace(each, score=each.score * factor, max_score=each.max_score * factor) for each in result.checks],
+    )
 
 
 def totalled(record: Record, exercises: list[ExerciseResult]) -> Record:
@@ -85,20 +100,6 @@ def overrides_of(record: Record) -> dict[str, Override]:
 def mark_text(value: float, *, exact: bool = False) -> str:
     """Write a mark as 7 or 7.5, never 7.0: to two decimals or, if `exact`, to the record's four."""
     return f"{rounded(value, 4 if exact else 2):.12g}"
-
-
-def _rescaled(result: ExerciseResult, target: float | None) -> ExerciseResult:
-    whole = result.max_score + result.hidden_points
-    if target is None or not whole:
-        return result
-    factor = target / whole
-    return replace(
-        result,
-        score=result.score * factor,
-        max_score=result.max_score * factor,
-        hidden_points=result.hidden_points * factor,
-        checks=[replace(each, score=each.score * factor, max_score=each.max_score * factor) for each in result.checks],
-    )
 
 
 def _rounded(graded: Scored) -> Scored:

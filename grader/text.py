@@ -1,4 +1,4 @@
-"""Decode users' bytes, and reduce their text to words and keys."""
+"""Decode users' bytes, reduce their text to words and keys, and word the parts of messages."""
 
 import contextlib
 import io
@@ -67,3 +67,9 @@ def shorten(text: str, limit: int) -> str:
 def counted(count: int, noun: str) -> str:
     """A number with its noun, which takes an s unless it is 1."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def fenced(code: str, language: str) -> str:
+    """Make a block of code in Markdown, which no backticks in the code can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"

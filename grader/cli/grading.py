@@ -11,6 +11,7 @@ from grader.batch.last_run import LastRun, read_last_run
 from grader.batch.output_folder import OutputFolder
 from grader.batch.result_cache import ResultCache
 from grader.cli import options
+from grader.course.loading import require_outside
 from grader.course.model import Course, Selection
 from grader.errors import UserError
 from grader.workers.processes import Processes
@@ -80,9 +81,7 @@ def _check_places(args: argparse.Namespace, course: Course) -> None:
         options.require_legible(path)
     if out.is_relative_to(args.path.resolve()):
         raise UserError(f"--out {args.out} lies inside the work to be graded, {args.path}. Choose a folder outside it.")
-    for name in ("exercises", "solutions"):
-        if out.is_relative_to((course.root / name).resolve()):
-            raise UserError(f"--out {args.out} lies inside the course's {name}. Choose a folder outside them.")
+    require_outside(course.root, args.out, "--out")
 
 
 def _grader(args: argparse.Namespace, course: Course, last_run: LastRun, processes: Processes) -> Grader:

@@ -62,7 +62,7 @@ def _invite(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from grader.course.loading import load_course
+    from grader.course.loading import load_course, require_outside
     from grader.output.terminal.class_view import class_summary, printable
     from grader.site.store import copies, folder, schema
 
@@ -72,7 +72,7 @@ def _export(args: argparse.Namespace) -> None:
 
     with copies.in_force(args.data) as copy:
         for root in (folder.course_place(args.data, config), copy):
-            folder.require_outside(root, args.out, "--out")
+            require_outside(root, args.out, "--out")
         exported = export(load_course(copy), args.assignment, args.out, args.roster)
     print("\n".join([*map(printable, _remarks(exported)), *class_summary(exported.records, args.out)]))
 

@@ -12,13 +12,12 @@ from grader.addresses import site_address
 from grader.cli import options
 from grader.course.model import Selection
 from grader.errors import UserError
-from grader.marks import finished, make_record
+from grader.marks import rescaled
 from grader.output.explanation import is_done, out_of
 from grader.output.export import github
 from grader.output.terminal.check_view import exercise_lines
 from grader.output.terminal.console import Line, print_lines
 from grader.record import ExerciseResult
-from grader.submissions.submission import Submission
 from grader.workspace.place import handed_out, site_of, work_folder
 from grader.workspace.site_client import Reply, SiteClient
 from grader.workspace.submitting import HandIn, awaited
@@ -91,9 +90,7 @@ def _show(exercise: str, attempt: Reply, selection: Selection) -> int:
         reason = attempt.result.held if attempt.result else attempt.error
         lines, code = [Line(f"{exercise} is handed in, but has no mark yet. {reason}", "yellow")], 3
     else:
-        [result] = finished(
-            make_record(selection, Submission("", ""), [replace(attempt.result, id=exercise)])
-        ).exercises
+        result = rescaled(selection, replace(attempt.result, id=exercise))
         lines, code = exercise_lines(result, "public points" if result.hidden_points else "points"), 0
         lines += [*_from_staff(result), *(Line(f"  {notice}", "yellow") for notice in attempt.notices)]
         if result.hidden_points:

@@ -58,6 +58,13 @@ def load_course(root: Path) -> Course:
     return Course(**asdict(spec), root=root, exercises=exercises)
 
 
+def require_outside(root: Path, path: Path, label: str) -> None:
+    """Refuse a place among a course's files, where it would be taken for a change of the checks."""
+    for name in ("exercises", "solutions"):
+        if path.resolve().is_relative_to((root / name).resolve()):
+            raise UserError(f"{label} {path} lies inside the course's {name}. Choose a place outside them.")
+
+
 def check_exercise_id(exercise_id: str) -> None:
     """Refuse an id that is no free module name, since it is imported as one."""
     if not is_free_name(exercise_id):

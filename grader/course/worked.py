@@ -12,7 +12,7 @@ from grader.course.model import WORKED, Exercise
 from grader.course.parts import sections
 from grader.errors import UserError
 from grader.maths.proof.script import read_scripts
-from grader.text import decode
+from grader.text import decode, fenced
 
 _INCLUDE = re.compile(r"^(?P<indent> *)::: *(?P<name>\S.*?)[ \t]*$", re.MULTILINE)
 _ABOUT_THE_NEXT = re.compile(r"(?:\n(?:#.*)?)++\Z")  # unindented comments after a section
@@ -44,8 +44,7 @@ def _excerpts(exercise: Exercise) -> dict[str, str]:
     for key, source in solutions.reference(exercise).items():
         if (suffix := "." + key.rpartition(".")[2]) in _LANGUAGES:
             for name, text in {source.file: source.text, **_pieces(key, source.text, exercise)}.items():
-                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-                excerpts[name] = excerpts.get(name, "") + f"\n{fence}{_LANGUAGES[suffix]}\n{text.strip()}\n{fence}\n"
+                excerpts[name] = excerpts.get(name, "") + f"\n{fenced(text.strip(), _LANGUAGES[suffix])}\n"
     return excerpts
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from grader.api import Grader
 from grader.course.model import WORKED, Selection
 from grader.marking import checks_worth, question_check_id
-from grader.marks import make_record, mark_text
-from grader.submissions.submission import Submission, Work
+from grader.marks import mark_text, rescaled
+from grader.submissions.submission import Work
 from grader.workspace.handout import public_kit
 from grader.workspace.kit import kit
 from grader.workspace.trees import Tree, read_tree, template, under, zipped
@@ -26,7 +26,7 @@ def written_questions(selection: Selection) -> WrittenQuestions | None:
         return None
     with Grader(selection.course, jobs=1, sandbox="if possible") as grader:
         futures = grader.submit_work([(exercise.id, Work()) for exercise in selection.exercises])
-        results = make_record(selection, Submission("", ""), [each.result().decoded() for each in futures]).exercises
+        results = [rescaled(selection, each.result().decoded()) for each in futures]
     lines = [
         f"  {exercise.id}, {name}: {mark_text(check.max_score)} points"
         for exercise, result in zip(selection.exercises, results, strict=True)

@@ -26,6 +26,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 from msgspec import Struct
 
+from grader.course.loading import require_outside
 from grader.errors import UserError
 from grader.files import atomic_writer, course_files, write_file
 from grader.site.store import copies, database, folder, schema
@@ -102,7 +103,7 @@ def restore(file: Path, data: Path, database_url: str) -> Manifest:
 def _refuse_wrong_place(file: Path, course_root: Path, config: SiteConfig) -> None:
     if not file.parent.is_dir() or file.is_dir():
         raise UserError(f"Can't write {file}. Name a file in a folder that exists.")
-    folder.require_outside(course_root, file, "The file")
+    require_outside(course_root, file, "The file")
     if file.exists() and _site_in(file) != config.id:
         raise UserError(f"{file} exists, and is not a backup of this site. Choose another name.")
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.addresses import is_loopback, origin, site_address
 from grader.api import Grader
-from grader.course.loading import COURSE_FILE, find_course, load_course, select
+from grader.course.loading import COURSE_FILE, find_course, load_course, require_outside, select
 from grader.course.model import Course, CourseSpec
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
@@ -112,7 +112,7 @@ def _course(request: ServeRequest, config: SiteConfig) -> Course:
     else:
         course = load_course(find_course(request.course, handouts=False))
     select(course)  # refuses one with no exercises
-    folder.require_outside(course.root, request.data, "--data")
+    require_outside(course.root, request.data, "--data")
     return course
 
 

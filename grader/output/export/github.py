@@ -2,7 +2,6 @@
 
 import html
 import os
-import re
 from collections.abc import Iterator
 
 from grader.marks import mark_text
@@ -19,7 +18,7 @@ from grader.output.explanation import (
 )
 from grader.output.terminal.console import inert
 from grader.record import Check, ExerciseResult, Record, redact
-from grader.text import shorten
+from grader.text import fenced, shorten
 
 MOST_ANNOTATIONS = 10  # GitHub shows no more errors for one step
 ANNOTATION_LENGTH = 3000
@@ -95,6 +94,4 @@ def _escaped(text: str) -> str:
 
 
 def _verbatim(text: str) -> str:
-    text = shorten(inert(text), DETAIL_LENGTH)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return fenced(shorten(inert(text), DETAIL_LENGTH), "text")

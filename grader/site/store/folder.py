@@ -86,13 +86,6 @@ def course_entry(folder: Path, root: Path) -> str:
     return str(root.relative_to(folder.resolve()) if root.is_relative_to(folder.resolve()) else root)
 
 
-def require_outside(root: Path, path: Path, label: str) -> None:
-    """Refuse a place among a course's files, where it would be taken for a change of the checks."""
-    for name in ("exercises", "solutions"):
-        if path.resolve().is_relative_to((root / name).resolve()):
-            raise UserError(f"{label} {path} lies inside the course's {name}. Choose a place outside them.")
-
-
 def contents(folder: Path) -> set[str]:
     """The names in a folder that may not exist yet, but for those that a system puts there."""
     if folder.exists() and not folder.is_dir():

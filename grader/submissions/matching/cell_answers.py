@@ -1,7 +1,5 @@
 """Take the answers that a person marks from the cells of a student's notebook."""
 
-import re
-
 from grader.formats.cells import Cell
 from grader.formats.written import sheet_text
 from grader.record import Source
@@ -12,6 +10,7 @@ from grader.submissions.matching.given_notebooks import GivenNotebook
 from grader.submissions.matching.writings import Form, Writing
 from grader.submissions.sources.files import GatheredFiles
 from grader.submissions.submission import OR_OVERRIDE, Work
+from grader.text import fenced
 
 
 def add_cell_answers(
@@ -48,5 +47,4 @@ def _add(work: Work, given: GivenNotebook, writing: Writing, gallery: Gallery) -
 def _as_markdown(cell: Cell) -> str:
     if not cell.is_code:  # each cell has its own names for its attachments
         return cell.text.replace("](attachment:", f"](attachment:{cell.number}/")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", cell.text))])
-    return f"{fence}python\n{cell.text.strip()}\n{fence}"
+    return fenced(cell.text.strip(), "python")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.http import HttpResponse
 
 from grader.course.loading import select
-from grader.marks import make_record
+from grader.marks import rescaled
 from grader.output.advice import failing_lines
 from grader.output.hints import part_of
 from grader.record import ExerciseResult, Source
@@ -19,7 +19,7 @@ from grader.site.store.models import Attempt
 from grader.site.web import sending
 from grader.site.web.responses import json
 from grader.site.web.student.context import ExerciseContext
-from grader.submissions.submission import Submission, Work
+from grader.submissions.submission import Work
 
 Marks = dict[str, dict[int, str]]  # by file and line, what failed there
 
@@ -108,7 +108,7 @@ def _of_check(context: ExerciseContext, result: ExerciseResult) -> str:
     terms = context.terms
     shown = shown_check(terms, context.exercise, result, context.request.time)
     selection = select(terms.course, assignment=terms.name)
-    [shown.result] = make_record(selection, Submission("", ""), [shown.result]).exercises
+    shown.result = rescaled(selection, shown.result)
     return _result_html(context, shown, attempt=None)
 
 
