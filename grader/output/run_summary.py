@@ -1,6 +1,6 @@
 """What a run of `grade` has to tell the teacher, as data. `terminal/run_view.py` puts it into words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -86,3 +86,21 @@ class RunSummary(Struct, frozen=True, kw_only=True):
 def describe_kept(kept: list[str]) -> list[str]:
     """Say whose work was taken from the last run, if anyone's was. The terminal and the class report both show it."""
     return [f"Kept from the last run, with the work as it was then: {listing(kept)}."] if kept else []
+
+
+def describe_students(run: RunSummary) -> Iterator[str]:
+    """Say who handed in nothing, and whose time of handing in looks stale. An upload's page on the site does too."""
+    if run.absent:
+        yield f"Handed in nothing: {listing(run.absent)}."
+    if run.undated_changes:
+        yield (
+            f"New work, but the old time of handing in: {listing(run.undated_changes)}. "
+            "Is the worksheet as new as the download?"
+        )
+
+
+def describe_uploads(run: RunSummary) -> Iterator[str]:
+    """Say what the teacher needs to know about the files for the LMS."""
+    yield from run.upload_advice
+    if run.feedback_to_send:
+        yield f"Moodle takes no feedback file for the default group. Send it {listing(run.feedback_to_send)}."

@@ -15,6 +15,8 @@ from grader.output.run_summary import (
     Surprise,
     UnclaimedExtensions,
     describe_kept,
+    describe_students,
+    describe_uploads,
 )
 from grader.output.terminal.class_view import class_summary, printable
 from grader.submissions.names import listing
@@ -85,13 +87,7 @@ def _changes(run: RunSummary) -> Iterator[str]:
 
 
 def _about_students(run: RunSummary) -> Iterator[str]:
-    if run.absent:
-        yield f"Handed in nothing: {listing(run.absent)}."
-    if run.undated_changes:
-        yield (
-            f"New work, but the old time of handing in: {listing(run.undated_changes)}. "
-            "Is the worksheet as new as the download?"
-        )
+    yield from describe_students(run)
     if run.uploads and (held := [record.id for record in run.records if record.is_in_doubt]):
         yield f"Held, so the LMS keeps any earlier mark of {listing(held)}."
     if run.uploads and (waiting := [record.id for record in run.records if record.pending]):
@@ -108,9 +104,7 @@ def _about_files(run: RunSummary) -> Iterator[str]:
         yield f"Your edited copy was kept as {listing(others)}. Marks and comments belong in --overrides."
     if run.uploads:
         yield f"To upload: {listing(str(run.out / name) for name in run.uploads)}"
-    yield from run.upload_advice
-    if run.feedback_to_send:
-        yield f"Moodle takes no feedback file for the default group. Send it {listing(run.feedback_to_send)}."
+    yield from describe_uploads(run)
 
 
 def _described(selection: Selection) -> str:

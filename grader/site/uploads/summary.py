@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from grader.analysis.concerns import Concern
 from grader.files import atomic_writer
 from grader.marking import AnswerKey
-from grader.output.run_summary import RunSummary
+from grader.output.run_summary import RunSummary, describe_students, describe_uploads
 from grader.record import ExerciseResult, Record
-from grader.submissions.names import listing
 
 
 class Summary(Struct, kw_only=True):
@@ -33,19 +32,13 @@ def summarise(run: RunSummary, state: str, notices: list[str]) -> Summary:
         replace(concern, cases=[replace(case, student=records[case.student.id]) for case in concern.cases])
         for concern in run.concerns
     ]
-    about_students = {
-        "Handed in nothing: {}.": run.absent,
-        "New work, but the old time of handing in: {}. Is the worksheet as new as the download?": run.undated_changes,
-        "Moodle takes no feedback file for the default group. Send it {}.": run.feedback_to_send,
-    }
-    remarks = [sentence.format(listing(names)) for sentence, names in about_students.items() if names]
     return Summary(
         state=state,
         records=records,
         answers={record.id: _answers_to_mark(record) for record in run.records},
         concerns=concerns,
         moved=run.moved,
-        remarks=[*notices, *remarks, *run.upload_advice],
+        remarks=[*notices, *describe_students(run), *describe_uploads(run)],
         to_upload=run.uploads,
     )
 
