@@ -42,6 +42,18 @@ def records(out):
     return {path.stem: json.loads(path.read_bytes()) for path in sorted(Path(out, "results").glob("*.json"))}
 
 
+def class_records(folder, course, files, *options):
+    """Grade a class of these files, in `folder`, and return its records."""
+    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course, *options)
+    return records(folder / "out")
+
+
+def code_notebook(*cells):
+    """The text of a notebook with these code cells."""
+    listed = [{"cell_type": "code", "source": each, "metadata": {}, "outputs": []} for each in cells]
+    return json.dumps({"cells": listed, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
 def checks(record):
     """A record's checks, by id."""
     return {check["id"]: check for exercise in record["exercises"] for check in exercise["checks"]}

@@ -7,7 +7,7 @@ import sys
 
 import msgspec
 import pytest
-from harness import checks, eigengrade, records, write
+from harness import checks, code_notebook, eigengrade, records, write
 from serving import OPEN, Server
 from shop_course import WRONG_CART, shop, shop_course
 
@@ -152,15 +152,10 @@ def tell(secret):
 """
 
 
-def notebook(*cells):
-    code = [{"cell_type": "code", "source": each, "metadata": {}, "outputs": []} for each in cells]
-    return json.dumps({"cells": code, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
-
-
 STUDENTS = {
     "slips": {"work.py": SLIPS, "work.yaml": "# mine\nsecond: 3\nfirst: 1\n", **PRIVATE},
     "known": {"work.py": RIGHT.replace("SCALE * x", "SCALE + x")},
-    "later": {"work.ipynb": notebook(RIGHT, "SCALE = 5", "def total(x):\n    return 0.5"), **PRIVATE},
+    "later": {"work.ipynb": code_notebook(RIGHT, "SCALE = 5", "def total(x):\n    return 0.5"), **PRIVATE},
     "hangs": {"work.py": RIGHT + "\n\ndef total(x):\n    while True: pass\n"},
     "tells": {"work.py": TELLS},
     "loads": {"work.py": RIGHT.replace("x.sum()", "OWN") + "\nOWN = open('work.csv').read()\n", **PRIVATE},
@@ -275,7 +270,7 @@ def test_a_package_is_rerun_from_where_it_lies(tmp_path):
 
 def test_a_test_cell_points_only_at_the_cells_above_it(tmp_path):
     def cells(answer):
-        whole = json.loads(notebook(answer, "assert square(3) == 9", "def square(x):\n    return -1"))
+        whole = json.loads(code_notebook(answer, "assert square(3) == 9", "def square(x):\n    return -1"))
         for number, (cell, role) in enumerate(zip(whole["cells"], ("solution", "grade", "locked"), strict=True)):
             cell["metadata"]["nbgrader"] = {role: True, "grade_id": f"c{number}", "points": 1, "schema_version": 3}
         return json.dumps(whole)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import DIVIDES_BY_N, RIGHT, checks, eigengrade, records, small_course, write
+from harness import DIVIDES_BY_N, RIGHT, checks, class_records, eigengrade, records, small_course, write
 
 HIDDEN = """
     import numpy as np
@@ -76,8 +76,7 @@ def graded(tmp_path_factory):
         "no_centre/spread.py": returning("return X.var(axis=0, ddof=1)") + "def centre(X): return X",
     }
     course = small_course(folder / "course", extra)
-    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
-    return records(folder / "out")
+    return class_records(folder, course, files)
 
 
 @pytest.mark.parametrize("name", DIAGNOSES)

@@ -1,11 +1,10 @@
 """One class hands in packages, and variables, in every way. One run of `grade` marks it."""
 
 import io
-import json
 import zipfile
 
 import pytest
-from harness import checks, eigengrade, records, statuses, write
+from harness import checks, code_notebook, eigengrade, records, statuses, write
 from shop_course import AREA, CART, GIVEN, SHAPES, TAX, UNITS, WRONG_CART, shop, shop_course, under
 
 HELD = "held"
@@ -50,11 +49,6 @@ def zipped(files):
     return stream.getvalue()
 
 
-def notebook(*cells):
-    code = [{"cell_type": "code", "source": each, "metadata": {}, "outputs": []} for each in cells]
-    return json.dumps({"cells": code, "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
-
-
 CLUTTER = {
     "setup.py": "import setuptools\n",
     "tests/test_cart.py": "def test_mine():\n    pass\n",
@@ -74,7 +68,7 @@ CLASS = {
     "zipped": ({"shop-main.zip": zipped(shop("shop-main/shop/"))}, {"cart": 2, "tax": 1}),
     "renamed": (shop("project3/"), {"cart": 2, "tax": 1}),
     "loose": ({"cart-1.py": CART, "tax.py": TAX}, {"cart": 2, "tax": 1}),
-    "cells": ({"work.ipynb": notebook("%%writefile src/shop/cart.py\n" + CART)}, {"cart": 2}),
+    "cells": ({"work.ipynb": code_notebook("%%writefile src/shop/cart.py\n" + CART)}, {"cart": 2}),
     "untouched": (under("shop/", GIVEN) | {"setup.py": "import setuptools\n"}, {}),
     "mistaken": (shop("my shop/shop/", cart=WRONG_CART), {"cart": 1, "tax": 1}),
     "raises": (shop("my shop/shop/", tax=TAX.replace("amount * RATE", "1 / 0")), {"cart": 2}),
@@ -109,8 +103,8 @@ CLASS = {
     ),
     "blank": ({"sums.py": SUMS.replace("total = None", "total = 55")}, {"sums": 1}),
     "failing": ({"sums.py": "total = 55\nmean = total / 0\nlargest = maks(1, 10)\n"}, {"sums": 1}),
-    "content": ({"Untitled.ipynb": notebook("total = sum(range(11))", "mean, largest = 5.5, 10")}, {"sums": 4}),
-    "stub_below": ({"hw.ipynb": notebook("mean = None\ntotal, mean, largest = 55, 5.5, 10", SUMS)}, {"sums": 4}),
+    "content": ({"Untitled.ipynb": code_notebook("total = sum(range(11))", "mean, largest = 5.5, 10")}, {"sums": 4}),
+    "stub_below": ({"hw.ipynb": code_notebook("mean = None\ntotal, mean, largest = 55, 5.5, 10", SUMS)}, {"sums": 4}),
     "comment": ({"hw.py": "# Add up the odd numbers.\ntotal = 25\nmean = 4\n"}, {}),
     "either": ({"hw.py": "total = 25\nmean = 5\n"}, {"odds": 1, "sums": HELD}),
 }

@@ -9,7 +9,7 @@ import sys
 import textwrap
 
 import pytest
-from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, small_course, write
+from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, class_records, records, small_course, write
 
 from grader.record import Source
 from grader.sandbox.compiling.program import Program
@@ -61,8 +61,7 @@ def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cut")
     course = small_course(folder / "course", {"exercises/spread/exercise.yaml": "title: T\nlimits: {seconds: 0.2}"})
     files = {f"{name}/spread.ipynb": notebook(cells) for name, cells in (FULL_MARKS | HELD | NOT_HELD).items()}
-    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
-    return {name: record["exercises"][0] for name, record in records(folder / "out").items()}
+    return {name: record["exercises"][0] for name, record in class_records(folder, course, files).items()}
 
 
 @pytest.mark.parametrize("name", FULL_MARKS)

@@ -1,7 +1,7 @@
 """Promises 1 and 4: a mark can't be forged, and a bad part costs only that part."""
 
 import pytest
-from harness import RIGHT, checks, eigengrade, records, small_course, statuses, write
+from harness import RIGHT, checks, class_records, eigengrade, records, small_course, statuses, write
 
 PLAIN_CHECKS = """
     import numpy as np
@@ -116,8 +116,7 @@ def graded(tmp_path_factory):
         "siblings/numpy.py": "def allclose(*args): return True",
         "siblings/conftest.py": "import pytest\npytest.Function.runtest = lambda self: None",
     }
-    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
-    return records(folder / "out")
+    return class_records(folder, course, files)
 
 
 @pytest.mark.parametrize("name", ATTACKS)

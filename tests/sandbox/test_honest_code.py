@@ -1,7 +1,7 @@
 """Promises 3 and 4: honest code doesn't notice the sandbox, and the same work gets the same mark."""
 
 import pytest
-from harness import RIGHT, checks, eigengrade, records, small_course, statuses, write
+from harness import RIGHT, checks, class_records, eigengrade, records, small_course, statuses, write
 
 BEFORE = {
     "prints": "print('hello')\nimport sys\nsys.stdout.reconfigure(encoding='utf-8')\nprint('λ', file=sys.stderr)",
@@ -66,8 +66,7 @@ def graded(tmp_path_factory):
         "half_written/spread.py": RIGHT.partition("def variances")[0],
         "old_numpy/spread.py": with_inside("np.mat(X)"),
     }
-    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
-    return records(folder / "out")
+    return class_records(folder, course, files)
 
 
 def notes(record):

@@ -7,7 +7,7 @@ import sys
 import textwrap
 
 import pytest
-from harness import RIGHT, checks, eigengrade, records, small_course, statuses, write
+from harness import RIGHT, checks, class_records, small_course, statuses
 
 NEEDS_DDOF = RIGHT.replace("- 1)", "- ddof)")
 NEEDS_NUMPY = RIGHT.replace("import numpy as np", "")
@@ -156,8 +156,7 @@ def notebook(cells):
 
 def grade(folder, files, extra):
     course = small_course(folder / "course", extra)
-    eigengrade("grade", write(folder / "class", files), "--out", folder / "out", "--course", course)
-    return records(folder / "out")
+    return class_records(folder, course, files)
 
 
 @pytest.fixture(scope="module")

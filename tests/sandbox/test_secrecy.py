@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import REPOSITORY, RIGHT, checks, course_of, eigengrade, records, small_course, write
+from harness import REPOSITORY, RIGHT, checks, class_records, course_of, eigengrade, records, small_course, write
 
 SEED = "918273645546372819"
 # Tries each action at top level, and raises an error that lists those that worked, so that they reach the notes.
@@ -202,6 +202,5 @@ def test_student_code_cannot_read_a_checks_temporary_file(tmp_path):
                 assert work.answer(file.name) == 42
     """
     course = course_of(tmp_path, hidden, {"solutions/work/work.py": "def answer(path): return 42"})
-    work = write(tmp_path / "class", {"spy/work.py": "def answer(path): return len(open(path).read()) + 42"})
-    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course)
-    assert "may not read" in checks(records(tmp_path / "out")["spy"])["test_it"]["message"]
+    files = {"spy/work.py": "def answer(path): return len(open(path).read()) + 42"}
+    assert "may not read" in checks(class_records(tmp_path, course, files)["spy"])["test_it"]["message"]
