@@ -57,7 +57,7 @@ class ReadFile(KnownFile):
 
 
 class MarkersMemory(Struct, omit_defaults=True):
-    """All of it."""
+    """The marks that were taken, the sheets as we wrote them, and the files that were read."""
 
     entries: list[Entry] = []
     listed: list[Seen] = []  # the rows of the last run's sheets

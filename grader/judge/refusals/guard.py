@@ -19,7 +19,7 @@ from grader.judge.refusals.running import UNPICKLES
 from grader.sandbox import ReferenceProfile, Remote, import_path
 
 _LIBERTY = "give the checks a file or bytes"
-_STRAYS = (
+_LEADS_OUT = (
     "uses a path from student code that leads out of the code's folder. "
     "Have the check choose the path, in `tmp_path`, or assert first that it lies there."
 )
@@ -72,7 +72,7 @@ class _Guard:
         if not is_real or not remote.received.has_named(path) or _is_harmless(path):
             return
         if not (remote.may(_LIBERTY) and remote.may(f"name the file {os.path.basename(path)}")):
-            self._refuse(_STRAYS)
+            self._refuse(_LEADS_OUT)
             raise PermissionError(errno.EACCES, "A path from student code must lie in its folder", path)
 
 

@@ -1,4 +1,7 @@
-"""Limit what a check may allocate in the judge. Comparing shape (n, 1) with (n,) asks for n² entries."""
+"""Limit what a check may allocate in the judge, and give back what large results leave behind.
+
+A check needs a limit too: comparing shape (n, 1) with (n,) asks for n² entries.
+"""
 
 import contextlib
 import ctypes
