@@ -6,6 +6,7 @@ from functools import partial
 
 from django.http import HttpResponse, HttpResponseRedirect
 
+from grader.analysis.search import plain
 from grader.site.coursework.marks import mark_of
 from grader.site.coursework.refusals import NotFound
 from grader.site.coursework.terms import ClassTerms
@@ -49,7 +50,7 @@ def sending(request: Request, course: LmsCourse, name: str) -> Sending:
     for column in found:
         if not column.is_gone:
             listed = cells_of(column, request.site.totals.of(own, name), request.time)
-            cells[column] = sorted(listed, key=lambda cell: (_ORDER.index(cell.standing), cell.entry.name.casefold()))
+            cells[column] = sorted(listed, key=lambda cell: (_ORDER.index(cell.standing), plain(cell.entry.name)))
     return Sending(name, own.title_of(name), cells, bool(found) and not cells)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from django.http import HttpResponse
 
+from grader.analysis.search import plain
 from grader.site.coursework import accounts
 from grader.site.coursework.refusals import NotFound, Refused
 from grader.site.lti import alerts, doubts, joining
@@ -23,7 +24,7 @@ def everyone(request: Request, course_id: int, mistake: Mistake | None = None) -
     waiting, outside = doubts.of_course(course), alerts.outside_the_lms()
     known = Account.objects.filter(registration=course.registration).select_related("person")
     people = {account.sub: account.person for account in known}
-    entries = sorted(course.entries.exclude(role=""), key=lambda entry: entry.name.casefold())
+    entries = sorted(course.entries.exclude(role=""), key=lambda entry: plain(entry.name))
     offered = {person for doubt in waiting for person in doubt.lookalikes}
     return course_page(
         request,
@@ -42,7 +43,7 @@ def show(request: Request, course_id: int, entry_id: int, mistake: Mistake | Non
     """One user, who can be joined to anybody here, or separated from them."""
     course = find_course(course_id)
     entry = _find_entry(course, entry_id)
-    free = sorted(joining.unjoined(course.registration), key=lambda person: person.name.casefold())
+    free = sorted(joining.unjoined(course.registration), key=lambda person: plain(person.name))
     return course_page(request, course, "user.html", mistake, entry=entry, joined=doubts.person_of(entry), free=free)
 
 
