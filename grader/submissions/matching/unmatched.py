@@ -59,6 +59,8 @@ def _may_improve(unused: UnusedFile, answer: Candidate, catalogue: Catalogue) ->
     """Whether an unused file may be another version of the answer, or of a module that it imports."""
     if unused.name.exercise not in ("", answer.exercise):
         return False
+    if not (unused.problem or unused.text or unused.name.exercise or unused.name.suffix):
+        return False  # as with each picture of a data set, which can be thousands
     file, ours = posixpath.basename(unused.path), answer.source.file
     if unused.is_unreadable:
         may_improve = bool(_OF_AN_ANSWERS_KIND.search(file))
