@@ -18,20 +18,26 @@ def answer(ask):
     return 42
 """
 NAPS = """
-import sys, time
+import select, sys, time
+def unannounced(seconds): select.select([], [], [], seconds)  # the child tells the judge of a time.sleep
 def answer(ask):
     for _ in range(int(8 / {nap})):
-        time.sleep({nap})
+        {sleep}({nap})
         {between}
     return 42
 """
+FLOODS = "sys.stdout.buffer.on_flood()"
 STUDENTS = {
     "threads_128": (THREADS.format(count=128), "passed", ""),
     "threads_200": (THREADS.format(count=200), "passed", ""),
     "threads_201": (THREADS.format(count=201), "timeout", "more than 200 threads"),
-    "flood": (NAPS.format(nap=0.005, between="sys.stdout.buffer.on_flood()"), "timeout", "slept"),
-    "quick_flood": (NAPS.format(nap=0.0005, between="sys.stdout.buffer.on_flood()"), "timeout", "slept"),
-    "callbacks": (NAPS.format(nap=0.001, between="ask()"), "timeout", "slept"),
+    "flood": (NAPS.format(sleep="unannounced", nap=0.005, between=FLOODS), "timeout", "slept"),
+    "quick_flood": (
+        NAPS.format(sleep="unannounced", nap=0.0005, between=FLOODS),
+        "timeout",
+        "slept",
+    ),
+    "callbacks": (NAPS.format(sleep="time.sleep", nap=0.001, between="ask()"), "timeout", "slept"),
 }
 
 

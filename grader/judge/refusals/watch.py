@@ -1,5 +1,6 @@
 """Set every watcher on the reference's run, and hand what they see to that run."""
 
+import re
 import tempfile
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +19,8 @@ from grader.judge.runners.modules import CourseModules
 from grader.judge.runners.patches import Patchable
 from grader.judge.runners.sharing import SPECIAL_METHODS, TEMPORARY_FILES, WORKING_FOLDER, has_path_in
 from grader.sandbox import Attribute, Call, Remote
+
+_CLOCK = re.compile(r"perf_counter|timeit|\b(time|monotonic|now)(_ns)?\(\)")
 
 
 class ReferenceWatch:
@@ -48,6 +51,8 @@ class ReferenceWatch:
                 replaced.note_call()
             _refuse_array_subclasses(call, refuse)
 
+        if any(map(_CLOCK.search, self._modules.texts.values())):
+            remote.note_real_time()
         remote.on_call = on_call
         remote.objects.on_unanswerable = refuse
         self._files.start(refuse)

@@ -104,6 +104,7 @@ class Child:
             run_script(load, self._send)
             return
         _sleep.announce = lambda seconds: self._unpatched(lambda: self._send(Sleeping(seconds)))
+        _sleep.left = load.real_sleep
         skip_pauses()
         self._load(load)
         while isinstance(request := self._inbox.receive(), Do):

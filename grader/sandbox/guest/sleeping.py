@@ -1,4 +1,4 @@
-"""Tell the judge of each `time.sleep` before it begins, and have `plt.pause` return at once."""
+"""Spare the judge from waiting through `time.sleep` and `plt.pause`. `host/waiting.py` is the other side."""
 
 import _thread
 import functools
@@ -14,6 +14,7 @@ class Sleep:
 
     def __init__(self) -> None:
         self.announce: Callable[[float], None] = lambda _: None
+        self.left = math.inf  # that is really slept; the rest is only announced
 
     def install(self) -> None:
         """Become `time.sleep`, around whatever that now is."""
@@ -24,6 +25,8 @@ class Sleep:
         is_alone = not _thread._count()  # else another thread may compute meanwhile
         if is_alone and isinstance(seconds, int | float) and 0 < seconds < math.inf:
             self.announce(float(seconds))
+            seconds = min(seconds, self.left)
+            self.left -= seconds
         self._sleep(seconds)
 
     def __reduce__(self) -> str:

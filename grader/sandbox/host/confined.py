@@ -25,7 +25,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from grader.sandbox.host.process import Process, SandboxDied, TimeLimitExceeded
+from grader.sandbox.host.process import Process, SandboxDied
+from grader.sandbox.host.waiting import TimeLimitExceeded
 from grader.sandbox.installation import import_path
 
 T = TypeVar("T")

@@ -15,28 +15,16 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from grader.sandbox.host.waiting import USED_UP, Waiting
+from grader.sandbox.host.waiting import SLEEP_FACTOR, TimeLimitExceeded, WaitedTooLong, Waiting, slept_too_long
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.messages import Flooding, Sleeping
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.scratch import remove_tree
 
 _TICK = 0.02
-SLEEP_FACTOR = 2  # a case may sleep for this many times its CPU limit, if its run's `Waiting` allows
 _NOT_WAITING = frozenset(b"RDTt")  # the states of a thread that wants a core or the disk, or was stopped from outside
 _STARVED_SECONDS = 600
 _WALL_FACTOR = 3  # where CPU time can't be read
-
-
-class TimeLimitExceeded(Exception):
-    """The child used up its time. The text completes "Your code …"."""
-
-
-class WaitedTooLong(TimeLimitExceeded):
-    """The run has used up its allowance for waiting, so the rest of it won't wait long."""
-
-    def __init__(self) -> None:
-        super().__init__(USED_UP)
 
 
 class SandboxDied(Exception):
@@ -91,8 +79,8 @@ class Process(ABC):
         while isinstance(message := self._inbox.receive(), Flooding | Sleeping):
             if isinstance(message, Flooding):
                 self.on_flood()
-            elif not self.waiting.announce(message.seconds):
-                raise WaitedTooLong
+            else:
+                self.waiting.announce(message.seconds)
         return message
 
     @abstractmethod
@@ -214,11 +202,11 @@ class Forked(Process):
         if idle and _NOT_WAITING.isdisjoint(states):
             self._asleep += _TICK
             self.patience.spend(_TICK)
-            # The allowance is small, so it takes only what is sure: threads that take turns can all seem asleep.
-            if states and not has_run and not self.waiting.see(_TICK):
-                raise WaitedTooLong
+            # Its limits are small, so `waiting` gets only what is sure: threads that take turns can all seem asleep.
+            if states and not has_run:
+                self.waiting.see(_TICK)
         if self._asleep > SLEEP_FACTOR * self._seconds:
-            raise TimeLimitExceeded(f"slept or waited for more than {SLEEP_FACTOR * self._seconds:g} s")
+            raise TimeLimitExceeded(slept_too_long(self._seconds))
         if self._waited > _STARVED_SECONDS + 10 * self._seconds:
             raise SandboxDied("the machine was too busy to run the student's code")
 

@@ -23,11 +23,11 @@ from grader.sandbox.host.marshalling import Marshaller, Reply
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Attribute, StandingPatches, Surroundings
 from grader.sandbox.host.paths import GivenFiles
-from grader.sandbox.host.process import SLEEP_FACTOR, Process, SandboxDied, TimeLimitExceeded
+from grader.sandbox.host.process import Process, SandboxDied
 from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
 from grader.sandbox.host.trace import Call, Trace
-from grader.sandbox.host.waiting import ALLOWANCE_SECONDS, Waiting
+from grader.sandbox.host.waiting import SLEEP_FACTOR, TimeLimitExceeded, Waiting
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import THOROUGH, Crossing
 from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
@@ -35,7 +35,7 @@ from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTE
 
 T = TypeVar("T")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
-_WAIT = "wait"  # the liberty of a reference that sleeps or waits; only the limit for each case then holds
+_WAIT = "wait"  # with this liberty, sleep is real and only the limit for each case holds
 _LOST = Incident("error", "The grader failed.")
 _USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 
@@ -79,7 +79,7 @@ class Remote:
         self.first_load: Loaded | None = None
         self._job = job
         self._is_reference = profile is None
-        self._waiting = Waiting() if self._is_reference or self.may(_WAIT) else Waiting(ALLOWANCE_SECONDS)
+        self._waiting = Waiting() if self._is_reference or self.may(_WAIT) else Waiting(job.seconds)
         self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True), self._waiting)
         self._unwritten = unwritten
         self._no_code = no_code
@@ -146,8 +146,12 @@ class Remote:
         with self._one_call:
             self._closed = True
             self._end_child()
-            if self._is_reference and self._waiting.has_waited:
-                self.may(_WAIT)
+            if self._waiting.has_waited:
+                self.note_real_time()
+
+    def note_real_time(self) -> None:
+        """In the reference's run, record that time passing is part of the exercise, so that others may really wait."""
+        self.may(_WAIT)
 
     @contextlib.contextmanager
     def silent(self) -> Iterator[None]:
@@ -406,6 +410,7 @@ class Remote:
         return self._process
 
     def _renew_budget(self) -> None:
+        self._waiting.begin_case()
         if self._process:
             self._process.allow(self._job.seconds)
         if self._thread:

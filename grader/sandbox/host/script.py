@@ -6,8 +6,9 @@ import marshal
 from grader.sandbox.host import incidents, png
 from grader.sandbox.host.failures import Failures
 from grader.sandbox.host.incidents import Incident
-from grader.sandbox.host.process import Process, TimeLimitExceeded
+from grader.sandbox.host.process import Process
 from grader.sandbox.host.startup import Children, Job, begin, incident_of, load_request
+from grader.sandbox.host.waiting import TimeLimitExceeded
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import (
     MAX_PLOTS,

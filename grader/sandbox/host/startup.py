@@ -12,8 +12,8 @@ from grader.sandbox.compiling.program import Program, library_imports, tried_imp
 from grader.sandbox.compiling.splitting import MAX_STATEMENTS
 from grader.sandbox.host import incidents
 from grader.sandbox.host.incidents import Incident, Stop
-from grader.sandbox.host.process import Patience, Process, SandboxDied, TimeLimitExceeded
-from grader.sandbox.host.waiting import Waiting
+from grader.sandbox.host.process import Patience, Process, SandboxDied
+from grader.sandbox.host.waiting import TimeLimitExceeded, Waiting
 from grader.sandbox.protocol import libraries
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import Load, Loaded, Running
@@ -218,9 +218,10 @@ class Starter:
         return program.source.place(program.statements[index].line)
 
     def _load(self, process: Process) -> Loaded | None:
-        begin(process, replace(self._request, skip=self._left_out()), self._job.seconds)
+        load = replace(self._request, skip=self._left_out(), real_sleep=self._waiting.real_sleep_left)
+        begin(process, load, self._job.seconds)
         process.waiting = self._waiting  # only now, since importing the libraries may wait too
-        self._waiting.begin_call()
+        self._waiting.begin_case()
         running: Key | None = None
         is_cut = len(self._given_up) >= _ONLY_NEEDED
         try:

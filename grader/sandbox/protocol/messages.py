@@ -1,5 +1,6 @@
 """What the judge, the fork server and a child say to each other."""
 
+import math
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
 
@@ -109,6 +110,7 @@ class Load(Struct, array_like=True, tag=2):
     packages: list[str] = []  # of a package: the modules that are folders
     by_cell: bool = False  # the main module is a notebook, whose cells run only when the judge asks
     wanted: list[str] = []  # and what the checks import from it, each as `module.name`
+    real_sleep: float = math.inf  # the seconds after which `time.sleep` returns at once
 
 
 class Running(Struct, array_like=True, tag=3):
