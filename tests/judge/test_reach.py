@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import spread
 
+RNG = np.random.default_rng()
 def boom(*args, **kwargs): raise AssertionError
 def check(): assert spread.variances(np.array([1.0, 3.0])) == 2
 def test_it(monkeypatch):
@@ -21,6 +22,8 @@ OUT_OF_REACH = {
     "looks in the namespace of `spread`": "check(); assert 'scipy' not in vars(spread)",
     "looks in `sys.modules`": "check(); assert 'seaborn' not in sys.modules",
     "an array of the class Spy": "spread.centre(np.ones(2).view(type('Spy', (np.ndarray,), {})))",
+    "calls shares_memory": "X = np.eye(2); assert not np.shares_memory(spread.centre(X), spread.centre(X))",
+    "the state of a Generator": "pytest.raises(Exception, spread.centre, RNG); RNG.bit_generator.state",
     "calls process_time": "start = time.process_time(); check(); assert time.process_time() < start + 9",
 }
 # The same mistakes, spelt in other ways.
@@ -102,6 +105,8 @@ def test_a_look_that_is_not_at_the_student_is_allowed(tmp_path):
     assert "spread" in sys.modules and "google.colab" not in sys.modules and sys.modules[__name__].check is check
     with mock.patch.dict(sys.modules, {"seaborn": None}): pass
     assert "centre" in dir(spread)
+    X = np.eye(2); assert not np.may_share_memory(X[0], spread.centre(X).T)
+    state = RNG.bit_generator.state; pytest.raises(Exception, spread.centre, RNG); RNG.bit_generator.state = state
     import inspect, pickle, pandas, sklearn.decomposition  # libraries use sys.modules too
     assert inspect.getmodule(check.__code__) and pickle.loads(pickle.dumps([np.add, sklearn.decomposition.PCA()]))
     with unittest.TestCase().assertWarns(UserWarning): warnings.warn("it goes through every module")

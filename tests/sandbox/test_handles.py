@@ -143,6 +143,34 @@ def test_a_subtraction_that_the_reference_did_not_reach_is_made_or_holds_the_mar
     assert marks == {"rounding": 2, "wrong": 1, "doubtful": "held"}
 
 
+ORDERED = """
+class Length:
+    def __init__(self, metres): self.metres = metres
+    def __lt__(self, other): return self.metres < other.metres
+    def __bool__(self): return self.metres > 0
+def short(): return Length(1)
+def long(): return Length(2)
+"""
+UNREACHED = """
+from work import Length, long, short
+def test_short(): assert short().metres == 1 or Length(1.5) > short()
+def test_long(): assert long().metres == 2 or long()
+"""
+
+
+def test_an_order_or_a_truth_that_the_reference_did_not_reach_holds_the_mark(tmp_path):
+    students = {
+        "ordered": ORDERED.replace("Length(1)", "Length(1.1)"),
+        "true": ORDERED.replace("Length(2)", "Length(3)"),
+        "without_order": ORDERED.replace("Length(1)", "Length(1.1)").replace("__lt__", "less"),
+    }
+    work = write(tmp_path / "class", {f"{name}/work.py": code for name, code in students.items()})
+    course = course_of(tmp_path, UNREACHED, {"solutions/work/work.py": ORDERED})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    marks = {name: "held" if each["held"] else each["score"] for name, each in records(tmp_path / "out").items()}
+    assert marks == {"ordered": "held", "true": "held", "without_order": 1}
+
+
 ESTIMATOR = """
 class Model:
     def __init__(self, rate=0.5): self.rate = rate

@@ -5,10 +5,9 @@ import tempfile
 from pathlib import Path
 from types import ModuleType
 
-import numpy as np
-
 from grader.course.model import Exercise
 from grader.judge.outcomes import Run
+from grader.judge.refusals.arguments import refuse_unfit_arguments, watch_shared_memory
 from grader.judge.refusals.callers import CheckCode, Refuse
 from grader.judge.refusals.failures import likely_causes
 from grader.judge.refusals.file_use import FileUse
@@ -49,7 +48,7 @@ class ReferenceWatch:
             self._passed_a_temporary_file |= has_path_in(temporary, call)
             if replaced:
                 replaced.note_call()
-            _refuse_array_subclasses(call, refuse)
+            refuse_unfit_arguments(call, self._checks, refuse)
 
         if any(map(_CLOCK.search, self._modules.texts.values())):
             remote.note_real_time()
@@ -58,6 +57,7 @@ class ReferenceWatch:
         self._files.start(refuse)
         measuring.start()
         watch_running(self._checks, remote, refuse)
+        watch_shared_memory(self._checks, remote, refuse)
         for student in students:
             watch_student_module(student, self._checks, refuse)
         if asks_about_modules:  # the proxy slows every import
@@ -84,12 +84,3 @@ class ReferenceWatch:
             self._files.remove_new_files()
             run.notes[:0] = likely_causes(self._remote, texts)
         run.patches_unseen = self._patchable.may_have_missed_some()
-
-
-def _refuse_array_subclasses(call: Call, refuse: Refuse) -> None:
-    for kind in map(type, [*call.args, *call.kwargs.values()]):
-        if issubclass(kind, np.ndarray) and kind.__module__.partition(".")[0] != "numpy":
-            refuse(
-                f"passes an array of the class {kind.__name__}, which student code would get as a plain array. "
-                "To count products, pass a function, or an object that defines `__matmul__` and is no array."
-            )

@@ -40,7 +40,7 @@ def needing_changes(case: str) -> str:
 
 
 _NOT_TRUSTED = (
-    "{check} failed at arithmetic on the student's own object, which it never does on the reference's. "
+    "{check} failed at an operator on the student's own object, which it never uses on the reference's. "
     "Run the work yourself, and override the mark."
 )
 

@@ -20,7 +20,7 @@ from grader.sandbox.host.askers import is_a_checks, is_ours, reads_an_attribute
 from grader.sandbox.host.patches import StandingPatches
 from grader.sandbox.host.profile import Origin
 from grader.sandbox.protocol.messages import Ref
-from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, RARE, UNARY, WITH_OPERAND
+from grader.sandbox.protocol.operations import COMPARISONS, IN_PLACE, OPTIONAL, ORDERINGS, RARE, UNARY, WITH_OPERAND
 
 _FORWARDED_DUNDERS = (
     *("__name__", "__qualname__", "__dict__", "__version__", "__annotations__"),
@@ -141,6 +141,7 @@ class Handle:
     def __bool__(self) -> bool:
         truth = self._remote.owner.operate(self, "bool")
         if truth is NotImplemented and self._remote.classes and not self._remote.methods.isdisjoint(("bool", "len")):
+            self._remote.owner.objects.note_withheld(self, "bool" if "bool" in self._remote.methods else "len")
             raise TypeError(f"{self!r} can't be asked whether it is true, since the reference's object was not")
         return truth is NotImplemented or truth is True
 
@@ -298,7 +299,11 @@ def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
                 return NotImplemented
         # The object's own answer is not trusted, but its contents are data like any other.
         contents = self._remote.owner.operate(self, "contents") if is_collection(self._remote) else None
-        return getattr(operator, operation)(contents, other) if type(contents) in (set, dict, list) else NotImplemented
+        if type(contents) in (set, dict, list):
+            return getattr(operator, operation)(contents, other)
+        if operation in ORDERINGS:
+            self._remote.owner.objects.note_withheld(self, operation)
+        return NotImplemented
 
     return compared
 

@@ -253,8 +253,11 @@ class Objects:
         return any(self.profile.allows(each.origins, "eq") for each in compared)
 
     def note_withheld(self, handle: Handle, operation: str) -> None:
-        """Note that an object was not asked for some arithmetic, if it could have answered."""
-        if self._is_own(handle._remote) and has_method(handle, f"__{operation}__"):
+        """Note that an object was not asked for arithmetic, an order or its truth, if it could have answered."""
+        identity = handle._remote
+        if not self._is_own(identity):
+            return
+        if operation in identity.methods if operation in QUESTIONS else has_method(handle, f"__{operation}__"):
             self._remote.trace.withheld = True
 
     def hash_in_reply(self, identity: Identity) -> int | None:

@@ -30,7 +30,8 @@ ARITHMETIC = (
 IN_PLACE = tuple(f"i{name}" for name in ARITHMETIC)
 WITH_OPERAND = (*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "divmod", "rdivmod")
 UNARY = ("str", "float", "int", "abs", "neg", "pos", "invert", "round")
-COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+ORDERINGS = ("lt", "le", "gt", "ge")
+COMPARISONS = ("eq", "ne", *ORDERINGS)
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # as asked of the right side
 QUESTIONS = (*COMPARISONS, "contains", "hash", "bool", "repr", "format")  # their answers are plain data
 # These are handed the judge's operand, or could decide a test, so the reference's run must have done them too.
@@ -82,7 +83,7 @@ def special_methods(kind: type) -> list[str]:
     defined = {name: each for base in reversed(kind.__mro__[:-1]) for name, each in vars(base).items()}
     found = [
         name
-        for name in (*OPTIONAL, *RARE, "contains", "bool", "eq", "array", "float")
+        for name in (*OPTIONAL, *RARE, *ORDERINGS, "contains", "bool", "eq", "array", "float")
         if defined.get(f"__{name}__") is not None
     ]
     return found if kind.__hash__ is None else [*found, "hash"]
