@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import resource
 import signal
 import socket
@@ -85,10 +86,17 @@ def _application(site: Site) -> Callable[..., Any]:
 
     def application(environ: dict[str, Any], start_response: Any) -> Any:
         environ[ENVIRON_KEY], environ[RECEIVED_KEY] = site, timezone.now()  # waiting at the gate makes nobody late
+        environ["CONTENT_TYPE"] = _plain_type(environ.get("CONTENT_TYPE", ""))
         with site.running.gate.shared():
             return handler(environ, start_response)
 
     return application
+
+
+def _plain_type(header: str) -> str:
+    """A content type without its charset, by which Django would decode with any codec at all. The site takes UTF-8."""
+    boundary = re.search(r';\s*boundary=(?:"[^"]*"|[^;"]*)', header, re.IGNORECASE)
+    return header.partition(";")[0] + (boundary[0] if boundary else "")
 
 
 def _totals_of(site: Site, assignment: str) -> dict[int, Total] | None:

@@ -116,3 +116,17 @@ def test_an_attempt_is_only_its_owners(server, newcomers):
 def test_a_body_of_the_wrong_form_is_refused(ana, body):
     reply = ana.api("POST", "week/spread/hand-in", body)
     assert reply.status == 400 and '{"files"' in reply.json["error"]
+
+
+@pytest.mark.parametrize("more", ["charset=hex", "charset=undefined", "CHARSET=utf-16", "name*=nothing''a"])
+def test_a_form_is_read_as_utf_8_whatever_its_type_claims(server, ana, more):
+    body = '--cut\r\nContent-Disposition: form-data; name="files"; filename="é.txt"\r\n\r\nA note.\r\n--cut--\r\n'
+    headers = {"Authorization": f"Bearer {ana.token}", "Content-Type": f'multipart/form-data; {more}; boundary="cut"'}
+    reply = server.request("POST", "/api/week/spread/hand-in?a=%20", body.encode(), headers)
+    assert reply.status == 422 and "é.txt" in reply.json["error"]
+
+
+@pytest.mark.parametrize("path", ["/api/week/spread/check", "/work/week/spread/draft"])
+def test_json_that_is_nested_too_deeply_is_refused(ana, path):
+    reply = ana.sign_in().browse("POST", path, b'{"a":' + b"[" * 100_000, {"Authorization": f"Bearer {ana.token}"})
+    assert reply.status == 400

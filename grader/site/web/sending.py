@@ -70,7 +70,7 @@ def sent_files(request: Request) -> Sent:
         return Sent(files, request.POST.getlist("choices"))
     try:
         body = msgspec.json.decode(request.body, type=_Body)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(f'Send JSON of the form {{"files": {{"name": "text"}}}}: {error}.') from None
     return Sent(body.files, body.choices)
 

@@ -46,7 +46,7 @@ class ExerciseContext:
         """The request's JSON."""
         try:
             return msgspec.json.decode(self.request.body, type=kind)
-        except (msgspec.DecodeError, UnicodeError) as error:
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise Refused(f"The request can't be read: {error}.") from None
 
     def html(self, template: str, **values: object) -> str:
