@@ -5,6 +5,7 @@ by `submissions.sources`.
 """
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedWriter
@@ -34,6 +35,11 @@ def course_files(root: Path) -> dict[str, Path]:
     return {path.relative_to(root).as_posix(): path for path in paths}
 
 
+def is_portable(name: str) -> bool:
+    """Whether a file's name can stand in YAML and on any system: no control character, backslash or raw byte."""
+    return not re.search(r"[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff\\]", name)
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,7 +54,7 @@ def atomic_writer(path: Path, *, via: Path | None = None, durable: bool = False)
     A caller that holds a lock may name the temporary file as `via`, so that killed runs don't each leave one behind.
     A `durable` file is whole even after a power failure.
     """
-    temporary = via or path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    temporary = via or path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}")
     try:
         try:
             with temporary.open("wb") as file:

@@ -60,6 +60,18 @@ CONFIG = """
     c.CourseDirectory.db_assignments = [dict(name="week", duedate="2020-03-02 17:00:00 UTC")]
     c.CourseDirectory.max_file_size = 10
     """
+GRADEBOOK = """
+    CREATE TABLE assignment (id, name, duedate);
+    CREATE TABLE student (id, first_name, last_name, email);
+    CREATE TABLE submitted_assignment (assignment_id, student_id, extension);
+    CREATE TABLE notebook (id, name, assignment_id);
+    CREATE TABLE source_cell (name, source, notebook_id);
+    CREATE TABLE grade (id, manual_score, extra_credit);
+    INSERT INTO assignment VALUES (1, 'week', '2021-05-06 07:08:00.000000');
+    INSERT INTO student VALUES ('ana', 'Ana', 'Pop', 'ana@example.org'), ('bo', '=Bo', NULL, NULL);
+    INSERT INTO submitted_assignment VALUES (1, 'bo', '1970-01-03 00:00:00.000000');
+    INSERT INTO grade VALUES (1, 2, NULL);
+    """
 
 
 def nbgrader_course(folder, cells=CELLS, extra=None):

@@ -128,3 +128,60 @@ SHAPES = {
     "solutions/shapes/geometry/units.py": UNITS,
     "solutions/shapes/geometry/circle.py": "def girth(radius):\n    return 6.28 * radius\n",
 }
+
+# A finished project, for `new --from`.
+PROJECT = {
+    "pyproject.toml": '[project]\nname = "my-stack"\nversion = "1.2"\n',
+    "src/stack/__init__.py": """
+        "Stacks."
+        from importlib.metadata import version
+        from math import floor
+
+        from .core import top, top_of_file
+
+        "Not the docstring."
+        __version__ = version("my-stack")
+        __all__ = ["floor", "top", "top_of_file"]
+        os = None
+        """,
+    "src/stack/core.py": '''
+        def top(items):
+            """The last item."""
+            # It is at the end.
+            return items[-1] if len(items) > 0 else None
+
+
+        def top_of_file(path):
+            with open(path) as file:
+                return top(file.read().split())
+        ''',
+    "src/stack/given.txt": "a b",
+    "src/stack/tests/__init__.py": "",
+    "src/stack/tests/helpers.py": "def same(one, other):\n    assert one == other\n",
+    "src/stack/tests/conftest.py": "import pytest\n\n@pytest.fixture\ndef items(items):\n    return [*items, 3]\n",
+    "src/stack/tests/test_core.py": """
+        import os
+        from pathlib import Path
+
+        import stack
+        from .. import *
+        from .helpers import same
+
+
+        def test_top(items):
+            same(top(items), 3)
+            same(top([7, 8]), floor(8.5))
+            assert (stack.__version__, stack.__doc__, len(stack.__all__)) == ("1.2", "Stacks.", 3)
+
+
+        def test_files():
+            assert [top_of_file(each) for each in (Path(__file__).parent / "samples").glob("*.txt")] == ["d"]
+            assert top_of_file(os.path.join(os.path.dirname(stack.__file__), "given.txt")) == "b"
+            assert top_of_file("tests/data/words.txt") == Path("tests/data/words.txt").read_text()[-1]
+        """,
+    "src/stack/tests/samples/one.txt": "c d",
+    "tests/data/words.txt": "e f",
+    "notes/answers.txt": "secret",
+    "conftest.py": "import pytest\n\n@pytest.fixture\ndef items():\n    return [1, 2]\n",
+    "tests/test_style.py": "def test_nothing():\n    pass\n",
+}

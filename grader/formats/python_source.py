@@ -13,6 +13,8 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)  # the last two: it is nested too deeply
+
 # Every alternative also ends at the end of its line or of the text, so a scan takes linear time.
 STRING_OR_COMMENT = re.compile(
     r"""\#[^\n]*+
@@ -256,7 +258,7 @@ def _syntax(text: str) -> str | None:
             if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef):
                 node.body = [each for each in node.body if not _is_docstring(each)]
         return ast.dump(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except UNPARSABLE:
         return None
 
 

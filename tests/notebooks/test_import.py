@@ -6,25 +6,12 @@ from contextlib import closing
 
 import pytest
 from harness import eigengrade, write
-from nbgrader_course import CELLS, SECRETS, answer, cell, graded, nbgrader_course, notebook, prose
+from nbgrader_course import CELLS, GRADEBOOK, SECRETS, answer, cell, graded, nbgrader_course, notebook, prose
 
 from grader.authoring.nbgrader.course import convert
 from grader.authoring.nbgrader.writing import write_course
 from grader.course.loading import load_course
 from grader.errors import UserError
-
-GRADEBOOK = """
-    CREATE TABLE assignment (id, name, duedate);
-    CREATE TABLE student (id, first_name, last_name, email);
-    CREATE TABLE submitted_assignment (assignment_id, student_id, extension);
-    CREATE TABLE notebook (id, name, assignment_id);
-    CREATE TABLE source_cell (name, source, notebook_id);
-    CREATE TABLE grade (id, manual_score, extra_credit);
-    INSERT INTO assignment VALUES (1, 'week', '2021-05-06 07:08:00.000000');
-    INSERT INTO student VALUES ('ana', 'Ana', 'Pop', 'ana@example.org'), ('bo', '=Bo', NULL, NULL);
-    INSERT INTO submitted_assignment VALUES (1, 'bo', '1970-01-03 00:00:00.000000');
-    INSERT INTO grade VALUES (1, 2, NULL);
-    """
 
 
 def test_the_imported_course_is_sound(imported):
@@ -68,6 +55,31 @@ def test_what_is_left_behind_is_listed(tmp_path):
     assert "harmless" not in notes
 
 
+def test_no_copy_of_a_notebook_is_handed_out(tmp_path):
+    copies = {"old.IPYNB": notebook(cell("SECRET", "a", solution=True)), "lengths.py": answer("a", "SECRET")["source"]}
+    course = convert(nbgrader_course(tmp_path, extra={f"source/week/{name}": copies[name] for name in copies}))
+    for name in copies:
+        assert f"exercises/lengths/{name}" not in course.files and any(name in note for note in course.notes)
+
+
+@pytest.mark.parametrize(
+    ("files", "noted"),
+    [
+        ({"source/week/a\x85.txt": "1", "source/week/caf\udce9.txt": "1", f"source/week/{'a' * 250}": "1"}, "Rename"),
+        ({"nbgrader_config.py": r"c.CourseDirectory.source_directory = 'a\0'"}, "no plain value"),
+        ({"nbgrader_config.py": r"c.CourseDirectory.course_id = '\ud800'"}, "no plain value"),
+        *(
+            ({"nbgrader_config.py": f"c.NbGrader.db_assignments = [dict(name='week', duedate='{due}')]"}, "calendar")
+            for due in ("0001-01-01 00:00 +14:00", "9999-12-31 23:59 -12:00")
+        ),
+    ],
+)
+def test_what_no_course_can_hold_is_left_out(tmp_path, files, noted):
+    course = convert(nbgrader_course(tmp_path / "caf\udce9", extra=files))
+    write_course(course, tmp_path / "new")
+    assert list(load_course(tmp_path / "new").assignments) == ["week"] and noted in "".join(course.notes)
+
+
 def test_a_second_import_keeps_edits_and_the_seed(imported, tmp_path):
     course = shutil.copytree(imported, tmp_path / "course")
     old = nbgrader_course(tmp_path / "old", [*CELLS, graded("more", 1, "assert norm([0]) == 0", "assert True")])
@@ -104,7 +116,8 @@ def test_a_faulty_notebook_costs_only_itself_and_its_assignment(tmp_path):
         ({"nbgrader_config.py": "c.ClearHiddenTests.begin_test_delimeter = made()"}, "a plain value"),
         ({"nbgrader_config.py": "c.IncludeHeaderFooter.footer = 'gone.ipynb'"}, "gone.ipynb is missing"),
         ({"nbgrader_config.py": "c.CourseDirectory.source_directory = 'elsewhere'"}, "has no notebooks"),
-        ({"nbgrader_config.py": "c = ("}, "not valid Python"),
+        ({"nbgrader_config.py": "c = ("}, "line 1, is not valid Python"),
+        ({"source/caf\udce9/lengths.ipynb": notebook(*CELLS)}, "Rename 'caf"),
     ],
 )
 def test_bad_input_is_named(tmp_path, files, said):

@@ -2,7 +2,7 @@
 
 import pytest
 from harness import eigengrade, write
-from shop_course import shop_course
+from shop_course import PROJECT, shop_course
 
 from grader.authoring.projects.adding import add_project
 from grader.authoring.projects.stubbing import stub_of
@@ -12,61 +12,6 @@ from grader.errors import UserError
 from grader.sandbox.host.paths import GivenFiles
 from grader.workspace.public import public_paths
 
-PROJECT = {
-    "pyproject.toml": '[project]\nname = "my-stack"\nversion = "1.2"\n',
-    "src/stack/__init__.py": """
-        "Stacks."
-        from importlib.metadata import version
-        from math import floor
-
-        from .core import top, top_of_file
-
-        "Not the docstring."
-        __version__ = version("my-stack")
-        __all__ = ["floor", "top", "top_of_file"]
-        os = None
-        """,
-    "src/stack/core.py": '''
-        def top(items):
-            """The last item."""
-            # It is at the end.
-            return items[-1] if len(items) > 0 else None
-
-
-        def top_of_file(path):
-            with open(path) as file:
-                return top(file.read().split())
-        ''',
-    "src/stack/given.txt": "a b",
-    "src/stack/tests/__init__.py": "",
-    "src/stack/tests/helpers.py": "def same(one, other):\n    assert one == other\n",
-    "src/stack/tests/conftest.py": "import pytest\n\n@pytest.fixture\ndef items(items):\n    return [*items, 3]\n",
-    "src/stack/tests/test_core.py": """
-        import os
-        from pathlib import Path
-
-        import stack
-        from .. import *
-        from .helpers import same
-
-
-        def test_top(items):
-            same(top(items), 3)
-            same(top([7, 8]), floor(8.5))
-            assert (stack.__version__, stack.__doc__, len(stack.__all__)) == ("1.2", "Stacks.", 3)
-
-
-        def test_files():
-            assert [top_of_file(each) for each in (Path(__file__).parent / "samples").glob("*.txt")] == ["d"]
-            assert top_of_file(os.path.join(os.path.dirname(stack.__file__), "given.txt")) == "b"
-            assert top_of_file("tests/data/words.txt") == Path("tests/data/words.txt").read_text()[-1]
-        """,
-    "src/stack/tests/samples/one.txt": "c d",
-    "tests/data/words.txt": "e f",
-    "notes/answers.txt": "secret",
-    "conftest.py": "import pytest\n\n@pytest.fixture\ndef items():\n    return [1, 2]\n",
-    "tests/test_style.py": "def test_nothing():\n    pass\n",
-}
 LAX = {
     "exercises/lax/exercise.yaml": "title: Lax\nhints: {total: [Add them up.]}\n",
     "exercises/lax/lax.py": "total = None\n",
@@ -111,6 +56,20 @@ def test_code_that_is_named_like_a_test_stays_in_the_package(tmp_path):
     solved = sorted(path.relative_to(course).as_posix() for path in course.rglob("*.py") if "4242" in path.read_text())
     assert solved == ["solutions/stats/prime_test.py", "solutions/stats/t_test.py"]
     assert "from stats.prime_test import" in (course / "exercises/hw_all/test_public.py").read_text()
+
+
+def test_copies_of_code_and_odd_names_are_left_out_of_a_project(tmp_path):
+    odd = ["core.py.bak", "old.PY", "draft.ipynb", "a\\b.txt", "a\nb.py"]
+    files = {f"stack/{name}": "return 4242" for name in odd} | {"stack/deep.py": "-" * 100_000 + "4242"}
+    tests = dict.fromkeys(["test_x².py", f"test_{'a' * 247}.py"], "import stack\ndef test_a(): pass\n")
+    course = write(tmp_path / "course", {"exercises/course.yaml": "title: T\nseed: 1\n"})
+    project = write(tmp_path / "project", files | tests)
+    with pytest.raises(UserError, match="Nothing of stack is left"):
+        add_project(load_course(course), "hw", project)
+    added = add_project(load_course(course), "hw", write(project, {"stack/core.py": "", "stack/core.pyi": ""}))
+    assert sorted(load_course(course).exercises) == ["hw_" + "a" * 59, "hw_x"]
+    assert sorted(path.name for path in (course / "exercises/stack").iterdir()) == ["core.py", "core.pyi"]
+    assert all(ascii(name)[1:-1] in "".join(added.remarks) for name in [*odd, "deep.py"])
 
 
 def test_a_stub_keeps_signatures_and_nothing_of_the_bodies():

@@ -1,6 +1,7 @@
 """Read the settings in `nbgrader_config.py` that are plain values. The file is never run."""
 
 import ast
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import UserError
+from grader.formats.python_source import UNPARSABLE
 from grader.text import decode
 
 CONFIG_FILE = "nbgrader_config.py"
@@ -107,8 +109,9 @@ def _settings(path: Path) -> dict[str, ast.expr]:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(decode(path.read_bytes()))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise UserError(f"{path} is not valid Python ({error}).") from None
+    except UNPARSABLE as error:
+        line = f", line {number}," if (number := getattr(error, "lineno", None)) else ""
+        raise UserError(f"{path}{line} is not valid Python ({getattr(error, 'msg', error)}).") from None
     found: dict[str, ast.expr] = {}
     for statement in tree.body:
         for node in ast.walk(statement):
@@ -129,4 +132,6 @@ def _literal(node: ast.expr) -> Any:
             return {each.arg: _literal(each.value) for each in keywords}
         case ast.List(items):
             return list(map(_literal, items))
+        case ast.Constant(str(text)) if re.search(r"[\0\ud800-\udfff]", text):
+            raise ValueError("no path or file can hold this text")
     return ast.literal_eval(node)

@@ -12,6 +12,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import yaml
 from msgspec import Struct
 
@@ -23,7 +24,9 @@ from grader.authoring.nbgrader.gradebook import read_gradebook
 from grader.authoring.nbgrader.notebook import OtherLanguage, SourceNotebook, WrittenQuestion
 from grader.course.loading import is_free_name
 from grader.course.model import BASELINE, DEFAULT_LIBRARIES, HIDDEN_CHECKS, PERSONAL, PUBLIC_CHECKS, Exercise
+from grader.course.schedule import Assignment
 from grader.errors import UserError
+from grader.files import is_portable
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
 from grader.formats.python_source import parsed_imports
@@ -83,7 +86,7 @@ class _Converter:
             if None in ids:  # or its total would lack that notebook's points
                 self._notes.append(f"The assignment {name}, until all of its notebooks can be imported.")
             elif any(ids):
-                assignments[name] = {"exercises": list(filter(None, ids)), **self._dates(name)}
+                assignments[name] = self._assignment(name, list(filter(None, ids)))
         if not self._course.exercises and self._course.refused:
             raise UserError("\n".join(self._course.refused[:20]))
         if not self._course.exercises:
@@ -120,6 +123,8 @@ class _Converter:
                 f"{self._root} has no notebooks at {Path(pattern, '*.ipynb')}. Name an nbgrader course: the folder "
                 "that has source/ in it."
             )
+        if odd := [name for name in found if not is_portable(name)]:
+            raise UserError(f"{self._root} has an assignment whose name not every system allows. Rename {odd[0]!a}.")
         if sum(map(len, found.values())) > _MOST_NOTEBOOKS:
             raise UserError(f"{self._root} has more than the limit of {_MOST_NOTEBOOKS} notebooks.")
         return found
@@ -139,7 +144,9 @@ class _Converter:
                 if path.name.startswith(".") or self._is_ignored(path) or path.name == "__pycache__":
                     continue
                 real = Path(os.path.realpath(path))
-                if path.is_symlink() and (not real.is_relative_to(self._root) or path.is_relative_to(real)):
+                if not is_portable(name):
+                    self._notes.append(f"{where!a}: not every system allows that name. Rename it.")
+                elif path.is_symlink() and (not real.is_relative_to(self._root) or path.is_relative_to(real)):
                     self._notes.append(f"{where}: it is a link that leads out of the course, or in a circle.")
                 elif path.is_dir():
                     waiting.append(path)
@@ -153,7 +160,15 @@ class _Converter:
                     self._notes.append(f"{where}: it is no file, or is larger than {_LARGEST_FILE // MB} MB.")
                 else:
                     self._count(path.stat().st_size)
-                    yield name, path.read_bytes()
+                    if self._may_hold_secrets(path.name, content := path.read_bytes()):
+                        self._notes.append(f"{where}: it seems to be a copy of a notebook, and may hold solutions.")
+                    else:
+                        yield name, content
+
+    def _may_hold_secrets(self, name: str, content: bytes) -> bool:
+        """Whether a file is a notebook's backup, or its export as a script or a page."""
+        delimiters = self._config.begin_solution, self._config.begin_hidden, self._config.begin_scheme
+        return ".ipynb" in name.lower() or any(each.encode() in content for each in delimiters)
 
     def _count(self, size: int) -> None:
         self._bytes_left -= size
@@ -220,6 +235,15 @@ class _Converter:
             else:
                 self._notes.append(f"The library `{name}`: install it, and add it to `libraries` in course.yaml.")
 
+    def _assignment(self, name: str, ids: list[str]) -> dict[str, Any]:
+        try:
+            settings = {"exercises": ids, **self._dates(name)}
+            msgspec.convert(settings, Assignment)
+        except (msgspec.ValidationError, OverflowError):
+            self._notes.append(f"The dates of {name}: one is off the calendar.")
+            return {"exercises": ids}
+        return settings
+
     def _dates(self, assignment: str) -> dict[str, Any]:
         if not (due := self._gradebook.due.get(assignment)):
             return {}
@@ -272,9 +296,12 @@ class _Dumper(yaml.SafeDumper):
     """Writes a text of several lines as a block."""
 
 
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
+def _represent(dumper: _Dumper, text: str) -> yaml.Node:
+    whole = text.encode(errors="replace").decode()  # YAML has no way to write half a character
+    return dumper.represent_scalar("tag:yaml.org,2002:str", whole, "|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _represent)
 
 
 def yaml_text(settings: dict[str, Any]) -> str:

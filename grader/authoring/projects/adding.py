@@ -17,14 +17,17 @@ from grader.course.package_files import METADATA
 from grader.errors import UserError
 from grader.files import write_file
 from grader.formats.packages import is_importable
+from grader.formats.python_source import UNPARSABLE
 from grader.submissions.names import listing
 from grader.text import decode
 
 Tree = dict[str, bytes]  # by path in the course
 
+_LONGEST_ENDING = 60  # of an id, which is a folder's name
 _SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py")
 _METADATA = {"name": r"""\w[\w.-]*(?=["']|\s*\n)""", "version": r"\d[\w.+!]*"}
 _READS_METADATA = re.compile(rb"importlib[._]metadata|from importlib import .*metadata")
+_COPY_OF_CODE = re.compile(r"\.(?:py[owx]?|ipynb)(?![a-z])", re.IGNORECASE)  # such as `core.py.bak`
 _CODING = re.compile(r"\A((?:#[^\n]*\n)?#[^\n]*coding[:=][ \t]*)[\w.-]+")
 
 
@@ -52,12 +55,17 @@ def add_project(course: Course, name: str, path: Path) -> Added:
         )
     exercises = _ids(name, [each for each in needs if needs[each]], names)
     files, remarks = _package(project, names)
+    stubs = {each.removeprefix(f"exercises/{project.prefix}").split("/")[0] for each in files if each.endswith(".py")}
+    if lacking := [each for each in names if stubs.isdisjoint((each, f"{each}.py"))]:
+        raise UserError(" ".join([f"Nothing of {listing(lacking)} is left to make a stub of.", *remarks]))
     for exercise_id, test_file in exercises.items():
         for each, own in exercise_files(project, test_file, names).items():
             files[f"exercises/{exercise_id}/{each}"] = _encoded(own) if isinstance(own, str) else own
     _refuse_what_is_there(course, [*exercises, *names], project.prefix)
     for each, content in files.items():
         write_file(course.root / each, content)
+    if project.oddly_named:
+        remarks.append(f"Left out, as not every system allows the name: {listing(map(ascii, project.oddly_named))}.")
     if idle := [each for each in needs if not needs[each]]:
         remarks.append(f"Left out, as importing none of the project's code: {listing(idle, 30)}.")
     known = {*sys.stdlib_module_names, *(each.partition(".")[0] for each in course.libraries)}
@@ -70,8 +78,9 @@ def _ids(name: str, test_files: list[str], taken: list[str]) -> dict[str, str]:
     """An id for each test file: from its name, and where that is not enough from its folders too."""
 
     def words(path: str) -> str:
-        parts = re.findall(r"[^\W_]+", path.removesuffix(".py").lower())
-        return "_".join([name, *(each for each in parts if each not in ("test", "tests"))])
+        letters = (each if f"a{each}".isidentifier() else "_" for each in path.removesuffix(".py").lower())
+        parts = re.findall(r"[^\W_]+", "".join(letters))
+        return name + "".join(f"_{each}" for each in parts if each not in ("test", "tests"))[:_LONGEST_ENDING]
 
     short = Counter(words(posixpath.basename(each)) for each in test_files)
     ids: dict[str, str] = {}
@@ -84,7 +93,7 @@ def _ids(name: str, test_files: list[str], taken: list[str]) -> dict[str, str]:
 
 
 def _package(project: Project, names: list[str]) -> tuple[Tree, list[str]]:
-    """The stub with its data and the reference, and a remark on each file that could not be made a stub."""
+    """The stub with its data and the reference, and a remark on each file that is left out."""
     files: Tree = {}
     remarks = []
     for path in project.paths:
@@ -95,13 +104,15 @@ def _package(project: Project, names: list[str]) -> tuple[Tree, list[str]]:
             or key.split("/")[0].removesuffix(".py") not in names
         ):
             continue
-        if not path.endswith(".py"):
+        if not path.endswith(".py") and _COPY_OF_CODE.search(posixpath.basename(path)):
+            remarks.append(f"Left out, as it may hold the finished code: {path}.")
+        elif not path.endswith(".py"):
             files[f"exercises/{path}"] = project.read(path)
         elif is_importable(key):
             try:
                 files[f"exercises/{path}"] = _encoded(stub_of(project.texts[path]))
                 files[f"solutions/{path}"] = _encoded(project.texts[path])
-            except (SyntaxError, ValueError):
+            except UNPARSABLE:
                 remarks.append(f"Left out, as it is not valid Python: {path}.")
     if any(_READS_METADATA.search(content) for path, content in files.items() if path.endswith(".py")):
         files |= _metadata(project, names)

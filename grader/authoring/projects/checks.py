@@ -8,6 +8,7 @@ import re
 from grader.authoring.projects.reading import Project, folders_of
 from grader.course.model import PUBLIC_CHECKS
 from grader.formats.packages import INIT, absolute, with_parents
+from grader.formats.python_source import UNPARSABLE
 from grader.submissions.matching.package_copies import is_test
 
 CONFTEST = "conftest.py"
@@ -46,7 +47,7 @@ def exercise_files(project: Project, test_file: str, names: list[str]) -> dict[s
     settings = [
         f"# from {test_file}",
         f"title: {json.dumps(_title(test_file), ensure_ascii=False)}",
-        f"package: {names[0] if len(names) == 1 else json.dumps(names)}",
+        f"package: {names[0] if len(names) == 1 else json.dumps(names, ensure_ascii=False)}",
         *([f"files: {json.dumps(sorted(set(data)), ensure_ascii=False)}"] if data else []),
     ]
     return files | {"exercise.yaml": "\n".join([*settings, ""])}
@@ -70,7 +71,7 @@ def _moved(project: Project, path: str, new_path: str, names: list[str]) -> str:
         return text
     try:
         uses = [each for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name) and each.id == "__file__"]
-    except (SyntaxError, ValueError):
+    except UNPARSABLE:
         return text  # `validate` names the line
     lines = text.encode().split(b"\n")  # since a node's columns count bytes
     for use in sorted(uses, key=lambda each: each.col_offset, reverse=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.course.loading import is_free_name
 from grader.course.package_files import SOURCE_FOLDER
 from grader.errors import UserError
+from grader.files import is_portable
 from grader.formats.coding import declared_text
 from grader.formats.packages import (
     INIT,
@@ -50,7 +51,8 @@ class Project:
         tops = {name.partition("/")[0] for name in found}
         wrapper = f"{tops.pop()}/" if len(tops) == 1 and path.is_file() else ""
         self._entries = {name.removeprefix(wrapper): entry for name, entry in found.items()}
-        self.paths = [name for name in self._entries if not name.startswith(("build/", "dist/"))]
+        self.oddly_named = [name for name in self._entries if not is_portable(name)]
+        self.paths = [name for name in self._entries if is_portable(name) and not name.startswith(("build/", "dist/"))]
         self.texts = {name: self._text(name) for name in self.paths if name.endswith(".py")}
         tests = [name for name in self.texts if _TEST_FILE.search(name) and _HAS_TESTS.search(self.texts[name])]
         self.prefix = f"{SOURCE_FOLDER}/" if any(each.startswith(f"{SOURCE_FOLDER}/") for each in self.texts) else ""
