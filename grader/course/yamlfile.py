@@ -25,10 +25,11 @@ class _BadNode(Exception):
 def read_yaml(path: Path, kind: type[T]) -> T:
     """Read `path` as a `kind`. Scalars are text until `kind` says otherwise, so `no` and `1.10` stay as typed."""
     try:
-        root = yaml.compose(decode(path.read_bytes()), LOADER)
+        root = yaml.compose(text := decode(path.read_bytes()), LOADER)
         if root is None:
-            empty: object = [] if isinstance(shapes.type_info(kind), shapes.ListType) else {}
-            return msgspec.convert(empty, kind)
+            if isinstance(shapes.type_info(kind), shapes.ListType):
+                return msgspec.convert([], kind)
+            raise UserError(f"{path} is empty. It needs at least a line such as `title: Eigenvalues`.")
         try:
             return msgspec.convert(_plain(root), kind, strict=False)
         except msgspec.ValidationError as error:
@@ -43,6 +44,8 @@ def read_yaml(path: Path, kind: type[T]) -> T:
         fix = (
             "Put TeX in 'single quotes', since double ones take a backslash for an escape."
             if "escape" in str(error.problem) or "hexdecimal" in str(error.problem)
+            else "Remove the lines of backticks that were pasted with it."
+            if line == 1 and text.startswith("```")
             else "Use plain spaces, not tabs or non-breaking ones, and quote text that holds ': ' or ' #'."
         )
         raise UserError(f"{path}, line {line}: {error.problem}. {fix}") from None

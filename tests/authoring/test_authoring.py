@@ -7,6 +7,7 @@ from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, STUB, eigengrade, records, 
 
 from grader.authoring import wording
 from grader.course.loading import load_course
+from grader.errors import UserError
 
 HIDDEN = "exercises/spread/test_hidden.py"
 IMPORTS = "import numpy as np\nimport spread\nfrom spread import centre, variances\n"
@@ -71,6 +72,12 @@ def test_broken_tex_is_named(tmp_path, typed, complaint):
     small_course(tmp_path, {"exercises/spread/exercise.yaml": f"title: S\nstatement: {typed}\nhints: [Yes, {typed}]"})
     found = list(wording.problems(load_course(tmp_path).exercises["spread"], ""))
     assert [each[:6] for each in found if complaint in each] == (["the st", "hint 2"] if complaint else [])
+
+
+@pytest.mark.parametrize(("text", "complaint"), [("", "is empty"), ("```yaml\ntitle: T\n```\n", "backticks")])
+def test_an_empty_or_pasted_yaml_file_is_named(tmp_path, text, complaint):
+    with pytest.raises(UserError, match=complaint):
+        load_course(small_course(tmp_path, {"exercises/spread/exercise.yaml": text}))
 
 
 def test_mutate_names_a_syntax_error_in_the_reference(tmp_path):
