@@ -40,7 +40,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    arguments = [*(sys.argv[1:] if argv is None else argv)]  # here, `list` may be the subcommand's module
     os.environ.update(ONE_THREAD)  # before NumPy loads
     gc.set_threshold(50_000)  # imports and records are many small objects that all stay alive
     for stream in (sys.stdout, sys.stderr):
