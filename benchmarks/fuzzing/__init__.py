@@ -1,0 +1,1 @@
+"""The targets of `benchmarks/fuzz.py`, and the damage that they share."""
