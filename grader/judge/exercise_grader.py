@@ -19,6 +19,7 @@ from grader.judge.case_names import CaseName, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
 from grader.judge.diagnosis.naming import diagnose
+from grader.judge.diagnosis.reach import is_as_a_whole_run, unreached_cases
 from grader.judge.diagnosis.several import Reference, SeveralSlips
 from grader.judge.outcomes import CaseResult, Run
 from grader.judge.refusals.failures import describe_failure
@@ -129,6 +130,7 @@ class ExerciseGrader:
         gives_up: bool = False,
         samples: bool = False,
         scripts: bool = False,
+        unreached: dict[CaseName, set[str]] | None = None,
         lane: Lane | None = None,
     ) -> Run:
         """Run a piece of work.
@@ -136,6 +138,7 @@ class ExerciseGrader:
         `quick` is for the author's own edits, which get less time. With `gives_up`, a function has only one timeout.
         With `samples`, a function that fails is asked some more calls, so that several slips can be named.
         With `scripts`, the feedback on a failed public case has a script that reruns it.
+        The `unreached` cases pass without being run.
         """
         job = self._job(work, quick)
         job.gives_up = gives_up
@@ -161,6 +164,7 @@ class ExerciseGrader:
             private_data=self.private_data,
             stop_at_failure=stop_at_failure,
             samples=self.slips.samples() if samples else {},
+            unreached=unreached or {},
         )
         run = self.suite.run(request)
         if samples and self.slips.learn_for(run.cases):
@@ -245,7 +249,11 @@ class ExerciseGrader:
 
     def run_mistake(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
         """Run one edit, and remember how it behaves."""
-        run = self.run(Work(files), key=REFERENCE_KEY, quick=True, figures=False)
+        run_edit = partial(self.run, Work(files), key=REFERENCE_KEY, quick=True, figures=False)
+        unreached = unreached_cases(self._reference_files, files, self.reference_run)
+        run = run_edit(unreached=unreached)
+        if unreached and not is_as_a_whole_run(run, self.reference_run):
+            run = run_edit()
         right = self.reference_run.cases
         counted = {name: case for name, case in run.cases.items() if name in right}
         signature = Signature(
@@ -278,15 +286,19 @@ class ExerciseGrader:
             installed_releases(),
             self.course.seed if self.hidden else "",
             self._libraries,
-            solutions.reference(self.exercise),
+            self._reference_files,
             checks_digest(self.course, self.exercise),
             list(self.suite.modules.texts.values()),  # as they were loaded, which may be before an edit
         )
         return digest(parts)
 
     @cached_property
+    def _reference_files(self) -> solutions.Files:
+        return solutions.reference(self.exercise)
+
+    @cached_property
     def _reference(self) -> tuple[Baseline, Run]:
-        work = Work(solutions.reference(self.exercise))
+        work = Work(self._reference_files)
         job = self._job(work, quick=False)
         self._import_ahead(job)
         request = RunRequest(

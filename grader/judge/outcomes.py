@@ -32,7 +32,9 @@ class CaseResult(Struct):
     feedback: Feedback | None = None  # if it is the first of its check not to pass
     explanation: list[str] = []  # for the author
     behaviour: Behaviour | None = None  # if it ran and failed
-    results: list[list[np.ndarray]] = []  # in the reference's run: the numbers that each call returned
+    # The rest is set only in the reference's run.
+    results: list[list[np.ndarray]] = []  # the numbers that each call returned
+    reads: set[str] = set()  # the suffixes of the files whose text it was given
 
 
 class Run(Struct):
@@ -56,9 +58,11 @@ class Run(Struct):
     sample_cells: dict[str, np.ndarray] = {}  # what each function that failed gave for its samples
     held: str = ""  # why its points can't be trusted
     parted: bool = False  # a container that the checks and the code both hold changed on one side only
+    first_calls: dict[CaseName, str] = {}  # digests of their arguments, in runs of the reference and of its edits
     # The rest is set only in the reference's run.
     profile: ReferenceProfile | None = None
     calls: list[Sample] = []  # those that can be repeated
+    used_at_top_level: set[str] = set()  # the student's globals that a test module's own statements use
     refusal: str = ""  # what a check does that would not mean here what it seems to
     reads_outside: bool = False  # the checks use something that no digest covers
     lacks: set[str] = set()  # the liberties of `runners/sharing.py` for want of which it may have failed
@@ -106,6 +110,7 @@ class Outcomes:
         self._folder = str(exercise.folder.parent)
         self._is_reference = is_reference
         self._checks = checks
+        self._context = context
         self._explainer = Explainer(remote, context, self._folder)
         self._explained: set[str] = set()  # checks
 
@@ -115,6 +120,8 @@ class Outcomes:
         outcome = CaseResult(case.status, case.message, case.share, case.trace.used, has_incident)
         if self._is_reference:
             outcome.results = results_of(case)
+            outcome.reads = {".yaml"} if name in self._context.answers_read else set()
+            outcome.reads |= self._context.texts.keys() if name in self._context.data_readers else set()
         if case.status != "passed":
             outcome.skipped = isinstance(case.error, SKIPS)
             outcome.explanation = _explanation(case, self._folder)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, Literal, NoReturn
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from grader.judge.checks.mismatch import Mismatch, NotAnswered, PartialCredit
@@ -40,7 +41,7 @@ def array(
     A vector may come as a row or a column, and a number as an array of one element.
     """
     values = _numeric(actual, what)
-    if shape is not None:
+    if shape is not None and shape != values.shape:
         values = _shaped(values, shape, what)
     if not np.isfinite(values).all():
         index = _index(np.argmin(np.isfinite(values)), values.shape)
@@ -64,7 +65,7 @@ def close(actual: Any, expected: ArrayLike, what: str = RESULT, *, rtol: float =
     def excess_of(values: Array) -> Array:
         return np.asarray(np.abs(values - wanted) - (atol + rtol * np.abs(wanted)))
 
-    with _expecting(wanted, lambda other: bool((excess_of(other) <= 0).all())):
+    with _Expecting(wanted, lambda other: bool((excess_of(other) <= 0).all())):
         values = array(actual, wanted.shape, what, complex_ok=wanted.dtype.kind == "c")
         excess = excess_of(values)
         if not (excess <= 0).all():
@@ -98,7 +99,7 @@ def close_up_to_sign(
     def passes(other: Array) -> bool:
         return bool((np.abs(other * signs_of(other) - wanted) <= atol + rtol * np.abs(wanted)).all())
 
-    with _expecting(wanted, passes):
+    with _Expecting(wanted, passes):
         values = array(actual, wanted.shape, what)
     signs = signs_of(values)
     try:
@@ -138,7 +139,7 @@ def _same_directions(actual: Any, wanted: Array, what: str, sine: float) -> None
         found, axes = _unit_rows(values, what), _unit_rows(wanted, what)
         return np.asarray(np.linalg.norm(found - (found * axes).sum(axis=1, keepdims=True) * axes, axis=1))
 
-    with _expecting(wanted, lambda other: bool(other.any(axis=-1).all() and (sines_of(other) <= sine).all())):
+    with _Expecting(wanted, lambda other: bool(other.any(axis=-1).all() and (sines_of(other) <= sine).all())):
         values = array(actual, wanted.shape, what)
         sines = sines_of(values)
         if not (sines <= sine).all():
@@ -155,7 +156,7 @@ def _same_directions(actual: Any, wanted: Array, what: str, sine: float) -> None
 def same_subspace(actual: Any, expected: ArrayLike, what: str = RESULT, *, sine: float = 1e-6) -> None:
     """The rows span what the expected rows span. For tied eigenvalues, where no single direction is right."""
     wanted = np.asarray(expected, dtype=float)
-    with _expecting(wanted):
+    with _Expecting(wanted):
         rows = array(actual, wanted.shape, what)
         _, strengths, basis = np.linalg.svd(_unit_rows(rows, what), full_matrices=False)
     if strengths[-1] < 1e-6:
@@ -174,7 +175,7 @@ def same_spectrum(
 ) -> None:
     """The same numbers, real or complex, each as often, in any order."""
     wanted = np.ravel(expected)
-    with _expecting(wanted):
+    with _Expecting(wanted):
         values = array(actual, wanted.shape, what, complex_ok=True)
     fits = np.abs(wanted[:, None] - values) <= (atol + rtol * np.abs(wanted))[:, None]
     partner: dict[int, int] = {}
@@ -267,13 +268,18 @@ def _in_order(spectrum: Array) -> Array:
     return np.concatenate([np.sort(spectrum.real), np.sort(spectrum.imag)])
 
 
-@contextmanager
-def _expecting(wanted: Array, passes: Callable[[Array], bool] | None = None) -> Iterator[None]:
-    try:
-        yield
-    except Mismatch as mismatch:
-        mismatch.expected, mismatch.passes = wanted, passes
-        raise
+class _Expecting(Struct):
+    """Tells a mismatch within its block what was expected. It is entered so often that a generator would be slow."""
+
+    wanted: Array
+    passes: Callable[[Array], bool] | None = None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Mismatch):
+            error.expected, error.passes = self.wanted, self.passes
 
 
 def _told_apart(one: Any, other: Any, fewest: int = 8) -> tuple[str, str]:

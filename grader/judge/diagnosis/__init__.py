@@ -1,6 +1,7 @@
 """Name the known mistakes that a piece of work behaves like.
 
 One slip shows in how the test cases fail: `behaviour.py` describes that, and `naming.py` compares it with each edit's.
+An edit is run only on the cases that it can reach (`reach.py`).
 
 Several slips in a function hide each other there, since a case ends at its first failure. So a function that failed is
 also asked a few sample calls, and its results are compared with those of the reference under up to three edits at once:

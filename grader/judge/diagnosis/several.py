@@ -50,11 +50,11 @@ class SeveralSlips:
         self._unlearnt = {call.function for call in reference.run.calls} if reference else set()
         if reference and reference.key:
             self._key = f"samples {reference.key} {digest(solutions.mistakes_file(reference.exercise).read_bytes())}"
-            for function in sorted(self._unlearnt):
-                self._recall(function)
 
     def samples(self) -> dict[str, list[Sample]]:
-        """By function, the samples that are known."""
+        """By function, the samples that are known, here or to another worker."""
+        for function in sorted(self._unlearnt):
+            self._recall(function)
         return {name: each.samples for name, each in self._sampled.items()}
 
     def learn_for(self, cases: Mapping[CaseName, CaseResult]) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from grader.course.model import Exercise
+from grader.digests import digest
 from grader.judge.baseline import PlannedCheck, plan_check
 from grader.judge.case_names import CaseName, case_name, check_id_for, check_of
 from grader.judge.checks.context import CheckContext
@@ -22,7 +23,7 @@ from grader.judge.runners.process_state import set_watchdog
 from grader.judge.runners.randomness import Seeds
 from grader.judge.verdicts import SKIPS, FinishedCase, judge_case
 from grader.record import Figure, Panel
-from grader.sandbox import Remote, Stop, Trace, fix_randomness
+from grader.sandbox import Remote, Stop, Trace, fix_randomness, pack_plain
 
 _RETURNS_A_VALUE = (
     "returns a value. pytest takes no notice of it, so any work would pass. "
@@ -65,6 +66,7 @@ class CaseRunner:
         self.seeds = Seeds()
         self.variables = AbsentVariables(remote)
         self.stopped = False
+        self.unreached: Mapping[CaseName, set[str]] = {}  # as in `RunRequest`
         self.renew_folders: Callable[[], None] = lambda: None
         self.renew_memory: Callable[[], None] = lambda: None
         self._cases: dict[CaseName, FinishedCase] = {}
@@ -101,6 +103,7 @@ class CaseRunner:
             self.stopped = self._stop_at_failure
         finally:
             self._remote.importing = False
+            self.run.used_at_top_level |= trace.used
 
     def refuse(self, complaint: str) -> None:
         """Refuse the course for what the running test does. If only a student's work shows it, hold that mark."""
@@ -188,6 +191,9 @@ class CaseRunner:
         if failed := next((each for each in needed if not all_passed(each, self._cases)), None):
             self._cases[name] = FinishedCase("blocked", Trace(), f"This needs “{failed.title}” to pass first.")
             return self._skip(runner, following)
+        if name in self.unreached:
+            self._cases[name] = FinishedCase("passed", Trace(used=self.unreached[name]), share=1)
+            return self._skip(runner, following)
         self._context.metric = None
         trace = self._begin(name)
         if not inspect.iscoroutinefunction(item.function):
@@ -199,6 +205,8 @@ class CaseRunner:
         else:
             case = judge_case(errors, trace, check.skipped_subtests.get(number, 0))
         self._cases[name] = case
+        if (self._is_reference or self.unreached) and trace.calls:
+            self.run.first_calls[name] = digest(pack_plain((trace.calls[0].args, trace.calls[0].kwargs)))
         if trace.withheld and case.status == "failed" and isinstance(case.error, TypeError):
             self.run.held = self.run.held or _NOT_TRUSTED.format(check=check_id)
         self.run.flooded |= trace.flooded and not check.hidden

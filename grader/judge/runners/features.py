@@ -16,6 +16,7 @@ class Feature(Enum):
     EVAL = auto()
     HYPOTHESIS = auto()
     ISSUBCLASS = auto()
+    KEPT_RESULTS = auto()  # what student code gave in one case is used in another
     LOGS = auto()  # the records that student code logs are read
     PLOTS = auto()
     SEEDS = auto()  # a global generator is seeded
@@ -27,6 +28,7 @@ _SIGNS = [
     (Feature.EVAL, [r"\beval\b"]),
     (Feature.HYPOTHESIS, ["hypothesis", r"""from +hypothesis|import .*\bhypothesis\b|["']hypothesis["'.]"""]),
     (Feature.ISSUBCLASS, ["issubclass"]),
+    (Feature.KEPT_RESULTS, [r"scope *=|\bglobal\b|set[uU]p_?([cC]lass|[mM]odule)"]),
     (Feature.LOGS, [r"caplog|Logs\(|addHandler"]),
     (Feature.LOGS, ["logging", r"[Hh]andler|addFilter|(?:basic|dict|file)Config"]),
     (Feature.PLOTS, [r"\bpyplot\b|\bplt\."]),

@@ -16,6 +16,7 @@ from msgspec import Struct
 from grader.course import solutions
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS, Exercise
 from grader.judge.baseline import PlannedCheck
+from grader.judge.case_names import CaseName
 from grader.judge.checks.context import CheckContext
 from grader.judge.checks.fixtures import CONTEXT
 from grader.judge.diagnosis.samples import Sample
@@ -71,6 +72,7 @@ class RunRequest(Struct, kw_only=True):
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
     thorough: bool = False  # far more containers are kept in step, at a cost in time
     samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
+    unreached: dict[CaseName, set[str]] = {}  # for an edit: cases that pass unrun, and the globals of each
 
 
 class _WarmUp(Struct):
@@ -189,6 +191,8 @@ class Suite:
             )
             cases.renew_folders = SharedFolders(remote, liberties).renew
             cases.variables.names = request.variables
+            if not request.job.by_cell and Feature.KEPT_RESULTS not in self._features:
+                cases.unreached = request.unreached
             students = self._stand_ins(request.job, remote)
             with self._by_cell(request, cases, remote, students):
                 self._run_modules(request, cases, remote, students, watch)

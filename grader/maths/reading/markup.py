@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -81,6 +82,7 @@ def spelled_out(text: str) -> Located:
     return Located("".join(pieces), [*columns, len(text) + 1])
 
 
+@lru_cache(maxsize=1024)
 def _script(character: str) -> str:
     tag = unicodedata.decomposition(character).partition(" ")[0]
     return tag if tag in ("<super>", "<sub>") else ""

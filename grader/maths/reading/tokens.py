@@ -125,7 +125,7 @@ def without_commands(words: str) -> str:
 def tokenise(text: str, letters: Letters) -> list[Token]:
     """Split a formula of a proof or a theorem."""
     _require_short(text, limits.LINE_CHARACTERS * _MARKUP_ALLOWANCE)
-    line = without_markup(respelled(spelled_out(text)))
+    line = _plain_formula(text)
     _require_short(line.text, limits.LINE_CHARACTERS)
     indices = _own_indices(line.text, letters)
     return _tokens(line, {**letters, **indices} if indices else letters, _next_in_proof, decimal_comma=False)
@@ -135,6 +135,11 @@ def tokenise_answer(text: str, letters: Letters, decimal_comma: bool) -> list[To
     """Split a typed answer."""
     _require_short(text, limits.LINE_CHARACTERS)
     return _tokens(without_markup(spelled_out(text)), letters, _next, decimal_comma)
+
+
+@lru_cache(maxsize=64)  # a formula is tried in several readings
+def _plain_formula(text: str) -> Located:
+    return without_markup(respelled(spelled_out(text)))
 
 
 def _require_short(text: str, limit: int) -> None:
