@@ -140,11 +140,11 @@ class Grader:
     def _submit(
         self, work: Sequence[Task], *, decoded: bool, hidden: bool, lane: Lane | None = None, seed: str | None = None
     ) -> list[Future[Any]]:
-        for exercise_id in {exercise_id for exercise_id, _ in work}:
+        exercise_ids = [exercise_id for exercise_id, _ in work]
+        for exercise_id in set(exercise_ids):
             select(self.course, [exercise_id])
-        attempts = self._executor.submit(
-            partial(tasks.grade, hidden=hidden, lane=lane, seed=seed), work, spare=self._is_spare(lane)
-        )
+        grade = partial(tasks.grade, hidden=hidden, lane=lane, seed=seed)
+        attempts = self._executor.submit(grade, work, spare=self._is_spare(lane), exercises=exercise_ids)
         return [self._follow(attempt, task, decoded, hidden) for attempt, task in zip(attempts, work, strict=True)]
 
     def _is_spare(self, lane: Lane | None) -> bool:

@@ -1,8 +1,10 @@
 """Get every student's results: from the result cache where nothing has changed, and else from the grader."""
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
+from itertools import islice
 from queue import SimpleQueue
 
 import msgspec
@@ -16,6 +18,8 @@ from grader.workers.tasks import Graded
 
 _DECODER = msgspec.json.Decoder(ExerciseResult)
 _NO_WORK = Work()
+_LARGE_LIBRARY = re.compile("sklearn|scipy|pandas|matplotlib")
+_TASKS_LOOKED_AT = 100
 
 
 class ResultCollector:
@@ -49,7 +53,8 @@ class ResultCollector:
 
     def submit(self, grader: Grader) -> None:
         """Hand the grader every task that has no result yet."""
-        for key, future in zip(self.tasks, grader.submit_work(list(self.tasks.values())), strict=True):
+        keys = _slow_starters_first(self.tasks)
+        for key, future in zip(keys, grader.submit_work([self.tasks[key] for key in keys]), strict=True):
             future.add_done_callback(partial(self._note_finished, key))
 
     def results(self) -> Iterator[tuple[Submission, list[ExerciseResult]]]:
@@ -87,6 +92,15 @@ class ResultCollector:
             result.work_digest = _digest_with_rivals(submission.work.get(result.id, _NO_WORK))
             result.exercise_digests = self._digests[result.id]
         return submission, results
+
+
+def _slow_starters_first(tasks: dict[str, tuple[str, Work]]) -> list[str]:
+    """The keys, led by one for each exercise that needs a large library, so that its import overlaps the rest."""
+    first: dict[str, str] = {}
+    for key, (exercise_id, work) in islice(tasks.items(), _TASKS_LOOKED_AT):
+        if any(_LARGE_LIBRARY.search(source.text) for source in work.files.values()):
+            first.setdefault(exercise_id, key)
+    return list(dict.fromkeys([*first.values(), *tasks]))
 
 
 def _digest_with_rivals(work: Work) -> str:

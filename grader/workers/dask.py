@@ -41,9 +41,14 @@ class Cluster:
         return self._threads
 
     def submit(
-        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument], *, spare: bool = False
+        self,
+        function: Callable[["Judge", Argument], Result],
+        items: Sequence[Argument],
+        *,
+        spare: bool = False,
+        exercises: Sequence[str] = (),
     ) -> list[Future[Result]]:
-        """As `Executor.submit`."""
+        """As `Executor.submit`. Dask itself chooses the workers."""
         calls: list[tuple[Argument, Future[Result]]] = [(item, Future()) for item in items]
         with self._lock:
             if self._closed.is_set():

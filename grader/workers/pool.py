@@ -4,17 +4,17 @@ import contextlib
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
 from grader.machine import usable_cores
+from grader.workers.backlog import Backlog, Pending
 from grader.workers.link import Link
 from grader.workers.processes import Processes
 from grader.workers.warming import Step, WarmUp
@@ -42,12 +42,17 @@ class Executor(Protocol):
         """How many calls run at once, apart from those on spare workers."""
 
     def submit(
-        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument], *, spare: bool = False
+        self,
+        function: Callable[["Judge", Argument], Result],
+        items: Sequence[Argument],
+        *,
+        spare: bool = False,
+        exercises: Sequence[str] = (),
     ) -> list[Future[Result]]:
         """A future of `function(judge, item)` for each item; with `spare`, from further workers of low priority.
 
         The function must be importable by name, and items and results must pickle. A future's exception is a
-        `UserError` or a `GraderFault`, such as `WorkerDied`.
+        `UserError` or a `GraderFault`, such as `WorkerDied`. `exercises` may say which one each item is about.
         """
 
     def warm(self, step: Step, items: Sequence[Any]) -> list[Future[None]]:
@@ -55,15 +60,6 @@ class Executor(Protocol):
 
     def close(self, *, wait: bool = True) -> None:
         """Give up what is unfinished, and end the workers. Without `wait`, call it again later."""
-
-
-class _Pending(Struct):
-    """One call that has no result yet."""
-
-    function: Callable[["Judge", Any], Any]
-    item: Any
-    future: Future[Any]
-    deaths: int = 0
 
 
 class Pool:
@@ -74,9 +70,9 @@ class Pool:
         self._jobs = jobs
         self._processes = processes or Processes()
         self._changed = threading.Condition()  # guards all that follows
-        self._waiting: deque[_Pending] = deque()
+        self._waiting = Backlog()
         # What is left of each worker's chunk, and when the first call of that began.
-        self._under_way: dict[Link, tuple[list[_Pending], float]] = {}
+        self._under_way: dict[Link, tuple[list[Pending], float]] = {}
         self._warm_ups: list[WarmUp] = []
         self._spares: Pool | None = None
         self._threads: list[threading.Thread] = []
@@ -97,16 +93,21 @@ class Pool:
         return self._jobs
 
     def submit(
-        self, function: Callable[["Judge", Argument], Result], items: Sequence[Argument], *, spare: bool = False
+        self,
+        function: Callable[["Judge", Argument], Result],
+        items: Sequence[Argument],
+        *,
+        spare: bool = False,
+        exercises: Sequence[str] = (),
     ) -> list[Future[Result]]:
         """As `Executor.submit`."""
         with self._still_open():
             if spare:
                 settings = replace(self._settings, is_spare=True)
                 self._spares = self._spares or Pool(settings, SPARES_PER_JOB * self._jobs, self._processes)
-                return self._spares.submit(function, items)
-            calls = [_Pending(function, item, Future()) for item in items]
-            self._waiting += calls
+                return self._spares.submit(function, items, exercises=exercises)
+            calls = [Pending(function, item, Future(), about or "") for item, about in zip_longest(items, exercises)]
+            self._waiting.extend(calls)
             self._start_threads(self._busy + len(self._waiting))
             self._changed.notify(len(calls))
         return [call.future for call in calls]
@@ -183,7 +184,7 @@ class Pool:
         if link:
             link.close()
 
-    def _work_through(self, link: Link, chunk: list[_Pending]) -> list[Any]:
+    def _work_through(self, link: Link, chunk: list[Pending]) -> list[Any]:
         """Have a worker make calls, and settle them until its last answer. Return the results of what `chunk` has left.
 
         Calls behind a slow one go back to the queue, so that an endless loop holds up only itself.
@@ -195,9 +196,8 @@ class Pool:
             result, is_last = link.ask(requests)
             while not is_last:
                 with self._changed:
-                    call = (
-                        chunk.pop(0) if chunk else None
-                    )  # a worker that was only starved may answer what was put back
+                    # A worker that was only starved may answer what was put back.
+                    call = chunk.pop(0) if chunk else None
                     self._under_way[link] = chunk, time.monotonic()
                 if call:
                     settle(call.future, result)
@@ -209,21 +209,21 @@ class Pool:
             with self._changed:
                 del self._under_way[link]
 
-    def _put_back_rest(self, chunk: list[_Pending]) -> None:
+    def _put_back_rest(self, chunk: list[Pending]) -> None:
         """Move all but a chunk's first call to the front of the queue, unless the pool is closed."""
         if len(chunk) > 1 and not self._closed:
             self._waiting.extendleft(reversed(chunk[1:]))
             del chunk[1:]
             self._changed.notify_all()
 
-    def _finish(self, chunk: list[_Pending], results: list[Any]) -> None:
+    def _finish(self, chunk: list[Pending], results: list[Any]) -> None:
         with self._changed:
             self._busy -= 1
         for call, result in zip(chunk, results, strict=True):
             settle(call.future, result)
         chunk.clear()  # an idle thread must not keep the caller's objects alive
 
-    def _leave_to_others(self, chunk: list[_Pending]) -> bool:
+    def _leave_to_others(self, chunk: list[Pending]) -> bool:
         """If other workers are running, give them the calls of one that can't start, and do with one fewer."""
         with self._changed:
             if self._closed or not self._working:
@@ -250,7 +250,7 @@ class Pool:
                 reason = error
         raise _closed_early() if self._closed else GraderFault(f"no worker could start ({reason}).")
 
-    def _take_chunk(self, size: int) -> list[_Pending]:
+    def _take_chunk(self, size: int) -> list[Pending]:
         """Wait for work. Nothing means that the pool is closed."""
         with self._changed:
             while not self._closed:
@@ -264,19 +264,16 @@ class Pool:
                     self._changed.wait(SLOW_CALL_SECONDS if self._busy else None)
             return []
 
-    def _next_calls(self, size: int) -> list[_Pending]:
-        # A call that has seen a death goes alone, so that the next one is blamed on it and no other.
-        if self._waiting[0].deaths:
-            return [self._waiting.popleft()]
-        calls = [self._waiting.popleft() for _ in range(min(size, 1 + len(self._waiting) // (2 * self._jobs)))]
+    def _next_calls(self, size: int) -> list[Pending]:
+        calls = self._waiting.take(threading.current_thread(), min(size, 1 + len(self._waiting) // (2 * self._jobs)))
         return [call for call in calls if _claim(call.future)]
 
-    def _next_step(self) -> list[_Pending]:
+    def _next_step(self) -> list[Pending]:
         """The next step that this thread's worker has to take to be warm, if there is one."""
         worker = threading.current_thread()
         if not (warm_up := next((each for each in self._warm_ups if each.is_left_for(worker)), None)):
             return []
-        step = _Pending(warm_up.step, warm_up.item, Future())
+        step = Pending(warm_up.step, warm_up.item, Future())
         step.future.add_done_callback(partial(self._stepped, warm_up, worker))
         return [step]
 
@@ -284,7 +281,7 @@ class Pool:
         with self._changed:
             warm_up.note(worker, step, self._threads)
 
-    def _retry(self, chunk: list[_Pending]) -> list[_Pending]:
+    def _retry(self, chunk: list[Pending]) -> list[Pending]:
         """Put back the calls of a dead worker, and return those that are given up."""
         with self._changed:
             self._working -= 1
@@ -298,7 +295,7 @@ class Pool:
 
     def _fail_waiting(self, error: Exception) -> None:
         with self._changed:
-            calls, self._waiting = self._waiting, deque()
+            calls, self._waiting = self._waiting, Backlog()
             for warm_up in self._warm_ups:
                 warm_up.fail(error)
         for call in calls:
