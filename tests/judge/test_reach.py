@@ -106,6 +106,7 @@ def test_a_look_that_is_not_at_the_student_is_allowed(tmp_path):
     with mock.patch.dict(sys.modules, {"seaborn": None}): pass
     assert "centre" in dir(spread)
     X = np.eye(2); assert not np.may_share_memory(X[0], spread.centre(X).T)
+    RNG.permutation(X)  # which asks about memory itself
     state = RNG.bit_generator.state; pytest.raises(Exception, spread.centre, RNG); RNG.bit_generator.state = state
     import inspect, pickle, pandas, sklearn.decomposition  # libraries use sys.modules too
     assert inspect.getmodule(check.__code__) and pickle.loads(pickle.dumps([np.add, sklearn.decomposition.PCA()]))

@@ -21,7 +21,7 @@ def watch_shared_memory(checks: CheckCode, remote: Remote, refuse: Refuse) -> No
     def watched(ask: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(ask)
         def asking(one: Any, other: Any, /, *args: Any, **kwargs: Any) -> Any:
-            if remote.trace.used and checks.runs_in(sys._getframe(1)):
+            if remote.trace.used and checks.runs_in(frame := sys._getframe(1)) and _names(frame, asking):
                 pairs = ((one, other), (other, one))
                 if not any(_is_result_and_argument(call, *pair) for call in remote.trace.calls for pair in pairs):
                     refuse(
@@ -34,6 +34,11 @@ def watch_shared_memory(checks: CheckCode, remote: Remote, refuse: Refuse) -> No
 
     for name in ("shares_memory", "may_share_memory"):
         setattr(np, name, watched(getattr(np, name)))
+
+
+def _names(frame: FrameType, function: Callable[..., Any]) -> bool:
+    """Whether a frame's code names a function. A compiled caller, such as `rng.permutation`, has no frame."""
+    return any(name == function.__name__ or frame.f_globals.get(name) is function for name in frame.f_code.co_names)
 
 
 def _is_result_and_argument(call: Call, result: Any, argument: Any) -> bool:
