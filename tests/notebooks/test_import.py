@@ -12,6 +12,7 @@ from grader.authoring.nbgrader.course import convert
 from grader.authoring.nbgrader.writing import write_course
 from grader.course.loading import load_course
 from grader.errors import UserError
+from grader.submissions.roster.reading import read_roster
 
 
 def test_the_imported_course_is_sound(imported):
@@ -27,11 +28,13 @@ def test_the_imported_course_is_sound(imported):
 
 def test_dates_and_students_come_from_the_gradebook(tmp_path):
     with closing(sqlite3.connect(nbgrader_course(tmp_path) / "gradebook.db")) as database:
-        database.executescript(GRADEBOOK)
+        database.executescript(f"{GRADEBOOK} INSERT INTO student VALUES ('@ana', NULL, NULL, NULL);")
     course = convert(tmp_path)
     week = course.settings["assignments"]["week"]
     assert (week["due"], week["extensions"]) == ("2021-05-06 07:08", {"bo": "2021-05-08 07:08"})
-    assert course.files["roster.csv"].splitlines()[1:] == [b"ana,Ana Pop,ana@example.org", b"bo,Bo,"]
+    assert course.files["roster.csv"].splitlines()[1:] == [b"ana,Ana Pop,ana@example.org", b"bo,'=Bo,", b"'@ana,,"]
+    people = read_roster(write(tmp_path, course.files) / "roster.csv").people
+    assert [person.id for person in people] == ["ana", "bo", "@ana"]
     assert any("given by hand" in note for note in course.notes)
 
 

@@ -1,7 +1,5 @@
 """Turn an nbgrader course into the files of one of ours."""
 
-import csv
-import io
 import os
 import re
 import sys
@@ -30,6 +28,7 @@ from grader.files import is_portable
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
 from grader.formats.python_source import parsed_imports
+from grader.output.export.spreadsheet import csv_bytes
 from grader.sandbox import SHOWING, is_installed
 from grader.submissions.sources.entries import MB
 from grader.text import decode, words
@@ -255,11 +254,8 @@ class _Converter:
         return dates
 
     def _roster(self) -> bytes:
-        text = io.StringIO()
         rows = ([student_id, each.name, each.email] for student_id, each in self._gradebook.students.items())
-        plain = ([cell.lstrip("=+-@\t\r ") for cell in row] for row in rows)  # or a spreadsheet would run it
-        csv.writer(text).writerows([["id", "name", "email"], *plain])
-        return text.getvalue().encode(errors="replace")
+        return csv_bytes([["id", "name", "email"], *rows], "utf-8")
 
 
 def _identifier(name: str) -> str:

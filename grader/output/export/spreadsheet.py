@@ -17,4 +17,4 @@ def csv_bytes(rows: Iterable[list[str]], encoding: str) -> bytes:
     """Write rows as a CSV file in which no cell is a formula."""
     text = io.StringIO()
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
-    return text.getvalue().encode(encoding)
+    return text.getvalue().encode(encoding, errors="replace")
