@@ -4,6 +4,7 @@ import contextlib
 import io
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _UNICODE = ["utf_8", "utf_16"]
 _WORD = re.compile(r"[^\W_]+")
@@ -62,6 +63,12 @@ def _without_accents(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """Cut a text to `limit` characters, and say so."""
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
+
+
+def listing(names: Iterable[str], most: int = 10) -> str:
+    """List some names for a message, with a count of the rest."""
+    every = list(dict.fromkeys(names))
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
 def counted(count: int, noun: str) -> str:

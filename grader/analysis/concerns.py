@@ -13,8 +13,7 @@ from grader.marking import waiting_checks
 from grader.marks import WHOLE_MARK, has_fault, mark_text, overrides_of
 from grader.record import Check, ExerciseResult, Record
 from grader.submissions.identity import person_key
-from grader.submissions.names import listing
-from grader.text import name_key
+from grader.text import listing, name_key
 
 Kind = Literal["Held", "Waiting", "Flag"]
 Venue = Literal["grade", "site"]  # where the teacher acts

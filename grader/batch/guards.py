@@ -7,9 +7,8 @@ from grader.course.loading import select
 from grader.course.model import Course, Selection
 from grader.errors import UserError
 from grader.output.run_summary import InferredSelection, Notify
-from grader.submissions.names import listing
 from grader.submissions.submission import ORIGIN_FILE, Submission
-from grader.text import shorten
+from grader.text import listing, shorten
 
 
 def check_same_course(submissions: list[Submission], course: Course) -> list[Submission]:

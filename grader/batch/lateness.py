@@ -10,9 +10,9 @@ from grader.course.schedule import Assignment, minutes_late
 from grader.errors import UserError
 from grader.output.late_notice import late_notice
 from grader.record import Lateness, Record, points, rounded
-from grader.submissions.names import listing
 from grader.submissions.roster.student_index import StudentIndex
 from grader.submissions.submission import Submission
+from grader.text import listing
 
 
 class Deadlines:

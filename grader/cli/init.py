@@ -7,7 +7,7 @@ from grader.authoring.scaffolding import is_built_in, not_copied, start_course
 from grader.cli import options
 from grader.errors import UserError
 from grader.integrations.github import write_grading_workflow
-from grader.submissions.names import listing
+from grader.text import listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

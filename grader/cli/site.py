@@ -78,7 +78,7 @@ def _export(args: argparse.Namespace) -> None:
 
 
 def _remarks(exported: "Exported") -> Iterator[str]:
-    from grader.submissions.names import listing
+    from grader.text import listing
 
     if exported.moved:
         yield f"Marks that moved since the last export: {len(exported.moved):,}. The report lists them."

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.analysis.concerns import Concern
 from grader.course.model import Selection
 from grader.record import Record
-from grader.submissions.names import listing
+from grader.text import listing
 
 
 class SkippedEntries(Struct, frozen=True):

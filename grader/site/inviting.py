@@ -16,9 +16,8 @@ from grader.site.coursework.people import issue_token, sign_in_link
 from grader.site.coursework.refusals import Refused
 from grader.site.recognising import Entry, recognise
 from grader.site.store.models import Person, Role, Token
-from grader.submissions.names import listing
 from grader.submissions.roster.reading import Roster, read_roster
-from grader.text import words
+from grader.text import listing, words
 
 MOST_PEOPLE = 5000  # in one roster, for which hand-ins wait
 _MOST_PROBLEMS = 10

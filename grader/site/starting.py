@@ -19,7 +19,7 @@ from grader.files import shipped
 from grader.site.regrading.places import Places
 from grader.site.store import copies, database, folder, schema
 from grader.site.store.folder import SiteConfig
-from grader.submissions.names import listing
+from grader.text import listing
 
 Say = Callable[[str], None]
 

@@ -11,9 +11,10 @@ from grader.record import Record
 from grader.site.coursework.people import students
 from grader.site.store.models import Person
 from grader.submissions.identity import same_address, surviving_words
-from grader.submissions.names import distinct_ids, listing
+from grader.submissions.names import distinct_ids
 from grader.submissions.roster.reading import match_roster, read_roster
 from grader.submissions.submission import Submission
+from grader.text import listing
 
 
 def students_by_id() -> dict[str, Person]:

@@ -13,7 +13,7 @@ from grader.submissions.lms.base import Download, StudentFiles
 from grader.submissions.lms.downloads import MAX_WRAPPERS, could_be_chance, downloads_inside, merged, split_download
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.labels import TOO_MANY_VERSIONS, could_be_two_people, is_for_latecomers, personal_words
-from grader.submissions.names import distinct_ids, listing
+from grader.submissions.names import distinct_ids
 from grader.submissions.sources.entries import Entry, UnreadableFile, zip_entries
 from grader.submissions.sources.files import (
     is_archive,
@@ -27,6 +27,7 @@ from grader.submissions.sources.files import (
 from grader.submissions.sources.owners import by_owner
 from grader.submissions.students import add_work, named_entry, owner_name
 from grader.submissions.submission import ORIGIN_FILE, Submission
+from grader.text import listing
 
 _REPOSITORY_LISTS = (".txt", ".csv", ".tsv")
 _LOOSE_WORK = (*DISTINCTIVE_SUFFIXES, ".pdf", ".doc", ".docx", ".odt")

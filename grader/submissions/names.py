@@ -1,4 +1,4 @@
-"""Turn names into students' ids, and into lists for messages."""
+"""Turn names into students' ids."""
 
 import re
 from collections.abc import Iterable
@@ -35,9 +35,3 @@ def distinct_ids(names: Iterable[str]) -> list[str]:
         repeats[key] = number
         ids.append(each if number == 1 else f"{each}-{number}")
     return ids
-
-
-def listing(names: Iterable[str], most: int = 10) -> str:
-    """List some names for a message, with a count of the rest."""
-    every = list(dict.fromkeys(names))
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")

@@ -18,8 +18,7 @@ from grader.errors import UserError
 from grader.files import write_file
 from grader.formats.packages import is_importable
 from grader.formats.python_source import UNPARSABLE
-from grader.submissions.names import listing
-from grader.text import decode
+from grader.text import decode, listing
 
 Tree = dict[str, bytes]  # by path in the course
 

@@ -8,8 +8,7 @@ from grader.output.export.spreadsheet import csv_bytes
 from grader.output.export.uploads import MarkedRoster, Uploads, read_maximum, scaled_mark
 from grader.record import Record
 from grader.submissions.lms.canvas import ASSIGNMENT_HEADING, points_row
-from grader.submissions.names import listing
-from grader.text import squash
+from grader.text import listing, squash
 
 GRADEBOOK_FILE = "canvas-gradebook.csv"
 

@@ -6,7 +6,7 @@ from grader.output.export.spreadsheet import csv_bytes
 from grader.output.export.uploads import MarkedRoster, Uploads, read_maximum, scaled_mark
 from grader.record import Record
 from grader.submissions.lms.moodle import COMMENTS, GRADE, MAXIMUM
-from grader.submissions.names import listing
+from grader.text import listing
 
 WORKSHEET_FILE = "moodle-worksheet.csv"
 COMMENTS_FILE = "moodle-comments.csv"

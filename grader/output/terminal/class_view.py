@@ -11,8 +11,7 @@ from grader.analysis import statistics
 from grader.analysis.concerns import Concern, concerns
 from grader.marks import mark_text
 from grader.record import Record
-from grader.submissions.names import listing
-from grader.text import counted
+from grader.text import counted, listing
 
 MOST_ROWS = 30  # a larger class is summed up, and only marks in doubt are listed
 MOST_MISTAKES = 3

@@ -19,9 +19,8 @@ from grader.output.run_summary import (
     describe_uploads,
 )
 from grader.output.terminal.class_view import class_summary, printable
-from grader.submissions.names import listing
 from grader.submissions.submission import ORIGIN_FILE
-from grader.text import counted
+from grader.text import counted, listing
 
 MOST_MOVES = 30  # the class report lists them all
 _SURPRISES: dict[Surprise, str] = {

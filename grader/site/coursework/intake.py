@@ -19,10 +19,9 @@ from grader.record import Source
 from grader.site.coursework.refusals import UnfitWork, WhichFile
 from grader.site.store.models import Person
 from grader.submissions.matching.catalogue import Catalogue
-from grader.submissions.names import listing
 from grader.submissions.students import read_files
 from grader.submissions.submission import KEEP_ONE, OR_OVERRIDE, Work
-from grader.text import decode, name_key
+from grader.text import decode, listing, name_key
 from grader.workspace.stubs import stub_files
 
 Files = Mapping[str, str | bytes]  # by name

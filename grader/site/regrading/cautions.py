@@ -6,7 +6,7 @@ from grader.course.model import Course
 from grader.site.coursework.releases import Solutions, once_shown
 from grader.site.coursework.terms import ClassTerms
 from grader.site.coursework.unlisted import unlisted_work
-from grader.submissions.names import listing
+from grader.text import listing
 
 
 def cautions(course: Course) -> list[str]:

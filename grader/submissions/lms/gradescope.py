@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from grader.errors import UserError
 from grader.formats.dates import yaml_time
 from grader.submissions.lms.base import Download, Lms, StudentFiles
-from grader.submissions.names import listing, slug
+from grader.submissions.names import slug
 from grader.submissions.sources.entries import Entry, UnreadableFile
 from grader.submissions.submission import Submission
+from grader.text import listing
 
 _INDEX = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_\d+")

@@ -12,12 +12,12 @@ from grader.formats.dates import worksheet_time
 from grader.formats.table import Row, Table, header_key
 from grader.submissions.identity import surviving_words
 from grader.submissions.lms.base import Download, Lms, StudentFiles
-from grader.submissions.names import listing, slug
+from grader.submissions.names import slug
 from grader.submissions.roster.people import Person, PersonColumns, RosterMatch, require_columns
 from grader.submissions.sources.entries import Entry
 from grader.submissions.sources.files import look_inside
 from grader.submissions.submission import Submission
-from grader.text import squash
+from grader.text import listing, squash
 
 # The shortest name that fits, because what follows the first such pattern is the student's to choose.
 _ENTRY_NAME = re.compile(

@@ -24,9 +24,9 @@ from grader.submissions.matching.rivalry import work_with_rivals
 from grader.submissions.matching.unmatched import hold_for_unused_files
 from grader.submissions.matching.writings import read_writings
 from grader.submissions.matching.written_answers import WrittenWork
-from grader.submissions.names import listing
 from grader.submissions.sources.files import GatheredFiles
 from grader.submissions.submission import OR_OVERRIDE, Submission, Work
+from grader.text import listing
 
 
 def add_contents(submission: Submission, contents: Contents, files: GatheredFiles, catalogue: Catalogue) -> None:

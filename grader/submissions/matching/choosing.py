@@ -8,8 +8,8 @@ from grader.submissions.matching.candidates import Candidate
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.labels import is_named_older, is_named_revised
-from grader.submissions.names import listing
 from grader.submissions.submission import OR_OVERRIDE
+from grader.text import listing
 
 MAX_COMPARED = 50  # files are compared in pairs; with more than this, none is ruled out
 

@@ -11,11 +11,10 @@ from msgspec import Struct
 from grader.formats.pictures import StoredPictures, from_base64, safe_picture, stored_pictures, with_other_links
 from grader.submissions.matching.documents import MAX_NOTEBOOK
 from grader.submissions.matching.writings import Writing
-from grader.submissions.names import listing
 from grader.submissions.sources.entries import MB, UnreadableFile
 from grader.submissions.sources.files import GatheredFiles
 from grader.submissions.submission import OR_OVERRIDE, Work
-from grader.text import decode, shorten
+from grader.text import decode, listing, shorten
 
 MAX_PICTURES = 12  # for one exercise
 MAX_PICTURE_BYTES = 2 * MB  # of our copies, for one exercise

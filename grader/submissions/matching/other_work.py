@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from grader.course.model import Selection
-from grader.submissions.names import listing
 from grader.submissions.submission import Submission, Work
+from grader.text import listing
 
 
 def held_for_other_work(submission: Submission, selection: Selection) -> Submission:

@@ -20,9 +20,9 @@ from grader.submissions.matching.labels import is_named_older, of_different_stud
 from grader.submissions.matching.package_copies import Copy, GivenPackage, find_copies, is_beside_the_code, is_test
 from grader.submissions.matching.package_versions import Version, Versions
 from grader.submissions.matching.rivalry import COULD_BE_EITHER, MAX_GRADED, MAX_KEPT
-from grader.submissions.names import listing
 from grader.submissions.sources.files import SubmissionTooLarge
 from grader.submissions.submission import KEEP_ONE, OR_OVERRIDE, Work
+from grader.text import listing
 
 _PROJECT_FILE = re.compile(
     r"setup\.(py|cfg)|noxfile\.py|manifest\.in|makefile|dockerfile|pipfile|.*\.(ini|lock|toml|typed)|requirements.*\.txt"

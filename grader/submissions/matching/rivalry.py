@@ -10,8 +10,8 @@ from grader.submissions.matching.candidates import Candidate, meaningful_lines
 from grader.submissions.matching.choosing import Choice
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.modules import Helpers, Modules
-from grader.submissions.names import listing
 from grader.submissions.submission import KEEP_ONE, Work
+from grader.text import listing
 
 MAX_GRADED = 3  # versions of one file
 MAX_KEPT = 10  # of too many versions, for `pack` and to see that the work has changed

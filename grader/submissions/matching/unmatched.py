@@ -10,9 +10,8 @@ from grader.submissions.matching.catalogue import WORK_SUFFIX, Catalogue
 from grader.submissions.matching.choosing import Choice
 from grader.submissions.matching.documents import UnusedFile
 from grader.submissions.matching.labels import is_named_older, is_named_revised
-from grader.submissions.names import listing
 from grader.submissions.submission import OR_OVERRIDE, Work
-from grader.text import squash, words
+from grader.text import listing, squash, words
 
 _WHAT_TO_DO = f"Look there, then remove it{OR_OVERRIDE}"
 _WORD_PROCESSOR_SUFFIXES = (".doc", ".docx", ".odt", ".rtf", ".pages")

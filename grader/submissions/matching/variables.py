@@ -9,8 +9,8 @@ from grader.formats.python_source import scan
 from grader.formats.variables import variables
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.documents import Document
-from grader.submissions.names import listing
 from grader.submissions.submission import OR_OVERRIDE
+from grader.text import listing
 
 
 def by_variables(document: Document, own: str, served: Collection[str], catalogue: Catalogue) -> dict[str, str]:

@@ -20,9 +20,9 @@ from grader.submissions.matching.gallery import Gallery
 from grader.submissions.matching.placing import Found, found_in
 from grader.submissions.matching.rivalry import MAX_KEPT
 from grader.submissions.matching.writings import MAX_LINES, Form, Writing
-from grader.submissions.names import listing
 from grader.submissions.sources.files import GatheredFiles
 from grader.submissions.submission import OR_OVERRIDE, Work
+from grader.text import listing
 
 _DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages)$", re.IGNORECASE)
 

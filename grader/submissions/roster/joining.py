@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from grader.submissions.identity import Directory, MatchStrength
 from grader.submissions.lms import PLATFORMS
-from grader.submissions.names import listing
 from grader.submissions.roster.people import Person, RosterMatch
 from grader.submissions.submission import LmsName, Submission
+from grader.text import listing
 
 
 class _Claim(NamedTuple):

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from grader.errors import UserError
 from grader.submissions.identity import Directory, MatchStrength, id_key
 from grader.submissions.lms import PLATFORMS
-from grader.submissions.names import listing
 from grader.submissions.roster.people import Person, RosterMatch
 from grader.submissions.submission import Submission
+from grader.text import listing
 
 
 class StudentIndex:
