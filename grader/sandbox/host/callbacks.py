@@ -67,7 +67,7 @@ class Callbacks:
         if self._nesting >= MAX_NESTING:
             packer = Packer(self._exposure.describe, share=True)
             return Done(packer.finish(packer.pack(RecursionError("maximum recursion depth exceeded"))), Raised([], ""))
-        self.links.watch(crossing.containers, lambda _: self._name_for(request, target))  # the test may change them
+        crossing.watch_until_answered(lambda _: self._name_for(request, target))
         self._nesting += 1
         try:
             args, kwargs = self._vetted(operation, args, kwargs, origins)

@@ -203,9 +203,8 @@ class _Settings(Struct):
 
     @classmethod
     def of_child(cls, folder: str, scratch: str, environment: Mapping[str, str]) -> "_Settings":
-        variables = {"HOME": scratch, "TMPDIR": scratch, **environment}
-        encoded = {_environ.encodekey(name): _environ.encodevalue(value) for name, value in variables.items()}
-        return cls(folder, scratch, encoded, list(import_path()))
+        variables = (("HOME", scratch), ("TMPDIR", scratch), *environment.items())
+        return cls(folder, scratch, dict(_encoded(variables)), list(import_path()))
 
     def apply(self) -> None:
         vars(_environ)["_data"], sys.path, tempfile.tempdir = self.environment, self.search_path, self.temporary
@@ -214,6 +213,11 @@ class _Settings(Struct):
 
 
 _environ = os.environ
+
+
+@functools.lru_cache(maxsize=1)
+def _encoded(variables: tuple[tuple[str, str], ...]) -> dict[Any, Any]:
+    return {_environ.encodekey(name): _environ.encodevalue(value) for name, value in variables}
 
 
 @functools.cache

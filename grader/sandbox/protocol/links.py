@@ -202,6 +202,7 @@ class Crossing:
         self._numbers: dict[int, int] = {}  # by the container's id
         self._new = 0
         self._unnumbered: dict[int, Any] = {}  # those past the limit, by id
+        self._lent: list[int] = []  # new arrays of numbers that are watched only until the answer
 
     def sending(self, value: Any) -> int:
         """The number under which to send a container, or 0 for none."""
@@ -231,11 +232,19 @@ class Crossing:
         self.containers[number], self._numbers[id(value)] = value, number
         return value
 
+    def watch_until_answered(self, name: Callable[[int], str]) -> None:
+        """Watch the containers of a request, since the function that gets them may change them."""
+        arrays = (number for number, each in self.containers.items() if _is_flat_array(each))
+        self._lent = [number for number in arrays if self._links.find(number) is None]
+        self._links.watch(self.containers, name)
+
     def watch_held(self, name: Callable[[int], str] = str, *, lasting: bool = False) -> list[int]:
         """Having answered, watch the containers to which anything here still refers. Return their numbers.
 
         A 0 among them stands for any that have none.
         """
+        for number in self._lent:  # or being watched would count as being held
+            self._links.forget(number)
         count = -1
         while count != (count := len(self._unnumbered)):  # either kind may be inside the other
             keep_only_held(self.containers)
@@ -259,6 +268,10 @@ class Crossing:
             self._links.watch(both, name, lasting=lasting)
             if 0 in held:
                 self._links.remember(self._unnumbered)
+
+
+def _is_flat_array(value: Any) -> bool:
+    return type(value) is np.ndarray and not value.dtype.hasobject
 
 
 def is_alike(known: Any, new: Any) -> bool:
