@@ -1,4 +1,4 @@
-"""A real site on a loopback port, with its students, for `site.py` and `gradebook.py` to load."""
+"""A real site on a loopback port, with its students, for the benchmarks to load."""
 
 import contextlib
 import csv
@@ -77,23 +77,41 @@ class Site:
         """The memory of the web server's own process."""
         return self._process.memory_info().rss / 2**20
 
+    def anonymous_memory_mb(self) -> float:
+        """As `memory_mb`, without the pages of files, whose share moves with whatever else the machine runs."""
+        return sum(self._of_each(_anonymous_kb)) / 2**10
+
+    def processes(self) -> int:
+        return sum(self._of_each(lambda _: 1))
+
+    def threads(self) -> int:
+        return sum(self._of_each(psutil.Process.num_threads))
+
+    def descriptors(self) -> int:
+        return sum(self._of_each(psutil.Process.num_fds))
+
     def _count(self, condition: str) -> int:
         with contextlib.closing(sqlite3.connect(self._data / "site.sqlite3")) as database:
             query = f"select count(distinct work_digest) from store_attempt where {condition}"
             return database.execute(query).fetchone()[0]
 
-    def _of_each(self, measure: Any) -> Iterator[float]:
+    def _of_each(self, measure: Any) -> Iterator[Any]:
         for process in (self._process, *self._process.children(recursive=True)):
-            with contextlib.suppress(psutil.NoSuchProcess):
+            with contextlib.suppress(psutil.NoSuchProcess, FileNotFoundError, ProcessLookupError):
                 yield measure(process)
 
 
+def _anonymous_kb(process: psutil.Process) -> int:
+    sizes = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
+    return sum(map(int, re.findall(r"Pss_(?:Anon|Shmem): +(\d+)", sizes)))
+
+
 @contextlib.contextmanager
-def serving(course: Path, folder: Path, *, until_idle: bool = True) -> Iterator[Site]:
-    """Run a site with its data under this folder."""
-    data = folder / "data"
+def serving(course: Path, folder: Path, *, until_idle: bool = True, **variables: str) -> Iterator[Site]:
+    """Run a site with its data under this folder, and with these further environment variables."""
+    data, environment = folder / "data", graders.ENVIRONMENT | variables
     command = [graders.OURS, "serve", "--course", course, "--data", data, "--port", 0, "--jobs", graders.WORKERS]
-    with psutil.Popen(list(map(str, command)), env=graders.ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+    with psutil.Popen(list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Site(process, data, until_idle)
         finally:

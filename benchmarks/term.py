@@ -30,7 +30,8 @@ ESSAY = "With {} components the error rose a little, by less than its spread acr
 FIRST_DUE = datetime.now(UTC).replace(microsecond=0) - timedelta(weeks=9, days=-2)  # so the last is still open
 
 
-def write_course(root: Path) -> Path:
+def write_exercises(root: Path) -> None:
+    """Write `pca_lab`, and `pca_report`, which is the same with a written question."""
     workload.write_course(root, sklearn=False)
     for part in ("exercises", "solutions"):
         for path in list((root / part / "pca_lab").iterdir()):
@@ -39,6 +40,10 @@ def write_course(root: Path) -> Path:
             copy.write_text(path.read_text().replace("pca_lab", "pca_report"))
     report = {"title": "PCA report", "statement": "Try it.", "questions": {"why": QUESTION}}
     (root / "exercises/pca_report/exercise.yaml").write_text(yaml.safe_dump(report))
+
+
+def write_course(root: Path) -> Path:
+    write_exercises(root)
     assignments = {
         name: {
             "title": f"Week {week + 1}",

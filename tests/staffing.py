@@ -6,7 +6,7 @@ import html
 import io
 import re
 
-from serving import User
+from serving import User, until
 
 
 def text_of(reply):
@@ -19,6 +19,16 @@ def upload(user, path, name, files):
     head = '--cut\r\nContent-Disposition: form-data; name="{}"; filename="{}"\r\n\r\n'
     body = b"".join(head.format(name, file).encode() + content + b"\r\n" for file, content in files.items())
     return user.browse("POST", path, body + b"--cut--\r\n", {"Content-Type": "multipart/form-data; boundary=cut"})
+
+
+def send(teacher, name, content, lose=0):
+    """Send a file as uploads.js does, and give its number."""
+    begun = teacher.user.post("/staff/uploads/files", name=name, size=len(content)).json
+    for number, start in list(enumerate(range(0, len(content), begun["part"])))[lose:]:
+        part = content[start : start + begun["part"]]
+        sent = teacher.user.browse("POST", f"/staff/uploads/files/{begun['id']}/{number}", part)
+        assert sent.status == 200, sent.text
+    return begun["id"]
 
 
 class Staff:
@@ -77,3 +87,23 @@ class Staff:
 
     def mark(self, user, assignment="week"):
         return self.marks(assignment).get(user.id)
+
+
+class Reloader(Staff):
+    """A teacher on the page Course."""
+
+    def progress(self):
+        return self.user.get("/staff/course/progress").json
+
+    def begin(self, action="reload"):
+        """Start a reload or an undo, and wait for its end."""
+        reply = self.user.post(f"/staff/course/{action}")
+        assert reply.status == 302, text_of(reply)
+        until(lambda: self.progress()["stage"] in ("READY", "FAILED"))
+
+    def form(self):
+        fields = re.findall(r'name="(seen|version)" value="(\w+)"', self.user.get("/staff/course").text)
+        return dict(fields) | {"reason": "The check was wrong."}
+
+    def apply(self, form=None):
+        return self.user.post("/staff/course/apply", **(form or self.form()))

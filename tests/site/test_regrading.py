@@ -13,7 +13,7 @@ from browsing import PHONE, assert_accessible, chromium, expect, pass_on, visit
 from essays import EXERCISES, essay
 from harness import DIVIDES_BY_N, RIGHT, write
 from serving import OPEN, Server, site_course, until
-from staffing import Staff, text_of
+from staffing import Reloader, text_of
 
 from grader.marking import written_answer
 
@@ -55,25 +55,9 @@ def version(folder, *, is_repaired):
     }
 
 
-class Teacher(Staff):
+class Teacher(Reloader):
     def page(self):
         return text_of(self.user.get(PAGE))
-
-    def progress(self):
-        return self.user.get(f"{PAGE}/progress").json
-
-    def begin(self, action="reload"):
-        """Start a reload or an undo, and wait for its end."""
-        reply = self.user.post(f"{PAGE}/{action}")
-        assert reply.status == 302, text_of(reply)
-        until(lambda: self.progress()["stage"] in ("READY", "FAILED"))
-
-    def form(self):
-        fields = re.findall(r'name="(seen|version)" value="(\w+)"', self.user.get(PAGE).text)
-        return dict(fields) | {"reason": "The check was wrong."}
-
-    def apply(self, form=None):
-        return self.user.post(f"{PAGE}/apply", **(form or self.form()))
 
     def moves(self):
         """The preview's rows, in their order, by name."""

@@ -12,7 +12,7 @@ from browsing import PHONE, assert_accessible, chromium, expect, visit
 from essays import UNVERIFIED, VERIFIED, essay, essay_course
 from harness import DIVIDES_BY_N, RIGHT, write
 from serving import Server, until
-from staffing import Staff, text_of
+from staffing import Staff, send, text_of
 
 from grader.marking import written_answer
 
@@ -108,16 +108,6 @@ def test_a_teacher_needs_only_a_browser(server, teacher, tmp_path):
         page.get_by_role("link", name="Bo Li").first.click()
         expect(page.locator("main")).to_contain_text("Says that dividing by n is biased.")
         assert page.evaluate("window.origin") == "null"
-
-
-def send(teacher, name, content, lose=0):
-    """Send a file as uploads.js does, and give its number."""
-    begun = teacher.user.post("/staff/uploads/files", name=name, size=len(content)).json
-    for number, start in list(enumerate(range(0, len(content), begun["part"])))[lose:]:
-        part = content[start : start + begun["part"]]
-        sent = teacher.user.browse("POST", f"/staff/uploads/files/{begun['id']}/{number}", part)
-        assert sent.status == 200, sent.text
-    return begun["id"]
 
 
 def settled(teacher, here):
