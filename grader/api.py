@@ -63,7 +63,7 @@ class Grader:
         self._is_background = background
         self._owner = os.getpid()
         self._unfinished: set[Future[Any]] = set()
-        weakref.finalize(self, self._executor.close)
+        self._finalizer = weakref.finalize(self, self._executor.close)
 
     def __enter__(self) -> Self:
         return self
@@ -136,6 +136,8 @@ class Grader:
                 futures.wait([future for future in self._unfinished.copy() if not future.cancelled()])
         finally:
             self._executor.close(wait=wait)
+        if wait:
+            self._finalizer.detach()  # it holds the executor, and through a future's callback perhaps this grader too
 
     def _submit(
         self, work: Sequence[Task], *, decoded: bool, hidden: bool, lane: Lane | None = None, seed: str | None = None

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
+import weakref
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import psutil
@@ -281,6 +282,16 @@ def test_a_grader_that_is_dropped_ends_its_processes(course):
             break
         time.sleep(0.1)
     assert not left
+
+
+def test_a_closed_grader_is_freed_though_a_callback_refers_to_it(course):
+    with Grader(course, jobs=1) as grader:
+        [prepared] = grader.prepare_when_idle(["spread"])
+        prepared.add_done_callback(lambda _, kept=grader: None)  # as the site's does, for each version of its course
+    alive = weakref.ref(grader)
+    del grader, prepared
+    gc.collect()
+    assert alive() is None
 
 
 def test_a_fork_is_refused_and_leaves_the_parents_workers_alone(course, tmp_path):
