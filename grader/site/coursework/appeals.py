@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from grader.course.model import Course
 from grader.digests import digest
@@ -116,7 +116,8 @@ class Response:
 
 def of_class() -> QuerySet[Appeal]:
     """The appeals of everyone who gets a mark, oldest first."""
-    return _with_attempts().filter(attempt__person__in=students())
+    # With `__in`, SQLite goes through every attempt of every student.
+    return _with_attempts().filter(Exists(students().filter(pk=OuterRef("attempt__person"))))
 
 
 def open_appeals() -> QuerySet[Appeal]:

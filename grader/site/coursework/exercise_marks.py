@@ -111,6 +111,7 @@ class _Calculation:
         self.terms, self.mark, self.context = terms, mark, context
         self.questions = {name: each for name, each in terms.rubrics(mark.exercise.id).items() if not each.is_proof}
         self.candidates = competing(terms, mark.attempts)
+        self.late_shares = {each.received: terms.late_share(each.received) for each in mark.attempts}
         self.answered: list[_Part] = []  # the answer that counts to each question
         self.unanswered: list[CheckScore] = []
         self.score_to_beat = 0.0  # what the best attempt comes to, before markers have read its proofs
@@ -190,6 +191,8 @@ class _Calculation:
 
     def _best(self, graded: list[_Part]) -> _Part:
         """A tie goes to the earliest, unless a later one has a proof that a marker may give more."""
+        if len(graded) == 1:
+            return graded[0]
         most = max(scores := list(map(self._net, graded)))
         tied = [part for part, score in zip(graded, scores, strict=True) if score == most]
         has_proofs = len(tied) > 1 and self.mark.exercise.theorems
@@ -264,11 +267,11 @@ class _Calculation:
 
     def _penalty(self, parts: Sequence[_Part]) -> float:
         """Each part is as late as its attempt. Those that are equally late are added up first, as under `grade`."""
-        if not (due := self.terms.due) or not self.terms.assignment.late:
+        if not (due := self.terms.due) or not any(self.late_shares.values()):
             return 0
         by_lateness: dict[float, list[_Part]] = defaultdict(list)
         for part in parts:
-            by_lateness[self.terms.late_share(part.attempt.received)].append(part)
+            by_lateness[self.late_shares[part.attempt.received]].append(part)
         return sum(
             self.terms.assignment.penalty(
                 sum(each.earned for each in alike), sum(each.worth for each in alike), due, alike[0].attempt.received
