@@ -198,6 +198,10 @@ def test_dates_weights_and_ids_move_marks_with_no_regrade(server):
     teacher.begin()
     assert teacher.moves()["Ana"] == "week 2 of 7 0 of 7 falls Lateness costs 2, in place of 0."
     assert "Attempts regraded0" in teacher.page() and "due goes from none to 2020-02-01 12:00" in teacher.page()
+    teacher.decide(server.students[0], "override/spread", score="7")  # the preview that is kept must follow
+    assert "Lateness" not in teacher.moves().get("Ana", "")
+    teacher.undo()
+    assert "2 of 7 0 of 7 falls" in teacher.moves()["Ana"]
 
     settings.write_text(original.replace("attempts: 2", "weight: 0"))
     assert "changed again since it was reloaded" in teacher.page()

@@ -42,6 +42,7 @@ class Mark:
 class CheckMove:
     """A check whose points in one attempt differ. It has no score in a version that lacks it."""
 
+    id: str
     title: str
     before: float | None
     after: float | None

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 from uuid import UUID
 
@@ -17,10 +18,13 @@ from grader.site.grading.blank_results import blank_results, lacking_blank_resul
 from grader.site.grading.outdated import assigned, graded_otherwise
 from grader.site.grading.queue import Checks
 from grader.site.regrading import spare_results
+from grader.site.regrading.comparing import Version
 from grader.site.regrading.differences import with_other_files
+from grader.site.regrading.preview import Preview, Previews
 from grader.site.regrading.running import Running
 from grader.site.regrading.spare_results import Spares
 from grader.site.regrading.validating import Verdict, excusing, validate
+from grader.site.store import database
 from grader.site.store.models import BlankResult, Change
 
 IDLE_SECONDS = 600  # then its workers end, while the preview goes on waiting
@@ -33,8 +37,18 @@ class Stage(Enum):
 
     VALIDATING = auto()
     REGRADING = auto()
+    COMPARING = auto()
     READY = auto()
     FAILED = auto()
+
+
+@dataclass
+class Plan:
+    """What applying a reload would do now."""
+
+    preview: Preview
+    spares: Spares
+    lacking: int  # hand-ins that are not in the preview, since the new checks have yet to grade them
 
 
 class _Ended(Exception):
@@ -53,18 +67,20 @@ class Reload:
         self.failure = ""
         self.blanks: list[BlankResult] = []
         self._running = running
+        self._previews = Previews()
         self._lock = threading.Lock()  # guards all that follows, and the replacing of `checks`
         self._has_ended = False
         self._last_used: float | None = None  # none while it has no workers
         self._begin(self._prepare)
 
-    def spares(self) -> Spares:
-        """The results that attempts would get."""
-        return spare_results.ready_spares(self.checks, self.undone)
-
-    def lacking(self, spares: Spares) -> list[UUID]:
-        """The attempts that have been graded by the old checks alone."""
-        return spare_results.lacking(self.checks, spares)
+    def plan(self) -> Plan:
+        """Work out what applying it would do, once it has regraded."""
+        with database.snapshot():
+            spares = spare_results.ready_spares(self.checks, self.undone)
+            lacking = set(spare_results.lacking(self.checks, spares))
+            old = Version(self._running.course, self._running.queue.checks.digests)
+            new = Version(self.course, self.checks.digests, self.blanks, spares)
+            return Plan(self._previews.of(old, new, lacking), spares, len(lacking))
 
     def catch_up(self, seconds: float) -> None:
         """Have the hand-ins graded that have come since, and wait a while for that."""
@@ -74,7 +90,7 @@ class Reload:
         self._thread.join(seconds)  # a round that is under way doesn't know of the newest
         with self._lock:
             self._last_used = time.monotonic()
-            if not (self._has_ended or self._thread.is_alive()) and self.lacking(self.spares()):
+            if not (self._has_ended or self._thread.is_alive()) and self._lacking():
                 self._begin(self._regrade)
         self._thread.join(end - time.monotonic())
 
@@ -124,6 +140,8 @@ class Reload:
         self.blanks = blank_results(self.checks.grader, changed, Lane.LAST)
         self.stage = Stage.REGRADING
         self._regrade()
+        self.stage = Stage.COMPARING
+        self.plan()  # which takes long for a large class only the first time, so no request waits for that
         self.stage = Stage.READY
 
     def _validate(self) -> list[Verdict]:
@@ -153,8 +171,12 @@ class Reload:
         found = validate(checks.grader, names)
         return [Verdict(each.exercise, reworded(each.blocking), reworded(each.remarks)) for each in found]
 
+    def _lacking(self) -> list[UUID]:
+        """The attempts that have been graded by the old checks alone."""
+        return spare_results.lacking(self.checks, spare_results.ready_spares(self.checks, self.undone))
+
     def _regrade(self) -> None:
-        attempts = self.lacking(self.spares())
+        attempts = self._lacking()
         self.done, self.total = 0, len(attempts)
         spare_results.regrade(self.checks, attempts, self._advance)
 

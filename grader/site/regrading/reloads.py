@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.loading import COURSE_FILE, load_course, select
@@ -13,11 +12,9 @@ from grader.site.coursework import changes
 from grader.site.coursework.changes import CourseChange
 from grader.site.coursework.refusals import Conflict, Refused
 from grader.site.regrading import history, spare_results
-from grader.site.regrading.preview import Preview, Version, preview
-from grader.site.regrading.reload import Reload, Stage
+from grader.site.regrading.reload import Plan, Reload, Stage
 from grader.site.regrading.running import Running
-from grader.site.regrading.spare_results import Spares
-from grader.site.store import copies, database
+from grader.site.store import copies
 from grader.site.store.models import Identity, Person
 
 CATCHING_UP_SECONDS = 20  # an apply waits so long for hand-ins since the preview to be graded by the new checks
@@ -25,15 +22,6 @@ CATCHING_UP_SECONDS = 20  # an apply waits so long for hand-ins since the previe
 
 class HasMoved(Conflict):
     """What would move is no longer what the teacher saw."""
-
-
-@dataclass
-class Plan:
-    """What applying a reload would do now."""
-
-    preview: Preview
-    spares: Spares
-    lacking: int  # hand-ins that are not in the preview, since the new checks have yet to grade them
 
 
 class Reloads:
@@ -81,15 +69,6 @@ class Reloads:
             self._end()
             spare_results.forget_unusable(None)
 
-    def plan(self, reload: Reload) -> Plan:
-        """Work out what a reload that is ready would do."""
-        with database.snapshot():
-            spares = reload.spares()
-            lacking = set(reload.lacking(spares))
-            old = Version(self._running.course, self._running.queue.checks.digests)
-            new = Version(reload.course, reload.checks.digests, reload.blanks, spares)
-            return Plan(preview(old, new, lacking), spares, len(lacking))
-
     def apply(self, author: Person, reason: str, version: str, seen: str | None) -> int:
         """Put a reload in force, whole or not at all, unless its preview's state is no longer the one `seen`.
 
@@ -103,7 +82,7 @@ class Reloads:
                 raise Conflict("That preview is no longer waiting. It was applied, cancelled or replaced by another.")
             with self._reporting():
                 reload.checks.grader.probe()
-            plan = self.plan(reload)
+            plan = reload.plan()
             if seen is not None and seen != plan.preview.state:
                 raise HasMoved(
                     "What would move has changed since you opened the page, by new hand-ins or by staff, so nothing "
@@ -148,7 +127,7 @@ class Reloads:
             yield
 
     def _require_none_under_way(self) -> None:
-        if self.current and self.current.stage in (Stage.VALIDATING, Stage.REGRADING):
+        if self.current and self.current.stage not in (Stage.READY, Stage.FAILED):
             raise Conflict("A reload is under way. Wait for it, or cancel it first.")
 
     def _end(self) -> None:

@@ -7,8 +7,10 @@ from typing import TypeVar
 from uuid import UUID
 
 import msgspec
-from django.db.models import Q
+from django.db import connection
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
 from django.utils import timezone
+from msgspec import Struct
 
 from grader.digests import digest
 from grader.lanes import Lane
@@ -18,23 +20,39 @@ from grader.site.coursework.attempts import copied_fields
 from grader.site.grading.outdated import graded_otherwise
 from grader.site.grading.queue import Checks
 from grader.site.store.models import Attempt, Change, SpareResult
-from grader.site.store.packing import unpack_work
+from grader.site.store.packing import Stored, unpack_work
 from grader.workers.tasks import Graded
 
 COLUMNS = ("score", "max_score", "held", "metric", "answers", "exercise_digest")  # that are copied from a result
-ROWS_AT_ONCE = 100
+ROWS_AT_ONCE = 500
 FAILED = "The grader failed in a regrade. No attempt was spent."
 
 Item = TypeVar("Item")
-Spares = Mapping[UUID, SpareResult]  # by attempt, without their large column
 
 
-def ready_spares(checks: Checks, undone: Change | None) -> dict[UUID, SpareResult]:
+class Spare(Struct, frozen=True, gc=False):
+    """A `SpareResult`, without its large column."""
+
+    id: int
+    is_fault: bool
+    score: float
+    max_score: float
+    held: str
+    metric: float | None
+    answers: Stored
+    exercise_digest: str
+
+
+Spares = Mapping[UUID, Spare]  # by attempt
+
+
+def ready_spares(checks: Checks, undone: Change | None) -> Spares:
     """The results that attempts would get: those that an undone change replaced, or else those of these checks."""
-    graded = SpareResult.objects.defer("result").filter(attempt__graded__isnull=False)
+    graded = SpareResult.objects.filter(attempt__graded__isnull=False).values_list("attempt", *Spare.__struct_fields__)
     needed = Q(attempt__in=graded_otherwise(checks.grader.course, checks.digests))
     fresh = graded.filter(needed, replaced_by=None, exercise_digest__in=checks.digests.values())
-    return {each.attempt_id: each for each in [*fresh, *(graded.filter(replaced_by=undone) if undone else [])]}
+    rows = [*fresh, *(graded.filter(replaced_by=undone) if undone else [])]
+    return {attempt_id: Spare(*columns) for attempt_id, *columns in rows}
 
 
 def lacking(checks: Checks, spares: Spares) -> list[UUID]:
@@ -52,7 +70,7 @@ def forget_unusable(checks: Checks | None) -> None:
 def regrade(checks: Checks, attempts: Sequence[UUID], advance: Callable[[int], None]) -> None:
     """Store a spare result for each attempt. `advance` is told how many more have one, and may raise to stop."""
     alike: dict[tuple[str, str], list[UUID]] = defaultdict(list)
-    for some in _chunks(attempts):
+    for some in chunks(attempts):
         for attempt_id, exercise, stored in Attempt.objects.filter(pk__in=some).values_list("pk", "exercise", "work"):
             # Not by `work_digest`, which leaves out files' names: a result shows those, and they may name a person.
             alike[exercise, digest(bytes(stored))].append(attempt_id)
@@ -78,21 +96,33 @@ def exchange(checks: Checks, spares: Spares, change: Change) -> int:
     Any that were graded by the old checks too late to have one are queued again. Returns how many those are.
     """
     now = timezone.now()
-    for some in _chunks(list(spares)):
-        attempts = Attempt.objects.filter(pk__in=some).exclude(graded=None)
-        old = attempts.filter(held="").values("pk", "result", *COLUMNS)  # an undo grades a held one anew
-        kept = [SpareResult(attempt_id=row.pop("pk"), replaced_by=change, **row) for row in old]
-        SpareResult.objects.bulk_create(kept)
-        for spare in SpareResult.objects.filter(pk__in=[spares[each].pk for each in some]):
-            fields = {name: getattr(spare, name) for name in ("result", *COLUMNS)}
-            if spare.is_fault:
-                fields["exercise_digest"] = ""
-            attempts.filter(pk=spare.attempt_id).update(**fields, graded=now, regraded=now, is_outdated=False)
+    for some in chunks(list(spares.values())):
+        given = SpareResult.objects.filter(pk__in=[each.id for each in some])
+        attempts = Attempt.objects.filter(pk__in=given.values("attempt")).exclude(graded=None)
+        _keep_results(attempts.filter(held=""), change)  # an undo grades a held one anew
+        own = given.filter(attempt=OuterRef("pk"))
+        fields = {name: Subquery(own.values(name)) for name in ("result", *COLUMNS)}
+        attempts.update(**fields, graded=now, regraded=now, is_outdated=False)
+        attempts.filter(pk__in=given.filter(is_fault=True).values("attempt")).update(exercise_digest="")
     late = lacking(checks, spares)
-    for some in _chunks(late):
-        Attempt.objects.filter(pk__in=some).update(graded=None, held="", regraded=now, is_outdated=False)
+    for ids in chunks(late):
+        Attempt.objects.filter(pk__in=ids).update(graded=None, held="", regraded=now, is_outdated=False)
     forget_unusable(None)
     return len(late)
+
+
+def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Split items into as many as one query takes."""
+    return (items[start : start + ROWS_AT_ONCE] for start in range(0, len(items), ROWS_AT_ONCE))
+
+
+def _keep_results(attempts: QuerySet[Attempt], change: Change) -> None:
+    """Copy attempts' results into spare rows. The database does it alone, since every request is waiting."""
+    rows = attempts.values_list("pk", "result", *COLUMNS, Value(change.pk), Value(False))
+    select, parameters = rows.query.sql_with_params()
+    columns = ", ".join(["attempt_id", "result", *COLUMNS, "replaced_by_id", "is_fault"])
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {SpareResult._meta.db_table} ({columns}) {select}", parameters)
 
 
 def _fields(exercise: str, future: Future[Graded]) -> dict[str, object]:
@@ -105,7 +135,3 @@ def _fields(exercise: str, future: Future[Graded]) -> dict[str, object]:
         "result": future.result().json,
         "is_fault": result.is_in_doubt and has_fault(result),
     }
-
-
-def _chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + ROWS_AT_ONCE] for start in range(0, len(items), ROWS_AT_ONCE))

@@ -100,7 +100,7 @@ def _of_the_reload(request: Request, reload: Reload) -> dict[str, object]:
     values: dict[str, object] = {"stage": stage.name}
     if stage is not Stage.READY:
         return values
-    plan, number = request.site.reloads.plan(reload), request.GET.get("page")
+    plan, number = reload.plan(), request.GET.get("page")
     known = cautions(request.site.course)
     return values | {
         "plan": plan,
