@@ -4,8 +4,8 @@ import math
 
 SLEEP_FACTOR = 2  # a case may sleep or wait for this many times its CPU limit
 REAL_SLEEP_SECONDS = 1.0  # after so much of it in one run, `time.sleep` returns at once
-BRIEF_SECONDS = 0.1  # any call may be blocked this long, whatever the others have used
-BLOCKED_SECONDS = 1.5  # for all the calls of one run that are blocked for longer
+BRIEF_SECONDS = 0.05  # any call may be blocked this long, whatever the others have used
+BLOCKED_SECONDS = 1.0  # for all the calls of one run that are blocked for longer
 
 
 class TimeLimitExceeded(Exception):
