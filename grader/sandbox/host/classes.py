@@ -45,7 +45,11 @@ _ABSTRACT = {
     if isinstance(each, ABCMeta)
 }
 _METHODS = (FunctionType, property, classmethod, staticmethod)
-_NOT_FOR_THE_TWIN = ("__module__", "__qualname__", "__classcell__", "__slots__", "__dict__", "__weakref__", "__new__")
+_NOT_FOR_THE_TWIN = (
+    *("__module__", "__qualname__", "__classcell__", "__slots__", "__dict__", "__weakref__", "__new__"),
+    # What the compiler adds to a class from Python 3.12 on.
+    *("__classdictcell__", "__firstlineno__", "__static_attributes__", "__annotate_func__", "__annotations_cache__"),
+)
 _attribute = type.__getattribute__
 
 
@@ -171,6 +175,9 @@ def _subclass(
     identity.class_name = f"{students[0].__module__}.{name}"
     inherited = {each for base in students for each in dir(base)}
     members = _members(bases, inherited) | space
+    if annotate := members.get("__annotate_func__"):  # from Python 3.14, annotations are worked out when asked for
+        with contextlib.suppress(NameError):
+            members["__annotations__"] = annotate(1)
     members = {key: value for key, value in members.items() if key not in _NOT_FOR_THE_TWIN}
     identity.make = lambda: first.owner.operate(students[0], "subclass", name, students, members, **keywords)
     names = [each for each in {*inherited, *members} if each in members or each == "__init__" or not is_local(each)]
