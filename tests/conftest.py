@@ -4,6 +4,8 @@ import gc
 import os
 import tempfile
 
+from once import FOLDER_VARIABLE
+
 from grader.machine import usable_cores
 
 # The order in which files are dealt to the cores, by how their paths begin. The rest, which are short, fill the end.
@@ -31,7 +33,7 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit the folder
         folder = tempfile.TemporaryDirectory(prefix="eigengrade-tests-")
         config.add_cleanup(folder.cleanup)
-        os.environ["XDG_CACHE_HOME"] = folder.name
+        os.environ["XDG_CACHE_HOME"] = os.environ[FOLDER_VARIABLE] = folder.name
 
 
 def pytest_xdist_auto_num_workers():

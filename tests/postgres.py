@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import psycopg
+from once import make_tables
 from serving import free_port, needed
 
 PASSWORD = "s3cret-word"
@@ -23,6 +24,7 @@ class Postgres:
         self._programs = Path(needed("initdb", *debian)).resolve().parent
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
         self._numbers = count(1)
+        self._has_template = False
         self.port = free_port()
 
     def __enter__(self):
@@ -63,6 +65,14 @@ class Postgres:
         name = f"site{next(self._numbers)}"
         self.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    def database_with_tables(self):
+        """Make a database that has the site's empty tables, which saves a second of its first start."""
+        if not self._has_template:
+            self.execute("CREATE DATABASE migrated")
+            make_tables(self.folder, self.url("migrated"))
+            self._has_template = True
+        return self.new_database("TEMPLATE migrated")
 
     def execute(self, statement, url=None):
         with psycopg.connect(url or self.url("postgres"), autocommit=True) as connection:

@@ -19,6 +19,7 @@ from urllib.parse import urlencode
 
 import pytest
 from harness import eigengrade, small_course, write
+from once import FOLDER_VARIABLE, copy_empty_tables
 
 OPEN = "opens: 2020-01-01 00:00, time_zone: UTC"
 
@@ -72,9 +73,13 @@ class Reply:
 
 
 class Server:
-    """`eigengrade serve` on a free loopback port. Use it with `with`. Without a course, it gets no --course."""
+    """`eigengrade serve` on a free loopback port. Use it with `with`. Without a course, it gets no --course.
 
-    def __init__(self, folder, course, *options):
+    In the suite, a new site on SQLite is given its empty tables, unless it is to start `from_nothing`.
+    """
+
+    def __init__(self, folder, course, *options, from_nothing=False):
+        self._gets_tables = not from_nothing and "--database" not in options and FOLDER_VARIABLE in os.environ
         self.host, self.port = "127.0.0.1", free_port()
         self.folder, self.data, self.log = folder, folder / "data", folder / "serve.log"
         self.url = f"http://127.0.0.1:{self.port}"
@@ -98,6 +103,8 @@ class Server:
 
     def start(self):
         self.folder.mkdir(parents=True, exist_ok=True)
+        if self._gets_tables and self.data in self.arguments and not self.data.exists():
+            copy_empty_tables(self.data)
         command = [*self.command, *map(str, self.arguments)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log)

@@ -38,20 +38,21 @@ def git_url(tmp_path):
     return f"git+{(tmp_path / 'repository').as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """One for both ways of installing, so that the libraries are compiled once."""
+    run(UV, "venv", "--python", sys.executable, folder := tmp_path_factory.mktemp("python"))
+    return folder
+
+
 @pytest.mark.parametrize("source", ["wheel_file", "git_url"])
-def test_an_installed_copy_serves_its_pages_and_grades(source, request, tmp_path):
-    run(UV, "venv", "--python", sys.executable, "python", cwd=tmp_path)
-    run(
-        UV,
-        "pip",
-        "install",
-        "--python",
-        "python",
-        f"eigengrade[site] @ {request.getfixturevalue(source)}",
-        cwd=tmp_path,
-    )
-    server = Server(tmp_path, site_course(tmp_path / "course"))
-    server.command = [tmp_path / "python/bin/eigengrade"]
+def test_an_installed_copy_serves_its_pages_and_grades(source, request, environment, tmp_path):
+    run(UV, "pip", "uninstall", "--python", environment, "eigengrade", cwd=tmp_path)
+    assert not list(environment.glob("lib/*/site-packages/grader"))
+    wanted = f"eigengrade[site] @ {request.getfixturevalue(source)}"
+    run(UV, "pip", "install", "--python", environment, wanted, cwd=tmp_path)
+    server = Server(tmp_path, site_course(tmp_path / "course"), from_nothing=True)
+    server.command = [environment / "bin/eigengrade"]
     with server:
         ana, tom = (each.sign_in() for each in server.invite("Ana", Tom="teacher"))
         assert ana.hand_in(RIGHT).json["result"]["score"] == 4

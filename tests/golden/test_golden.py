@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import REPOSITORY, eigengrade, records, write
+from once import graded_sample_class
 
 from grader.course import solutions
 from grader.course.loading import load_course
@@ -54,10 +55,11 @@ def lines(record):
 @pytest.mark.parametrize("name", ["sample_class", "every_kind"])
 def test_the_records_are_as_written_down(tmp_path, name):
     if name == "sample_class":
-        eigengrade("grade", REPOSITORY / "examples/class", "--out", tmp_path / "out", cwd=REPOSITORY)
+        out = graded_sample_class()
     else:
-        eigengrade("grade", every_kind_of_work(tmp_path / "class"), "--out", tmp_path / "out", "--all", cwd=REPOSITORY)
-    found = [line.rstrip() for record in records(tmp_path / "out").values() for line in lines(record)]
+        out = tmp_path / "out"
+        eigengrade("grade", every_kind_of_work(tmp_path / "class"), "--out", out, "--all", cwd=REPOSITORY)
+    found = [line.rstrip() for record in records(out).values() for line in lines(record)]
     golden = Path(__file__).with_name(f"{name}.txt")
     if os.environ.get("REWRITE"):
         golden.write_text("\n".join(found) + "\n", "utf-8")

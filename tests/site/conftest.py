@@ -12,8 +12,8 @@ def postgres():
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def database_options(request):
-    """A function that gives the options for a new, empty database."""
+    """A function that gives the options for a new database, with no site in it."""
     if request.param == "sqlite":
         return list
     postgres = request.getfixturevalue("postgres")
-    return lambda: ["--database", postgres.new_database()]
+    return lambda: ["--database", postgres.database_with_tables()]

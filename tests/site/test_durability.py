@@ -168,7 +168,7 @@ def test_a_crash_of_postgresql_is_outlived(course, tmp_path):
 
 
 def test_connections_stay_within_postgresqls_default_limit(course, postgres, tmp_path):
-    with Server(tmp_path, course, "--jobs", 2, "--database", postgres.new_database()) as server:
+    with Server(tmp_path, course, "--jobs", 2, "--database", postgres.database_with_tables()) as server:
         students = server.invite(*(f"Student {number}" for number in range(150)))
         with ThreadPoolExecutor(len(students)) as pool:
             replies = list(pool.map(post, students, [RIGHT] * len(students)))

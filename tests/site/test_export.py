@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from harness import DIVIDES_BY_N, REPOSITORY, RIGHT, eigengrade, records, statuses, write
+from once import graded_sample_class
 from serving import OPEN, Server, from_now, site_course
 
 DUE = datetime.now(UTC) - timedelta(hours=30)
@@ -47,8 +48,7 @@ def server(tmp_path_factory):
 
 
 def test_the_sample_class_gets_the_marks_that_grade_gives(tmp_path):
-    eigengrade("grade", REPOSITORY / "examples/class", "--out", tmp_path / "graded", "--jobs", 1, cwd=tmp_path)
-    graded, folders = records(tmp_path / "graded"), sorted((REPOSITORY / "examples/class").iterdir())
+    graded, folders = records(graded_sample_class()), sorted((REPOSITORY / "examples/class").iterdir())
     names = [re.search("student: (.*)", (each / "eigen_by_hand.yaml").read_text("utf-8"))[1] for each in folders]
     for part in ("exercises", "solutions"):
         shutil.copytree(REPOSITORY / part, tmp_path / "course" / part)
@@ -72,7 +72,7 @@ def test_the_sample_class_gets_the_marks_that_grade_gives(tmp_path):
         marks(tmp_path / "exported"),
     )
     for name, folder in zip(names, folders, strict=True):
-        assert by_site[name] == marks(tmp_path / "graded")[graded[folder.name]["name"]]
+        assert by_site[name] == marks(graded_sample_class())[graded[folder.name]["name"]]
         assert statuses(exported[name]) == statuses(graded[folder.name])
     assert sorted(float(score) for score, *_ in by_site.values()) == [1, 9.75, 17.25, 36.75, 40, 43.5, 47, 50]
 

@@ -244,7 +244,7 @@ def test_a_mark_lasts_through_another_prompt_and_waits_again_for_a_new_item(serv
 def test_a_kill_leaves_all_old_and_a_restart_exports_no_mixture(postgres, tmp_path):
     unsound = {"exercises/spread/test_more.py": "def test_never_run(): pass"}  # in both versions, so it blocks neither
     course = site_course(tmp_path / "course", unsound | version(tmp_path, is_repaired=False))
-    with Server(tmp_path, course, "--jobs", 2, "--database", postgres.new_database()) as server:
+    with Server(tmp_path, course, "--jobs", 2, "--database", postgres.database_with_tables()) as server:
         ana, bo, cy, tess = server.invite("Ana", "Bo", "Cy", Tess="teacher")
         teacher = Teacher(tess)
         ana.hand_in(WAITS), bo.hand_in(DIVIDES_BY_N)

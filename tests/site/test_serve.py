@@ -36,7 +36,8 @@ def course(tmp_path_factory):
 @pytest.fixture(scope="module")
 def first(course, tmp_path_factory):
     """A site after its first start, stopped."""
-    with Server(tmp_path_factory.mktemp("first"), course, "--url", "HTTPS://Grades.example.org:443/") as server:
+    folder = tmp_path_factory.mktemp("first")
+    with Server(folder, course, "--url", "HTTPS://Grades.example.org:443/", from_nothing=True) as server:
         server.second_server = refusal("--data", server.data, cwd=server.folder)
     return server
 

@@ -156,7 +156,7 @@ def test_headers_are_strict_and_only_https_is_pinned(server, abe, tmp_path):
 
 
 def test_values_that_postgresql_can_not_hold_are_refused_clearly(postgres, tmp_path):
-    with Server(tmp_path, site_course(tmp_path / "course"), "--database", postgres.new_database()) as server:
+    with Server(tmp_path, site_course(tmp_path / "course"), "--database", postgres.database_with_tables()) as server:
         teacher = first_teacher(server)
         (ana,), tess, huge = teacher.invite("id,name\nana,Ana"), teacher.user, "9" * 30
         form = {"Content-Type": "application/x-www-form-urlencoded"}
