@@ -26,7 +26,8 @@ def confinement(secrets: Iterable[Path], *, required: bool) -> Confinement:
         hidden.update(
             path for name in ("grader", "exercises", "solutions") if os.path.isdir(path := f"{folder}/{name}")
         )
-    wanted = [*import_path(), os.path.join(sys.base_prefix, "lib"), *_SYSTEM.split()]
+    pythons_own = [os.path.join(sys.base_prefix, name) for name in ("lib", "share/zoneinfo")]  # conda has its own zones
+    wanted = [*import_path(), *pythons_own, *_SYSTEM.split()]
     places = list(dict.fromkeys(os.path.realpath(each) for each in wanted if os.path.exists(each)))
     roots = [place for place in places if not any(place.startswith(other + os.sep) for other in places)]
     readable = list(dict.fromkeys(each for place in places for each in _without(place, hidden)))
