@@ -69,6 +69,7 @@ def test_no_copy_of_a_notebook_is_handed_out(tmp_path):
     ("files", "noted"),
     [
         ({"source/week/a\x85.txt": "1", "source/week/caf\udce9.txt": "1", f"source/week/{'a' * 250}": "1"}, "Rename"),
+        ({"source/week/exercise.yaml/a.txt": "1"}, "another use"),
         ({"nbgrader_config.py": r"c.CourseDirectory.source_directory = 'a\0'"}, "no plain value"),
         ({"nbgrader_config.py": r"c.CourseDirectory.course_id = '\ud800'"}, "no plain value"),
         *(

@@ -72,6 +72,16 @@ def test_copies_of_code_and_odd_names_are_left_out_of_a_project(tmp_path):
     assert all(ascii(name)[1:-1] in "".join(added.remarks) for name in [*odd, "deep.py"])
 
 
+def test_a_project_that_can_not_be_written_whole_leaves_nothing(tmp_path):
+    name = "a" * 250  # too long for the folder of the tests' helpers
+    files = {f"{name}/core.py": "", f"{name}/tests/helpers.py": ""}
+    files[f"{name}/tests/test_a.py"] = "from . import helpers\nfrom .. import core\ndef test_a(): pass\n"
+    course = write(tmp_path / "course", {"exercises/course.yaml": "title: T\nseed: 1\n"})
+    with pytest.raises(UserError, match="nothing was changed"):
+        add_project(load_course(course), "hw", write(tmp_path / "project", files))
+    assert sorted(path.name for path in course.rglob("*")) == ["course.yaml", "exercises"]
+
+
 def test_a_stub_keeps_signatures_and_nothing_of_the_bodies():
     code = "class A:\n    é = 1\n    def f(self): return 'é'\n    @property\n    def g(\n        self,\n    ):\n"
     body = "        # so\n        @wraps\n        def inner(): ...\n        return 1\n        # and so\n"

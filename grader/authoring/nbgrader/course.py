@@ -153,7 +153,7 @@ class _Converter:
                     self._notes.append(f"{where}: it is a notebook in a subfolder, and may hold solutions.")
                 elif path.suffix == ".ipynb" or not any(fnmatch(path.name, each) for each in self._config.include):
                     continue
-                elif name in _OUR_FILES:
+                elif name.partition("/")[0] in _OUR_FILES:
                     self._notes.append(f"{where}: that name has another use here. Rename it, and list it in `files`.")
                 elif not path.is_file() or path.stat().st_size > _LARGEST_FILE:
                     self._notes.append(f"{where}: it is no file, or is larger than {_LARGEST_FILE // MB} MB.")

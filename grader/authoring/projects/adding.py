@@ -1,5 +1,6 @@
 """Write a project's package into a course as a stub and a reference, and each test file as an exercise."""
 
+import os
 import posixpath
 import re
 import sys
@@ -11,7 +12,7 @@ from msgspec import Struct
 from grader.authoring.projects.checks import exercise_files
 from grader.authoring.projects.reading import Project
 from grader.authoring.projects.stubbing import stub_of
-from grader.course.loading import check_exercise_id
+from grader.course.loading import check_exercise_id, load_course
 from grader.course.model import Course
 from grader.course.package_files import METADATA
 from grader.errors import UserError
@@ -61,8 +62,7 @@ def add_project(course: Course, name: str, path: Path) -> Added:
         for each, own in exercise_files(project, test_file, names).items():
             files[f"exercises/{exercise_id}/{each}"] = _encoded(own) if isinstance(own, str) else own
     _refuse_what_is_there(course, [*exercises, *names], project.prefix)
-    for each, content in files.items():
-        write_file(course.root / each, content)
+    _write(course.root, files)
     if project.oddly_named:
         remarks.append(f"Left out, as not every system allows the name: {listing(map(ascii, project.oddly_named))}.")
     if idle := [each for each in needs if not needs[each]]:
@@ -71,6 +71,19 @@ def add_project(course: Course, name: str, path: Path) -> Added:
     if libraries := sorted(project.other_imports(set(names)) - known):
         remarks.append(f"The code imports {listing(libraries, 30)}. List those that it needs under `libraries`.")
     return Added(exercises, listing([f"exercises/{project.prefix}{each}" for each in names], 5), remarks)
+
+
+def _write(root: Path, files: Tree) -> None:
+    """Add files to a course, and take them out again unless it then loads."""
+    new = {path for name in files for path in (root / name, *(root / name).parents) if not os.path.lexists(path)}
+    try:
+        for name, content in files.items():
+            write_file(root / name, content)
+        load_course(root)
+    except (OSError, UserError) as error:
+        for path in sorted(filter(os.path.lexists, new), reverse=True):
+            (path.rmdir if path.is_dir() else path.unlink)()
+        raise UserError(f"The project doesn't fit into the course, so nothing was changed: {error}") from None
 
 
 def _ids(name: str, test_files: list[str], taken: list[str]) -> dict[str, str]:
