@@ -14,7 +14,7 @@ from grader.errors import UserError
 from grader.maths.proof.script import read_scripts
 from grader.text import decode, fenced
 
-_INCLUDE = re.compile(r"^(?P<indent> *)::: *(?P<name>\S.*?)[ \t]*$", re.MULTILINE)
+_INCLUDE = re.compile(r"^(?P<indent> *):::[^\S\n]*(?P<name>\S.*?)[^\S\n]*$", re.MULTILINE)
 _ABOUT_THE_NEXT = re.compile(r"(?:\n(?:#.*)?)++\Z")  # unindented comments after a section
 _LANGUAGES = {".py": "python", ".yaml": "yaml", ".proof": "text"}
 

@@ -203,7 +203,7 @@ def test_an_unfit_picture_is_reported_and_its_alt_text_stands_in(tmp_path, name,
 
 
 def test_a_step_of_a_list_may_show_a_piece_of_the_reference(tmp_path):
-    exercise = exercise_of(tmp_path, {"solutions/spread/worked.md": "1. Centre it.\n\n   ::: centre\n2. Go on.\n"})
+    exercise = exercise_of(tmp_path, {"solutions/spread/worked.md": "1. Centre it.\n\n   :::\xa0centre\n2. Go on.\n"})
     first_step = markdown(worked_solution(exercise)).partition("</li>")[0]
     assert "def centre(" in first_step and "Go on" not in first_step
 
