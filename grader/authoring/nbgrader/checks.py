@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from grader.authoring.nbgrader.dependencies import UNPARSABLE, Dependencies, bound_in, names_in, parsed
+from grader.authoring.nbgrader.dependencies import Dependencies, bound_in, names_in, parsed
 from grader.authoring.nbgrader.notebook import SourceCell
 from grader.course.model import HIDDEN_CHECKS, PUBLIC_CHECKS
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
-from grader.formats.python_source import indented
+from grader.formats.python_source import UNPARSABLE, indented
 
 _GIVES_NO_NUMBER = re.compile(r"(?:.*\.)?(?:assert\w*|print|display|eq_|ok_|show|close)")
 _OF_MEMORY = ("shares_memory", "may_share_memory", "owndata")

@@ -16,10 +16,9 @@ from contextlib import suppress
 from grader.authoring.nbgrader.notebook import SourceCell
 from grader.formats.cells import Role
 from grader.formats.notebooks import cell_code
-from grader.formats.python_source import parsed_imports
+from grader.formats.python_source import UNPARSABLE, parsed_imports
 from grader.sandbox import is_installed
 
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _NOSE = re.compile(r"nose(?:\.tools)?$")
 _OUR_NOSE = "grader.nose_tools"
 

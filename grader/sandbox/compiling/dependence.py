@@ -9,8 +9,8 @@ from types import CodeType
 
 from msgspec import Struct
 
+from grader.formats.python_source import UNPARSABLE
 from grader.sandbox.compiling.program import Program
-from grader.sandbox.compiling.splitting import UNPARSABLE
 
 Key = tuple[str, int]  # a module, and the index of one of its statements
 

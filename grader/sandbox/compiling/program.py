@@ -15,9 +15,9 @@ from types import CodeType
 
 from msgspec import Struct
 
-from grader.formats.python_source import Import, Scan, defined_names, parsed_imports
+from grader.formats.python_source import UNPARSABLE, Import, Scan, defined_names, parsed_imports
 from grader.record import Place, Source
-from grader.sandbox.compiling.splitting import UNPARSABLE, Broken, Parsed, Splitter, Surplus, Unparsed, explain
+from grader.sandbox.compiling.splitting import Broken, Parsed, Splitter, Surplus, Unparsed, explain
 from grader.sandbox.protocol.messages import code_filename
 
 _MAIN_GUARD = re.compile(r"""\Aif __name__ ?== ?(["'])__main__\1""")

@@ -8,10 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.formats.python_source import STRING_OR_COMMENT
+from grader.formats.python_source import STRING_OR_COMMENT, UNPARSABLE
 from grader.sandbox.compiling.fstrings import without_nested_quotes
 
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 MAX_STATEMENTS = 5000  # of each kind, so that pasted output can't crowd out the definitions below it
 _MAX_AT_ONCE = 50_000  # characters; parsing takes up to 400 bytes for each
 _MAX_PARSED = 200_000  # of each kind
