@@ -10,6 +10,7 @@ import argparse
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -35,7 +36,7 @@ def main() -> int:
     parser.add_argument("--postgres", action="store_true", help="keep the site in PostgreSQL")
     args = parser.parse_args()
     findings, start = Findings(args.count), time.monotonic()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         options = {"postgres": args.postgres} if args.target == "site" else {}
         TARGETS[args.target](Random(args.seed), findings, Path(folder), **options)
     print(findings.summary(), f"in {time.monotonic() - start:.0f} s")

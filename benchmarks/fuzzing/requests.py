@@ -10,12 +10,13 @@ import sqlite3
 import time
 import zipfile
 from collections import defaultdict
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
+import psycopg
 from essays import UNVERIFIED, VERIFIED, essay, essay_course
 from harness import DIVIDES_BY_N, RIGHT
 from launching import Visitor, accept, connect, pick
@@ -56,20 +57,16 @@ def site(random: Random, findings: Findings, folder: Path, postgres: bool) -> No
     dates = f"{OPEN}, due: {from_now(days=2)}, late: {{percent_per_day: 10}}, attempts: 100"
     course = essay_course(folder / "course", week=dates, other=dates)
     with ExitStack() as stack:
-        database = stack.enter_context(Postgres()) if postgres else None
-        url = database.new_database() if database else ""
+        url = stack.enter_context(Postgres()).new_database() if postgres else ""
         server = stack.enter_context(Server(folder, course, "--jobs", 1, *(["--database", url] if url else [])))
-
-        def rows(statement: str) -> Any:
-            if database:
-                return database.execute(statement, url)
-            with closing(sqlite3.connect(server.data / "site.sqlite3")) as connection:
-                return connection.execute(statement).fetchall()
-
-        session = _Session(random, findings, server, stack.enter_context(Platform()), rows)
-        steps = [session.browse] * 5 + [session.fill_in] * 8 + [session.send_work] * 4 + [session.launch]
+        database = psycopg.connect(url, autocommit=True) if url else sqlite3.connect(server.data / "site.sqlite3")
+        stack.callback(database.close)
+        session = _Session(random, findings, server, stack.enter_context(Platform()), database)
+        session.explore()
+        steps = [session.browse] * 3 + [session.fill_in] * 10 + [session.send_work] * 4 + [session.launch]
         for _ in findings.rounds():
             (session.upload_class if random.random() < 0.01 else random.choice(steps))()
+        print("Accepted at least once:", *sorted(session.accepted))
 
 
 def _zipped(files: dict[str, str]) -> bytes:
@@ -81,14 +78,15 @@ def _zipped(files: dict[str, str]) -> bytes:
 
 
 class _Session:
-    def __init__(self, random: Random, findings: Findings, server: Server, lms: Platform, rows: Any) -> None:
-        self.random, self.findings, self.server, self.lms, self.rows = random, findings, server, lms, rows
+    def __init__(self, random: Random, findings: Findings, server: Server, lms: Platform, database: Any) -> None:
+        self.random, self.findings, self.server, self.lms, self.database = random, findings, server, lms, database
         people = server.invite("Ana", "Bo", Abe="assistant", Tess="teacher", Tom="teacher")
         server.invite("Cy")
         self.students, self.teachers = people[:2], people[3:]
         # Each person's pages by their kind, so that a kind with many pages comes up no more often than another.
         self.pages: dict[User, dict[str, list[str]]] = {user.sign_in(): defaultdict(list) for user in people}
-        self.with_forms: list[tuple[User, str]] = []
+        self.forms: dict[str, list[tuple[User, str]]] = defaultdict(list)  # by kind, the pages that have one
+        self.accepted: set[str] = set()  # the kinds of address at which a POST was
         self.log_read = 0
         connect(self.teachers[0], lms)  # without its services, or rosters would arrive at any time
         self.course = lms.add_course()
@@ -103,6 +101,14 @@ class _Session:
                 made = student.hand_in(essay(student.name) | {"spread.py": DIVIDES_BY_N}, assignment).json["id"]
                 self.pages[student]["appeal"].append(f"/appeals/new/{made}")
 
+    def explore(self) -> None:
+        """Open one page of each kind as a student and as a teacher, to find the forms."""
+        for user in (self.students[0], self.teachers[0]):
+            opened: set[str] = set()
+            while waiting := [kind for kind in self.pages[user] if kind not in opened]:
+                opened.add(waiting[0])
+                self._open(user, self.pages[user][waiting[0]][0])
+
     def browse(self) -> None:
         """Open a page, perhaps by a damaged address."""
         user = self.random.choice(list(self.pages))
@@ -116,10 +122,11 @@ class _Session:
 
     def fill_in(self) -> None:
         """Send one of a page's forms."""
-        if not self.with_forms:
+        if not self.forms:
             return self.browse()
-        user, kind = self.random.choice(self.with_forms)
-        if not (forms := self._open(user, self.random.choice(self.pages[user][kind]))):
+        kind = self.random.choice(list(self.forms))
+        user, address = self.random.choice(self.forms[kind])
+        if not (forms := [each for each in self._open(user, address) if _kind(each.action) == kind]):
             return None
         form = self.random.choice(forms)
         chosen = ((name, self.random.choice(options)) for name, options in form.options.items())
@@ -200,9 +207,9 @@ class _Session:
             if link not in (known := self.pages[user][_kind(link)]) and link.isascii():
                 known.append(link)
         forms = [form for form in page.forms if not NEVER_SENT.search(form.action)]
-        if forms and (user, _kind(address)) not in self.with_forms:
-            self.with_forms.append((user, _kind(address)))
-            self.pages[user][_kind(address)].append(address)
+        for form in forms:
+            if (user, address) not in (known := self.forms[_kind(form.action)]):
+                known.append((user, address))
         return forms
 
     def _usual(self, name: str) -> str:
@@ -251,6 +258,8 @@ class _Session:
             time.sleep(0.2)
         given = method, path[:200], about or body[:900], headers
         self.findings.outcomes[f"{reply.status // 100}xx"] += 1
+        if method == "POST" and reply.status < 400:
+            self.accepted.add(_kind(path))
         with self.server.log.open("rb") as log:
             log.seek(self.log_read)
             logged, self.log_read = log.read().decode(errors="replace"), log.tell()
@@ -265,10 +274,9 @@ class _Session:
         return reply
 
     def _stored(self) -> dict[str, Any]:
-        return {
-            table: self.rows(f"SELECT {columns} FROM store_{table} ORDER BY id") for table, columns in STORED.items()
-        }
+        queries = {table: f"SELECT {columns} FROM store_{table} ORDER BY id" for table, columns in STORED.items()}
+        return {table: self.database.execute(each).fetchall() for table, each in queries.items()}
 
 
 def _kind(address: str) -> str:
-    return re.sub(r"[0-9a-f-]{32,}|\d+|=[^&]*|week|other", "", address)[:80]
+    return re.sub(r"[0-9a-f-]{32,}|\d+|=[^&]*|week|other|spread|lemma", "", address)[:80]
