@@ -18,7 +18,7 @@ from grader.judge.baseline import Baseline
 from grader.judge.case_names import CaseName, check_of
 from grader.judge.checks.context import CheckContext
 from grader.judge.diagnosis.behaviour import Behaviour, Signature, failure_key, pattern_of
-from grader.judge.diagnosis.naming import diagnose
+from grader.judge.diagnosis.naming import diagnose, only_hangs
 from grader.judge.diagnosis.reach import is_as_a_whole_run, unreached_cases
 from grader.judge.diagnosis.several import Reference, SeveralSlips
 from grader.judge.outcomes import CaseResult, Run
@@ -207,6 +207,8 @@ class ExerciseGrader:
         failed = self._behaviours(run)
         if not failed:
             return [], ""
+        if only_hangs(run.cases, failed):  # so the mistakes need not be run
+            return [], failure_key(failed)
         explanations = self.slips.explain(run.sample_cells, run.cases) if run.sample_cells else []
         return diagnose(self.signatures(), run.cases, failed, explanations), failure_key(failed)
 

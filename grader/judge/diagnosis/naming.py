@@ -1,6 +1,6 @@
 """Name the known mistakes that a student's code behaves like. A wrong name is worse than none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -62,6 +62,13 @@ def diagnose(
     position = {case: at for at, case in enumerate(cases)}
     in_order = sorted(named.values(), key=lambda each: min(map(position.__getitem__, each[1])))
     return [Mistake(signature.id, signature.message, _checks_of(failed, cases)) for signature, failed in in_order]
+
+
+def only_hangs(cases: Mapping[CaseName, CaseResult], failed: Collection[CaseName]) -> bool:
+    """Whether every failure is a timeout, of functions that pass nothing. That shows no one mistake."""
+    hung = {name for case in failed for name in cases[case].used}
+    passes_some = any(case.status == "passed" and not hung.isdisjoint(case.used) for case in cases.values())
+    return not passes_some and all(cases[case].status == "timeout" for case in failed)
 
 
 def _checks_of(failed: set[CaseName], cases: Mapping[CaseName, CaseResult]) -> tuple[str, ...]:
