@@ -218,7 +218,8 @@ class ExerciseGrader:
         if self.course.is_handout or not solutions.mistakes_file(self.exercise).is_file():
             return SeveralSlips(self.baseline, self.signatures)
         key = "" if self.reference_run.reads_outside else self._fingerprint
-        return SeveralSlips(self.baseline, self.signatures, Reference(self.exercise, self.reference_run, key))
+        reference = Reference(self.exercise, self.reference_run, lambda: self._mistakes, key)
+        return SeveralSlips(self.baseline, self.signatures, reference)
 
     def lookalikes(self, run: Run) -> list[str]:
         """The known mistakes that fail some case just as this run does."""
@@ -246,8 +247,12 @@ class ExerciseGrader:
         return True
 
     @cached_property
+    def _mistakes(self) -> list[tuple[solutions.KnownMistake, list[solutions.Files]]]:
+        return solutions.mistakes(self.exercise)
+
+    @cached_property
     def _edits(self) -> list[tuple[solutions.KnownMistake, solutions.Files]]:
-        return [(each, files) for each, variants in solutions.mistakes(self.exercise) for files in variants]
+        return [(each, files) for each, variants in self._mistakes for files in variants]
 
     def run_mistake(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
         """Run one edit, and remember how it behaves."""

@@ -1,5 +1,6 @@
 """The first steps of a worker: a new interpreter imports the judge, then serves or forks others that do."""
 
+import functools
 import gc
 import importlib
 import os
@@ -26,6 +27,7 @@ def supervise(parent: int) -> NoReturn:
             if order[0] == SERVE:
                 _serve_on(channel)
                 continue
+            _share_start_up()
             try:
                 pid = os.fork()
             except OSError:
@@ -69,6 +71,17 @@ def _take(descriptor: int) -> int:
     os.dup2(null, descriptor)
     os.close(null)
     return copy
+
+
+@functools.cache
+def _share_start_up() -> None:
+    """Do once what each of several workers would do for itself on its first wrong answer."""
+    from grader.digests import code_digest
+
+    for name in ("grader.course.yamlfile", "grader.judge.diagnosis.combinations", "numpy.testing"):
+        importlib.import_module(name)
+    code_digest()
+    gc.freeze()
 
 
 def _import_judge() -> None:

@@ -1,5 +1,6 @@
 """Tell apart several slips in one function, by what it gave for its sample calls."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from grader.judge.diagnosis.combinations import Search
 
 _MAX_REMEMBERED = 1000
+_QUICK_SECONDS = 0.05  # of the reference's run
 
 
 class Reference(Struct):
@@ -30,6 +32,7 @@ class Reference(Struct):
 
     exercise: Exercise
     run: Run
+    mistakes: Callable[[], list[tuple[solutions.KnownMistake, list[solutions.Files]]]]
     key: str  # a digest of all that its behaviour depends on; empty if none can cover that
 
 
@@ -62,13 +65,16 @@ class SeveralSlips:
         wanted = self._unlearnt & {name for case in cases.values() if case.status in WRONG for name in case.used}
         for function in sorted(wanted):
             self._learn(function)
+        if wanted and self._reference and self._reference.run.seconds < _QUICK_SECONDS:
+            self.learn_all()  # which costs less than a repeated run for each
         return not wanted.isdisjoint(self._sampled)
 
     def learn_a_function(self) -> bool:
         """Choose one more function's samples, and say whether there was one."""
         if not self._unlearnt:
             return False
-        self._learn(min(self._unlearnt))
+        # Workers that start at different places share the work through the cache.
+        self._learn(sorted(self._unlearnt)[os.getpid() % len(self._unlearnt)])
         return True
 
     def learn_all(self) -> None:
@@ -135,7 +141,7 @@ class SeveralSlips:
         if self._reference:
             exercise = self._reference.exercise
             code = solutions.reference(exercise).get(".py")
-            known = solutions.mistakes(exercise)
+            known = self._reference.mistakes()
             ways = [way for mistake, variants in known for way in zip(mistake.ways, variants, strict=True)]
             edits = {
                 place: edits

@@ -51,9 +51,13 @@ def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
     before = soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
     sizes = os.open("/proc/self/statm", os.O_RDONLY)
 
+    last = b""
+
     def renew() -> None:
-        used = _parse_statm(os.pread(sizes, 100, 0)).data
-        limit = used + ((students_mb + FOR_THE_CHECK_MB) << 20)
+        nonlocal last
+        if last == (last := os.pread(sizes, 100, 0)):
+            return
+        limit = _parse_statm(last).data + ((students_mb + FOR_THE_CHECK_MB) << 20)
         resource.setrlimit(resource.RLIMIT_DATA, (limit if soft < 0 else min(limit, soft), hard))
 
     try:

@@ -26,7 +26,7 @@ class Seeds:
 
     def begin(self, case: str) -> None:
         """Start a case, whose first call gets a seed that follows from its name."""
-        self._pending = lambda: derive(case) >> 96  # not from the course's seed, which could be guessed from it
+        self._pending = functools.partial(_seed_of_case, case)
 
     def take(self) -> int | None:
         """The seed to set before this call of student code, if any. Each is given once."""
@@ -58,6 +58,11 @@ class Seeds:
             self._pending = pending
 
         return noting
+
+
+@functools.lru_cache(maxsize=4096)
+def _seed_of_case(case: str) -> int:
+    return derive(case) >> 96  # not from the course's seed, which could be guessed from it
 
 
 @functools.cache

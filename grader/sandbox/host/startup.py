@@ -68,6 +68,8 @@ class Job(Struct):
 
     def forbidden_in(self, function: str) -> list[str]:
         """The calls that one of the student's functions may not make."""
+        if not self.forbidden:
+            return []
         names = dict.fromkeys((function, function.rpartition(".")[2], "*"))
         return [call for name in names for call in self.forbidden.get(name, ())]
 
