@@ -1,6 +1,5 @@
 """Get every student's results: from the result cache where nothing has changed, and else from the grader."""
 
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -11,6 +10,7 @@ import msgspec
 
 from grader.api import Grader
 from grader.batch.result_cache import ResultCache
+from grader.course.model import LARGE_LIBRARIES
 from grader.digests import Digests, digest
 from grader.record import ExerciseResult
 from grader.submissions.submission import Submission, Work
@@ -18,7 +18,6 @@ from grader.workers.tasks import Graded
 
 _DECODER = msgspec.json.Decoder(ExerciseResult)
 _NO_WORK = Work()
-_LARGE_LIBRARY = re.compile("sklearn|scipy|pandas|matplotlib")
 _TASKS_LOOKED_AT = 100
 
 
@@ -98,7 +97,7 @@ def _slow_starters_first(tasks: dict[str, tuple[str, Work]]) -> list[str]:
     """The keys, led by one for each exercise that needs a large library, so that its import overlaps the rest."""
     first: dict[str, str] = {}
     for key, (exercise_id, work) in islice(tasks.items(), _TASKS_LOOKED_AT):
-        if any(_LARGE_LIBRARY.search(source.text) for source in work.files.values()):
+        if any(name in source.text for source in work.files.values() for name in LARGE_LIBRARIES):
             first.setdefault(exercise_id, key)
     return list(dict.fromkeys([*first.values(), *tasks]))
 

@@ -30,7 +30,8 @@ HANDOUT_COURSE = ".eigengrade"  # the folder of a workspace that holds the publi
 # A reference's typed answers can't follow a course's key, which `init` renews, so they are judged under this one.
 REFERENCE_KEY = "eigengrade"
 WHOLE_EXERCISE = ""  # in place of the name of a part
-DEFAULT_LIBRARIES = ("numpy", "scipy", "sklearn", "matplotlib", "pandas")
+LARGE_LIBRARIES = ("scipy", "sklearn", "matplotlib", "pandas")  # each takes a good part of a second to import
+DEFAULT_LIBRARIES = ("numpy", *LARGE_LIBRARIES)
 
 Level = Literal["easy", "medium", "hard", "expert", "enterprise"]
 Text = Annotated[str, Meta(min_length=1)]

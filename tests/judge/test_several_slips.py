@@ -1,10 +1,13 @@
 """Slips that hide each other in one function are all named, by calls that move no mark and show nothing."""
 
+import ast
 import json
 import shutil
 
 import pytest
 from harness import checks, eigengrade, records, write
+
+from grader.judge.diagnosis.trimming import trimmed
 
 REFERENCE = """
 import numpy as np
@@ -113,3 +116,13 @@ def test_a_handout_names_two_slips_without_the_reference(course, tmp_path):
     write(tmp_path / "mine", {"work.py": TWO})
     said = eigengrade("check", "work", cwd=tmp_path / "mine", code=1).stdout
     assert "Take the root." in said and "Divide by n - 1." in said and "Centre first." not in said
+
+
+def test_a_function_is_replayed_with_all_that_it_needs_and_no_other_large_library():
+    source = (
+        "import math\nimport pandas as pd\nfrom scipy import linalg\nfrom sklearn.decomposition import PCA\n"
+        "SCALE = helper(2)\ndef helper(x): return linalg.norm(x)\ndef inner(x): return pd.Series(x)\n"
+        "def outer(x): return inner(x) * SCALE\ndef other(x) -> PCA: return PCA(x)\n"
+    )
+    kept = ast.unparse(trimmed(source, "outer"))
+    assert kept == ast.unparse(ast.parse("\n".join(line for line in source.split("\n") if "PCA" not in line)))

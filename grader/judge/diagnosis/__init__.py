@@ -9,6 +9,7 @@ also asked a few sample calls, and its results are compared with those of the re
     samples.py       the calls, taken from the reference's run, and how student code is asked them
     sketches.py      the results, as a few numbers each
     merging.py       several edits in one text
+    trimming.py      that text without what a function doesn't need
     replaying.py     the edited references' results
     choosing.py      which calls tell the edits apart
     explaining.py    which edits explain a student's results, and which of them are certain

@@ -56,6 +56,7 @@ class Search:
         if len(edits) < 2 or not distinct:
             return None
         candidates = list(distinct.values())[:_MAX_CANDIDATES]
+        replaying.import_ahead(self._reference.text, candidates[0].function)
         return replaying.replay(partial(_sample, self._reference, edits, candidates), self._reference.files)
 
     def compare(self, sampled: Sampled, own: np.ndarray, possible: Collection[int]) -> Comparison:
@@ -88,6 +89,7 @@ class Search:
         key = f"{self._key} {sampled.samples[0].function} {wanted}"
         if self._key and (stored := Cache().get(key)):
             return msgspec.msgpack.decode(stored, type=Table)
+        replaying.import_ahead(reference.text, sampled.samples[0].function)
         table = replaying.replay(partial(_table, reference, sampled.samples, wanted), reference.files)
         if self._key and table:
             Cache().set(key, msgspec.msgpack.encode(table))

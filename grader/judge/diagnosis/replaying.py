@@ -16,13 +16,15 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from grader.course.model import LARGE_LIBRARIES
 from grader.judge.diagnosis.behaviour import opening_words
 from grader.judge.diagnosis.samples import Sample, cells_of
 from grader.judge.diagnosis.sketches import Outcome
+from grader.judge.diagnosis.trimming import large_imports, trimmed
 from grader.judge.runners.isolation import in_own_process
 from grader.judge.runners.memory_limit import memory_limit
 from grader.judge.runners.process_state import set_watchdog
-from grader.sandbox import SandboxDied, fix_randomness, pack_plain
+from grader.sandbox import SandboxDied, fix_randomness, import_quietly, pack_plain
 
 T = TypeVar("T")
 _SECONDS = 2  # for a sample, which takes the reference a tenth of that at most
@@ -34,6 +36,12 @@ _BYTES_A_STEP = 20
 
 class _TooSlow(BaseException):
     """Not an Exception, so that the code does not catch it."""
+
+
+def import_ahead(source: str, function: str) -> None:
+    """Import here the large libraries that a function needs, which each replay would otherwise import anew."""
+    wanted = large_imports(trimmed(source, function).body)
+    import_quietly(name for name in wanted if not name.startswith("matplotlib"))  # whose import chooses a backend
 
 
 def replay(action: Callable[[], T], files: Mapping[str, bytes]) -> T | None:
@@ -49,13 +57,13 @@ def replay(action: Callable[[], T], files: Mapping[str, bytes]) -> T | None:
 
 def cells(source: str, samples: Sequence[Sample], *, seed: int = 0) -> np.ndarray:
     """The row of cells that a module's text gives."""
-    module = _module(source)
+    module = _module(source, samples[0].function)
     return cells_of((_outcome(module, sample, seed) for sample in samples), samples)
 
 
 def steps(source: str, samples: Sequence[Sample]) -> list[int | None]:
     """About how much work each call is, or None if too much. It is a rounded count, so that every run agrees."""
-    module = _module(source)
+    module = _module(source, samples[0].function)
     _outcome(module, samples[0], 0)  # libraries import more of themselves at their first use
     return [_steps(module, sample) for sample in samples]
 
@@ -88,10 +96,11 @@ def _within(seconds: float) -> Iterator[None]:
         set_watchdog(0)
 
 
-def _module(source: str) -> dict[str, Any]:
+def _module(source: str, function: str) -> dict[str, Any]:
     module: dict[str, Any] = {"__name__": "reference"}
     with contextlib.suppress(Exception, SystemExit, _TooSlow), _within(_SECONDS_TO_IMPORT):
-        exec(source, module)
+        is_light = not any(name in source for name in LARGE_LIBRARIES)
+        exec(source if is_light else compile(trimmed(source, function), "<string>", "exec"), module)
     return module
 
 
