@@ -28,6 +28,7 @@ from serving import OPEN, Reply, Server, User, from_now
 from fuzzing.damage import DATES, damaged_bytes, damaged_json, damaged_text, odd_text
 from fuzzing.findings import Findings
 from fuzzing.forms import Fields, Files, Form, Page, multipart, query, raw
+from grader.marking import written_answer
 
 # These would end the run's sessions, take long, or give the site an address to call.
 NEVER_SENT = re.compile(
@@ -49,6 +50,7 @@ WORKSHEET = (
     b'Participant 1,Ana,ana,Submitted for grading,,90.00,"Friday, 26 March 2027, 9:00 AM"\n'
 )
 HEADERS = ["Content-Type", "Authorization", "Cookie", "Accept", "Referer", "Origin", "X-Person", "X-CSRFToken", "Host"]
+URLENCODED = "application/x-www-form-urlencoded"
 CHARSETS = ["utf-16", "utf-7", "hex", "idna", "unicode_escape", "undefined", "nothing", "\xff"]
 
 
@@ -63,7 +65,8 @@ def site(random: Random, findings: Findings, folder: Path, postgres: bool) -> No
         stack.callback(database.close)
         session = _Session(random, findings, server, stack.enter_context(Platform()), database)
         session.explore()
-        steps = [session.browse] * 3 + [session.fill_in] * 10 + [session.send_work] * 4 + [session.launch]
+        steps = [session.browse] * 3 + [session.fill_in] * 10 + [session.send_work] * 4 + [session.mark] * 2
+        steps.append(session.launch)
         for _ in findings.rounds():
             (session.upload_class if random.random() < 0.01 else random.choice(steps))()
         print("Accepted at least once:", *sorted(session.accepted))
@@ -138,7 +141,7 @@ class _Session:
             files = [(name, "a.csv", ROSTER if name == "roster" else WORKSHEET) for name in form.file_fields]
             self._send(user, "POST", path, *multipart(self.random, fields, self._files(files)))
         else:
-            self._send(user, "POST", path, query(fields).encode(), "application/x-www-form-urlencoded")
+            self._send(user, "POST", path, query(fields).encode(), URLENCODED)
         return None
 
     def send_work(self) -> None:
@@ -175,17 +178,25 @@ class _Session:
             text = json.dumps(damaged_json(random, body), ensure_ascii=random.random() < 0.8)
             self._send(user, "POST", self._path(path, 0.05), raw(text), "application/json")
 
+    def mark(self) -> None:
+        """Do what the marking page's script does."""
+        random, digest = self.random, written_answer(self.random.choice(self.students).name).digest
+        newest = self.database.execute(f"SELECT max(id) FROM store_marking WHERE digest = '{digest}'").fetchone()[0]
+        fields = [("answer", digest), ("item", "bias"), ("adjustment", "0,5"), ("comment", "Good."), ("note", "")]
+        fields += [("seen", str(newest or 0)), ("marking", str(newest or 1))]
+        path = f"/staff/marking/week/spread/question_why/{random.choice(['save'] * 4 + ['skip', 'undo', 'claim'])}"
+        self._send(random.choice(self.teachers), "POST", path, query(self._fields(fields)).encode(), URLENCODED)
+
     def upload_class(self) -> None:
         """Send an LMS's download and its roster, as `uploads.js` does."""
         user, fields = self.random.choice(self.teachers), [("assignment", "week")]
         download = _zipped({"Ana_1_assignsubmission_file/spread.md": WORK["spread.md"]})
-        kind = "application/x-www-form-urlencoded"
         for field, name, content in self._files([("download", "a.zip", download), ("roster", "a.csv", WORKSHEET)]):
             about = query([("name", name), ("size", str(len(content)))]).encode()
-            if (begun := self._send(user, "POST", "/staff/uploads/files", about, kind)).status == 200:
+            if (begun := self._send(user, "POST", "/staff/uploads/files", about, URLENCODED)).status == 200:
                 self._send(user, "POST", self._path(f"/staff/uploads/files/{begun.json['id']}/0", 0.2), content)
                 fields.append((field, str(begun.json["id"])))
-        self._send(user, "POST", "/staff/uploads/add", query(fields).encode(), kind)
+        self._send(user, "POST", "/staff/uploads/add", query(fields).encode(), URLENCODED)
 
     def launch(self) -> None:
         """Come from an LMS that signs odd claims, or sends a damaged form."""
@@ -195,7 +206,7 @@ class _Session:
         claims[name] = damaged_json(self.random, claims[name])
         fields = [("state", state), ("id_token", self.lms.signed(claims))]
         body = query(self._fields(fields) if self.random.random() < 0.2 else fields).encode()
-        self._send(visitor, "POST", "/lti/launch", body, "application/x-www-form-urlencoded", {name: claims[name]})
+        self._send(visitor, "POST", "/lti/launch", body, URLENCODED, {name: claims[name]})
 
     def _open(self, user: User, address: str) -> list[Form]:
         """Open a page, and learn where it leads."""
