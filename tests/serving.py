@@ -22,6 +22,14 @@ from harness import eigengrade, small_course, write
 from once import FOLDER_VARIABLE, copy_empty_tables
 
 OPEN = "opens: 2020-01-01 00:00, time_zone: UTC"
+# Collecting garbage would take a good part of such a short script's time.
+WITH_THE_MODELS = """
+import gc, pathlib, sys
+gc.disable()
+from grader.site.store import schema
+schema.open_site(pathlib.Path(sys.argv[1]))
+from grader.site.store.models import *
+"""
 
 
 def from_now(**span):
@@ -148,8 +156,7 @@ class Server:
 
     def python(self, code):
         """Run Python with this site's models, and return what it prints."""
-        start = "import pathlib, sys; from grader.site.store import schema; schema.open_site(pathlib.Path(sys.argv[1]))"
-        script = f"{start}\nfrom grader.site.store.models import *\n{textwrap.dedent(code)}"
+        script = f"{WITH_THE_MODELS}{textwrap.dedent(code)}\ngc.freeze()"
         done = subprocess.run([sys.executable, "-P", "-c", script, self.data], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
