@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _UNICODE = ["utf_8", "utf_16"]
 _WORD = re.compile(r"[^\W_]+")
@@ -63,6 +63,12 @@ def _without_accents(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """Cut a text to `limit` characters, and say so."""
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
+
+
+def shared_length(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many letters or words two sequences have in common at their start."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (first, second) in pairs if first != second), min(len(one), len(other)))
 
 
 def listing(names: Iterable[str], most: int = 10) -> str:

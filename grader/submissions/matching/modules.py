@@ -13,6 +13,7 @@ from grader.submissions.matching.candidates import Candidate
 from grader.submissions.matching.catalogue import Catalogue
 from grader.submissions.matching.choosing import is_replaced
 from grader.submissions.matching.documents import Document
+from grader.text import shared_length
 
 
 class Helper(Struct, frozen=True):
@@ -82,7 +83,7 @@ def _dotted_names(document: Document) -> set[str]:
 
 def _nearness(document: Document, importer: Document) -> tuple[int, ...]:
     """A key by which the file that an import most likely means is the greatest."""
-    shared = posixpath.commonprefix([document.path.split("/")[:-1], importer.path.split("/")[:-1]])
+    shared = shared_length(document.path.split("/")[:-1], importer.path.split("/")[:-1])
     depth = document.path.removesuffix("/__init__.py").count("/")
     is_script = document.name.suffix == ".py"
-    return is_script, len(shared), -depth, document.upload, not document.cell, not document.name.copy, document.cell
+    return is_script, shared, -depth, document.upload, not document.cell, not document.name.copy, document.cell

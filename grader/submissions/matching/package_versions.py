@@ -12,7 +12,7 @@ from grader.submissions.matching.choosing import is_replaced
 from grader.submissions.matching.documents import Document
 from grader.submissions.matching.labels import is_named_older
 from grader.submissions.matching.package_copies import Copy, GivenPackage, copy_in, is_beside_the_code, is_test
-from grader.text import squash, words
+from grader.text import shared_length, squash, words
 
 MAX_VERSIONS = 20  # that are looked at; far fewer already hold the mark
 
@@ -85,7 +85,7 @@ class Versions:
             return is_beside_the_code(copy.folder), is_packed, -len(changes[copy]), not copy.is_named, copy.folder
 
         def why_not(copy: Copy, other: Copy) -> str:
-            if is_beside_the_code(copy.folder.removeprefix(posixpath.commonprefix([copy.folder, other.folder]))):
+            if is_beside_the_code(copy.folder[shared_length(copy.folder, other.folder) :]):
                 return "" if is_beside_the_code(other.folder) else "it lies among builds, tests or documents"
             if _is_replaced_upload(copy, changes[copy][0], other, changes[other][0], self._catalogue):
                 return "a later upload replaces it"
