@@ -8,7 +8,7 @@ from uuid import UUID
 
 import msgspec
 from django.db import connection
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Q
 from django.utils import timezone
 from msgspec import Struct
 
@@ -24,8 +24,20 @@ from grader.site.store.packing import Stored, unpack_work
 from grader.workers.tasks import Graded
 
 COLUMNS = ("score", "max_score", "held", "metric", "answers", "exercise_digest")  # that are copied from a result
-ROWS_AT_ONCE = 500
+ROWS_AT_ONCE = 100
 FAILED = "The grader failed in a regrade. No attempt was spent."
+
+# Every request waits during an exchange, so results go from row to row within the database.
+_RESULT = ", ".join(["result", *COLUMNS])
+_ITS_ATTEMPT = "graded IS NOT NULL AND id = (SELECT attempt_id FROM store_spareresult WHERE id = %s)"
+_KEEP = (  # but not a held result, since an undo grades that attempt anew
+    f"INSERT INTO store_spareresult (attempt_id, replaced_by_id, is_fault, {_RESULT}) "
+    f"SELECT id, %s, FALSE, {_RESULT} FROM store_attempt WHERE held = '' AND {_ITS_ATTEMPT}"
+)
+_GIVE = (
+    f"UPDATE store_attempt SET ({_RESULT}) = (SELECT {_RESULT} FROM store_spareresult WHERE id = %s), "
+    f"graded = %s, regraded = %s, is_outdated = FALSE WHERE {_ITS_ATTEMPT}"
+)
 
 Item = TypeVar("Item")
 
@@ -96,17 +108,15 @@ def exchange(checks: Checks, spares: Spares, change: Change) -> int:
     Any that were graded by the old checks too late to have one are queued again. Returns how many those are.
     """
     now = timezone.now()
-    for some in chunks(list(spares.values())):
-        given = SpareResult.objects.filter(pk__in=[each.id for each in some])
-        attempts = Attempt.objects.filter(pk__in=given.values("attempt")).exclude(graded=None)
-        _keep_results(attempts.filter(held=""), change)  # an undo grades a held one anew
-        own = given.filter(attempt=OuterRef("pk"))
-        fields = {name: Subquery(own.values(name)) for name in ("result", *COLUMNS)}
-        attempts.update(**fields, graded=now, regraded=now, is_outdated=False)
-        attempts.filter(pk__in=given.filter(is_fault=True).values("attempt")).update(exercise_digest="")
+    with connection.cursor() as cursor:
+        cursor.executemany(_KEEP, [(change.pk, each.id) for each in spares.values()])
+        stamp = connection.ops.adapt_datetimefield_value(now)
+        cursor.executemany(_GIVE, [(each.id, stamp, stamp, each.id) for each in spares.values()])
+    for some in chunks([attempt_id for attempt_id, each in spares.items() if each.is_fault]):
+        Attempt.objects.filter(pk__in=some).exclude(graded=None).update(exercise_digest="")
     late = lacking(checks, spares)
-    for ids in chunks(late):
-        Attempt.objects.filter(pk__in=ids).update(graded=None, held="", regraded=now, is_outdated=False)
+    for some in chunks(late):
+        Attempt.objects.filter(pk__in=some).update(graded=None, held="", regraded=now, is_outdated=False)
     forget_unusable(None)
     return len(late)
 
@@ -114,15 +124,6 @@ def exchange(checks: Checks, spares: Spares, change: Change) -> int:
 def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     """Split items into as many as one query takes."""
     return (items[start : start + ROWS_AT_ONCE] for start in range(0, len(items), ROWS_AT_ONCE))
-
-
-def _keep_results(attempts: QuerySet[Attempt], change: Change) -> None:
-    """Copy attempts' results into spare rows. The database does it alone, since every request is waiting."""
-    rows = attempts.values_list("pk", "result", *COLUMNS, Value(change.pk), Value(False))
-    select, parameters = rows.query.sql_with_params()
-    columns = ", ".join(["attempt_id", "result", *COLUMNS, "replaced_by_id", "is_fault"])
-    with connection.cursor() as cursor:
-        cursor.execute(f"INSERT INTO {SpareResult._meta.db_table} ({columns}) {select}", parameters)
 
 
 def _fields(exercise: str, future: Future[Graded]) -> dict[str, object]:
