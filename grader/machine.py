@@ -9,11 +9,20 @@ ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
+_M_ARENA_MAX = -8
 
 
 def usable_cores() -> int:
     """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def share_one_heap() -> None:
+    """Have later threads use the same heap. glibc gives them many, each of which stays as large as it has ever been."""
+    import ctypes
+
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def die_with(parent: int | None) -> None:

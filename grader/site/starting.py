@@ -16,6 +16,7 @@ from grader.course.model import Course, CourseSpec
 from grader.course.yamlfile import read_yaml
 from grader.errors import UserError
 from grader.files import shipped
+from grader.machine import share_one_heap
 from grader.site.regrading.places import Places
 from grader.site.store import copies, database, folder, schema
 from grader.site.store.folder import SiteConfig
@@ -40,6 +41,7 @@ class ServeRequest(Struct, kw_only=True):
 
 def start(request: ServeRequest, say: Say) -> None:
     """Run a site until the process is told to stop."""
+    share_one_heap()
     config = _settings(request)
     course = _course(request, config)
     say(f"Course: {course.title} ({course.root})")

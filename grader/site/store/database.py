@@ -102,8 +102,9 @@ def _keep_lock(own: BaseDatabaseWrapper) -> None:
 
 def _sqlite(folder: Path) -> dict[str, Any]:
     # FULL puts each commit on the disk. IMMEDIATE makes writers queue, where they would else fail on meeting.
-    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
-    options = {"init_command": pragmas, "transaction_mode": "IMMEDIATE", "timeout": 30}
+    # The caches are small, since each of the server's many threads has its own.
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-512"
+    options = {"init_command": pragmas, "transaction_mode": "IMMEDIATE", "timeout": 30, "cached_statements": 32}
     file = folder.resolve() / SQLITE_FILE
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": options, "CONN_MAX_AGE": None}
 
