@@ -35,6 +35,8 @@ _HEADER = re.compile(r"^def .*?:\n", re.MULTILINE | re.DOTALL)
 def write_waiter(folder: Path, statement: str) -> None:
     """The reference solutions of the built-in course, with this statement first in every function."""
     commands.write_answers(folder, "waits")
+    for path in folder.glob("*.yaml"):  # the site takes typed answers only under the student's own name
+        path.write_text(re.sub(r"(?m)^student:.*", "student: ana", path.read_text("utf-8")), "utf-8")
     for path in folder.glob("*.py"):
         if (commands.REPOSITORY / "solutions" / path.stem).is_dir():
             path.write_text(_HEADER.sub(rf"\g<0>    {statement}\n", path.read_text("utf-8")), "utf-8")
