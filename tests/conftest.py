@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import tempfile
 
 from once import FOLDER_VARIABLE
@@ -30,6 +31,7 @@ ORDER = (
 def pytest_configure(config):
     """Give the suite a cache of its own, so that it neither depends on the user's nor fills it."""
     gc.set_threshold(50_000)  # as in the command: imports and proofs make many objects, and little garbage
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` has it ignored, also by our children
     if not hasattr(config, "workerinput"):  # xdist's workers inherit the folder
         folder = tempfile.TemporaryDirectory(prefix="eigengrade-tests-")
         config.add_cleanup(folder.cleanup)

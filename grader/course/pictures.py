@@ -3,6 +3,7 @@
 Students get each one, so a file is taken only if it really is a small picture in which nothing runs or loads.
 """
 
+import contextlib
 import os
 import re
 from base64 import b64encode
@@ -90,6 +91,8 @@ def _content(folder: Path, name: str) -> bytes:
     if Path(os.path.realpath(path)) != folder.resolve() / name or path.is_symlink():  # `resolve` raises at a loop
         raise Unusable("it is a link to another file")
     if not path.is_file():
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()  # since Python 3.14, `is_file` hides other errors
         raise Unusable("there is no such file in the exercise's folder")
     if path.stat().st_size > LARGEST:
         raise Unusable(f"it is larger than {LARGEST // 1000} kB")

@@ -14,7 +14,7 @@ pytest.importorskip("distributed")
 
 NAPS_AND_PRINTS_NICENESS = """
 import time
-time.sleep(1.5)
+time.sleep(3)
 with open("/proc/self/stat") as stat:
     print(stat.read().split()[18])
 """
