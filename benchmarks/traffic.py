@@ -61,8 +61,8 @@ def write_course(root: Path) -> Path:
         _append(root / f"exercises/{name}/exercise.yaml", LIMITS)
         (root / f"exercises/{name}/test_public.py").write_text(PUBLIC_CHECK.format(exercise=name))
     _append(root / "exercises/pca_report/test_hidden.py", MEASURING_CHECK)
-    dates = {"opens": "2020-01-01", "time_zone": "UTC", "due": from_now(days=30)}
-    assignments = {"week": {"exercises": term.EXERCISES, **dates}, "contest": {"exercises": ["pca_report"], **dates}}
+    terms = {"opens": "2020-01-01", "time_zone": "UTC", "due": from_now(days=30), "attempts": 1000}
+    assignments = {"week": {"exercises": term.EXERCISES, **terms}, "contest": {"exercises": ["pca_report"], **terms}}
     _append(root / "exercises/course.yaml", yaml.safe_dump({"assignments": assignments}))
     return root
 
