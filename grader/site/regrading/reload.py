@@ -106,6 +106,7 @@ class Reload:
         """Stop working. Its grader is closed, unless that has become the site's."""
         with self._lock:
             self._has_ended = True
+        self._previews = Previews()  # they are large, and the rest may wait long for the collector
         if self.checks is not self._running.queue.checks:
             self.checks.grader.close(cancel=True)
 
