@@ -3,6 +3,7 @@
 In each of 12 rounds students work, while a teacher marks, exports, grades an upload, regrades and closes a contest.
 The site is measured at rest after each round. The first four warm it up, and the last four are compared with the four
 between. Applying a regrade replaces the workers, which would hide their growth, so the last four cancel theirs.
+Older workers share fewer pages, so the memory of all processes is compared within each of those two stretches.
 """
 
 import argparse
@@ -22,7 +23,7 @@ import traffic
 ROUNDS = 12
 THIRD = ROUNDS // 3
 REST_SECONDS = 3
-MEMORY_ALLOWANCE = 0.05
+MEMORY_ALLOWANCE = 0.05  # over four rounds
 BURST = 6  # students who act at once
 LONGEST_PAUSE = 10  # seconds
 
@@ -34,6 +35,7 @@ class Gauge:
     name: str
     read: Callable[[], float]
     allowance: float = 0
+    span: int = THIRD  # so many rounds are compared with the next so many
 
 
 def gauges(site: served.Site, folder: Path) -> list[Gauge]:
@@ -41,8 +43,8 @@ def gauges(site: served.Site, folder: Path) -> list[Gauge]:
         return lambda: len(list((folder / place).rglob("*")))
 
     return [
-        Gauge("PSS, MB", site.memory_mb, MEMORY_ALLOWANCE),
-        Gauge("anonymous", site.anonymous_memory_mb, MEMORY_ALLOWANCE),
+        Gauge("PSS, MB", site.memory_mb, MEMORY_ALLOWANCE / 2, THIRD // 2),
+        Gauge("anonymous", site.anonymous_memory_mb, MEMORY_ALLOWANCE / 2, THIRD // 2),
         Gauge("server, MB", site.server_memory_mb, MEMORY_ALLOWANCE),
         Gauge("processes", site.processes),
         Gauge("threads", site.threads),
@@ -107,9 +109,10 @@ class Load:
 
 def growth(gauges: list[Gauge], readings: list[list[float]]) -> Iterator[str]:
     for gauge, values in zip(gauges, zip(*readings, strict=True), strict=True):
-        before, after = max(values[THIRD : 2 * THIRD]), max(values[2 * THIRD :])
-        if after > before * (1 + gauge.allowance):
-            yield f"Not flat: {gauge.name} went from {before:.0f} to {after:.0f}."
+        for middle in range(THIRD + gauge.span, ROUNDS, 2 * gauge.span):
+            before, after = max(values[middle - gauge.span : middle]), max(values[middle : middle + gauge.span])
+            if after > before * (1 + gauge.allowance):
+                yield f"Not flat: {gauge.name} went from {before:.0f} to {after:.0f}."
 
 
 def soak(site: served.Site, folder: Path, minutes: float, pace: float) -> list[str]:
