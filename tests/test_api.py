@@ -268,7 +268,8 @@ def test_it_works_in_a_notebook(course, tmp_path):
         shell.run_cell("import asyncio, grader; marker = grader.Grader({str(course)!r})")
         shell.user_ns["files"] = {{"spread.py": {RIGHT!r}}}
         shell.run_cell("print((await asyncio.wrap_future(marker.submit('spread', files))).score)")
-        shell.run_cell("marker.close()")
+        shell.run_cell("marker.close(); loop = asyncio.get_running_loop(); await asyncio.sleep(0)")
+        shell.user_ns["loop"].close()  # IPython's own, which it leaves open
     """
     assert python(code, tmp_path, {"IPYTHONDIR": str(tmp_path), "PYTHONWARNINGS": "ignore"}) == "4.0\n"
 

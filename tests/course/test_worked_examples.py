@@ -39,7 +39,7 @@ def test_every_part_has_hints_and_is_solved_and_every_statement_has_a_picture(ex
 
 def written(value, decimals=3):
     """A number, vector or matrix as a statement writes it."""
-    value = np.round(value, decimals) + 0
+    value = np.round(np.real_if_close(value), decimals) + 0  # the newest NumPy gives all eigenvalues as complex
     if value.ndim == 2:
         rows = r" \\ ".join(" & ".join(map(written, row)) for row in value)
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
@@ -63,7 +63,12 @@ def eigen_by_hand(_):
 def matrix_powers(code):
     A = np.array([[2, -1], [0, 1]])
     trace, determinant = code["trace_and_determinant"](values := code["spectrum_of_power"](A, 1))
-    yield from (written(A), "are {:g} and {:g}".format(*values), f"trace, {trace:g},", f"determinant, {determinant:g}.")
+    yield from (
+        written(A),
+        "are {} and {}".format(*map(written, values)),
+        f"trace, {trace:g},",
+        f"determinant, {determinant:g}.",
+    )
     yield ", ".join(f"${written(matrix_power(A, k) @ [3, 2])}$" for k in (1, 2, 3))
 
 
