@@ -14,7 +14,7 @@ pytest.importorskip("distributed")
 
 NAPS_AND_PRINTS_NICENESS = """
 import time
-time.sleep(3)
+time.sleep(1.5)
 with open("/proc/self/stat") as stat:
     print(stat.read().split()[18])
 """

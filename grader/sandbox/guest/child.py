@@ -101,6 +101,7 @@ class Child:
         assert isinstance(load, Load)
         self._settle_in(load)
         if load.script_seconds:
+            _sleep.announce = lambda _: None  # a script's sleep is real, and the rehearsal's child has ended
             run_script(load, self._send)
             return
         _sleep.announce = lambda seconds: self._unpatched(lambda: self._send(Sleeping(seconds)))
