@@ -15,7 +15,7 @@ from msgspec import Struct
 from grader.sandbox import CAN_FORK
 
 FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
-_GROWTH_TO_TIDY = 48 << 20
+_GROWTH_TO_TIDY = 4 << 20
 
 
 class MemoryInUse(Struct):
@@ -74,7 +74,7 @@ class Tidying:
         self._tidy_size = memory_in_use().data if CAN_FORK else 0
 
     def if_grown(self) -> None:
-        """Collect and trim, if the process has grown much since the last time."""
+        """Collect and trim, if the process has grown since the last time."""
         if CAN_FORK and memory_in_use().data > self._tidy_size + _GROWTH_TO_TIDY:
             gc.collect()  # the collector counts objects, so a few large arrays in a cycle never set it off
             getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # only glibc has it
