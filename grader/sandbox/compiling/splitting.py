@@ -12,6 +12,7 @@ from grader.formats.python_source import STRING_OR_COMMENT, UNPARSABLE
 from grader.sandbox.compiling.fstrings import without_nested_quotes
 
 MAX_STATEMENTS = 5000  # of each kind, so that pasted output can't crowd out the definitions below it
+_MAX_PADDING = 1000  # blank lines before a statement, which number it faster than a walk over its tree
 _MAX_AT_ONCE = 50_000  # characters; parsing takes up to 400 bytes for each
 _MAX_PARSED = 200_000  # of each kind
 _MAX_RESCANNED = 1_000_000  # characters searched in vain for the end of a statement
@@ -118,11 +119,12 @@ def _kind_of(text: str, start: int, end: int) -> _Kind:
 
 
 def _parse(text: str, line: int) -> Parsed | Broken:
+    padding = line - 1 if line <= _MAX_PADDING else 0
     try:
-        tree = ast.parse(text)
-        return Parsed((ast.increment_lineno(tree, line - 1) if line > 1 else tree).body)
+        tree = ast.parse("\n" * padding + text)
+        return Parsed((ast.increment_lineno(tree, line - 1) if line > _MAX_PADDING else tree).body)
     except UNPARSABLE as error:
-        within = min(getattr(error, "lineno", None) or 1, text.rstrip("\n").count("\n") + 1)
+        within = min(max((getattr(error, "lineno", None) or 1) - padding, 1), text.rstrip("\n").count("\n") + 1)
         return Broken(text, line + within - 1, explain(error))
 
 
