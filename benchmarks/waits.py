@@ -102,8 +102,6 @@ def write_loops(root: Path, looping: Collection[int], seconds: float) -> tuple[P
     course = workload.write_course(root / "course", sklearn=False)
     with (course / "exercises/pca_lab/exercise.yaml").open("a") as spec:
         spec.write(f"limits: {{seconds: {seconds / LOOPING_CASES}}}\n")
-    with (course / "exercises/course.yaml").open("a") as settings:
-        settings.write("assignments:\n  lab: {exercises: [pca_lab], opens: 2020-01-01 00:00Z}\n")
     students = workload.write_class(root / "class", STUDENTS, sklearn=False)
     for path in (students[place] / "pca_lab.py" for place in looping):
         path.write_text(re.sub(r"for _ in range\(\d+\)", "while True", path.read_text()))
@@ -145,6 +143,8 @@ def loops_on_the_site(root: Path, looping: Collection[int], seconds: float) -> s
         return time.perf_counter() - due
 
     course, students = write_loops(root, looping, seconds)
+    with (course / "exercises/course.yaml").open("a") as settings:
+        settings.write("assignments:\n  lab: {exercises: [pca_lab], opens: 2020-01-01 00:00Z}\n")
     with served.serving(course, root) as site, ThreadPoolExecutor(STUDENTS) as pool:
         tokens = site.invite([each.name for each in students])
         started = time.perf_counter()
@@ -164,8 +164,9 @@ def class_with_loops(root: Path, ways: Collection[str], versions: dict[str, Path
         ("site", "scattered", loops_on_the_site, scattered),
     ]
     for way, name, measure, looping in rows:
-        for version, command in versions.items() if way in ways else ():
-            graders.OURS = command  # which `served` runs too
+        timed = versions if way == "grade" else {"this": versions["this"]}  # the other may have no site
+        for version, command in timed.items() if way in ways else ():
+            graders.OURS = command
             found = measure(Path(tempfile.mkdtemp(dir=root)), looping, seconds)
             print(f"  {f'{way}, {name}, {version}':<30}{found}", flush=True)
     graders.OURS = versions["this"]
