@@ -1,5 +1,8 @@
 """At 390 px nothing is cut off, and formulas are right on a machine that has no maths font."""
 
+import base64
+import re
+
 import pytest
 from browsing import PHONE, chromium, visit
 from harness import REPOSITORY
@@ -9,6 +12,7 @@ from sample_records import check, full_record, marked_record, record, result, se
 from grader.analysis.concerns import concerns
 from grader.course.loading import load_course, select
 from grader.course.worked import has_worked_solution, worked_solution
+from grader.output.html import math_font
 from grader.output.html.pages import Pages
 
 # What a reader can't get at: text or pictures past the edge of a box that doesn't scroll, and boxes that scroll unseen.
@@ -122,10 +126,22 @@ def test_formulas_are_set_in_the_font_that_the_page_carries(page, tmp_path):
     assert len(fonts) > 50 and all(font["isCustomFont"] for font in fonts)
 
 
+@pytest.mark.parametrize("exercise", ["eigen_by_hand", "lagrange_components", "kl_transform", "digits_pipeline"])
+def test_a_statement_looks_the_same_in_its_own_font_as_in_the_whole_one(page, tmp_path, exercise):
+    own = Pages(select(load_course(REPOSITORY), [exercise])).statements_page()
+    whole = re.sub(rb"(?<=font/woff;base64,)[^)]*", base64.b64encode(math_font.whole()), own)
+    looks = []
+    for html in (own, whole):
+        # Unhinted, since Linux guesses its hints from the other letters of a font.
+        show(page, tmp_path, html.replace(b"</style>", b"math { text-rendering: geometricPrecision }</style>", 1))
+        looks.append(page.screenshot(full_page=True))
+    assert len(own) + 20_000 < len(whole) and looks[0] == looks[1]
+
+
 def test_a_page_carries_no_more_of_the_font_than_it_needs(tmp_path):
     pages = Pages(selection(tmp_path))
-    none, plain, bold = (
+    none, usual, plain, bold = (
         len(pages.student_page(record("ana", result(personal=text, id="plain")), teacher=False))
-        for text in ("x", "$x$", r"$\mathbf{x}$")
+        for text in ("x", "$ $", r"$\xi$", r"$\mathbf{x}$")
     )
-    assert none + 10_000 < plain < none + 30_000 and plain + 1000 < bold
+    assert none < usual < none + 10_000 < plain < none + 30_000 and plain + 1000 < bold

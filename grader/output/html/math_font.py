@@ -5,9 +5,12 @@ choice of characters is made once and cached.
 """
 
 import base64
+import html
+import re
 import string
 import threading
 from functools import cache
+from unicodedata import normalize
 
 from grader.cache import Cache
 from grader.digests import code_digest, digest
@@ -18,13 +21,13 @@ def _span(first: str, last: str) -> str:
 
 
 # A browser sets the `x` and `λ` of a formula as Unicode's italic letters, which therefore stand in no page's text.
-_ALWAYS = (
+_COMMON = (
     f"{string.ascii_letters}{string.digits} !%()*+,-./:;<=>?[]|{{}}\xa0"
     f"{_span('𝐴', '𝑧')}ℎ{_span('𝛼', '𝜛')}ΓΔΘΛΞΠΣΦΨΩ¯±·×ˆ˙˜‖‾…′←→↦⇒⇔∈∑−√∞≈≠≤≥⊤⊥⋅⋯⟨⟩ℝ"
 )
 # A page gets a whole group if it has any of its characters, so that a class's pages need only a few fonts between them.
 _GROUPS = [
-    frozenset(group) - frozenset(_ALWAYS)
+    frozenset(group) - frozenset(_COMMON)
     for group in (
         "\"#$&'@\\^_`~¨¬°÷ˇ˘†″‴ℓ↑↓↔⇐∀∂∃∅∇∉∏∓∖∗∘∙∝∣∥∧∨∩∪∫∴∼≃≅≔≡≪≫⊂⊃⊆⊇⊕⊗⊙⋮⋱⌈⌉⌊⌋□■∎⏞⏟⟂⟶⟹⟺⩽⩾⪯⪰≺≻",
         _span("𝐀", "𝐳") + _span("𝟎", "𝟗"),
@@ -36,38 +39,59 @@ _GROUPS = [
         _span("𝖠", "𝗓"),
     )
 ]
-_ASCII = bytes(range(128))
+_WHOLE = frozenset(_COMMON).union(*_GROUPS)
+_UNWRITTEN = "\xa0−√‾"  # what a browser draws for a hyphen, a root or a bar, and measures its spaces by
+_FORMULA = re.compile(rb"<math.*?</math>", re.DOTALL)
+_TAG = re.compile(rb"<[^>]*>")
 _making = threading.Lock()  # the site's threads would share half-read fonts
 
 
 def whole() -> bytes:
     """All of the font, as WOFF."""
-    return _woff(tuple(_GROUPS))
+    return _woff(_WHOLE)
 
 
-def embedded(page: bytes) -> bytes:
-    """Give a page that has formulas the font that they need, at the end of its style sheet."""
+def characters_of(page: bytes) -> frozenset[str]:
+    """The characters that are written in the formulas of some HTML."""
+    return frozenset(html.unescape(_TAG.sub(b"", b"".join(_FORMULA.findall(page))).decode()))
+
+
+def embedded(page: bytes, usual: frozenset[str]) -> bytes:
+    """Give a page that has formulas the font that they need, at the end of its style sheet.
+
+    Most pages of a class have only the `usual` characters, those of the statements, and get a font of just those.
+    """
     if b"<math" not in page:
         return page
-    characters = set(page.translate(None, _ASCII).decode())
-    rule = _rule(tuple(group for group in _GROUPS if group & characters))
-    return page.replace(b"</style>", rule + b"</style>", 1)
+    written = characters_of(page)
+    if written <= usual:
+        characters = _drawn_for(usual)
+    else:
+        characters = frozenset(_COMMON).union(*(group for group in _GROUPS if group & written))
+    return page.replace(b"</style>", _rule(characters) + b"</style>", 1)
 
 
 @cache
-def _rule(groups: tuple[frozenset[str], ...]) -> bytes:
-    data = base64.b64encode(_woff(groups))
+def _drawn_for(written: frozenset[str]) -> frozenset[str]:
+    """The characters that a browser may draw for these: a letter is upright in `sin`, and italic on its own."""
+    letters = {normalize("NFKC", each) for each in written}
+    italics = {each for each in _COMMON if normalize("NFKC", each) in letters}
+    return _WHOLE & written | italics | set(_UNWRITTEN)
+
+
+@cache
+def _rule(characters: frozenset[str]) -> bytes:
+    data = base64.b64encode(_woff(characters))
     return b'@font-face { font-family: "Eigengrade Math"; src: url(data:font/woff;base64,%b); }\n' % data
 
 
 @cache
-def _woff(groups: tuple[frozenset[str], ...]) -> bytes:
-    characters = sorted(frozenset(_ALWAYS).union(*groups))
-    key = digest(["math font", code_digest(), characters])
+def _woff(characters: frozenset[str]) -> bytes:
+    key = digest(["math font", code_digest(), sorted(characters)])
     if not (font := Cache().get(key)):
         from grader.output.html.stix import math_font
 
         with _making:
-            font = math_font(characters)
+            font = math_font(sorted(characters))
         Cache().set(key, font)
     return font

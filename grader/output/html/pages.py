@@ -28,6 +28,7 @@ class Pages:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._statements = {exercise.id: typeset_statement(exercise) for exercise in selection.exercises}
+        self._usual_characters = math_font.characters_of("".join(self._statements.values()).encode())
         self._course = selection.course.title
         self._assignment = selection.assignment_title
 
@@ -91,7 +92,8 @@ class Pages:
         return [results.get(exercise.id) for exercise in self._selection.exercises]
 
     def _render(self, template: str, **values: object) -> bytes:
-        return math_font.embedded(render(template, course=self._course, assignment=self._assignment, **values).encode())
+        page = render(template, course=self._course, assignment=self._assignment, **values)
+        return math_font.embedded(page.encode(), self._usual_characters)
 
 
 def typeset_statement(exercise: Exercise) -> Markup:

@@ -95,9 +95,9 @@ def math_font(characters: Iterable[str]) -> bytes:
 
     def assemblies(signs: dict[str, str], *, tall: bool) -> dict[str, Any]:
         found = {}
-        for sign, parts in signs.items():
+        for sign in filter(names.get, signs):
             rows = []
-            for position, part in enumerate(parts):
+            for position, part in enumerate(signs[sign]):
                 name = f"u{ord(part):X}.part"
                 glyphs[name] = _part(part, tall=tall)
                 length, repeats = glyphs[name].length(tall=tall), position % 2
