@@ -88,5 +88,5 @@ def _import_judge() -> None:
     gc.disable()  # imports make many objects and no garbage
     importlib.import_module("grader.judge.engine")
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(5000, 1, 1)  # each run's test modules end as cycles, and a heap keeps the size that they reach
     gc.enable()

@@ -64,7 +64,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
     from grader.judge.engine import Judge
-    from grader.judge.runners.memory_limit import Tidying
+    from grader.judge.runners.memory_limit import GarbageCollector
 
     settings: JudgeSettings = pickle.load(requests)
     if settings.is_spare and hasattr(os, "nice"):
@@ -73,7 +73,7 @@ def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
         if settings.sandbox == "required":
             judge.probe()
         send(replies, [])
-        tidy = Tidying()
+        collector = GarbageCollector()
         while chunk := pickle.load(requests):
             for number, (function, item) in enumerate(chunk, 1):
                 started = time.monotonic()
@@ -82,7 +82,7 @@ def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
                 send(replies, [result, is_last])
                 if is_last:
                     break
-            tidy.if_grown()
+            collector.collect_if_grown()
 
 
 def _result(function: Callable[["Judge", Any], object], judge: "Judge", item: object) -> object:

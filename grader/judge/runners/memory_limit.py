@@ -15,7 +15,7 @@ from msgspec import Struct
 from grader.sandbox import CAN_FORK
 
 FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
-_GROWTH_TO_TIDY = 4 << 20
+_GROWTH_TO_TRIM = 4 << 20
 
 
 class MemoryInUse(Struct):
@@ -67,18 +67,18 @@ def memory_limit(students_mb: int) -> Iterator[Callable[[], None]]:
         os.close(sizes)
 
 
-class Tidying:
+class GarbageCollector:
     """Gives back the memory that large results leave behind in a process that lives long."""
 
     def __init__(self) -> None:
-        self._tidy_size = memory_in_use().data if CAN_FORK else 0
+        self._trimmed_size = memory_in_use().data if CAN_FORK else 0
 
-    def if_grown(self) -> None:
+    def collect_if_grown(self) -> None:
         """Collect and trim, if the process has grown since the last time."""
-        if CAN_FORK and memory_in_use().data > self._tidy_size + _GROWTH_TO_TIDY:
+        if CAN_FORK and memory_in_use().data > self._trimmed_size + _GROWTH_TO_TRIM:
             gc.collect()  # the collector counts objects, so a few large arrays in a cycle never set it off
             getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # only glibc has it
-            self._tidy_size = memory_in_use().data
+            self._trimmed_size = memory_in_use().data
 
 
 def forget_variables(error: BaseException) -> None:
