@@ -9,7 +9,7 @@ import html
 import re
 import string
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 from grader.cache import Cache
@@ -41,7 +41,6 @@ _GROUPS = [
 ]
 _WHOLE = frozenset(_COMMON).union(*_GROUPS)
 _UNWRITTEN = "\xa0−√‾"  # what a browser draws for a hyphen, a root or a bar, and measures its spaces by
-_FORMULA = re.compile(rb"<math.*?</math>", re.DOTALL)
 _TAG = re.compile(rb"<[^>]*>")
 _making = threading.Lock()  # the site's threads would share half-read fonts
 
@@ -53,7 +52,8 @@ def whole() -> bytes:
 
 def characters_of(page: bytes) -> frozenset[str]:
     """The characters that are written in the formulas of some HTML."""
-    return frozenset(html.unescape(_TAG.sub(b"", b"".join(_FORMULA.findall(page))).decode()))
+    formulas = (b"<math" + each.partition(b"</math>")[0] for each in page.split(b"<math")[1:])
+    return frozenset().union(*map(_written_in, formulas))
 
 
 def embedded(page: bytes, usual: frozenset[str]) -> bytes:
@@ -69,6 +69,11 @@ def embedded(page: bytes, usual: frozenset[str]) -> bytes:
     else:
         characters = frozenset(_COMMON).union(*(group for group in _GROUPS if group & written))
     return page.replace(b"</style>", _rule(characters) + b"</style>", 1)
+
+
+@lru_cache(maxsize=2048)
+def _written_in(formula: bytes) -> frozenset[str]:
+    return frozenset(html.unescape(_TAG.sub(b"", formula).decode()))
 
 
 @cache
