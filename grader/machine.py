@@ -1,7 +1,9 @@
 """Tell what this machine has, and set a process up to share them: one thread, and no life beyond its parent's."""
 
+import contextlib
 import os
 import sys
+from collections.abc import Collection
 
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 # For NumPy's libraries: a sum must not depend on the number of cores, and forking needs a single thread.
@@ -15,6 +17,12 @@ _M_ARENA_MAX = -8
 def usable_cores() -> int:
     """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def keep_to(cores: Collection[int], pid: int = 0) -> None:
+    """Have this process, or another, run only on these cores. It is only for speed, so a refusal is passed over."""
+    with contextlib.suppress(OSError):
+        os.sched_setaffinity(pid, cores)
 
 
 def share_one_heap() -> None:

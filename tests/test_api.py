@@ -64,6 +64,20 @@ def test_the_result_is_the_one_that_grade_gives(grader, course, tmp_path):
     assert ours.checks[-1].evidence.expected and redact(ours).checks[-1].evidence is None
 
 
+def test_work_keeps_to_one_core_only_while_every_core_has_work(course):
+    cores = sorted(os.sched_getaffinity(0))
+    code = "import os\nsum(range(3_000_000))\ndef centre(X): raise ValueError(sorted(os.sched_getaffinity(0)))\n"
+
+    def cores_in(result):
+        return json.loads(re.search(r"ValueError: (\[.*?\])", result.checks[0].evidence.detail)[1])
+
+    with Grader(course, jobs=len(cores)) as grader:
+        batch = [grader.submit("spread", {"spread.py": code}) for _ in range(10 * len(cores))]
+        used = [cores_in(each.result()) for each in batch]
+        assert {each[0] for each in used if len(each) == 1} == set(cores)
+        assert cores_in(grader.grade("spread", {"spread.py": code})) == cores
+
+
 def test_files_are_read_as_any_submission_is(grader):
     cells = [{"cell_type": "code", "source": f"%matplotlib inline\n{RIGHT}"}]
     assert grader.grade("spread", {"week 1/mine.ipynb": json.dumps({"cells": cells, "nbformat": 4})}).score == 4

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
-from grader.machine import usable_cores
+from grader.machine import CAN_FORK, usable_cores
 from grader.workers.backlog import Backlog, Pending
 from grader.workers.link import Link
 from grader.workers.processes import Processes
 from grader.workers.warming import Step, WarmUp
-from grader.workers.worker import SLOW_CALL_SECONDS, JudgeSettings, WorkerDied
+from grader.workers.worker import SLOW_CALL_SECONDS, Chunk, JudgeSettings, WorkerDied
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -189,11 +189,11 @@ class Pool:
 
         Calls behind a slow one go back to the queue, so that an endless loop holds up only itself.
         """
-        requests = [(call.function, call.item) for call in chunk]
         try:
             with self._changed:
                 self._under_way[link] = chunk, time.monotonic()
-            result, is_last = link.ask(requests)
+                request = Chunk([(call.function, call.item) for call in chunk], self._cores_for_this_worker())
+            result, is_last = link.ask(request)
             while not is_last:
                 with self._changed:
                     # A worker that was only starved may answer what was put back.
@@ -208,6 +208,16 @@ class Pool:
         finally:
             with self._changed:
                 del self._under_way[link]
+
+    def _cores_for_this_worker(self) -> list[int]:
+        """One core of its own while there is a busy worker for each, and else all.
+
+        A worker and its child take turns. Left to the system, they often wake on a busy core while their own stands idle.
+        """
+        cores = sorted(os.sched_getaffinity(0)) if CAN_FORK else []
+        if self._settings.is_spare or not self._busy == len(self._threads) == len(cores):
+            return cores
+        return [cores[self._threads.index(threading.current_thread())]]
 
     def _put_back_rest(self, chunk: list[Pending]) -> None:
         """Move all but a chunk's first call to the front of the queue, unless the pool is closed."""

@@ -13,6 +13,7 @@ from msgspec import Struct
 from grader.course.model import Course
 from grader.errors import GraderFault, UserError
 from grader.lanes import Overran
+from grader.machine import keep_to
 
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
@@ -30,6 +31,13 @@ class JudgeSettings(Struct):
     hidden: bool = True
     secrets: list[Path] = []
     is_spare: bool = False  # it has a low priority, and so have the children that it starts
+
+
+class Chunk(Struct):
+    """Calls for a worker to make, each a function and its item."""
+
+    calls: list[tuple[Callable[["Judge", Any], object], object]]
+    cores: list[int]  # those on which it and its children are to run; none on a system that can't choose
 
 
 class WorkerDied(GraderFault):
@@ -75,10 +83,12 @@ def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
         send(replies, [])
         collector = GarbageCollector()
         while chunk := pickle.load(requests):
-            for number, (function, item) in enumerate(chunk, 1):
+            if chunk.cores:
+                keep_to(chunk.cores)
+            for number, (function, item) in enumerate(chunk.calls, 1):
                 started = time.monotonic()
                 result = _result(function, judge, item)
-                is_last = number == len(chunk) or time.monotonic() - started > SLOW_CALL_SECONDS
+                is_last = number == len(chunk.calls) or time.monotonic() - started > SLOW_CALL_SECONDS
                 send(replies, [result, is_last])
                 if is_last:
                     break

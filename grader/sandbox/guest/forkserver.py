@@ -37,7 +37,7 @@ def main(control: socket.socket) -> NoReturn:
         forbidden.install(setup.forbidden)
         child.prepare(server.scratch)
         rehearse()
-        control.send(msgspec.msgpack.encode(Ready(unrepeatable_sources(), server.confine(setup))))
+        control.send(msgspec.msgpack.encode(Ready(os.getpid(), unrepeatable_sources(), server.confine(setup))))
         server.serve()
     except ConnectionError:
         pass

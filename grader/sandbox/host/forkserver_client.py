@@ -12,7 +12,7 @@ import msgspec
 from grader.cache import Cache
 from grader.digests import code_digest
 from grader.errors import UserError
-from grader.machine import CAN_FORK
+from grader.machine import CAN_FORK, keep_to
 from grader.sandbox.host import launch
 from grader.sandbox.host.process import Forked, Process, SandboxDied, Spawned
 from grader.sandbox.protocol import scratch
@@ -114,6 +114,7 @@ class _Connection:
         try:
             self._send(msgspec.msgpack.encode(Setup(forbidden, self.folder, confinement, os.nice(0))))
             ready = msgspec.msgpack.decode(self._receive(), type=Ready)
+            self._pid = ready.pid
             if ready.why_unconfined and confinement and confinement.required:
                 raise NoSandbox(ready.why_unconfined)
             self._confinement = None if ready.why_unconfined else confinement
@@ -132,6 +133,8 @@ class _Connection:
         with theirs:
             self._send(FORK, theirs.fileno())
         (pid,) = NUMBER.unpack(self._receive())
+        for each in (pid, self._pid):
+            keep_to(os.sched_getaffinity(0), each)  # they take turns with the judge, so they run where it does
         self._busy = True
         child = Forked(pid, ours, scratch.scratch_in(self.folder), self._end)
         if self._confinement:

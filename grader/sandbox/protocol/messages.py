@@ -189,6 +189,7 @@ class Setup(Struct):
 class Ready(Struct):
     """A fork server's answer to `Setup`."""
 
+    pid: int
     unrepeatable: list[str]  # the sources of randomness that it could not fix
     why_unconfined: str  # empty if it is confined as asked
 
