@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from typing import Literal
 
 import yaml
 
@@ -28,6 +29,7 @@ _OPERATORS = tuple("+-−*/=")
 _MOST_KEYS_BY_CHANCE = 2  # of the lines such as `trace = 7` or `"trace": 7` in a student's code
 
 _KeyPath = tuple[str, ...]  # (key,) or (section, key)
+_Place = Literal["section", "inner", "outer"]  # a heading, an answer under one, or an answer under none
 
 
 @dataclass
@@ -66,6 +68,15 @@ class _Line:
     number: int
     indent: int
     text: str
+
+
+@dataclass
+class StubKey:
+    """A key of the file that students fill in."""
+
+    line: int
+    name: str
+    place: _Place
 
 
 @dataclass
@@ -132,7 +143,7 @@ def read_answers(text: str, template: str = "") -> Answers:
     indentation needn't.
     """
     lines = list(_lines(text))
-    layout = _layout(list(_lines(template)) or lines)
+    layout = _layout(stub_keys(template) or stub_keys(text))
     answers = Answers()
     section: _KeyPath = ()
     first_lines: dict[_KeyPath, int] = {}
@@ -159,6 +170,18 @@ def read_answers(text: str, template: str = "") -> Answers:
                 answers.problems.append(f"Line {entry.line.number}: `{entry.key}` is not under a heading.")
     del answers.problems[MAX_PROBLEMS:]
     return answers
+
+
+def stub_keys(stub: str) -> list[StubKey]:
+    """A stub's keys in order. An outermost one is a section if nothing follows its colon and the next is indented."""
+    keyed = [(line, match) for line in _lines(stub) if (match := _KEY.match(line.text)) and match["sign"] == ":"]
+    margin = min((line.indent for line, _ in keyed), default=0)
+    keys = []
+    for (line, match), (following, _) in pairwise([*keyed, *keyed[-1:]]):
+        is_section = following.indent > margin and match.end() == len(line.text)
+        place: _Place = "inner" if line.indent > margin else "section" if is_section else "outer"
+        keys.append(StubKey(line.number, match["key"].strip(), place))
+    return keys
 
 
 def has_half_the_keys(text: str, template: str) -> bool:
@@ -202,20 +225,11 @@ def _lines(text: str) -> Iterator[_Line]:
             yield _Line(number, indent, content)
 
 
-def _layout(lines: list[_Line]) -> _Layout:
-    """Take an outermost key for a section if nothing follows its colon and the next key is indented."""
-    keyed = [(line, match) for line in lines if (match := _KEY.match(line.text)) and match["sign"] == ":"]
-    margin = min((line.indent for line, _ in keyed), default=0)
-    layout = _Layout(set(), set(), set())
-    for (line, match), (following, _) in pairwise([*keyed, *keyed[-1:]]):
-        key = _plain(match["key"])
-        if line.indent > margin:
-            layout.inner.add(key)
-        elif following.indent > margin and match.end() == len(line.text):
-            layout.sections.add(key)
-        else:
-            layout.outer.add(key)
-    return _Layout(layout.sections - layout.inner - {STUDENT}, layout.inner, layout.outer - layout.inner | {STUDENT})
+def _layout(keys: list[StubKey]) -> _Layout:
+    sections, inner, outer = (
+        {_plain(key.name) for key in keys if key.place == place} for place in ("section", "inner", "outer")
+    )
+    return _Layout(sections - inner - {STUDENT}, inner, outer - inner | {STUDENT})
 
 
 def _entries(lines: list[_Line], layout: _Layout, problems: list[str]) -> list[_Entry]:

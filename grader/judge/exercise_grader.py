@@ -218,7 +218,7 @@ class ExerciseGrader:
         if self.course.is_handout or not solutions.mistakes_file(self.exercise).is_file():
             return SeveralSlips(self.baseline, self.signatures)
         key = "" if self.reference_run.reads_outside else self._fingerprint
-        reference = Reference(self.exercise, self.reference_run, lambda: self._mistakes, key)
+        reference = Reference(self.exercise, self._reference_files, self.reference_run, lambda: self._mistakes, key)
         return SeveralSlips(self.baseline, self.signatures, reference)
 
     def lookalikes(self, run: Run) -> list[str]:

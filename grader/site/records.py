@@ -58,7 +58,7 @@ class Records:
     def is_outdated(self, mark: ExerciseMark) -> bool:
         """Whether the checks, the reference or the seed have changed since the attempt that counts was graded."""
         present = self._digests[mark.exercise.id]  # empty if no server has run it yet
-        return bool(mark.counting and present and mark.counting.exercise_digest != present)
+        return bool(mark.counting and not mark.override and present and mark.counting.exercise_digest != present)
 
     def _in_order(self, mark: AssignmentMark) -> list[ExerciseMark]:
         return sorted(mark.exercises, key=lambda each: self._ids.index(each.exercise.id))

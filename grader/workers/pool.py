@@ -212,7 +212,7 @@ class Pool:
     def _cores_for_this_worker(self) -> list[int]:
         """One core of its own while there is a busy worker for each, and else all.
 
-        A worker and its child take turns. Left to the system, they often wake on a busy core while their own stands idle.
+        A worker and its child take turns. Left free, they often wake on a busy core while their own stands idle.
         """
         cores = sorted(os.sched_getaffinity(0)) if CAN_FORK else []
         if self._settings.is_spare or not self._busy == len(self._threads) == len(cores):

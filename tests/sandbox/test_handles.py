@@ -171,6 +171,42 @@ def test_an_order_or_a_truth_that_the_reference_did_not_reach_holds_the_mark(tmp
     assert marks == {"ordered": "held", "true": "held", "without_order": 1}
 
 
+CART = """
+import copy, dataclasses
+@dataclasses.dataclass
+class Item:
+    name: str
+def kept(items): return [each for each in items]
+def without(items, item): return [each for each in items if each is not item]
+"""
+THE_SAME_OBJECTS = """
+from work import Item, kept, without
+def test_kept():
+    tea = Item("tea")
+    assert kept([tea]) == [tea]
+def test_without():
+    tea = Item("tea")
+    assert tea not in without([tea], tea)
+def test_name(): assert Item("tea").name == "tea"
+"""
+
+
+def test_an_equality_that_the_reference_did_not_reach_holds_the_mark_only_if_it_would_say_yes(tmp_path):
+    students = {
+        "right": CART,
+        "copies": CART.replace("[each for each in items]", "copy.deepcopy(items)"),  # pytest passes it
+        "keeps_a_copy": CART.replace("[each for each in items if each is not item]", "[Item(item.name)]"),
+        "keeps_it": CART.replace(" if each is not item]", "]"),
+        "wrong": CART.replace("[each for each in items]", "[Item('milk')]"),
+        "raises": CART.replace("[each for each in items]", "[Item('milk')]") + "Item.__eq__ = lambda *_: 1 / 0\n",
+    }
+    work = write(tmp_path / "class", {f"{name}/work.py": code for name, code in students.items()})
+    course = course_of(tmp_path, THE_SAME_OBJECTS, {"solutions/work/work.py": CART})
+    eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
+    marks = {name: "held" if each["held"] else each["score"] for name, each in records(tmp_path / "out").items()}
+    assert marks == {"right": 3, "copies": "held", "keeps_a_copy": "held", "keeps_it": 2, "wrong": 2, "raises": 2}
+
+
 ESTIMATOR = """
 class Model:
     def __init__(self, rate=0.5): self.rate = rate

@@ -166,6 +166,8 @@ def test_results_of_earlier_checks_are_named_and_rescaled_as_on_the_site(server,
     finally:
         server.python("BlankResult.objects.update(max_score=4)")
     assert marks(tmp_path) == {"Bo": ["5", "10", "5"]}
+    server.python(OVERRIDE.format("changed", "bo", 3, 2))
+    assert "Graded before" not in export(server, "changed", tmp_path)  # no regrade would move that mark
 
 
 def test_what_can_not_be_exported_is_refused(server, tmp_path):

@@ -16,7 +16,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 # Typed answers with personal inputs, a table, and code that has no stub.
 PAPER = {
     "exercises/paper/exercise.yaml": "title: On paper\nstatement: Add 3 and 4.\n",
-    "exercises/paper/paper.yaml": "student:\n\n# See `python eigengrade.py show`.\nsums:\n  total: # whole\n",
+    "exercises/paper/paper.yaml": "student:\n\n# See `python eigengrade.py show`.\n'sums':\n  'total': # whole\n",
     "exercises/paper/paper.csv": "Replace this.\n",
     "solutions/paper/paper.py": "TOTAL = 7\n",
     "exercises/paper/personal.py": "def statement(rng):\n    return f'Your number is {rng.integers(99)}.'\n",
@@ -208,7 +208,7 @@ def test_typed_answers_are_previewed_and_stored_as_the_file(work, ana):
     expect(work.result).to_contain_text("Every check passes")
     text = ana.get("/work/week/paper/draft").json["draft"]["files"]["paper.yaml"]
     assert f"student: {ana.name}\n" in text
-    assert text.endswith("sums:\n  total: 7 # whole\n")
+    assert text.endswith("'sums':\n  total: 7 # whole\n")
 
 
 def test_answers_in_a_layout_of_their_own_are_shown_as_text(work, ana):

@@ -31,6 +31,7 @@ class Reference(Struct):
     """The reference's side of an exercise with known mistakes, from which the samples are learnt."""
 
     exercise: Exercise
+    files: solutions.Files
     run: Run
     mistakes: Callable[[], list[tuple[solutions.KnownMistake, list[solutions.Files]]]]
     key: str  # a digest of all that its behaviour depends on; empty if none can cover that
@@ -140,7 +141,7 @@ class SeveralSlips:
         signatures, edited = self._signatures(), None
         if self._reference:
             exercise = self._reference.exercise
-            code = solutions.reference(exercise).get(".py")
+            code = self._reference.files.get(".py")
             known = self._reference.mistakes()
             ways = [way for mistake, variants in known for way in zip(mistake.ways, variants, strict=True)]
             edits = {

@@ -44,6 +44,10 @@ _NOT_TRUSTED = (
     "{check} failed at an operator on the student's own object, which it never uses on the reference's. "
     "Run the work yourself, and override the mark."
 )
+_NOT_COMPARED = (
+    "{check} took two of the student's objects to differ that their own `==` calls equal, since it never asks the "
+    "reference's. Run the work yourself, and override the mark."
+)
 
 
 class CaseRunner:
@@ -209,6 +213,8 @@ class CaseRunner:
             self.run.first_calls[name] = digest(pack_plain((trace.calls[0].args, trace.calls[0].kwargs)))
         if trace.withheld and case.status == "failed" and isinstance(case.error, TypeError):
             self.run.held = self.run.held or _NOT_TRUSTED.format(check=check_id)
+        if self._remote.has_an_equal_pair(trace):
+            self.run.held = self.run.held or _NOT_COMPARED.format(check=check_id)
         self.run.flooded |= trace.flooded and not check.hidden
         self.run.scored_on_mutated_input |= self._remote.mutated_input and case.share > 0
         if case.status == "passed":

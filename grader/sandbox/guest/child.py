@@ -101,15 +101,13 @@ class Child:
         assert isinstance(load, Load)
         self._settle_in(load)
         if load.script_seconds:
-            _sleep.announce = lambda _: None  # a script's sleep is real, and the rehearsal's child has ended
             run_script(load, self._send)
             return
-        _sleep.announce = lambda seconds: self._unpatched(lambda: self._send(Sleeping(seconds)))
-        _sleep.left = load.real_sleep
         skip_pauses()
-        self._load(load)
-        while isinstance(request := self._inbox.receive(), Do):
-            self._send(self._do(request))
+        with _sleep.announced(lambda seconds: self._unpatched(lambda: self._send(Sleeping(seconds))), load.real_sleep):
+            self._load(load)
+            while isinstance(request := self._inbox.receive(), Do):
+                self._send(self._do(request))
 
     def ask(self, operation: str, target: int, /, *args: Any, **kwargs: Any) -> Any:
         """Operate on an object that stayed with the judge."""

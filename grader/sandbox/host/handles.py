@@ -303,6 +303,12 @@ def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
             return getattr(operator, operation)(contents, other)
         if operation in ORDERINGS:
             self._remote.owner.objects.note_withheld(self, operation)
+            return NotImplemented
+        behind = other._remote_object if isinstance(other, Opaque) else other
+        if behind is self:
+            return operation == "eq"
+        if isinstance(behind, Handle) and not is_ours(sys._getframe(1)):
+            self._remote.owner.objects.note_uncompared(self, behind)
         return NotImplemented
 
     return compared
@@ -363,8 +369,9 @@ def special_methods(methods: frozenset[str]) -> dict[str, Any]:
 class Opaque:
     """An object that came where plain data was due, and that stands for none. It can do nothing."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, handle: Any = None) -> None:
         self._remote_type = kind
+        self._remote_object = handle  # or `item not in cart()` would pass, if the reference's cart is always empty
 
     def __repr__(self) -> str:
         return f"<{self._remote_type} object>"

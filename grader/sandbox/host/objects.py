@@ -28,6 +28,7 @@ from grader.sandbox.protocol.messages import THE_MODULE, Loaded, Ref
 from grader.sandbox.protocol.operations import COMPARISONS, ITSELF, QUESTIONS, REFLECTED
 
 _MAX_CONVERSIONS = 2000
+_MAX_UNCOMPARED = 200
 _METHODS = ("builtins.method", "builtins.builtin_function_or_method")
 _ANY_HANDLE = (Handle, ClassHandle)
 _decode_class = msgpack.Decoder(tuple[Ref, list[str], list[str], list[bytes]]).decode
@@ -260,6 +261,12 @@ class Objects:
         if operation in identity.methods if operation in QUESTIONS else has_method(handle, f"__{operation}__"):
             self._remote.trace.withheld = True
 
+    def note_uncompared(self, handle: Handle, other: Handle) -> None:
+        """Note that two objects were taken to differ, if one has an `==` of its own that was not asked."""
+        pairs = self._remote.trace.uncompared
+        if self._is_own(handle._remote) and "eq" in handle._remote.methods and len(pairs) < _MAX_UNCOMPARED:
+            pairs.append((handle, other))
+
     def hash_in_reply(self, identity: Identity) -> int | None:
         """The hash that came with an object in the reply that is being unpacked, if one may be asked of it."""
         is_there = self.unpacking and identity.sent_hash is not None
@@ -343,7 +350,7 @@ class Objects:
 
     def _opaque(self, handle: Any) -> Opaque:
         self._remote.trace.unexpected_type = handle._remote_type
-        return Opaque(handle._remote_type)
+        return Opaque(handle._remote_type, handle)
 
     def is_lost(self, value: Any) -> bool:
         """Whether this is an object that was lost with an earlier process."""

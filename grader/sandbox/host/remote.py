@@ -302,6 +302,21 @@ class Remote:
         self.copies.look_at_the_rest()
         return links.were_used and (links.have_parted() or self.inquire("have_parted") is True)
 
+    def has_an_equal_pair(self, case: Trace) -> bool:
+        """Whether two objects that a finished case took to differ say that they are equal. No verdict may follow."""
+        if not case.uncompared or case.stop:
+            return False
+        trace = self.begin_case()
+        for handle, other in case.uncompared:
+            with contextlib.suppress(Exception, Stop), self._one_call:
+                if self._unpatched(functools.partial(self._operate, handle, "eq", (other,), {})) == (True,):
+                    return True
+            if trace.lost:
+                raise trace.lost
+            if trace.stop:
+                break
+        return False
+
     def may_change(self, what: str) -> bool:
         """Whether to make a change that the code has made to an object of the test's."""
         if self.may(f"change {what}"):

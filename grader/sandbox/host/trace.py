@@ -45,6 +45,7 @@ class Trace(Struct):
     runs_before: int = 0  # in a notebook that is run cell by cell, the line at which the test's cell begins
     unexpected_type: str = ""  # the type of an object that came where data was due
     withheld: bool = False  # an object has the operator that the check used, but was not trusted with it
+    uncompared: list[tuple[Any, Any]] = []  # the first pairs of the student's objects whose own `==` was not asked
     gave_bytes: bool = False  # in a result or to a callback
     gave_a_file: bool = False  # the check has read one that the code can write; noted only where that is watched
     printed: str = ""

@@ -12,13 +12,12 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from grader.formats.answers import STUDENT, read_answers
+from grader.formats.answers import STUDENT, read_answers, stub_keys
 from grader.maths.answers import read_direction, read_number, read_polynomial, read_vector
 from grader.maths.errors import Unreadable
 
 LONGEST_PREVIEWED = 120  # characters; this runs in the web server
 
-_KEY_LINE = re.compile(r"(?P<indent>\s*)(?P<key>[^\W\d][\w -]*?) ?:[^#]*(?:#\s*(?P<comment>.*))?")
 _ABOUT_THE_TERMINAL = re.compile(r"(?:`[^`]*`|[^.`])*`[^`]*eigengrade[^`]*`(?:`[^`]*`|[^.`])*\.?")
 _SIGNS = {"vector": r"[,;]\s|^\(.*,", "polynomial": r"(?<![^\W\d])[^\W\d]\b *[-+*^)²]"}  # of what was meant
 
@@ -60,24 +59,20 @@ class Preview:
 def sections_of(stub: str) -> list[Section]:
     """A stub's keys in their order, each with the comments above it, less those about terminal commands."""
     sections, comments = [Section("", "")], []
-    lines = [line.rstrip() for line in stub.splitlines()]
-    keyed = [match for line in lines if (match := _KEY_LINE.fullmatch(line))]
-    margin = min((len(match["indent"]) for match in keyed), default=0)
-    following = iter(keyed[1:])
-    for line in lines:
+    keys = {key.line: key for key in stub_keys(stub)}
+    for number, line in enumerate(stub.splitlines(), 1):
         if line.lstrip().startswith("#"):
             comments.append(line.strip("# \t"))
-        elif match := _KEY_LINE.fullmatch(line):
-            remark, after = _remark([*comments, match["comment"] or ""]), next(following, None)
-            comments = []
-            if len(match["indent"]) > margin:
-                sections[-1].fields.append(Field(match["key"], remark))
-            elif after and len(after["indent"]) > margin:
-                sections.append(Section(match["key"], remark))
-            elif match["key"] != STUDENT:
+        elif key := keys.get(number):
+            remark, comments = _remark([*comments, line.partition("#")[2].strip()]), []
+            if key.place == "inner":
+                sections[-1].fields.append(Field(key.name, remark))
+            elif key.place == "section":
+                sections.append(Section(key.name, remark))
+            elif key.name != STUDENT:
                 sections += [Section("", "")] if sections[-1].key else []
-                sections[-1].fields.append(Field(match["key"], remark))
-        elif not line and len(sections) == 1 and not sections[0].remark:  # the file's own introduction
+                sections[-1].fields.append(Field(key.name, remark))
+        elif not line.strip() and len(sections) == 1 and not sections[0].remark:  # the file's own introduction
             sections[0].remark, comments = _remark(comments), []
     return [section for section in sections if section.fields or section.remark]
 

@@ -5,7 +5,7 @@ import { $, fill, fillText } from "./html.js";
 import { keepPreviewing } from "./preview.js";
 import { ask, result } from "./server.js";
 
-const KEY_LINE = /^(\s*)([^#:\s][^#:]*?) ?:(.*)$/;
+const KEY_LINE = /^(\s*)["']?([^#:\s][^#:]*?)["']? ?:(.*)$/;
 const COMMENT = /(?:^|\s+)#.*$/;
 const inputs = [...document.querySelectorAll("#answers input")];
 const pathOf = ({ dataset }) => [dataset.section, dataset.key].filter(Boolean).join(".");
