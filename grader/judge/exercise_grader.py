@@ -44,7 +44,7 @@ from grader.script_run import CaseScript, ScriptRun
 from grader.submissions.submission import Work
 
 _EDIT_TIME_SHARE = 0.25  # an edit of the reference that needs more of the limit than this is taken to hang
-_PARTED = (
+_DIVERGED = (
     "{} and the checks change more, or larger, lists, dicts or arrays that both hold than can be kept in step. "
     "Have the checks pass and keep copies, or raise `limits`."
 )
@@ -169,10 +169,10 @@ class ExerciseGrader:
         run = self.suite.run(request)
         if samples and self.slips.learn_for(run.cases):
             run = self.suite.run(replace(request, context=new_context(), samples=self.slips.samples()))
-        if run.parted:
+        if run.diverged:
             request = replace(request, context=new_context(), samples=self.slips.samples() if samples else {})
             run = self._thoroughly(request, run)
-            run.held = run.held or (_PARTED.format("The code") if run.parted else "")
+            run.held = run.held or (_DIVERGED.format("The code") if run.diverged else "")
         if run.scored_on_mutated_input:
             # Code that zeroes X and returns zeros would pass `f(X) == X.var()`. A pass must hold for the real input.
             again = replace(request, context=new_context(), figures=False, on_copies=True, samples={})
@@ -180,10 +180,10 @@ class ExerciseGrader:
         return run
 
     def _thoroughly(self, request: RunRequest, first: Run) -> Run:
-        """Run again with far more containers kept in step. It counts as parted if that takes too much."""
+        """Run again with far more containers kept in step. It counts as diverged if that takes too much."""
         request.thorough = True
         run = self.suite.run(request)
-        run.parted |= not _past_a_limit(run) <= _past_a_limit(first)
+        run.diverged |= not _past_a_limit(run) <= _past_a_limit(first)
         return run
 
     def case_script(self, work: Work, check_id: str, lane: Lane | None) -> CaseScript:
@@ -257,7 +257,8 @@ class ExerciseGrader:
     def run_mistake(self, mistake: solutions.KnownMistake, files: solutions.Files) -> tuple[Signature, Run]:
         """Run one edit, and remember how it behaves."""
         run_edit = partial(self.run, Work(files), key=REFERENCE_KEY, quick=True, figures=False)
-        unreached = unreached_cases(self._reference_files, files, self.reference_run)
+        may_skip = self.suite.has_independent_cases
+        unreached = unreached_cases(self._reference_files, files, self.reference_run) if may_skip else {}
         run = run_edit(unreached=unreached)
         if unreached and not is_as_a_whole_run(run, self.reference_run):
             run = run_edit()
@@ -314,18 +315,18 @@ class ExerciseGrader:
         run = self.suite.run(request)
         if run.patches_unseen and not run.refusal and not run.lacks:
             run = self.suite.run(request)  # it finds those libraries imported
-        while not run.lacks <= request.liberties:
-            request.liberties |= run.lacks
+        while not run.lacks <= request.permissions:
+            request.permissions |= run.lacks
             run = self.suite.run(request)
-        if run.parted and not run.refusal:
+        if run.diverged and not run.refusal:
             run = self._thoroughly(request, run)
-            run.refusal = run.refusal or (_PARTED.format("the reference solution") if run.parted else "")
+            run.refusal = run.refusal or (_DIVERGED.format("the reference solution") if run.diverged else "")
         self._require_sound(run)
         assert run.profile
         if run.saw_changed_copies:
             without = self.suite.run(replace(request, on_copies=True))
             failed = [name for name in run.cases if name not in without.cases or without.cases[name].status != "passed"]
-            run.profile.liberties |= dict.fromkeys(
+            run.profile.permissions |= dict.fromkeys(
                 map(needing_changes, ["import", *failed] if without.broken else failed)
             )
         profile = replace(run.profile, leaves_unwritten=self.code.raises_on_purpose(job))

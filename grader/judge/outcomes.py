@@ -57,7 +57,7 @@ class Run(Struct):
     seconds: float = 0  # about how long the code took
     sample_cells: dict[str, np.ndarray] = {}  # what each function that failed gave for its samples
     held: str = ""  # why its points can't be trusted
-    parted: bool = False  # a container that the checks and the code both hold changed on one side only
+    diverged: bool = False  # a container that the checks and the code both hold changed on one side only
     first_calls: dict[CaseName, str] = {}  # digests of their arguments, in runs of the reference and of its edits
     # The rest is set only in the reference's run.
     profile: ReferenceProfile | None = None
@@ -65,7 +65,7 @@ class Run(Struct):
     used_at_top_level: set[str] = set()  # the student's globals that a test module's own statements use
     refusal: str = ""  # what a check does that would not mean here what it seems to
     reads_outside: bool = False  # the checks use something that no digest covers
-    lacks: set[str] = set()  # the liberties of `runners/sharing.py` for want of which it may have failed
+    lacks: set[str] = set()  # the permissions of `runners/sharing.py` for want of which it may have failed
     saw_changed_copies: bool = False  # a check used an object of its own after the code had changed a copy of it
     patches_unseen: bool = False  # a library was imported too late for a patch of it to show
 

@@ -11,7 +11,7 @@ from grader.record import Picture, Source
 
 ORIGIN_FILE = "eigengrade.json"
 OR_OVERRIDE = ", or set an override."  # ends the advice on a hold; the site leaves it out, since it asks the student
-KEEP_ONE = f"Remove what is not meant or put `old` in its name{OR_OVERRIDE}"
+KEEP_ONE = f"Remove what is not meant{OR_OVERRIDE}"
 
 LmsName = Literal["", "moodle", "canvas", "gradescope", "nbgrader"]  # empty: from no platform
 

@@ -106,9 +106,7 @@ def _warnings(selection: Selection, submission: Submission, packed: Submission) 
         if as_packed.held:
             warnings.append(f"As it is, your mark will be held. {as_packed.held}")
         elif any(not each.is_earlier for each in as_packed.rivals):
-            warnings.append(
-                "To be sure of your mark, remove what is not meant or put `old` in its name, and pack again."
-            )
+            warnings.append("To be sure of your mark, remove what is not meant and pack again.")
     if missing:
         warnings.append(f"No answer yet in {', '.join(missing)}.")
     return list(dict.fromkeys(warnings))

@@ -18,7 +18,7 @@ from grader.judge.refusals.callers import CheckCode, Refuse
 from grader.judge.refusals.running import UNPICKLES
 from grader.sandbox import ReferenceProfile, Remote, import_path
 
-_LIBERTY = "give the checks a file or bytes"
+_PERMISSION = "give the checks a file or bytes"
 _LEADS_OUT = (
     "uses a path from student code that leads out of the code's folder. "
     "Have the check choose the path, in `tmp_path`, or assert first that it lies there."
@@ -31,7 +31,7 @@ _guards: list["_Guard"] = []
 
 def needs_guarding(profile: ReferenceProfile | None) -> bool:
     """Whether the checks use bytes, a file or a path of the code's. Without a profile, that is not known."""
-    return profile is None or _LIBERTY in profile.liberties
+    return profile is None or _PERMISSION in profile.permissions
 
 
 @contextlib.contextmanager
@@ -45,7 +45,7 @@ def guarding(checks: CheckCode, remote: Remote, refuse: Refuse) -> Iterator[None
     finally:
         _guards.pop()
         if remote.has_given_bytes:
-            remote.may(_LIBERTY)
+            remote.may(_PERMISSION)
 
 
 class _Guard:
@@ -66,12 +66,12 @@ class _Guard:
         remote = self._remote
         if remote.can_write(path):
             remote.trace.gave_a_file |= flags is not None and not flags & os.O_WRONLY
-            remote.may(_LIBERTY)
+            remote.may(_PERMISSION)
             return
         is_real = os.path.lexists(path) or (flags or 0) & os.O_CREAT
         if not is_real or not remote.received.has_named(path) or _is_harmless(path):
             return
-        if not (remote.may(_LIBERTY) and remote.may(f"name the file {os.path.basename(path)}")):
+        if not (remote.may(_PERMISSION) and remote.may(f"name the file {os.path.basename(path)}")):
             self._refuse(_LEADS_OUT)
             raise PermissionError(errno.EACCES, "A path from student code must lie in its folder", path)
 

@@ -80,7 +80,7 @@ class ReferenceWatch:
                 WORKING_FOLDER: not self._is_a_notebook and self._files.needs_only_an_empty_folder(texts),
                 SPECIAL_METHODS: self._remote.dropped_specials,
             }
-            run.lacks = {liberty for liberty, is_seen in signs.items() if is_seen}
+            run.lacks = {permission for permission, is_seen in signs.items() if is_seen}
             self._files.remove_new_files()
             run.notes[:0] = likely_causes(self._remote, texts)
         run.patches_unseen = self._patchable.may_have_missed_some()

@@ -36,7 +36,7 @@ _OUT_OF_SIGHT = (
 
 
 def needing_changes(case: str) -> str:
-    """The liberty of a case that the reference passes only if it sees what the code did to its copy of an object."""
+    """The permission of a case that the reference passes only if it sees what the code did to its copy of an object."""
     return f"show changed copies to {case}"
 
 
@@ -128,7 +128,7 @@ class CaseRunner:
         if self._remote.has_shared_values:
             with contextlib.suppress(Stop):
                 self._begin("changes")
-                self.run.parted = self._remote.has_parted()
+                self.run.diverged = self._remote.has_diverged()
         if (kind := self._remote.copies.doubtful) and any(case.share for case in self._cases.values()):
             self.run.held = self.run.held or _OUT_OF_SIGHT.format(kind)
 
@@ -271,7 +271,7 @@ class CaseRunner:
 
     def _begin(self, name: str) -> Trace:
         self._context.case = name
-        self._remote.needs_changes = needing_changes(name) in self._remote.objects.profile.liberties
+        self._remote.needs_changes = needing_changes(name) in self._remote.objects.profile.permissions
         self.seeds.begin(name)
         set_watchdog(self._seconds_for_the_check)
         self.renew_memory()

@@ -28,7 +28,7 @@ def checks_eval(remote: Remote) -> Callable[..., Any]:
         if globals is None:
             globals, locals = frame.f_globals, frame.f_locals if locals is None else locals
         line = f"evaluate at {Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
-        if line in remote.objects.profile.liberties or (came_from_the_code(source, remote) and remote.may(line)):
+        if line in remote.objects.profile.permissions or (came_from_the_code(source, remote) and remote.may(line)):
             names = _names_for(str(source), {**globals, **(locals or {})}, remote, line)
             return remote.operate(remote.objects.module, "evaluate", source, names)
         return eval(source, globals, locals)

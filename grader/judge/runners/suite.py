@@ -68,7 +68,7 @@ class RunRequest(Struct, kw_only=True):
     figures: bool = True
     private_data: bool = False  # notes must not quote the student's data
     stop_at_failure: bool = False
-    liberties: set[str] = set()  # of `sharing.py`, for the reference's run; a profile has them for any other
+    permissions: set[str] = set()  # of `sharing.py`, for the reference's run; a profile has them for any other
     on_copies: bool = False  # changes to arguments that the reference only reads are not copied back
     thorough: bool = False  # far more containers are kept in step, at a cost in time
     samples: dict[str, list[Sample]] = {}  # by function, more calls to make of it if it fails
@@ -129,6 +129,11 @@ class Suite:
         self._warm_up = self._warm_up or warm_up
         return run
 
+    @property
+    def has_independent_cases(self) -> bool:
+        """Whether no case uses what the code gave in another, so that some may be left out."""
+        return not self.exercise.notebook and Feature.KEPT_RESULTS not in self._features
+
     def import_ahead(self, names: Collection[str], *, hidden: bool) -> None:
         """Import what the exercise's own modules will want of these libraries, lest a fork do so and throw it away."""
         beyond_numpy = [name for name in names if name != "numpy"]
@@ -180,19 +185,18 @@ class Suite:
     def _run(self, request: RunRequest, watch: ReferenceWatch | None = None) -> Run:
         remote = Remote(self._forkservers.child, request.job, request.profile, request.unwritten, request.no_code)
         remote.on_copies, remote.shows_logs = request.on_copies, Feature.LOGS in self._features
-        liberties = remote.objects.profile.liberties
-        liberties.update(dict.fromkeys(sorted(request.liberties)))
-        remote.keeps_specials = SPECIAL_METHODS in liberties
+        permissions = remote.objects.profile.permissions
+        permissions.update(dict.fromkeys(sorted(request.permissions)))
+        remote.keeps_specials = SPECIAL_METHODS in permissions
         if request.thorough:
             remote.be_thorough()
         with contextlib.closing(remote):
             cases = CaseRunner(
                 self.exercise, remote, request.context, request.plan, request.figures, request.stop_at_failure
             )
-            cases.renew_folders = SharedFolders(remote, liberties).renew
+            cases.renew_folders = SharedFolders(remote, permissions).renew
             cases.variables.names = request.variables
-            if not request.job.by_cell and Feature.KEPT_RESULTS not in self._features:
-                cases.unreached = request.unreached
+            cases.unreached = request.unreached
             students = self._stand_ins(request.job, remote)
             with self._by_cell(request, cases, remote, students):
                 self._run_modules(request, cases, remote, students, watch)
@@ -250,7 +254,7 @@ class Suite:
             if PYPLOT in request.job.also_imports:
                 stack.enter_context(sharing_pyplot(remote))
             patchable = watch.patchable(remote) if watch else attributes_at(remote.objects.profile.patched)
-            shares_its_folder = WORKING_FOLDER in remote.objects.profile.liberties
+            shares_its_folder = WORKING_FOLDER in remote.objects.profile.permissions
             if patchable or shares_its_folder or Feature.ENVIRONMENT in self._features:
                 remote.follow(patchable)
             stack.enter_context(self.modules.afresh(students, **self._built_ins(remote)))

@@ -181,7 +181,7 @@ class Child:
             "hash": self._kept.hash_of,
             "evaluate": lambda _, source, names: eval(source, names),
             "refill": lambda _, number, content: self._links.refill(number, content),
-            "have_parted": lambda _: self._links.have_parted(),
+            "have_diverged": lambda _: self._links.have_diverged(),
             "changed_parts": lambda _, number: self._stand_ins.copies.changed_parts(number),
             "copied": lambda _, number, place: self._stand_ins.copies.part(number, place),
             "update_copies": lambda _, places, attributes: self._stand_ins.copies.update(places, attributes),

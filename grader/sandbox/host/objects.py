@@ -83,11 +83,11 @@ class Objects:
             self.profile.names, self.profile.modules = loaded.own, loaded.modules
             self.profile.instances = loaded.instances
 
-    def may(self, liberty: str) -> bool:
-        """Whether the reference's run took this liberty too. In that run, record it."""
+    def may(self, permission: str) -> bool:
+        """Whether the reference's run needed this permission too. In that run, record it."""
         if self._recording:
-            self.profile.liberties[liberty] = None
-        return liberty in self.profile.liberties
+            self.profile.permissions[permission] = None
+        return permission in self.profile.permissions
 
     def is_expected(self, name: str) -> bool:
         """Whether the reference has this global, so that a test module may import it."""

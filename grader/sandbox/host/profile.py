@@ -103,7 +103,7 @@ class ReferenceProfile(Struct):
     instances: list[str] = []  # the globals that can be called, but are objects of its own classes
     cells: dict[str, CellProfile] = {}  # in a notebook, by test
     aliases: dict[str, str] = {}  # in a package: to the name by which the checks first asked for the same function
-    liberties: dict[str, None] = {}  # what else it did that student code may do only if it did; see `Objects.may`
+    permissions: dict[str, None] = {}  # what else it did that student code may do only if it did; see `Objects.may`
     patched: list[tuple[str, str]] = []  # the attributes of libraries that were patched while it ran
 
     def object_positions(self, origins: Sequence[Origin]) -> list[int]:

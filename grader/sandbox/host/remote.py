@@ -35,7 +35,7 @@ from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTE
 
 T = TypeVar("T")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
-_WAIT = "wait"  # with this liberty, sleep is real and only the limit for each case holds
+_WAIT = "wait"  # with this permission, sleep is real and only the limit for each case holds
 _LOST = Incident("error", "The grader failed.")
 _USUAL_ERRSTATE = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 
@@ -296,11 +296,11 @@ class Remote:
         """Whether the code has kept anything that a test holds too."""
         return self.callbacks.links.were_used or self.copies.has_unfollowed
 
-    def has_parted(self) -> bool:
+    def has_diverged(self) -> bool:
         """Whether a container that both sides hold has changed on one side only. Ask after the last case."""
         links = self.callbacks.links
         self.copies.look_at_the_rest()
-        return links.were_used and (links.have_parted() or self.inquire("have_parted") is True)
+        return links.were_used and (links.have_diverged() or self.inquire("have_diverged") is True)
 
     def has_an_equal_pair(self, case: Trace) -> bool:
         """Whether two objects that a finished case took to differ say that they are equal. No verdict may follow."""

@@ -5,7 +5,7 @@ such a container crosses with a number, by which the other side finds the copy t
 looks at the containers that it watches, and sends those that have changed.
 
 That takes time, so only so many are watched, and a large one not for long. If one of the rest changes, the two copies
-have parted, and the checks are run again at a larger `scale`.
+have diverged, and the checks are run again at a larger `scale`.
 """
 
 import copy
@@ -77,7 +77,7 @@ class Links:
         self.scale = 1  # by which the limits are multiplied
         self.were_used = False
         self._unwatched = Unwatched()
-        self._has_parted = False
+        self._has_diverged = False
         self._recent: dict[int, _Watched] = {}
         self._lasting: dict[int, _Watched] = {}
         self._numbers: dict[int, int] = {}  # by the container's id
@@ -86,10 +86,10 @@ class Links:
         """Whether anything is watched."""
         return bool(self._numbers)
 
-    def have_parted(self) -> bool:
+    def have_diverged(self) -> bool:
         """Whether a container has changed on this side or the other, and its copy has not. Ask last."""
         self._unwatched.release_all()
-        return self._has_parted or self._unwatched.any_changed
+        return self._has_diverged or self._unwatched.any_changed
 
     def number_of(self, value: Any) -> int:
         """The number of a container that both sides hold, or 0."""
@@ -144,7 +144,7 @@ class Links:
     def _set_aside(self, number: int) -> None:
         """Stop watching a container that both sides hold."""
         if watched := self._watched(number):
-            self._has_parted |= watched.has_changed()
+            self._has_diverged |= watched.has_changed()
             self.forget(number)
             self._unwatched.add([watched.value, *watched.parts().values()], number)
 
@@ -179,13 +179,13 @@ class Links:
             mutations.copy_back(watched.value, content)
             watched.renew()
             keep_only_held(replaced)
-            self._has_parted |= bool(replaced)  # something still has the old row, say
+            self._has_diverged |= bool(replaced)  # something still has the old row, say
         else:
             self.note_loss(number)
 
     def note_loss(self, number: int) -> None:
         """Learn that the other side's container has changed, and that this side's won't."""
-        self._has_parted |= self._unwatched.find(number) is not None
+        self._has_diverged |= self._unwatched.find(number) is not None
         self.forget(number)
 
     def _watched(self, number: int) -> _Watched | None:

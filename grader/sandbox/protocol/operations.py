@@ -40,7 +40,7 @@ RESTRICTED = frozenset((*WITH_OPERAND, *IN_PLACE, *QUESTIONS))
 OPTIONAL = ("call", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "enter", "index")
 # These too, but only an object that is known to have them; Python falls back on other methods without them.
 RARE = ("complex", "bytes", "floor", "ceil", "trunc", "get", "set", "delete", "set_name")
-ABOUT_COPIES = ("have_parted", "changed_parts", "copied", "update_copies")  # these run no student code
+ABOUT_COPIES = ("have_diverged", "changed_parts", "copied", "update_copies")  # these run no student code
 NO_TESTS = ("method", *ABOUT_COPIES)  # the judge asks for these itself
 DATACLASS_SETTINGS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 _ENDINGS = (SystemExit, KeyboardInterrupt, GeneratorExit, BaseExceptionGroup)
