@@ -1,7 +1,7 @@
 """Where a student's objects differ in kind from the reference's, a check still means what it does in plain pytest."""
 
 import pytest
-from harness import course_of, eigengrade, plain_verdicts, records, statuses, write
+from harness import class_records, course_of, eigengrade, plain_verdicts, records, statuses, write
 
 RIGHT = """
 import typing
@@ -205,6 +205,44 @@ def test_an_equality_that_the_reference_did_not_reach_holds_the_mark_only_if_it_
     eigengrade("grade", work, "--out", tmp_path / "out", "--course", course, "--jobs", 1)
     marks = {name: "held" if each["held"] else each["score"] for name, each in records(tmp_path / "out").items()}
     assert marks == {"right": 3, "copies": "held", "keeps_a_copy": "held", "keeps_it": 2, "wrong": 2, "raises": 2}
+
+
+ITEMS = {
+    "dataclass": "@dataclasses.dataclass(frozen=True)\nclass Item:\n    name: str\n",
+    "iterable": "class Item:\n    def __init__(self, name): self.n = name\n    def __iter__(self): yield self.n\n",
+    "named_tuple": "class Item(typing.NamedTuple):\n    name: str\n    def label(self): return self.name\n",
+    "text": "class Item(str):\n    def label(self): return self.title()\n",
+}
+REMOVING = """
+import dataclasses, enum, typing
+{item}
+class Size(enum.Enum): SMALL = "small"
+class Unit(str, enum.Enum): KILO = "kg"
+def without(items, item): return [each for each in items if each is not item]
+def set_without(items, item): return set(without(items, item))
+def other(items, item): return next(iter(without(items, item)), None)
+def weighed(): return Item("tea"), "kg"
+"""
+NOTHING_IS_LEFT = """
+from work import Item, Size, other, set_without, weighed, without
+def test_list(): tea = Item("tea"); assert tea not in without([tea], tea)
+def test_member(): assert Size.SMALL not in set_without([Size.SMALL], Size.SMALL)
+def test_unit(): assert weighed()[1] == "kg"
+"""
+WITH_EQUALITY = """
+def test_set(): tea = Item("tea"); assert tea not in set_without([tea], tea)
+def test_other(): tea = Item("tea"); assert other([tea], tea) != tea
+"""
+
+
+@pytest.mark.parametrize("checks", [NOTHING_IS_LEFT, NOTHING_IS_LEFT + WITH_EQUALITY], ids=["identity", "equality"])
+def test_an_object_is_found_where_the_reference_returns_none(tmp_path, checks):
+    right = {kind: REMOVING.format(item=item).replace('), "kg"', "), Unit.KILO") for kind, item in ITEMS.items()}
+    wrong = {f"wrong_{kind}": code.replace(" if each is not item]", "]") for kind, code in right.items()}
+    course = course_of(tmp_path, checks, {"solutions/work/work.py": REMOVING.format(item=ITEMS["dataclass"])})
+    graded = class_records(tmp_path, course, {f"{name}/work.py": code for name, code in (right | wrong).items()})
+    marks = {name: "held" if each["held"] else each["score"] for name, each in graded.items()}
+    assert marks == dict.fromkeys(right, checks.count("def ")) | dict.fromkeys(wrong, 1)
 
 
 ESTIMATOR = """

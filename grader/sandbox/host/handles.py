@@ -43,6 +43,7 @@ _COLLECTIONS = {
     *("builtins.dict_keys", "builtins.dict_items", "builtins.mappingproxy"),
     *("collections.abc.Set", "collections.abc.Mapping", "collections.UserList"),
 }
+_EXTENDED = (tuple, list, dict, set, str, int, float)
 # A handle has these, whether or not its object does.
 ALWAYS_THERE = frozenset(f"__{name}__" for name in (*UNARY, *WITH_OPERAND, *IN_PLACE, "bool", "contains", "exit"))
 _NOT_THE_HANDLES = ALWAYS_THERE | {"__class__", "__init__", "__module__"}  # these are asked about its object
@@ -292,26 +293,35 @@ def _forward_arithmetic(operation: str) -> Callable[..., Any]:
 
 def _forward_comparison(operation: str) -> Callable[[Handle, object], Any]:
     def compared(self: Handle, other: object) -> Any:
-        match self._remote.owner.operate(self, operation, other):
+        owner = self._remote.owner
+        if operation not in ORDERINGS:
+            other = owner.objects.behind(other)
+        match owner.operate(self, operation, other):
             case (answer,):
                 return answer
             case ():
                 return NotImplemented
         # The object's own answer is not trusted, but its contents are data like any other.
-        contents = self._remote.owner.operate(self, "contents") if is_collection(self._remote) else None
+        contents = owner.operate(self, "contents") if is_collection(self._remote) else None
         if type(contents) in (set, dict, list):
             return getattr(operator, operation)(contents, other)
         if operation in ORDERINGS:
-            self._remote.owner.objects.note_withheld(self, operation)
-            return NotImplemented
-        behind = other._remote_object if isinstance(other, Opaque) else other
-        if behind is self:
+            owner.objects.note_withheld(self, operation)
+        elif other is self:
             return operation == "eq"
-        if isinstance(behind, Handle) and not is_ours(sys._getframe(1)):
-            self._remote.owner.objects.note_uncompared(self, behind)
+        elif _extends_the_type_of(self._remote, other):
+            with contextlib.suppress(TypeError):  # its process has ended
+                return getattr(operator, operation)(owner.operate(self, "convert"), other)
+        elif isinstance(other, Handle) and not is_ours(sys._getframe(1)):
+            owner.objects.note_uncompared(self, other)
         return NotImplemented
 
     return compared
+
+
+def _extends_the_type_of(identity: Identity, data: object) -> bool:
+    """Whether an object's class derives from the built-in type of this data. Where data is due, it is sent as such."""
+    return any(issubclass(type(data), kind) and f"builtins.{kind.__name__}" in identity.classes for kind in _EXTENDED)
 
 
 def _array(self: Handle, dtype: Any = None, copy: Any = None) -> np.ndarray:
@@ -367,11 +377,15 @@ def special_methods(methods: frozenset[str]) -> dict[str, Any]:
 
 
 class Opaque:
-    """An object that came where plain data was due, and that stands for none. It can do nothing."""
+    """An object that came where plain data was due, and that stands for none. It can only equal a handle."""
 
-    def __init__(self, kind: str, handle: Any = None) -> None:
+    def __init__(self, kind: str, handle: Any = None, its_hash: int | None = None) -> None:
         self._remote_type = kind
-        self._remote_object = handle  # or `item not in cart()` would pass, if the reference's cart is always empty
+        self._remote_object = handle  # see `Objects.behind`
+        self._remote_hash = object.__hash__(self) if its_hash is None else its_hash
+
+    def __hash__(self) -> int:
+        return self._remote_hash
 
     def __repr__(self) -> str:
         return f"<{self._remote_type} object>"

@@ -28,7 +28,7 @@ from grader.sandbox.protocol.messages import THE_MODULE, Loaded, Ref
 from grader.sandbox.protocol.operations import COMPARISONS, ITSELF, QUESTIONS, REFLECTED
 
 _MAX_CONVERSIONS = 2000
-_MAX_UNCOMPARED = 200
+_MAX_NOTED = 200  # in one case: pairs that were not compared, and objects that were turned into data
 _METHODS = ("builtins.method", "builtins.builtin_function_or_method")
 _ANY_HANDLE = (Handle, ClassHandle)
 _decode_class = msgpack.Decoder(tuple[Ref, list[str], list[str], list[bytes]]).decode
@@ -264,8 +264,18 @@ class Objects:
     def note_uncompared(self, handle: Handle, other: Handle) -> None:
         """Note that two objects were taken to differ, if one has an `==` of its own that was not asked."""
         pairs = self._remote.trace.uncompared
-        if self._is_own(handle._remote) and "eq" in handle._remote.methods and len(pairs) < _MAX_UNCOMPARED:
+        if self._is_own(handle._remote) and "eq" in handle._remote.methods and len(pairs) < _MAX_NOTED:
             pairs.append((handle, other))
+
+    def behind(self, value: Any) -> Any:
+        """The handle of the object in whose place a check got this value, or else the value.
+
+        If the reference's cart is always empty, data is due there. `item not in cart()` must still find the item.
+        """
+        if type(value) is Opaque:
+            return value if value._remote_object is None else value._remote_object
+        _, handle = self._remote.trace.converted.get(id(value), (None, value))
+        return handle
 
     def hash_in_reply(self, identity: Identity) -> int | None:
         """The hash that came with an object in the reply that is being unpacked, if one may be asked of it."""
@@ -336,7 +346,9 @@ class Objects:
         try:
             hash(data)
         except TypeError:  # it became a list or an array
-            return self._flatten(key, convert=False)
+            data = self._flatten(key, convert=False)
+        if type(data) is Opaque and is_handle(key):
+            return Opaque(key._remote_type, key, hash(key))  # so that its handle finds it
         return data
 
     def _as_data(self, handle: Any) -> Any:
@@ -344,9 +356,17 @@ class Objects:
         if self._conversions < _MAX_CONVERSIONS:
             with contextlib.suppress(Exception):
                 data = self._remote.operate(handle, "convert")
-                is_lazy = type(data) is list and self._remote.operate(handle, "is_iterator") is True
-                return Items(handle._remote_type, data) if is_lazy else self.from_data(handle._remote.classes, data)
+                if type(data) is list and self._remote.operate(handle, "is_iterator") is True:
+                    return Items(handle._remote_type, data)
+                self._note_conversion(handle, data)
+                return self.from_data(handle._remote.classes, data)
         return self._opaque(handle)
+
+    def _note_conversion(self, handle: Any, data: Any) -> None:
+        converted = self._remote.trace.converted
+        is_new = type(data) in (list, dict, set, float)  # an equal text or integer may be the very same object
+        if is_new and self._is_own(handle._remote) and len(converted) < _MAX_NOTED:
+            converted[id(data)] = data, handle
 
     def _opaque(self, handle: Any) -> Opaque:
         self._remote.trace.unexpected_type = handle._remote_type

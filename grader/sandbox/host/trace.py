@@ -46,6 +46,7 @@ class Trace(Struct):
     unexpected_type: str = ""  # the type of an object that came where data was due
     withheld: bool = False  # an object has the operator that the check used, but was not trusted with it
     uncompared: list[tuple[Any, Any]] = []  # the first pairs of the student's objects whose own `==` was not asked
+    converted: dict[int, tuple[Any, Any]] = {}  # by its id, the first data that was made of objects, and their handles
     gave_bytes: bool = False  # in a result or to a callback
     gave_a_file: bool = False  # the check has read one that the code can write; noted only where that is watched
     printed: str = ""

@@ -110,7 +110,9 @@ def as_data(value: Any) -> Any:
     if isinstance(value, tuple):  # of a class with methods of its own
         fields = getattr(value, "_fields", None)
         return namedtuple("Result", fields, rename=True)(*value) if fields else tuple(value)
-    if plain := next((kind for kind in (str, int, complex) if isinstance(value, kind)), None):
+    if isinstance(value, str):
+        return str.__str__(value)  # `str` of an enum's member may be its name
+    if plain := next((kind for kind in (int, complex) if isinstance(value, kind)), None):
         return plain(value)
     if isinstance(value, Mapping):
         return dict(value)
