@@ -44,7 +44,8 @@ LetterKind = Literal["real", "complex", "natural", "positive", "size", ""]  # em
 ARROWS: tuple[Arrow, ...] = ("⇒", "⇔")
 RELATIONS: tuple[Op, ...] = ("=", "≠", "<", "≤", ">", "≥")
 BINDERS: tuple[Op, ...] = ("sum", "prod", "all", "some", "member")  # their arguments are an index and a body
-WHOLE_KINDS: tuple[LetterKind, ...] = ("natural", "positive", "size")
+COUNTER_KINDS: tuple[LetterKind, ...] = ("natural", "positive")  # on which there can be an induction
+WHOLE_KINDS: tuple[LetterKind, ...] = (*COUNTER_KINDS, "size")
 
 
 class Term(Struct, frozen=True, cache_hash=True):
@@ -131,6 +132,16 @@ def index(name: str, over: str) -> Term:
     return Term("index", shape=Shape(over, over), name=name)
 
 
+def zero_of(shape: Shape) -> Term:
+    """The zero of a shape."""
+    return Term("zero", (number(0),), shape)
+
+
+def group(term: Term, name: str = "") -> Term:
+    """A term in brackets, or with a name, an abbreviation for it."""
+    return Term("group", (term,), term.shape, name)
+
+
 def statement(op: Op, *args: Term) -> Term:
     """A statement whose parts are known to fit."""
     return Term(op, args, TRUTH)
@@ -139,6 +150,21 @@ def statement(op: Op, *args: Term) -> Term:
 def minus(left: Term, right: Term) -> Term:
     """The difference of two terms of one shape."""
     return Term("add", (left, Term("neg", (right,), right.shape)), left.shape)
+
+
+def inverse(term: Term) -> Term:
+    """A number or a square matrix to the power −1."""
+    return Term("pow", (term, number(-1)), term.shape)
+
+
+def square(term: Term) -> Term:
+    """The square of a number."""
+    return Term("pow", (term, number(2)))
+
+
+def conjuncts(claim: Term) -> tuple[Term, ...]:
+    """The parts of an `and`, or any other statement by itself."""
+    return claim.args if claim.op == "and" else (claim,)
 
 
 def is_vector(shape: Shape) -> bool:
@@ -200,6 +226,11 @@ def free_indices(*terms: Term) -> list[Term]:
 def is_complex(term: Term) -> bool:
     """Whether a term's value may have an imaginary part."""
     return term.kind == "complex" or any(map(is_complex, term.args))
+
+
+def has_sum(term: Term) -> bool:
+    """Whether there is a sum over an index in a term."""
+    return any(part.op == "sum" for part in subterms(term))
 
 
 def is_whole(term: Term) -> bool:

@@ -13,6 +13,7 @@ from grader.maths.algebra.monomials import (
     free_in,
     letter_shape,
     range_of,
+    rotations,
     spell,
     trace_atom,
     transposed,
@@ -42,8 +43,7 @@ def is_never_negative(part: Atom) -> bool:
     if part.complex:
         return False
     if part.kind in ("form", "trace"):
-        turns = range(len(part.word) if part.kind == "trace" else 1)
-        words = (part.word[at:] + part.word[:at] for at in turns)
+        words = rotations(part.word) if part.kind == "trace" else [part.word]
         return len(part.word) % 2 == 0 and any(transposed_word(word) == word for word in words)
     return part.kind in ("root", *WHOLE_KINDS) or (part.kind == "number" and part.label != "-1")
 

@@ -104,6 +104,16 @@ def _atoms(monomial: Monomial) -> list[Atom]:
     return [part for part, _ in monomial.scalars] + [letter for letter, _, _ in monomial.word]
 
 
+def has_root(poly: Poly) -> bool:
+    """Whether a square root is among the outermost atoms."""
+    return any(part.kind == "root" for part in atoms_of(poly))
+
+
+def may_be_complex(poly: Poly) -> bool:
+    """Whether a normal form may have an imaginary part."""
+    return any(part.complex for part in atoms_of(poly))
+
+
 def free_in(monomials: Iterable[Monomial]) -> frozenset[str]:
     """The indices that are not summed over."""
     return frozenset(name for m in monomials for part in _atoms(m) for name in part.free if name not in m.bound)
@@ -195,6 +205,11 @@ def transposed_word(word: Word) -> Word:
     )
 
 
+def rotations(word: Word) -> list[Word]:
+    """A word started at each of its letters in turn. All have one trace."""
+    return [word[at:] + word[:at] for at in range(len(word))]
+
+
 def transposed(poly: Poly) -> Poly:
     """The transpose of a polynomial."""
     result = {
@@ -212,5 +227,5 @@ def form_atom(word: Word) -> Atom:
 def trace_atom(word: Word) -> Atom:
     """The atom of a word's trace, which is the same for every rotation and for the transpose."""
     limits.spend(len(word) ** 2)
-    turns = (way[at:] + way[:at] for way in (word, transposed_word(word)) for at in range(len(way)))
+    turns = [*rotations(word), *rotations(transposed_word(word))]
     return atom("trace", word=min(turns, key=spell_word))

@@ -25,6 +25,7 @@ from grader.maths.algebra.monomials import (
     letter_shape,
     range_of,
     rename,
+    rotations,
     summand,
 )
 from grader.maths.algebra.poly import (
@@ -160,9 +161,9 @@ def _places(body: Monomial) -> Iterator[_Place]:
     for at, (part, exponent) in enumerate(body.scalars):
         if part.word and isinstance(exponent, int) and exponent > 0:
             others = (*body.scalars[:at], (part, exponent - 1), *body.scalars[at + 1 :])
-            turns = range(len(part.word) if part.kind == "trace" else 1)
-            for turn in turns:
-                yield _Place(part.word[turn:] + part.word[:turn], others, body.word, part.kind == "trace")
+            is_trace = part.kind == "trace"
+            for word in rotations(part.word) if is_trace else [part.word]:
+                yield _Place(word, others, body.word, is_trace)
 
 
 def _around(body: Monomial, part: Monomial, whole: Callable[[], Poly]) -> Iterator[Multiple]:

@@ -8,12 +8,12 @@ from grader.maths.algebra.division import is_zero
 from grader.maths.algebra.monomials import Poly, atom, binder_atom, free_in, spell, transposed
 from grader.maths.algebra.poly import ONE, add, as_exponent, constant, multiply, power, scale, single, subtract, summed
 from grader.maths.limits import memoised
-from grader.maths.terms import SCALAR, Term, number, size, subterms, unbracketed
+from grader.maths.terms import SCALAR, Term, inverse, number, size, subterms, unbracketed
 
 
 def index_name(term: Term) -> str:
     """An index as normal forms write it."""
-    return f"{term.shape.rows}:{term.name}"
+    return f"{term.runs_to}:{term.name}"
 
 
 def normal(term: Term) -> Poly:
@@ -105,7 +105,7 @@ def _factors(term: Term) -> list[Term]:
         parts = [factor for arg in term.args for factor in _factors(arg)]
         return [term] if term.shape == SCALAR and any(part.shape != SCALAR for part in parts) else parts
     if term.op == "div":
-        return [*_factors(term.left), Term("pow", (term.right, number(-1)))]
+        return [*_factors(term.left), inverse(term.right)]
     return [number(-1), *_factors(term.operand)] if term.op == "neg" else [term]
 
 

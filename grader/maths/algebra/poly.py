@@ -55,6 +55,11 @@ def single(part: Atom, exponent: Exponent = 1) -> Poly:
     return {Monomial((), (), ((part, False, exponent),)): 1}
 
 
+def atom_poly(part: Atom) -> Poly:
+    """An atom as a polynomial. A bracket is what it holds."""
+    return part.poly if part.kind == "base" else single(part)
+
+
 def size_poly(name: str) -> Poly:
     """A size as a number."""
     return constant(int(name)) if name.isdigit() else single(atom("size", name))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.maths.reasoning.logic import TRUE, negation
-from grader.maths.terms import FALSE, SCALAR, Shape, Term
+from grader.maths.terms import ARROWS, FALSE, SCALAR, Shape, Term
 
 Array = NDArray[Any]  # instances × rows × columns; for a family, instances × members × rows × columns
 
@@ -133,7 +133,7 @@ def is_true(claim: Term, at: Instances) -> Array:
             else [(claim.body, one) for one in at.each(claim.bound)]
         )
         return reduce(np.logical_and if op in ("and", "all") else np.logical_or, (is_true(*part) for part in parts))
-    if op in ("⇒", "⇔"):
+    if op in ARROWS:
         both = is_true(claim.left, at) & is_true(claim.right, at)
         neither = is_true(negation(claim.left), at) & (op == "⇒" or is_true(negation(claim.right), at))
         return np.logical_or(both, neither)

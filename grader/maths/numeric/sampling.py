@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.maths.limits import SearchBudget
 from grader.maths.numeric.evaluation import Array, Instances, compared, evaluate, is_true
-from grader.maths.terms import BINDERS, TRUTH, WHOLE_KINDS, Term, names, subterms, unbracketed
+from grader.maths.terms import ARROWS, BINDERS, TRUTH, WHOLE_KINDS, Term, names, subterms, unbracketed
 
 _ENTRIES = np.array([0.0, 0, 0, 1, 1, 1, -1, 2, -2, 3])  # mostly 0 and 1, so that equations often hold by chance
 _DRAWN = 4096  # instances for each premise
@@ -32,7 +32,7 @@ def letters_of(claims: Iterable[Term]) -> dict[str, Term]:
 
 def effort(term: Term) -> int:
     """About how many operations it takes to evaluate a term."""
-    return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 2 if term.op in ("⇒", "⇔") else 1)
+    return 1 + sum(map(effort, term.args)) * (3 if term.op in BINDERS else 2 if term.op in ARROWS else 1)
 
 
 def samples(premises: Claims, claim: Term, work: SearchBudget) -> Iterator[Instances]:

@@ -34,7 +34,7 @@ def _letters(theorem: Theorem, write: Write) -> str:
     kinds: dict[str, list[str]] = {}
     for letter in map(theorem.letters.__getitem__, theorem.declared):
         if letter.op == "index":
-            kind = f"an index from 1 to {letter.shape.rows}"
+            kind = f"an index from 1 to {letter.runs_to}"
         elif letter.op == "eig":
             kind = f"the eigenvalues of {write(letter.args[0])}, complex and with multiplicity"
         else:

@@ -139,7 +139,7 @@ def _declare(let: Mapping[str, str]) -> dict[str, Term]:
         except Unreadable as error:
             raise Unreadable(f"let {name}: {error}") from None
     _add_sizes(letters)
-    ranges = {letter.shape.rows for letter in letters.values() if letter.op == "index"}
+    ranges = {letter.runs_to for letter in letters.values() if letter.op == "index"}
     if len(ranges) == 1:
         letters |= {spare: index(spare, min(ranges)) for spare in "ij" if spare not in letters}
     return letters

@@ -21,7 +21,7 @@ from grader.maths.prose.logic import with_declarations, with_logic
 from grader.maths.prose.roles.sentence import read_roles
 from grader.maths.prose.sentences import Sentence, sentences_of
 from grader.maths.prose.vocabulary import vocabulary_of
-from grader.maths.terms import Letters, Term, is_square, names, subterms
+from grader.maths.terms import COUNTER_KINDS, Letters, Term, is_square, names, subterms
 
 _COMMENT = re.compile(r"#.*")
 _COUNTING = re.compile(r"(?<![^\W\d])[hkmn] ?(?:[-−+=] ?1|= ?0)(?![0-9])|ᵏ[⁺⁻]¹")
@@ -75,10 +75,10 @@ def _is_passing(line: ScriptLine, following: ScriptLine | None) -> bool:
 
 def _counters(sentences: list[Sentence], text: str, letters: Letters, goal: Term) -> set[str]:
     """The letters that may count an induction, if the goal allows one and the text shows any sign of it."""
-    whole = {name for name in names(goal) if name in letters and letters[name].kind in ("natural", "positive")}
+    whole = {name for name in names(goal) if name in letters and letters[name].kind in COUNTER_KINDS}
     cues = (Cue.INDUCTION, Cue.BASE, Cue.HYPOTHESIS)
     if not whole and any(item.means(Cue.INDUCTION) for items in sentences for item in items):  # that of a lemma
-        whole = {name for name, letter in letters.items() if letter.kind in ("natural", "positive")}
+        whole = {name for name, letter in letters.items() if letter.kind in COUNTER_KINDS}
     if not whole or not (_COUNTING.search(text) or any(item.means(*cues) for items in sentences for item in items)):
         return set()
     taken = {name for name, letter in letters.items() if letter.kind != "size"}

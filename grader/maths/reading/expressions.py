@@ -23,6 +23,7 @@ from grader.maths.terms import (
     Op,
     Shape,
     Term,
+    group,
     index,
     is_square,
     names,
@@ -272,7 +273,7 @@ class ExpressionParser(ABC):
         if not self.take(closing):
             raise self.expected(f"`{closing}`")
         if len(entries) == 1:
-            return Term("group", (entries[0],), entries[0].shape)
+            return group(entries[0])
         if any(entry.shape != SCALAR for entry in entries):
             raise IllTyped("The entries of a vector must be numbers.")
         return Term("vector", tuple(entries), Shape(str(len(entries)), "1"))
@@ -288,7 +289,7 @@ class ExpressionParser(ABC):
         level = 1 + max((int(term.name.partition("#")[2]) for term in outer.values()), default=0)
         if level > limits.NESTED_SUMS:
             raise TooLarge(f"At most {limits.NESTED_SUMS} sums may be nested.")
-        self.bound = {**outer, name: index(f"{name}#{level}", self.letters[name].shape.rows)}
+        self.bound = {**outer, name: index(f"{name}#{level}", self.letters[name].runs_to)}
         term = shapes.call(function, [self.bound[name], read()], self.sizes)
         self.bound = outer
         return term
@@ -303,8 +304,7 @@ class ExpressionParser(ABC):
             if self.abbreviated > limits.LINE_CHARACTERS:
                 raise TooLarge(f"Written out, this line has more than the limit of {limits.LINE_CHARACTERS} symbols.")
         if letter.op == "member":
-            member = substitute(letter.body, {letter.bound.name: self._subscript(name, letter.bound)})
-            return Term("group", (member,), member.shape)
+            return group(substitute(letter.body, {letter.bound.name: self._subscript(name, letter.bound)}))
         if letter.op == "group" or not letter.args:
             return letter
         return letter.with_args(*letter.args[:-1], self._subscript(name, letter.subscript))

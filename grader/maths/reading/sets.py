@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from grader.maths.errors import IllTyped, Unreadable
 from grader.maths.printing import describe, text
 from grader.maths.reading import shapes
-from grader.maths.terms import SCALAR, TRUTH, Shape, Term, is_complex, is_whole, number, statement
+from grader.maths.terms import SCALAR, Shape, Term, group, is_complex, is_whole, number, statement
 
 _SIZE = r"[a-z0-9]"
 _BY = r"\s*(?:[×x*,]|\\times)\s*"
@@ -53,4 +53,4 @@ def membership(element: Term, named: str, sizes: Sequence[str]) -> Term:
         return shapes.relation(">" if is_nonzero or "+" in sign else "≥", element, zero)
     if is_nonzero:
         return shapes.relation("≠", element, zero)
-    return Term("group", (statement("=", element, element),), TRUTH, f"∈{field}")
+    return group(statement("=", element, element), f"∈{field}")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from grader.maths import limits
 from grader.maths.algebra.division import is_zero
 from grader.maths.algebra.linear import Span, Vector, add_multiple, cancelling_weights
-from grader.maths.algebra.monomials import Atom, Monomial, Poly, Rational, atoms_of
+from grader.maths.algebra.monomials import Atom, Monomial, Poly, Rational, atoms_of, may_be_complex
 from grader.maths.algebra.multiples import Equation, Multiple, multiples
 from grader.maths.algebra.poly import ONE, exponent_poly, scale
 from grader.maths.reasoning.premises import (
@@ -179,7 +179,7 @@ class _Search:
         self, poly: Poly, factor: Poly, is_strict: bool, origin: Derivation, depth: int
     ) -> Iterator[Inequality]:
         """The inequality for `poly`, which is `factor` times something that is not negative."""
-        if not any(part.complex for part in atoms_of(factor)):
+        if not may_be_complex(factor):
             signs = self.signs.of(factor, depth)
             for sign, allowed in ((1, ZERO | POSITIVE), (-1, ZERO | NEGATIVE)):
                 if signs != ZERO and within(signs, allowed):

@@ -15,7 +15,7 @@ from grader.maths.reasoning.grounds import MOST, Grounds
 from grader.maths.reasoning.inequalities import ORDER, contradiction_by_order
 from grader.maths.reasoning.inference import follows, zero_product
 from grader.maths.reasoning.knowledge import undefined
-from grader.maths.reasoning.logic import at_arbitrary, implications, is_identity, negation, same
+from grader.maths.reasoning.logic import at_arbitrary, contrapositive, implications, is_identity, negation, same
 from grader.maths.reasoning.premises import (
     CANCELLING,
     FROM_NOTHING,
@@ -26,7 +26,7 @@ from grader.maths.reasoning.premises import (
     joined,
     of_all,
 )
-from grader.maths.terms import FALSE, RELATIONS, Op, Term, free_indices, names, statement, substitute
+from grader.maths.terms import ARROWS, FALSE, RELATIONS, Op, Term, free_indices, names, statement, substitute
 
 _LINKS = 3  # implications, one after another
 
@@ -38,7 +38,7 @@ def derive(claim: Term, grounds: Grounds) -> Derivation | None:
         return of_all(derive(part, grounds) for part in claim.args)
     if claim.op == "all":
         return derive(at_arbitrary(claim, grounds.names), grounds)
-    if claim.op in ("⇒", "⇔"):
+    if claim.op in ARROWS:
         return of_all(derive(each.right, grounds.assuming(each.left)) for each in implications(claim))
     tried = grounds.premises[:1] if claim.op != "=" else []  # for all but an equation, this is much the quickest
     if found := grounds.stated(claim) or _by_one_operation(claim, tried, grounds):
@@ -85,7 +85,7 @@ def _implications(grounds: Grounds) -> Iterator[Premise]:
         forward = [statement("⇒", negation(claim.left), claim.right)] if is_pair else implications(claim)
         for rule in forward if forward and not undefined(statement("or", *claim.args), grounds.known) else ():
             yield Premise(rule, origin)
-            yield Premise(statement("⇒", negation(rule.right), negation(rule.left)), origin)
+            yield Premise(contrapositive(rule), origin)
 
 
 def _cause_of(rule: Premise, grounds: Grounds) -> Derivation | None:

@@ -5,18 +5,25 @@ from itertools import combinations
 from typing import NamedTuple
 
 from grader.maths.algebra.division import quotient, ratio
-from grader.maths.algebra.monomials import UNIT, Poly, atoms_of
+from grader.maths.algebra.monomials import UNIT, Poly, has_root
 from grader.maths.algebra.multiples import letters_in
 from grader.maths.algebra.normal import difference, equal, normal
 from grader.maths.algebra.poly import ONE, multiply, subtract
-from grader.maths.reasoning.facts import square
 from grader.maths.reasoning.grounds import MOST, Grounds
 from grader.maths.reasoning.inequalities import ORDER, SQUARED_TERMS, contradiction_by_order
 from grader.maths.reasoning.inference import cancels
 from grader.maths.reasoning.knowledge import squared_length, vanishing_term
 from grader.maths.reasoning.logic import difference_of_sides, negation
 from grader.maths.reasoning.outline import EXPAND_POWERS, KEEP_POWERS, as_product, chain_product
-from grader.maths.reasoning.premises import CANCELLING, FROM_NOTHING, Derivation, cleared, joined, of_all
+from grader.maths.reasoning.premises import (
+    CANCELLING,
+    FROM_NOTHING,
+    Derivation,
+    cleared,
+    cleared_difference,
+    joined,
+    of_all,
+)
 from grader.maths.reasoning.signs import ANY, NOT_NEGATIVE
 from grader.maths.terms import (
     RELATIONS,
@@ -27,6 +34,7 @@ from grader.maths.terms import (
     is_square,
     is_vector,
     minus,
+    square,
     statement,
     subterms,
     unbracketed,
@@ -51,7 +59,7 @@ def derive_equation(claim: Term, grounds: Grounds) -> Derivation | None:
 
 def by_combining(claim: Term, grounds: Grounds) -> Derivation | None:
     """Derive an equation as a sum of multiples of others."""
-    return grounds.combiner(claim).vanishes(cleared(difference_of_sides(claim))[0], claim.left.shape)
+    return grounds.combiner(claim).vanishes(cleared_difference(claim), claim.left.shape)
 
 
 def by_cancelling(claim: Term, grounds: Grounds) -> Derivation | None:
@@ -65,16 +73,16 @@ def by_cancelling(claim: Term, grounds: Grounds) -> Derivation | None:
 
 def _targets(claim: Term, grounds: Grounds) -> Iterator[_Target]:
     known, shape = grounds.known, claim.left.shape
-    poly, _ = cleared(difference_of_sides(claim))
+    poly = cleared_difference(claim)
     yield _Target(poly, shape, FROM_NOTHING)
-    if _has_root(poly) and shape == SCALAR and not is_complex(claim):
+    if has_root(poly) and shape == SCALAR and not is_complex(claim):
         squares = difference(square(claim.left), square(claim.right))
         if all(known.shows(side, NOT_NEGATIVE) for side in claim.args):
             yield _Target(cleared(squares)[0], shape, FROM_NOTHING)
     for denominator in grounds.denominators:
         yield _Target(multiply(denominator, poly), shape, FROM_NOTHING)
     alike = (each.claim for each in grounds.with_sign("=") if each.claim.left.shape == shape)
-    for found in (quotient(cleared(difference_of_sides(each))[0], poly) for each in alike):
+    for found in (quotient(cleared_difference(each), poly) for each in alike):
         if found and cancels(found, known):
             yield _Target(multiply(found, poly), shape)
     is_of_numbers = all(part.shape == SCALAR for side in claim.args for part in subterms(side))
@@ -85,10 +93,6 @@ def _targets(claim: Term, grounds: Grounds) -> Iterator[_Target]:
         is_awaited = is_of_numbers and factor in grounds.nonzero[:1] and unbracketed(factor).op in ("dot", "mul")
         if (is_awaited or any(grounds.speak_of(each.poly, ["="]) for each in targets)) and cancels_out(factor):
             yield from targets
-
-
-def _has_root(poly: Poly) -> bool:
-    return any(part.kind == "root" for part in atoms_of(poly))
 
 
 def _factors(grounds: Grounds) -> list[Term]:
@@ -106,7 +110,7 @@ def _times(factor: Term, poly: Poly, shape: Shape) -> list[_Target]:
         return [_Target(multiply(value, poly), shape)]
     if shape == SCALAR:
         lengths = [] if is_complex(factor) else [squared_length(factor)]
-        lengths += [Term("sqrt", (length,)) for length in lengths if _has_root(poly)]
+        lengths += [Term("sqrt", (length,)) for length in lengths if has_root(poly)]
         by_length = (_Target(multiply(poly, normal(length)), shape) for length in lengths)
         return [_Target(multiply(poly, value), factor.shape), *by_length]
     size = factor.shape.rows if is_square(factor.shape) else None

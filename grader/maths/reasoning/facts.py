@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.maths.limits import memoised
-from grader.maths.reasoning.logic import at_arbitrary, for_all, implications, negation, tidy
+from grader.maths.reasoning.logic import at_arbitrary, contrapositive, for_all, implications, tidy
 from grader.maths.reasoning.outline import EXPAND_POWERS, KEEP_POWERS, as_product, transposed_chain
-from grader.maths.terms import SCALAR, Term, free_indices, is_complex, names, number, statement, unbracketed
+from grader.maths.terms import SCALAR, Term, free_indices, is_complex, names, square, unbracketed
 
 
 class Fact(Struct, frozen=True, cache_hash=True):
@@ -51,11 +51,6 @@ def facts_of(name: str, claim: Term, fixed: frozenset[str] = frozenset(), doubtf
         yield Fact(name, claim, tuple(free for free in free_indices(claim) if free.name not in fixed), (), doubtful)
 
 
-def square(term: Term) -> Term:
-    """The square of a number."""
-    return Term("pow", (term, number(2)))
-
-
 def _transposed(term: Term) -> Term:
     product = as_product(term, KEEP_POWERS)
     chain = tuple(part for factor in reversed(product.chain) for part in transposed_chain((factor,)))
@@ -82,5 +77,4 @@ def notations(equation: Term) -> list[tuple[Term, Term]]:
 def implications_of(fact: Fact) -> list[Fact]:
     """The implications that a fact states, and their contrapositives."""
     forward = implications(fact.claim)
-    backward = [statement("⇒", negation(rule.right), negation(rule.left)) for rule in forward]
-    return [replace(fact, claim=rule) for rule in forward + backward]
+    return [replace(fact, claim=rule) for rule in (*forward, *map(contrapositive, forward))]

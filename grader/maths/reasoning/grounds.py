@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from grader.maths.algebra.monomials import UNIT, Poly
-from grader.maths.algebra.poly import single
+from grader.maths.algebra.poly import atom_poly
 from grader.maths.reasoning.combining import Combiner
 from grader.maths.reasoning.facts import Fact
 from grader.maths.reasoning.knowledge import Knowledge, vanishing_term
 from grader.maths.reasoning.logic import at_arbitrary, difference_of_sides, same
-from grader.maths.reasoning.premises import FROM_NOTHING, Derivation, Premise, as_relation, cleared
-from grader.maths.terms import RELATIONS, Op, Term, free_indices, names, subterms
+from grader.maths.reasoning.premises import FROM_NOTHING, Derivation, Premise, as_relation, cleared, cleared_difference
+from grader.maths.terms import RELATIONS, Op, Term, free_indices, has_sum, names
 
 MOST = 6  # of each kind of thing that is tried in turn, such as factors to cancel
 
@@ -60,14 +60,14 @@ class Grounds:
     def speak_of(self, poly: Poly, signs: Sequence[Op] = RELATIONS) -> bool:
         """Whether a premise has a term of a normal form. People cancel, or take roots, only in what they have."""
         terms = poly.keys() - {UNIT}
-        return any(not terms.isdisjoint(cleared(difference_of_sides(each.claim))[0]) for each in self.with_sign(*signs))
+        return any(not terms.isdisjoint(cleared_difference(each.claim)) for each in self.with_sign(*signs))
 
     @cached_property
     def denominators(self) -> list[Poly]:
         """What the equations divide by."""
         divisors = (cleared(difference_of_sides(premise.claim))[1] for premise in self.with_sign("="))
         parts = dict.fromkeys(part for each in divisors for part, _ in each)
-        return [part.poly if part.kind == "base" else single(part) for part in parts][:MOST]
+        return [atom_poly(part) for part in parts][:MOST]
 
     @cached_property
     def nonzero(self) -> list[Term]:
@@ -75,8 +75,3 @@ class Grounds:
         claims = (as_relation(fact.claim) for fact in reversed(self.known.facts) if not fact.is_general)
         unequal = (claim for claim in claims if claim.op in ("≠", "<", ">") and not has_sum(claim))
         return list(dict.fromkeys(map(vanishing_term, unequal)))[:MOST]
-
-
-def has_sum(term: Term) -> bool:
-    """Whether there is a sum over an index in a term."""
-    return any(part.op == "sum" for part in subterms(term))

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.maths.algebra.monomials import UNIT, Poly, atoms_of
+from grader.maths.algebra.monomials import UNIT, Poly, has_root, may_be_complex
 from grader.maths.algebra.multiples import equation
 from grader.maths.algebra.normal import index_name, normal
-from grader.maths.algebra.poly import ONE, add, multiply, scale, single, subtract
+from grader.maths.algebra.poly import ONE, add, atom_poly, multiply, scale, subtract
 from grader.maths.reasoning.combining import Inequality
-from grader.maths.reasoning.grounds import MOST, Grounds, has_sum
+from grader.maths.reasoning.grounds import MOST, Grounds
 from grader.maths.reasoning.knowledge import DEPTH, Knowledge, signs_without_facts, squared_length, visible_squares
 from grader.maths.reasoning.logic import difference_of_sides
 from grader.maths.reasoning.outline import KEEP_POWERS, summands
 from grader.maths.reasoning.premises import Derivation, Premise, cleared
 from grader.maths.reasoning.signs import ANY, NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO, within
-from grader.maths.terms import SCALAR, Op, Term, is_complex, minus, subterms
+from grader.maths.terms import SCALAR, WHOLE_KINDS, Op, Term, has_sum, is_complex, minus, subterms
 
 ORDER: tuple[Op, ...] = ("<", "≤", ">", "≥")
 _MULTIPLIED = 5  # the first so many inequalities are multiplied by others
@@ -66,7 +66,7 @@ def _inequalities_of(premise: Premise, known: Knowledge) -> list[Inequality]:
 def _without_denominators(poly: Poly, known: Knowledge) -> Poly:
     poly, divisors = cleared(poly)
     for part, times in divisors:
-        divisor = part.poly if part.kind == "base" else single(part)
+        divisor = atom_poly(part)
         if times % 2 and not within(known.signs.of(divisor, DEPTH), NOT_NEGATIVE):
             poly = multiply(poly, divisor)
     return poly
@@ -74,8 +74,7 @@ def _without_denominators(poly: Poly, known: Knowledge) -> Poly:
 
 def _squared(poly: Poly, known: Knowledge) -> list[Poly]:
     """a ≥ b ≥ 0 gives a² ≥ b²."""
-    has_root = any(part.kind == "root" for part in atoms_of(poly))
-    if len(poly) > (SQUARED_TERMS if has_root else 2):
+    if len(poly) > (SQUARED_TERMS if has_root(poly) else 2):
         return []
     below = {m: -c for m, c in poly.items() if within(known.signs.of({m: c}, 1), NEGATIVE | ZERO)}
     above = add(poly, below)
@@ -100,7 +99,7 @@ def _evident_in(claims: Sequence[Term], known: Knowledge) -> Iterator[Inequality
         for part in subterms(claim):
             if part.op == "norm" and part.operand.shape == SCALAR:
                 polys += [add(normal(part), scale(normal(part.operand), sign)) for sign in (1, -1)]
-            elif part.kind in ("natural", "positive", "size") and known.lowest.get(part.name):
+            elif part.kind in WHOLE_KINDS and known.lowest.get(part.name):
                 polys.append(subtract(normal(part), ONE))
     for zero in dict.fromkeys(equation(poly, SCALAR) for poly in polys):
         yield Inequality(zero, False, Derivation())
@@ -108,7 +107,7 @@ def _evident_in(claims: Sequence[Term], known: Knowledge) -> Iterator[Inequality
 
 def _times_signed(inequality: Inequality, factor: Poly, known: Knowledge) -> Iterator[Inequality]:
     """An inequality times a real number, if the sign of that is known."""
-    signs = ANY if any(part.complex for part in atoms_of(factor)) else known.signs.of(factor, DEPTH)
+    signs = ANY if may_be_complex(factor) else known.signs.of(factor, DEPTH)
     for sign, strict in ((1, POSITIVE), (-1, NEGATIVE)):
         if within(signs, strict | ZERO if inequality.origin.facts else strict):
             zero = equation(scale(multiply(factor, inequality.zero.poly), sign), SCALAR)

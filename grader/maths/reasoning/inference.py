@@ -11,7 +11,7 @@ from grader.maths.algebra.division import is_zero, numerator, quotient
 from grader.maths.algebra.monomials import Poly
 from grader.maths.algebra.normal import difference, equal, normal
 from grader.maths.algebra.poly import multiply, subtract
-from grader.maths.reasoning.facts import Fact, facts_of, square
+from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.knowledge import DEPTH, Knowledge, bounds_of, sign_conditions, visible_squares
 from grader.maths.reasoning.logic import (
     at_arbitrary,
@@ -31,14 +31,17 @@ from grader.maths.terms import (
     TRUTH,
     Term,
     free_indices,
+    inverse,
     is_square,
     is_vector,
     minus,
     names,
-    number,
+    square,
     statement,
     subterms,
+    tree_size,
     unbracketed,
+    zero_of,
 )
 
 _MULTIPLIERS = 12  # matrices and vectors that are tried as a factor on both sides
@@ -87,8 +90,7 @@ def zero_product(claim: Term) -> list[Term]:
         return []
     factors = tuple(minus(*part.args) for part in claim.args)
     shapes = [factor.shape for factor in factors if factor.shape != SCALAR] or [SCALAR]
-    zero = Term("zero", (number(0),), shapes[0])
-    return [statement("=", Term("mul", factors, shapes[0]), zero)] if len(shapes) == 1 else []
+    return [statement("=", Term("mul", factors, shapes[0]), zero_of(shapes[0]))] if len(shapes) == 1 else []
 
 
 def _from_all(premise: Term, claim: Term, known: Knowledge) -> bool:
@@ -214,7 +216,7 @@ def _operations(premise: Term, claim: Term, known: Knowledge) -> Iterator[Operat
     factors = _factors(claim)
     factors += [chain_product(transposed_chain((factor,))) for factor in factors]
     regular = [matrix for matrix in _factors(premise) if known.is_invertible(matrix)]
-    factors += [Term("pow", (matrix, number(-1)), matrix.shape) for matrix in regular]
+    factors += map(inverse, regular)
     lefts = [left for left in factors if left.shape == (wanted.rows, rows)]
     rights = [right for right in factors if right.shape == (columns, wanted.columns)]
     if columns == wanted.columns:
@@ -236,7 +238,7 @@ def _factors(claim: Term) -> list[Term]:
     parts = [unbracketed(part) for part in subterms(claim) if part.shape not in (SCALAR, TRUTH)]
     usable = [part for part in parts if part.op != "index" and names(part) and names(part) <= names(claim)]
     found: list[Term] = []
-    for part in sorted(dict.fromkeys(usable), key=lambda part: len(list(subterms(part)))):
+    for part in sorted(dict.fromkeys(usable), key=lambda part: tree_size(part).nodes):
         if len(found) < _MULTIPLIERS and not any(equal(part, other) for other in found):
             found.append(part)
     return found

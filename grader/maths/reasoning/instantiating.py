@@ -10,7 +10,7 @@ from grader.maths.reasoning.logic import for_all, is_identity, negation, same
 from grader.maths.reasoning.matching import Matcher, Values
 from grader.maths.reasoning.premises import Derivation, Premise, as_relation
 from grader.maths.reasoning.rewriting import instances, sides_of
-from grader.maths.terms import FALSE, TRUTH, Term, free_indices, substitute, subterms, unbracketed
+from grader.maths.terms import ARROWS, FALSE, TRUTH, Term, free_indices, substitute, subterms, unbracketed
 
 _INSTANCES = 6  # of one fact
 _TRIED = 40  # choices of values, for one fact
@@ -101,7 +101,7 @@ def _completed(matcher: Matcher, fact: Fact, values: Values, shown: Sequence[Ter
 
 @memoised
 def _patterns(claim: Term) -> list[Term]:
-    statements = claim.args if claim.op in ("⇒", "⇔") else [] if claim.op == "=" else [claim]
+    statements = claim.args if claim.op in ARROWS else [] if claim.op == "=" else [claim]
     sides = [side for side in sides_of(claim) if unbracketed(side).op != "letter"]
     return [*statements, *map(negation, statements), *sides]
 

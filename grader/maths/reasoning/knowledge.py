@@ -7,7 +7,7 @@ from grader.maths.algebra.monomials import UNIT, Poly, spell
 from grader.maths.algebra.normal import equal, index_name, normal
 from grader.maths.algebra.poly import ONE, as_exponent, subtract, summed
 from grader.maths.limits import memoised
-from grader.maths.reasoning.facts import Fact, facts_of, square
+from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.logic import QUANTIFIERS, at_arbitrary, is_identity, is_scalar_relation, same, tidy
 from grader.maths.reasoning.matching import Matcher
 from grader.maths.reasoning.outline import KEEP_POWERS, as_product, chain_product, transposed_chain
@@ -38,6 +38,7 @@ from grader.maths.terms import (
     is_whole,
     minus,
     names,
+    square,
     substitute,
     subterms,
     unbracketed,
@@ -60,11 +61,11 @@ class Knowledge:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Knowledge) and (self.facts, self._starts) == (other.facts, other._starts)
 
-    def __hash__(self) -> SignSet:
+    def __hash__(self) -> int:
         return self._hash
 
     @cached_property
-    def _hash(self) -> SignSet:
+    def _hash(self) -> int:
         return hash(self.facts)
 
     def only(self, facts: Iterable[Fact]) -> "Knowledge":

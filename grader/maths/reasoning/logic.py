@@ -65,6 +65,11 @@ def implications(claim: Term) -> list[Term]:
     return directions(claim) if claim.op == "⇔" else [claim] if claim.op == "⇒" else []
 
 
+def contrapositive(implication: Term) -> Term:
+    """`not Q ⇒ not P`, for `P ⇒ Q`."""
+    return statement("⇒", negation(implication.right), negation(implication.left))
+
+
 def instance_at(claim: Term, at: Term) -> Term:
     """The body of `all` or `some` at one index."""
     limits.spend(tree_size(claim).nodes // 4)

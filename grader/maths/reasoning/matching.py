@@ -28,7 +28,9 @@ from grader.maths.terms import (
     size,
     substitute,
     subterms,
+    tree_size,
     unbracketed,
+    zero_of,
 )
 
 Values = dict[str, Term]
@@ -186,7 +188,7 @@ class Matcher:
         factors = part.scalars + part.chain
         if not any(self.is_open(factor, values) for factor in factors):
             return limits.LINE_CHARACTERS  # a summand without variables is matched first
-        return 2 * sum(len(list(subterms(factor))) for factor in factors) + (part.coefficient != 1)
+        return 2 * sum(tree_size(factor).nodes for factor in factors) + (part.coefficient != 1)
 
     def _summands(
         self, wanted: list[Product], targets: list[Product], values: Values, shape: Shape
@@ -287,7 +289,7 @@ def _agree(one: Term, other: Term) -> bool:
 
 def _sum(parts: list[Product], shape: Shape) -> Term:
     terms = tuple(part.term(shape) for part in parts)
-    return terms[0] if len(terms) == 1 else Term("add", terms, shape) if terms else Term("zero", (size("0"),), shape)
+    return terms[0] if len(terms) == 1 else Term("add", terms, shape) if terms else zero_of(shape)
 
 
 def _put_argument(term: Term, at: int, put: Put, value: Term) -> Term:

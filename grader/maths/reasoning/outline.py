@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.maths.algebra.monomials import UNIT, Rational, spell
 from grader.maths.algebra.normal import normal
 from grader.maths.limits import memoised, spend
-from grader.maths.terms import SCALAR, TRUTH, Shape, Term, number, unbracketed
+from grader.maths.terms import SCALAR, TRUTH, Shape, Term, inverse, number, unbracketed
 
 _REPEATED_UP_TO = 6  # A³ shows A A A
 KEEP_POWERS, EXPAND_POWERS = False, True  # for `expand_powers`, which a memoised function can't take by keyword
@@ -100,7 +100,7 @@ def _power(term: Term, expand_powers: bool) -> Product | None:
 
 
 def _reciprocal(scalar: Product) -> Product:
-    return Product(1 / Fraction(scalar.coefficient), tuple(Term("pow", (part, number(-1))) for part in scalar.scalars))
+    return Product(1 / Fraction(scalar.coefficient), tuple(map(inverse, scalar.scalars)))
 
 
 def _product(parts: Iterable[Product]) -> Product:

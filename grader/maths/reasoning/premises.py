@@ -12,6 +12,7 @@ from grader.maths.algebra.normal import difference, factored, index_name, normal
 from grader.maths.algebra.poly import ONE, multiply, normal_product, product, subtract
 from grader.maths.limits import memoised
 from grader.maths.reasoning.facts import Fact, notations
+from grader.maths.reasoning.logic import difference_of_sides
 from grader.maths.reasoning.outline import EXPAND_POWERS, as_product, chain_product
 from grader.maths.terms import SCALAR, Term, is_square, minus, names, number, statement, subterms
 
@@ -80,6 +81,12 @@ def cleared(poly: Poly) -> tuple[Poly, list[tuple[Atom, int]]]:
             if isinstance(exponent, int) and exponent < -lowest.get(part, 0) and part.free.isdisjoint(bound):
                 lowest[part] = -exponent
     return multiply(normal_product(lowest.items(), ()), poly) if lowest else poly, [*divisors, *lowest.items()]
+
+
+def cleared_difference(relation: Term) -> Poly:
+    """A relation's left side minus its right side, without denominators."""
+    poly, _ = cleared(difference_of_sides(relation))
+    return poly
 
 
 class Equations(NamedTuple):

@@ -8,7 +8,7 @@ from grader.maths.algebra.monomials import UNIT, Poly
 from grader.maths.algebra.normal import equal, normal
 from grader.maths.algebra.poly import ONE, add
 from grader.maths.limits import memoised
-from grader.maths.reasoning.facts import notations, square
+from grader.maths.reasoning.facts import notations
 from grader.maths.reasoning.logic import same
 from grader.maths.reasoning.outline import (
     EXPAND_POWERS,
@@ -33,10 +33,12 @@ from grader.maths.terms import (
     minus,
     names,
     number,
+    square,
     substitute,
     subterms,
     tree_size,
     unbracketed,
+    zero_of,
 )
 
 
@@ -50,7 +52,7 @@ def unpadded(term: Term) -> Term:
         return term
     value = normal(term)
     if value.keys() <= {UNIT} and (term.shape.rows == term.shape.columns or not value):
-        return Product(value[UNIT]).term(term.shape) if value else Term("zero", (number(0),), term.shape)
+        return Product(value[UNIT]).term(term.shape) if value else zero_of(term.shape)
     product = as_product(term, KEEP_POWERS)
     if term.op == "mul" and len(term.args) == 2 and term.left == term.right and term.left.op == "norm":
         return square(term.left)

@@ -24,7 +24,7 @@ from grader.maths.reasoning.logic import (
 from grader.maths.reasoning.matching import Matcher
 from grader.maths.reasoning.outline import outline, summand_outlines
 from grader.maths.reasoning.rewriting import implied, instances, rewrites_to, rewrites_together
-from grader.maths.terms import RELATIONS, Arrow, Term, minus, statement, substitute, subterms
+from grader.maths.terms import ARROWS, RELATIONS, Arrow, Term, has_sum, minus, statement, substitute
 
 StepKind = Literal["statement", Arrow]
 
@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
     def shows_a_sum(self) -> bool:
         """Whether there is a sum over an index in it, which a plain step with a fact must leave whole."""
-        return any(part.op == "sum" for part in subterms(self.whole()))
+        return has_sum(self.whole())
 
 
 def is_plain(step: Step, known: Knowledge, cited: Sequence[str] = ()) -> bool:
@@ -92,7 +92,7 @@ def _evident(claim: Term, known: Knowledge) -> bool:
         return (all if claim.op == "and" else any)(_evident(part, known) for part in claim.args)
     if claim.op == "all":
         return _evident(at_arbitrary(claim, known.names), known)
-    if claim.op in ("⇒", "⇔"):
+    if claim.op in ARROWS:
         return _is_without_fact(_as_step(claim), known)
     if claim.op == "=":
         return is_identity(claim)
@@ -164,7 +164,7 @@ def _gives(claim: Term, fact: Fact, known: Knowledge, whole_sums: bool) -> bool:
         given = [_gives(part, fact, known, whole_sums) for part in parts]
         if any(given) and all(done or known.holds(part) for done, part in zip(given, parts, strict=True)):
             return True
-    if claim.op in ("⇒", "⇔") and _uses_one(_as_step(claim), fact, known, whole_sums):
+    if claim.op in ARROWS and _uses_one(_as_step(claim), fact, known, whole_sums):
         return True
     if claim.op == "=" and fact.claim.op in ("≠", "<", ">", "invertible"):
         return False

@@ -6,7 +6,7 @@ from grader.maths.proof.known.scopes import Induction, InductionPart, Scope
 from grader.maths.proof.known.support import Support
 from grader.maths.prose.lines import HYPOTHESIS
 from grader.maths.reasoning.knowledge import undefined
-from grader.maths.terms import Term, minus, names, number, substitute, subterms
+from grader.maths.terms import COUNTER_KINDS, Term, minus, names, number, substitute, subterms
 from grader.record import ProofLine
 
 BASE_SHARE = 0.25
@@ -14,13 +14,18 @@ BASE_SHARE = 0.25
 
 def counters(owner: Scope) -> list[str]:
     """The letters on which a scope's goal could be proved by induction."""
-    whole = (name for name, letter in owner.letters.items() if letter.kind in ("natural", "positive"))
+    whole = (name for name, letter in owner.letters.items() if letter.kind in COUNTER_KINDS)
     return [name for name in whole if owner.goal and name in names(owner.goal)]
 
 
 def begin(owner: Scope, counter: str, line: ProofLine) -> None:
     """Start to prove a scope's goal by induction on one of its `counters`."""
     owner.induction = Induction(owner.letters[counter], line)
+
+
+def next_value(counter: Term) -> Term:
+    """The counter plus one."""
+    return Term("add", (counter, number(1)))
 
 
 def below(goal: Term, counter: Term) -> Term:
@@ -49,7 +54,7 @@ def _goal_at(owner: Scope, value: Term) -> Term:
 
 def _next_goal(owner: Scope) -> Term:
     assert owner.induction is not None
-    return _goal_at(owner, Term("add", (owner.induction.letter, number(1))))
+    return _goal_at(owner, next_value(owner.induction.letter))
 
 
 def open_part(owner: Scope, kind: InductionPart, value: str, line: ProofLine, *, from_below: bool = False) -> Scope:

@@ -10,7 +10,7 @@ from grader.maths.proof.theorems import Theorem
 from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import is_identity, tidy
-from grader.maths.terms import RELATIONS, Term, free_indices, names
+from grader.maths.terms import RELATIONS, Term, free_indices, group, names
 from grader.record import ProofLine
 
 AssumptionKind = Literal["assume", "case", "forward", "backward"]
@@ -167,9 +167,11 @@ class Scope:
     def sides_of_goal(self) -> dict[str, Term]:
         """`LHS` and `RHS` as abbreviations."""
         sides = self.goal.args if self.goal and self.goal.op in RELATIONS and not free_indices(self.goal) else ()
-        return {
-            name: Term("group", (side,), side.shape, name) for name, side in zip(("LHS", "RHS"), sides, strict=False)
-        }
+        return {name: group(side, name) for name, side in zip(("LHS", "RHS"), sides, strict=False)}
+
+    def has_fact(self, name: str) -> bool:
+        """Whether a fact of this name is in force."""
+        return any(fact.name == name for fact in self.facts)
 
     def assumes_about(self, letter: str) -> bool:
         """Whether a given or an assumption in force mentions this letter."""

@@ -17,7 +17,7 @@ from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.logic import directions, implications, negation, same, tidy
 from grader.maths.reasoning.rules import Step
-from grader.maths.terms import ARROWS, FALSE, TRUTH, Term, names, statement
+from grader.maths.terms import ARROWS, FALSE, TRUTH, Term, conjuncts, names, statement
 
 Direction = Literal["forward", "backward"]
 _OTHER_HALF = ("conversely", "assume", "forward", "backward")
@@ -59,12 +59,12 @@ class Assumptions:
             self.suppose(kind, "", rest)
             self.opened.append((entry, self.scope))
             progress.attempt(claim)
-            progress.chains.chain = Chain(claim, doubtful=not self.scope.support(claim).is_sure)
+            self._go_on_from(claim)
             return
         if self._is_restated(entry, claim):
             progress.role = "given"
             self.scope.facts += facts_of(entry.name, claim, self.scope.fixed) if entry.name else ()
-            progress.chains.chain = Chain(claim, doubtful=not self.scope.support(claim).is_sure)
+            self._go_on_from(claim)
             return
         progress.role = "assumption"
         self.suppose(kind, entry.name, self._with_earlier_half(entry, claim))
@@ -113,18 +113,18 @@ class Assumptions:
                 if (
                     inner is self.scope
                     and inner.goal
-                    and inner.goal.op not in ("⇒", "⇔")
+                    and inner.goal.op not in ARROWS
                     and not self.progress.attempt(inner.goal)
                 ):
                     self.close_if_denied(None)
-                if any(inner is scope for scope in self.progress.stack.scopes):
+                if self.progress.stack.is_open(inner):
                     self.progress.stack.close(inner)
                 return rest
         return None
 
     def _rest(self, others: list[Term], claim: Term, inner: Scope) -> Term | None:
         """What the cases so far leave, if a claim follows from it and is not known anyway."""
-        outer = self.progress.stack.scopes[[scope is inner for scope in self.progress.stack.scopes].index(True) - 1]
+        outer = self.progress.stack.around(inner)
         if inner.doubtful or undefined(claim, outer.knowledge().sure) or outer.knowledge().sure.holds(claim):
             return None
         for rest in dict.fromkeys([others[-1], statement("and", *others) if len(others) > 1 else others[-1]]):
@@ -133,12 +133,12 @@ class Assumptions:
         return None
 
     def _is_restated(self, entry: ScriptLine, claim: Term) -> bool:
+        """Whether what is supposed is known anyway, so that it opens no part."""
         scope = self.scope
         if undefined(claim, scope.knowledge().sure):
             return False
-        if any(written_key(claim) == written_key(each) for each in scope.hypotheses) and scope.knowledge().sure.holds(
-            claim
-        ):
+        is_repeated = any(written_key(claim) == written_key(each) for each in scope.hypotheses)
+        if is_repeated and scope.knowledge().sure.holds(claim):
             scope.note(claim, doubtful=False)
             return True
         is_reworded = not (entry.is_firm or entry.is_conditional) and any(
@@ -171,7 +171,7 @@ class Assumptions:
         first = self.scope.assumption
         self.progress.stack.scopes.pop()
         self.opened.pop()
-        return statement("and", *(first.args if first.op == "and" else [first]), claim)
+        return statement("and", *conjuncts(first), claim)
 
     def suppose(self, kind: AssumptionKind, name: str, claim: Term) -> None:
         """Open the part in which a statement is taken as true."""
@@ -190,7 +190,7 @@ class Assumptions:
     def end_sentence(self, sentence: int) -> None:
         """Close the assumptions that were made for one sentence."""
         for entry, scope in self.opened:
-            is_open = any(scope is each for each in self.progress.stack.scopes)
+            is_open = self.progress.stack.is_open(scope)
             is_latest = scope is self.scope and entry.sentence == sentence
             if is_latest and entry.is_conditional and scope.direction and scope.goal and not scope.conclusions:
                 self.progress.attempt(scope.goal)  # `if P x = x, the two lengths are equal`
@@ -241,6 +241,7 @@ class Assumptions:
         return next(scope for scope in self.progress.stack.outwards() if scope.kind != "have")
 
     def _absurd_result(self) -> Term | None:
+        """The latest result, or else the assumption, from which a contradiction follows in one step."""
         supposed = self._innermost()
         results = [*([supposed.assumption] if supposed.assumption else []), *self.scope.conclusions[-_LATEST_RESULTS:]]
         return next((each for each in reversed(results) if check_step(Step(FALSE, each), self.scope).follows), None)
@@ -281,6 +282,7 @@ class Assumptions:
                 self.progress.attempt(result)
 
     def _owner(self) -> Scope | None:
+        """The innermost scope whose goal is an implication or an equivalence."""
         return next(
             (scope for scope in self.progress.stack.outwards() if scope.goal and implications(scope.goal)), None
         )
@@ -334,4 +336,4 @@ class Assumptions:
 
 
 def _joins_up_to(claim: Term, other: Term) -> bool:
-    return Established(claim.args if claim.op == "and" else [claim]).reaches(other, names(claim))
+    return Established(conjuncts(claim)).reaches(other, names(claim))

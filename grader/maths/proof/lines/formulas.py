@@ -20,6 +20,7 @@ from grader.maths.prose.draft import linked, unlinked
 from grader.maths.prose.lines import Force, Link, ScriptLine
 from grader.maths.reading.parser import Parser
 from grader.maths.reasoning.logic import negation, same, tidy
+from grader.maths.reasoning.rules import Step
 from grader.maths.terms import ARROWS, RELATIONS, TRUTH, Term, is_vector, statement, subterms, unbracketed
 
 
@@ -218,9 +219,8 @@ class FormulaChecker:
             entry.force is Force.REASON and not entry.in_words and any(same(claim, half) for half in _halves(goal))
         )
         sides = (side for shown in progress.scope.proved.claims if shown.op == "⇔" for side in shown.args)
-        is_side = not progress.scope.assumption and any(
-            same(claim, side) for side in sides
-        )  # `P is the condition for …`
+        # As in `P is the condition for …`.
+        is_side = not progress.scope.assumption and any(same(claim, side) for side in sides)
         return Force.GUESS if is_nonzero or is_eigenvalue or is_half or is_side else entry.force
 
     def _fail(self, entry: ScriptLine, reading: _Reading, failure: Refusal | Unreadable) -> None:
@@ -234,13 +234,12 @@ class FormulaChecker:
         elif isinstance(failure, IllTyped) and entry.force is Force.REASON and not entry.in_words:
             raise failure
         elif isinstance(failure, Refusal) and entry.force is Force.REASON:
-            is_needed = (entry.in_words or entry.is_reason) and self._is_goal(
-                entry
-            )  # as a reason, it begs the question
+            # The goal as a reason begs the question.
+            is_needed = (entry.in_words or entry.is_reason) and self._is_goal(entry)
             claim, chain = failure.step.whole(), progress.chains.chain
             if entry.is_reason and chain and chain.first and not chain.known:  # it may rest on what the chain supposes
                 claim, is_needed = statement("⇒", chain.first, claim), False
-            if is_needed or progress.verdicts.disprove(progress.line, claim, progress.scope):
+            if is_needed or progress.verdicts.disprove(progress.line, Step(claim), progress.scope):
                 self._accept(reading)
                 return
         self._pass_over(entry, is_read=isinstance(failure, Refusal))

@@ -11,7 +11,7 @@ from grader.maths.proof.lines.induction_parts import InductionParts
 from grader.maths.proof.lines.progress import Progress
 from grader.maths.prose.lines import Force, ScriptLine
 from grader.maths.reasoning.logic import same, tidy
-from grader.maths.terms import ARROWS, Term, statement
+from grader.maths.terms import ARROWS, Term, conjuncts, statement
 
 _PARTS = ("base", "step", "forward", "backward", "assume", "case")
 _LATEST_AIMS = 3
@@ -129,7 +129,7 @@ class Goals:
         has_begun = self.scope.conclusions or self.scope.direction
         if not goal or goal.op in ARROWS or self.scope.induction or not has_begun:
             return
-        parts = goal.args if goal.op == "and" else (goal,)
+        parts = conjuncts(goal)
         if goal.op == "and" and any(self.scope.support(part).follows for part in parts):
             return  # a part that is left out beside one that is shown has not been proved
         reached = [self.progress.attempt(part) for part in parts]

@@ -12,7 +12,7 @@ from grader.maths.prose.lines import HYPOTHESIS, ScriptLine
 from grader.maths.reading.markup import plain
 from grader.maths.reading.tokens import read_name
 from grader.maths.reasoning.logic import same
-from grader.maths.terms import Term, names, number
+from grader.maths.terms import COUNTER_KINDS, Term, conjuncts, group, names, number
 from grader.record import ProofLine
 
 _NEIGHBOUR = re.compile(r"(?<![A-Za-z\\_^])([a-z]) ?([-−+]) ?1(?![0-9])")
@@ -77,7 +77,7 @@ class InductionParts:
     def open_lemma(self, formula: str) -> Term | None:
         """Set out to prove an aim about powers by induction, where the goal has no letter to count with."""
         progress, scope = self.progress, self.progress.scope
-        whole = [letter for letter in scope.letters.values() if letter.kind in ("natural", "positive")]
+        whole = [letter for letter in scope.letters.values() if letter.kind in COUNTER_KINDS]
         if (
             self._candidate()
             or len(whole) != 1
@@ -97,7 +97,7 @@ class InductionParts:
 
     def _is_lemma(self, aim: Term, owner: Scope) -> bool:
         if aim.op == "and":
-            goals = owner.goal.args if owner.goal and owner.goal.op == "and" else [owner.goal or aim]
+            goals = conjuncts(owner.goal) if owner.goal else [aim]
             says_more = not all(any(same(part, goal) for goal in goals) for part in aim.args)
             return says_more and all(self._is_lemma(part, owner) for part in aim.args)
         is_defined = self.progress.is_defined(aim)
@@ -124,7 +124,7 @@ class InductionParts:
                 self.letter,
                 letter if self._may_stand_for_counter(letter, owner) else "",
             } - {""}:
-                part.letters[name] = Term("group", (number(int(value)),), name=name)
+                part.letters[name] = group(number(int(value)), name)
 
     def open_step(self, letter: str = "", *, from_below: bool = False) -> None:
         """Open the step, from `letter` to `letter + 1`, or `from_below`: from `letter − 1` to `letter`."""
@@ -148,7 +148,7 @@ class InductionParts:
         if name and name != present and owner and owner.induction and self.part and not self.part.is_from_below:
             counter = owner.induction.letter
             if name == counter.name or self._may_stand_for_counter(name, owner):
-                self.progress.scope.letters[name] = Term("group", (Term("add", (counter, number(1))),), name=name)
+                self.progress.scope.letters[name] = group(induction.next_value(counter), name)
 
     def close_part(self, owner: Scope, *, tacitly: bool = True) -> None:
         """End the open part. With `tacitly`, a base case that is one step needs no formula."""
@@ -248,4 +248,4 @@ class InductionParts:
 
 
 def _standing_for(counter: Term, name: str) -> Term:
-    return counter if name == counter.name else Term("group", (counter,), name=name)
+    return counter if name == counter.name else group(counter, name)

@@ -21,6 +21,7 @@ from grader.maths.terms import (
     Shape,
     Term,
     free_indices,
+    group,
     is_complex,
     is_square,
     minus,
@@ -103,7 +104,7 @@ class NewLetters:
 
     def _name_quantity(self, key: str, value: Term, scope: Scope) -> Term:
         name = self.quantities.setdefault(key, f"Ω{len(self.quantities) + 100}")
-        scope.letters[name] = Term("group", (value,), value.shape, re.sub(r"[^\w(),+∇-]|_", "", key))
+        scope.letters[name] = group(value, re.sub(r"[^\w(),+∇-]|_", "", key))
         return scope.letters[name]
 
     def define(self, formula: str, scope: Scope, *, again: bool) -> Definition | None:
@@ -165,7 +166,7 @@ class NewLetters:
             raise IllTyped(
                 "A letter can name one number, vector or matrix of known size. Give it any index of its value."
             )
-        letter = Term("group", (value,), value.shape, name)
+        letter = group(value, name)
         if old and key in self.arbitrary and not free_indices(value):
             self._instantiate(old, letter, scope)
         self.arbitrary.discard(key)
@@ -194,7 +195,7 @@ class NewLetters:
         vector = scope.letters[name] = Term(
             "letter", (), Shape(matrix.shape.columns, "1"), f"{name}#{self.picked}", "real"
         )
-        letters = {"M": Term("group", (matrix,), matrix.shape), "t": Term("group", (existence.value,)), "v": vector}
+        letters = {"M": group(matrix), "t": group(existence.value), "v": vector}
         for claim in (existence.claim, "v ≠ 0"):
             scope.assume("", read_statement(claim, letters))
 

@@ -1,25 +1,18 @@
 """Cut a proof's text into the pieces that a report shows, each with what it was taken for."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from grader.maths.proof.lines.progress import Outcome
 from grader.maths.prose.lines import Span
 from grader.record import ProofLine, ProofPiece
 
 
-class _Cut(NamedTuple):
-    span: Span
-    outcome: Outcome
-
-
 def pieces_of(text: str, outcomes: Mapping[Span, Outcome], lines: list[ProofLine]) -> list[ProofPiece]:
     """A whole text in order. Of stretches that overlap, the one that starts first, or is longer, is kept."""
     index_of = {id(line): at for at, line in enumerate(lines)}
     pieces, at = [], 0
-    for span, outcome in sorted(
-        (_Cut(*pair) for pair in outcomes.items()), key=lambda cut: (cut.span.start, -cut.span.end)
-    ):
+    for span in sorted(outcomes, key=lambda span: (span.start, -span.end)):
+        outcome = outcomes[span]
         if span.start < at or span.start == span.end:
             continue
         if span.start > at:

@@ -16,7 +16,7 @@ from grader.maths.reasoning.facts import facts_of
 from grader.maths.reasoning.logic import directions, implications, negation, same
 from grader.maths.reasoning.restating import restates
 from grader.maths.reasoning.rules import Step
-from grader.maths.terms import FALSE, Term, statement
+from grader.maths.terms import ARROWS, FALSE, Term, statement
 from grader.record import ProofLine
 
 _UNPROVED_START = "A chain proves its last line only if its first is known. "
@@ -46,6 +46,14 @@ class ScopeStack:
     def outwards(self) -> list[Scope]:
         """The open scopes, the innermost first."""
         return self.scopes[::-1]
+
+    def is_open(self, scope: Scope) -> bool:
+        """Whether this very scope has not ended."""
+        return any(scope is each for each in self.scopes)
+
+    def around(self, scope: Scope) -> Scope:
+        """The scope in which an open one lies."""
+        return next(outer for outer, inner in pairwise(self.scopes) if inner is scope)
 
     def suppose(self, kind: AssumptionKind, claim: Term, line: ProofLine) -> None:
         """Open the scope of an assumption, which is not yet in force."""
@@ -122,7 +130,7 @@ class ScopeStack:
 
     def _report_unfinished(self, scope: Scope, message: str, line: ProofLine | None = None) -> None:
         """Report a goal that was not reached, and blame first any chain that started from the unknown."""
-        if scope.goal and scope.goal.op not in ("⇒", "⇔"):
+        if scope.goal and scope.goal.op not in ARROWS:
             for opening, claim in scope.unproved_starts:
                 refusal = Refusal("This doesn't follow in one step.", Step(claim), is_leap=is_leap(Step(claim), scope))
                 self.verdicts.refuse(opening, refusal, scope, _UNPROVED_START)

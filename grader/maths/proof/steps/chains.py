@@ -82,8 +82,8 @@ class ChainChecker:
             else:
                 self._infer(move.joint, move.term, line, scope)
 
-    def finish(self, scope: Scope) -> Chain | None:
-        """End the chain, and return it."""
+    def finish(self, scope: Scope) -> None:
+        """End the chain. One whose start isn't known proves only an implication, unless it can be read backwards."""
         chain, self.chain = self.chain, None
         if chain and chain.first and chain.opening and not chain.known:
             may_be_known = chain.arrow == "⇔" and not _is_half_of_goal(chain.current, scope)
@@ -95,7 +95,6 @@ class ChainChecker:
                 scope.conclude(statement(chain.arrow, chain.first, chain.current), chain.doubtful)
                 if not chain.doubtful:
                     scope.unproved_starts.append((chain.opening, chain.first))
-        return chain
 
     def _read_at_best_size(self, entry: ScriptLine, line: ProofLine, scope: Scope) -> list[Move]:
         """In `tr(I)`, the identity has whichever size makes the line's equations right."""
@@ -116,7 +115,7 @@ class ChainChecker:
     def _read(self, parser: Parser, line: ProofLine) -> list[Move]:
         moves: list[Move] = []
         pieces: list[str] = []
-        if self.broken and (sign := parser.take(*RELATIONS, "⇒", "⇔")):
+        if self.broken and (sign := parser.take(*RELATIONS, *ARROWS)):
             start, *moves = _moves("start", parser.clause())
             self.chain = Chain(start.term, doubtful=True)
             pieces = [sign_tex(sign), tex(start.term), *map(_move_tex, moves)]
@@ -125,7 +124,7 @@ class ChainChecker:
             if not self.chain or not self.chain.end:
                 raise Unreadable(f"This line starts with `{parser.next.text}`, but no expression stands before it.")
             moves = _moves("extend", parser.comparison(self.chain.end))
-        elif parser.next.kind not in ("⇒", "⇔"):
+        elif parser.next.kind not in ARROWS:
             moves = _moves("start", parser.clause())
         elif not self.chain:
             raise Unreadable(f"This line starts with `{parser.next.text}`, but no statement stands before it.")

@@ -22,7 +22,7 @@ from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import difference_of_sides, is_identity, same
 from grader.maths.reasoning.premises import Derivation, Premise
 from grader.maths.reasoning.rules import Step
-from grader.maths.terms import Term, names, number, statement, subterms
+from grader.maths.terms import Term, names, number, statement, subterms, zero_of
 
 _RESULTS = 24  # the student's latest, that a step can draw on
 _IN_VIEW = 3  # of those, whose terms a general fact is tried at
@@ -143,7 +143,7 @@ class PartSearch:
         used = Grounds((each for each in premises if each.origin.facts <= found.facts), self.known)
         if all(len(difference_of_sides(each.claim)) > 1 for each in used.with_sign("=")):
             return False
-        return bool(by_combining(statement("=", claim.right, Term("zero", (number(0),), claim.right.shape)), used))
+        return bool(by_combining(statement("=", claim.right, zero_of(claim.right.shape)), used))
 
     def _is_goal_itself(self) -> bool:
         """Whether the claim is the goal, with no work before it."""

@@ -24,7 +24,7 @@ from grader.maths.reasoning.knowledge import vanishing_term
 from grader.maths.reasoning.logic import negation, same
 from grader.maths.reasoning.premises import Premise, as_relation
 from grader.maths.reasoning.rules import Step, is_plain
-from grader.maths.terms import SCALAR, Term, is_vector, names, statement, subterms, unbracketed
+from grader.maths.terms import SCALAR, Term, conjuncts, is_vector, names, statement, subterms, unbracketed
 
 
 class Gap(Refusal):
@@ -70,7 +70,7 @@ class _Gaps:
 
     def _is_goal_part(self) -> bool:
         goal = self.scope.goal
-        return goal is not None and any(same(self.claim, part) for part in (goal.args if goal.op == "and" else [goal]))
+        return goal is not None and any(same(self.claim, part) for part in conjuncts(goal))
 
     def _is_shown(self) -> bool:
         return self.scope.support(self.claim).follows

@@ -21,7 +21,7 @@ from grader.maths.reasoning.instantiating import instances_for
 from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import difference_of_sides, negation, same
 from grader.maths.reasoning.outline import outline
-from grader.maths.reasoning.premises import Derivation, Premise, as_relation, cleared
+from grader.maths.reasoning.premises import Derivation, Premise, as_relation, cleared_difference
 from grader.maths.reasoning.restating import is_multiplied_out, restates
 from grader.maths.reasoning.rules import Step, is_plain
 from grader.maths.terms import FALSE, RELATIONS, Term, is_vector, subterms
@@ -111,7 +111,7 @@ class Leaps:
         is_all = len(self.works) == 1
         if claim.op not in RELATIONS or goal.op not in RELATIONS:
             return is_all
-        own, wanted = (cleared(difference_of_sides(each))[0] for each in (claim, goal))
+        own, wanted = (cleared_difference(each) for each in (claim, goal))
         if claim.left.shape == goal.left.shape and (factor := quotient(own, wanted)):
             return len(factor) > 1
         return is_all or not (own.keys() - {UNIT}).isdisjoint(wanted)
@@ -130,7 +130,7 @@ def _brings_in_factor(claim: Term, goal: Term, used: Sequence[Fact]) -> bool:
     """Whether a claim is the goal times something that none of its facts has, as after a slip in the last line."""
     if claim.op != "=" or goal.op != "=" or claim.left.shape != goal.left.shape:
         return False
-    own, wanted = (cleared(difference_of_sides(each))[0] for each in (claim, goal))
+    own, wanted = (cleared_difference(each) for each in (claim, goal))
     if not (quotient(own, wanted) or {}).keys() - {UNIT}:
         return False
     return not any(_has_factor(fact.claim, own) for fact in used if fact.claim.op == "=")
@@ -138,7 +138,7 @@ def _brings_in_factor(claim: Term, goal: Term, used: Sequence[Fact]) -> bool:
 
 def _has_factor(equation: Term, factor: Poly) -> bool:
     """Whether an equation is a normal form times a number, and perhaps a vector, as `a (λ − μ) v = 0` is."""
-    poly = cleared(difference_of_sides(equation))[0]
+    poly = cleared_difference(equation)
     is_number = not any(term.word for term in factor)
     vectors = (part for part in subterms(equation) if is_number and part.op == "letter" and is_vector(part.shape))
     return any(quotient(poly, each) for each in (factor, *(multiply(factor, normal(part)) for part in vectors)))

@@ -56,7 +56,7 @@ def _goes_on_from_doubt(step: Step, sure: Context, doubtful: Context) -> bool:
 
 def _check_citable(step: Step, scope: Scope, reasons: Sequence[str]) -> None:
     for name in reasons:
-        if name in scope.task.barred and all(fact.name != name for fact in scope.facts):  # a lemma may take the name
+        if name in scope.task.barred and not scope.has_fact(name):  # a lemma may take the name
             raise Refusal(f"`{name}` can't be cited here: {scope.uncitable[name]}", step)
 
 

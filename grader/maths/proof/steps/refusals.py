@@ -45,7 +45,7 @@ def explain_refusal(step: Step, scope: Scope, reasons: Sequence[str]) -> Refusal
     is_true = finding.outcome is not Outcome.NOT_FOUND and context == Context.of(scope, Support.SURE)
     may_have_slip = finding.outcome is Outcome.NOT_FOUND or step.claim.op == "="
     hint = (limits.search(limits.SIDE_WORK, slip_in, step, context) if may_have_slip else None) or ""
-    if ended := next((name for name in reasons if _has_ended(name, scope)), None):
+    if ended := next((name for name in reasons if name in scope.uncitable and not scope.has_fact(name)), None):
         message = f"`{ended}` can't be cited here: {scope.uncitable[ended]}"
     elif hint:
         message = "This doesn't follow."
@@ -59,10 +59,6 @@ def explain_refusal(step: Step, scope: Scope, reasons: Sequence[str]) -> Refusal
     else:
         message = _advice(step, scope)
     return Refusal(message, step, is_final=is_true, is_leap=leaps, hint=hint)
-
-
-def _has_ended(name: str, scope: Scope) -> bool:
-    return name in scope.uncitable and all(fact.name != name for fact in scope.facts)
 
 
 def listed(facts: Iterable[Fact]) -> str:

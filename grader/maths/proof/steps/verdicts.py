@@ -6,7 +6,7 @@ from grader.maths.proof.steps.reasons import Refusal
 from grader.maths.prose.lines import ScriptLine
 from grader.maths.reasoning.logic import implications
 from grader.maths.reasoning.rules import Step
-from grader.maths.terms import Term, free_indices
+from grader.maths.terms import ARROWS, Term, free_indices
 from grader.record import ProofLine, Verdict
 
 
@@ -34,16 +34,13 @@ class Verdicts:
         """Call a step false if there is a counterexample, and otherwise unjustified."""
         if line.verdict != "ok":
             return
-        if refusal.is_final or not self._refute(line, refusal.step, scope):
+        if refusal.is_final or not self.disprove(line, refusal.step, scope):
             self.mark(line, "unjustified", str(refusal) + self._pointing_back(line))
             self.leaps += [line] if refusal.is_leap else []
         line.message = f"{preface}{line.message} {refusal.hint}".rstrip()
 
-    def disprove(self, line: ProofLine, claim: Term, scope: Scope) -> bool:
-        """Call a line false if there is a counterexample to a tidy claim in it. Returns whether there is."""
-        return self._refute(line, Step(claim), scope)
-
-    def _refute(self, line: ProofLine, step: Step, scope: Scope) -> bool:
+    def disprove(self, line: ProofLine, step: Step, scope: Scope) -> bool:
+        """Call a line false if there is a counterexample to a step in it. Returns whether there is."""
         if not self.searches_left:
             return False
         self.searches_left -= 1
@@ -75,7 +72,7 @@ def _ways_to_fail(step: Step) -> list[tuple[list[Term], Term, str]]:
     if step.claim.op == "false":
         return []
     whole = step.whole()
-    if whole.op not in ("⇒", "⇔"):
+    if whole.op not in ARROWS:
         return [([], whole, "This is false.")]
     before = "the statement before it is"
     messages = [f"This can be false while {before} true.", f"This can be true while {before} false."]

@@ -28,7 +28,7 @@ def parts_of(claim: Term, taken: frozenset[str], assumed: tuple[Term, ...] = ())
             yield from parts_of(each, taken, assumed)
     elif claim.op == "all":
         yield from parts_of(at_arbitrary(claim, taken), taken, assumed)
-    elif claim.op in ("⇒", "⇔"):
+    elif claim.op in ARROWS:
         for each in implications(claim):
             yield from parts_of(each.right, taken | names(each.left), (*assumed, each.left))
     else:
