@@ -21,7 +21,7 @@ from grader.maths.proof.script import read_scripts
 from grader.maths.proof.steps.reasons import Refusal, check_step
 from grader.maths.proof.theorems import compile_theorem
 from grader.maths.reading.parser import read_statement
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.logic import tidy
 from grader.maths.reasoning.rules import Step
 from grader.maths.terms import subterms

@@ -17,10 +17,11 @@ from grader.maths.proof.lines.assumptions import Assumptions
 from grader.maths.proof.lines.formulas import FormulaChecker
 from grader.maths.proof.lines.goals import Goals
 from grader.maths.proof.lines.induction_parts import InductionParts
-from grader.maths.proof.lines.new_letters import defined_letter, inverse_in, unknown_letters
+from grader.maths.proof.lines.new_letters import inverse_in
 from grader.maths.proof.lines.pieces import pieces_of
 from grader.maths.proof.lines.progress import Outcome, Progress
 from grader.maths.proof.lines.stack import ScopeStack
+from grader.maths.proof.lines.unknown_letters import defined_letter, unknown_letters
 from grader.maths.proof.script import Script
 from grader.maths.proof.steps.chains import ChainChecker
 from grader.maths.proof.steps.verdicts import Verdicts

@@ -13,8 +13,9 @@ from grader.maths.errors import Unreadable
 from grader.maths.printing import text
 from grader.maths.reading.parser import read_statement
 from grader.maths.reading.tokens import read_name
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.facts import Fact, facts_of
-from grader.maths.reasoning.knowledge import Knowledge, undefined
+from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import for_all, tidy
 from grader.maths.spec import FactSpec, TheoremSpec
 from grader.maths.terms import SCALAR, WHOLE_KINDS, LetterKind, Letters, Shape, Term, index, is_square, size, subterms

@@ -9,12 +9,12 @@ cases in tests/maths/test_steps.py, and a way to be drawn in tests/maths/combine
 from collections.abc import Iterator, Sequence
 
 from grader.maths import limits
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.equations import by_cancelling, by_combining, by_inverse, derive_equation
 from grader.maths.reasoning.facts import Fact
 from grader.maths.reasoning.grounds import MOST, Grounds
 from grader.maths.reasoning.inequalities import ORDER, contradiction_by_order
 from grader.maths.reasoning.inference import follows, zero_product
-from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.logic import at_arbitrary, contrapositive, implications, is_identity, negation, same
 from grader.maths.reasoning.premises import (
     CANCELLING,

@@ -9,10 +9,10 @@ from grader.maths.algebra.monomials import UNIT, Poly, has_root
 from grader.maths.algebra.multiples import letters_in
 from grader.maths.algebra.normal import difference, equal, normal
 from grader.maths.algebra.poly import ONE, multiply, subtract
+from grader.maths.reasoning.bounds import squared_length, vanishing_term
 from grader.maths.reasoning.grounds import MOST, Grounds
 from grader.maths.reasoning.inequalities import ORDER, SQUARED_TERMS, contradiction_by_order
 from grader.maths.reasoning.inference import cancels
-from grader.maths.reasoning.knowledge import squared_length, vanishing_term
 from grader.maths.reasoning.logic import difference_of_sides, negation
 from grader.maths.reasoning.outline import EXPAND_POWERS, KEEP_POWERS, as_product, chain_product
 from grader.maths.reasoning.premises import (

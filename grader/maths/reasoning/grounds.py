@@ -5,9 +5,10 @@ from functools import cached_property
 
 from grader.maths.algebra.monomials import UNIT, Poly
 from grader.maths.algebra.poly import atom_poly
+from grader.maths.reasoning.bounds import vanishing_term
 from grader.maths.reasoning.combining import Combiner
 from grader.maths.reasoning.facts import Fact
-from grader.maths.reasoning.knowledge import Knowledge, vanishing_term
+from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import at_arbitrary, difference_of_sides, same
 from grader.maths.reasoning.premises import FROM_NOTHING, Derivation, Premise, as_relation, cleared, cleared_difference
 from grader.maths.terms import RELATIONS, Op, Term, free_indices, has_sum, names

@@ -6,9 +6,10 @@ from grader.maths.algebra.monomials import UNIT, Poly, has_root, may_be_complex
 from grader.maths.algebra.multiples import equation
 from grader.maths.algebra.normal import index_name, normal
 from grader.maths.algebra.poly import ONE, add, atom_poly, multiply, scale, subtract
+from grader.maths.reasoning.bounds import signs_without_facts, squared_length, visible_squares
 from grader.maths.reasoning.combining import Inequality
 from grader.maths.reasoning.grounds import MOST, Grounds
-from grader.maths.reasoning.knowledge import DEPTH, Knowledge, signs_without_facts, squared_length, visible_squares
+from grader.maths.reasoning.knowledge import DEPTH, Knowledge
 from grader.maths.reasoning.logic import difference_of_sides
 from grader.maths.reasoning.outline import KEEP_POWERS, summands
 from grader.maths.reasoning.premises import Derivation, Premise, cleared

@@ -11,8 +11,9 @@ from grader.maths.algebra.division import is_zero, numerator, quotient
 from grader.maths.algebra.monomials import Poly
 from grader.maths.algebra.normal import difference, equal, normal
 from grader.maths.algebra.poly import multiply, subtract
+from grader.maths.reasoning.bounds import bounds_of, sign_conditions, visible_squares
 from grader.maths.reasoning.facts import Fact, facts_of
-from grader.maths.reasoning.knowledge import DEPTH, Knowledge, bounds_of, sign_conditions, visible_squares
+from grader.maths.reasoning.knowledge import DEPTH, Knowledge
 from grader.maths.reasoning.logic import (
     at_arbitrary,
     difference_of_sides,

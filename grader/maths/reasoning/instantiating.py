@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from grader.maths.limits import memoised
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.facts import Fact
-from grader.maths.reasoning.knowledge import Knowledge, undefined
+from grader.maths.reasoning.knowledge import Knowledge
 from grader.maths.reasoning.logic import for_all, is_identity, negation, same
 from grader.maths.reasoning.matching import Matcher, Values
 from grader.maths.reasoning.premises import Derivation, Premise, as_relation

@@ -5,7 +5,7 @@ from grader.maths.proof.known.established import Established
 from grader.maths.proof.known.scopes import Induction, InductionPart, Scope
 from grader.maths.proof.known.support import Support
 from grader.maths.prose.lines import HYPOTHESIS
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.terms import COUNTER_KINDS, Term, minus, names, number, substitute, subterms
 from grader.record import ProofLine
 

@@ -13,8 +13,8 @@ from grader.maths.proof.steps.reasons import check_step
 from grader.maths.proof.steps.refusals import undefined_message
 from grader.maths.prose.lines import Force, Link, ScriptLine, Span
 from grader.maths.reading.parser import read_statement
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.facts import facts_of
-from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.logic import directions, implications, negation, same, tidy
 from grader.maths.reasoning.rules import Step
 from grader.maths.terms import ARROWS, FALSE, TRUTH, Term, conjuncts, names, statement

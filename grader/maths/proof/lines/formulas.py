@@ -11,8 +11,10 @@ from grader.maths.errors import IllTyped, Unreadable
 from grader.maths.printing import tex, text
 from grader.maths.proof.known.established import written_key
 from grader.maths.proof.known.scopes import Scope
-from grader.maths.proof.lines.new_letters import existences, inverse_in, typings, unknown_letters
+from grader.maths.proof.lines.existence import existences
+from grader.maths.proof.lines.new_letters import inverse_in
 from grader.maths.proof.lines.progress import Progress
+from grader.maths.proof.lines.unknown_letters import typings, unknown_letters
 from grader.maths.proof.steps.chains import Chain, ChainChecker
 from grader.maths.proof.steps.gaps import Gap
 from grader.maths.proof.steps.reasons import Refusal

@@ -1,21 +1,19 @@
 """Letters that are not the theorem's: abbreviations, the letters of a quoted law, and a vector that is picked."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice, product
 from typing import NamedTuple
 
 from grader.maths.errors import IllTyped, TooLarge, Unreadable
-from grader.maths.printing import LETTER_OF
 from grader.maths.proof.known.scopes import Scope
+from grader.maths.proof.lines.existence import Existence
+from grader.maths.proof.lines.unknown_letters import DEFINES, is_known, is_name_only, name_in, typings, unknown_letters
 from grader.maths.reading.markup import plain
 from grader.maths.reading.parser import Parser, read_expression, read_statement
-from grader.maths.reading.tokens import read_name, tokenise
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.terms import (
     ANY_SQUARE,
-    SCALAR,
+    RELATIONS,
     TRUTH,
     Letters,
     Shape,
@@ -24,24 +22,15 @@ from grader.maths.terms import (
     group,
     is_complex,
     is_square,
-    minus,
     names,
     substitute,
-    unbracketed,
 )
 
-_RUN = re.compile(r"\\?[^\W\d_](?:[^\W_]|_\{\w+\}|_)*")
-_LETTER = re.compile(r"[^\W\d_](?:_?\{?[0-9]+\}?|_\{?[a-z]\}?)?")
-_DEFINES = re.compile(r":=|=:|≔|≡|\\(?:coloneqq|equiv|triangleq)(?![a-z])")
 _HEAD = r"\\(?:operatorname|mathrm|text|mathcal)\{\w+\}|(?<![\w\\^])\\?[^\W\d_]+"
 _APPLIED = re.compile(rf"({_HEAD})(?:\\left)?\(((?:[^()]|\([^()]*+\))*+)\)")
 _LETTER_T = re.compile(r"(\^\s*[-{(]*\s*(?:\\\w+[\s{]*)?|\.)?(?<![A-Za-z])T(?![A-Za-z_0-9])")  # unless it transposes
 _LAST_SUMMAND = re.compile(r"([^=]+)=([^=]+)\+\s*(\\?\w+)\s*")
 _GIVES_IDENTITY = re.compile(r"([A-Z])([A-Z])(?:=\2\1)?=I(?:_\{?\w\}?)?")
-_ZERO = Term("number", name="0")
-_LONGEST_RUN = 4  # letters in a product with a new one among them
-_MOST_NEW = 4
-_MOST_TYPINGS = 48
 
 
 class Definition(NamedTuple):
@@ -51,12 +40,16 @@ class Definition(NamedTuple):
     is_all: bool  # whether the formula says no more
 
 
-class Existence(NamedTuple):
-    """There is a real `v ≠ 0` of which a claim about the real matrix `M` and the real number `t` holds."""
+class _Value(NamedTuple):
+    """The right side of a definition."""
 
-    claim: str
-    matrix: Term
-    value: Term = _ZERO
+    term: Term
+    is_all: bool  # whether the formula says no more
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it has a known size and no free index."""
+        return self.term.shape != ANY_SQUARE and not free_indices(self.term)
 
 
 class _Function(NamedTuple):
@@ -80,7 +73,7 @@ class NewLetters:
 
     def spelled(self, formula: str, scope: Scope) -> str:
         """A formula with `=` for `:=`, and a letter for each quantity such as `E(w)` that has been defined."""
-        formula = _DEFINES.sub(lambda sign: "=".ljust(len(sign[0])), formula)
+        formula = DEFINES.sub(lambda sign: "=".ljust(len(sign[0])), formula)
         for typed, name in self.names.items():
             if name in scope.letters:
                 formula = re.sub(rf"(?<![\w\\]){re.escape(typed)}(?!\w)", f" {name} ", formula)
@@ -113,7 +106,7 @@ class NewLetters:
         if not sign or right.startswith(">") or left.endswith(("<", ">", "!")):
             return None
         found = self._define(left, " " * len(left + sign) + right, scope, again)
-        if not found and _is_name_only(left, scope.letters):
+        if not found and is_name_only(left, scope.letters):
             found = self._define_name(left.strip(), right, scope)
         if not found and "=" not in right:
             found = self._define(right, left, scope, again=False)
@@ -122,16 +115,15 @@ class NewLetters:
         return found
 
     def _define_name(self, typed: str, meaning: str, scope: Scope) -> Definition | None:
-        parser = _parser(meaning, scope.letters)
-        value = _value(parser) if parser else None
-        if not parser or not value or value.shape == ANY_SQUARE or free_indices(value) or not names(value):
+        value = _read_value(meaning, scope.letters)
+        if not value or not value.is_fixed or not names(value.term):
             return None
-        letter = self._name_quantity(_key(typed), value, scope)
+        letter = self._name_quantity(_key(typed), value.term, scope)
         self.names[typed] = self.quantities[_key(typed)]
-        return Definition(letter, parser.next.kind == "end")
+        return Definition(letter, value.is_all)
 
     def _instantiate(self, letter: Term, value: Term, scope: Scope) -> None:
-        """What was shown for an arbitrary letter, of which nothing is supposed, holds for any value."""
+        """Conclude for a value what was shown for an arbitrary letter, of which nothing is supposed."""
         if letter.args or letter.shape != value.shape or is_complex(value) or scope.assumes_about(letter.name):
             return
         if not undefined(value, scope.knowledge().sure):
@@ -143,25 +135,25 @@ class NewLetters:
         return _APPLIED.sub(lambda match: f"({match[2]})" if _key(match[1]) in self.functions else match[0], formula)
 
     def _define(self, typed: str, meaning: str, scope: Scope, again: bool) -> Definition | None:
+        """Let the letter or quantity that was `typed` stand for the value of `meaning`, if it may."""
         applied = _APPLIED.fullmatch(typed.strip())
-        if applied and not _is_known(applied[1], scope.letters):
+        if applied and not is_known(applied[1], scope.letters):
             return self._define_quantity(applied, meaning, scope)
-        if typed.strip() == "T" and (parser := _parser(meaning, scope.letters)) and (value := _value(parser)):
-            is_fixed = value.shape != ANY_SQUARE and not free_indices(value)
-            return Definition(self._name_quantity("T", value, scope), parser.next.kind == "end") if is_fixed else None
-        name = _name(typed)
+        if typed.strip() == "T" and (found := _read_value(meaning, scope.letters)):
+            return Definition(self._name_quantity("T", found.term, scope), found.is_all) if found.is_fixed else None
+        name = name_in(typed)
         stem, _, subscript = name.partition("_")
         at = scope.letters.get(subscript)
         key = f"{stem}_" if at and at.op == "index" else name
         old = scope.letters.get(key)
-        if not name or ((old and not (key in self.arbitrary or old.op in ("group", "member"))) or (old and not again)):
+        may_change = again and old is not None and (key in self.arbitrary or old.op in ("group", "member"))
+        if not name or (old and not may_change):
             return None
-        if not old and (_is_known(typed, scope.letters) or (len(stem.rstrip("0123456789")) > 1 and not again)):
+        if not old and (is_known(typed, scope.letters) or (len(stem.rstrip("0123456789")) > 1 and not again)):
             return None  # `Av` is a product, and `O` is zero
-        parser = _parser(meaning, scope.letters)
-        value = _value(parser) if parser else None
-        if not parser or not value:
+        if not (found := _read_value(meaning, scope.letters)):
             return None
+        value = found.term
         if value.shape == ANY_SQUARE or free_indices(value) not in ([], [at]):
             raise IllTyped(
                 "A letter can name one number, vector or matrix of known size. Give it any index of its value."
@@ -171,21 +163,20 @@ class NewLetters:
             self._instantiate(old, letter, scope)
         self.arbitrary.discard(key)
         scope.letters[key] = Term("member", (at, value), value.shape, key) if at and key != name else letter
-        return Definition(letter, parser.next.kind == "end")
+        return Definition(letter, found.is_all)
 
     def _define_quantity(self, applied: re.Match[str], meaning: str, scope: Scope) -> Definition | None:
-        arguments = [_name(argument) for argument in plain(applied[2]).split(",")]
+        arguments = [name_in(argument) for argument in plain(applied[2]).split(",")]
         new = [name for name in arguments if name in unknown_letters(meaning, scope.letters)]
         for typing in typings(new, scope):
             letters = {**scope.letters, **typing}
-            parser = _parser(meaning, letters)
-            if parser and (value := _value(parser)) and value.shape != ANY_SQUARE and not free_indices(value):
+            if (value := _read_value(meaning, letters)) and value.is_fixed:
                 parameters = [letters[name] for name in arguments if name in letters and letters[name].op == "letter"]
                 if len(parameters) == len(arguments):
-                    self.functions[_key(applied[1])] = _Function(parameters, value)
+                    self.functions[_key(applied[1])] = _Function(parameters, value.term)
                 scope.letters.update(typing)
                 self.arbitrary |= set(typing)
-                return Definition(self._name_quantity(_key(applied[0]), value, scope), parser.next.kind == "end")
+                return Definition(self._name_quantity(_key(applied[0]), value.term, scope), value.is_all)
         return None
 
     def pick(self, name: str, existence: Existence, scope: Scope) -> None:
@@ -198,13 +189,6 @@ class NewLetters:
         letters = {"M": group(matrix), "t": group(existence.value), "v": vector}
         for claim in (existence.claim, "v ≠ 0"):
             scope.assume("", read_statement(claim, letters))
-
-
-def existences(scope: Scope) -> list[Existence]:
-    """The nonzero vectors that are known to exist, the latest first."""
-    claims = (fact.claim for fact in reversed(scope.facts) if not fact.doubtful and not fact.is_general)
-    found = (_existence(claim) for claim in claims if not free_indices(claim) and not is_complex(claim))
-    return list(dict.fromkeys(filter(None, found)))[:_MOST_NEW]
 
 
 class Inverse(NamedTuple):
@@ -223,112 +207,18 @@ def inverse_in(formula: str, letters: Letters) -> Inverse | None:
     return None
 
 
-def _existence(claim: Term) -> Existence | None:
-    if claim.op == "eigenvalue":
-        value = unbracketed(claim.right)
-        return Existence("M v = 0" if value == _ZERO else "M v = t v", claim.left, value)
-    if claim.op == "not" and claim.operand.op == "invertible":
-        return Existence("M v = 0", claim.operand.operand)
-    if claim.op == "=" and claim.left.op == "det" and claim.right == _ZERO:
-        return Existence("M v = 0", claim.left.operand)
-    if claim.op != "≠" or "1" in claim.left.shape:
-        return None
-    return Existence("M v ≠ 0", claim.left if claim.right.op == "zero" else minus(*claim.args))
-
-
-def _is_name_only(typed: str, letters: Letters) -> bool:
-    """Whether something that can't be read is only a name for a quantity, as `s^2` or `∇_w L` is."""
-    if _is_known(typed, letters):
-        return False  # a family's member, such as `x_i`, whose stem is no letter by itself
-    bare = re.sub(r"[_^](?:\{[^{}]*\}|\([^()]*\)|\w+)", "", plain(typed))
-    runs = _RUN.findall(bare)
-    is_one_symbol = 0 < len(runs) <= 2 and not re.search(r"[-+−·*/|‖<(]", bare)
-    is_one_symbol = is_one_symbol and not any(run in ("LHS", "RHS") or _is_known(run, letters) for run in runs)
-    return is_one_symbol and not any(
-        _is_known(piece, letters) for run in runs for piece in ([run] if run[0] == "\\" else run)
-    )
-
-
 def _key(typed: str) -> str:
     return re.sub(r"\\(?:text|mathcal)|[\s{}\\]", "", plain(typed))
 
 
-def _name(typed: str) -> str:
+def _read_value(formula: str, letters: Letters) -> _Value | None:
+    """The expression that a formula starts with, if that is followed by a relation or by nothing."""
     try:
-        return read_name(typed)
-    except Unreadable:
-        return ""
-
-
-def _parser(formula: str, letters: Letters) -> Parser | None:
-    try:
-        return Parser(formula, letters)
+        parser = Parser(formula, letters)
+        term = parser.expression()
     except TooLarge:
         raise
     except Unreadable:
         return None
-
-
-def _value(parser: Parser) -> Term | None:
-    try:
-        value = parser.expression()
-    except TooLarge:
-        raise
-    except Unreadable:
-        return None
-    return value if value.shape != TRUTH and parser.next.kind in ("end", "=", "≤", "≥", "<", ">", "≠") else None
-
-
-def _is_known(typed: str, letters: Letters) -> bool:
-    try:
-        tokenise(typed, letters)
-    except Unreadable:
-        return False
-    return True
-
-
-def unknown_letters(formula: str, letters: Letters) -> list[str]:
-    """The names in a formula that stand for nothing yet. None if there are too many, or if one is a word."""
-    if _is_known(formula, letters):
-        return []
-    found: dict[str, None] = {}
-    for run in dict.fromkeys(_RUN.findall(plain(formula))):
-        stem = re.sub(r"[\\_0-9].*", "", run.lstrip("\\"))
-        if _is_known(run, letters) or run in ("LHS", "RHS") or (run.startswith("\\") and stem not in LETTER_OF):
-            continue
-        pieces = [run] if stem in LETTER_OF else _LETTER.findall(run)
-        if len(pieces) > _LONGEST_RUN:
-            return []
-        found |= dict.fromkeys(_name(piece) for piece in pieces if not _is_known(piece, letters))
-    return list(found) if len(found) <= _MOST_NEW and all(found) else []
-
-
-def defined_letter(formula: str, letters: Letters) -> str:
-    """The new letter that a formula such as `d = x − y` names, if any."""
-    left, sign, right = _DEFINES.sub("=", formula).partition("=")
-    name = _name(left) if sign and not right.startswith(">") else ""
-    return name if [name] == unknown_letters(left, letters) and name not in unknown_letters(right, letters) else ""
-
-
-def typings(new: list[str], scope: Scope) -> Iterator[dict[str, Term]]:
-    """Ways to give new letters a type, the likeliest first."""
-    shapes = dict.fromkeys(term.shape for term in scope.letters.values() if term.op == "letter")
-    sides = list(dict.fromkeys(side for shape in shapes for side in reversed(shape) if side != "1")) or ["2"]
-    vectors = [Shape(side, "1") for side in sides]
-    matrices = [
-        *(Shape(side, side) for side in sides),
-        *(Shape(*pair) for pair in product(sides, sides) if len(set(pair)) > 1),
-    ]
-
-    def options(name: str) -> list[tuple[str, Term]]:
-        is_number = name[0] in "cstkmpqr" or "α" <= name[0] <= "ω"
-        shapes = matrices if name[0].isupper() else [SCALAR, *vectors] if is_number else [*vectors, SCALAR]
-        stem, _, subscript = name.partition("_")
-        at = scope.letters.get(subscript)
-        if at and at.op == "index":
-            return [
-                (f"{stem}_", Term("letter", (at,), shape, f"{stem}_#{'x'.join(shape)}_", "real")) for shape in shapes
-            ]
-        return [(name, Term("letter", (), shape, f"{name}#{'x'.join(shape)}", "real")) for shape in shapes]
-
-    return (dict(choice) for choice in islice(product(*map(options, new)), _MOST_TYPINGS))
+    is_value = term.shape != TRUTH and parser.next.kind in ("end", *RELATIONS)
+    return _Value(term, is_all=parser.next.kind == "end") if is_value else None

@@ -14,7 +14,7 @@ from grader.maths.proof.steps.verdicts import Verdicts
 from grader.maths.proof.theorems import Theorem
 from grader.maths.prose.lines import ScriptLine
 from grader.maths.reading.parser import read_statement
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.logic import tidy
 from grader.maths.reasoning.rules import Step
 from grader.maths.terms import Letters, Term

@@ -16,7 +16,7 @@ from grader.maths.proof.steps.refusals import explain_refusal, undefined_message
 from grader.maths.prose.lines import ScriptLine
 from grader.maths.reading import shapes
 from grader.maths.reading.parser import Parser
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.logic import same, tidy
 from grader.maths.reasoning.restating import restates
 from grader.maths.reasoning.rules import Step

@@ -15,12 +15,12 @@ from grader.maths.proof.steps.reasons import Refusal, check_step, is_plain_step
 from grader.maths.proof.steps.refusals import listed
 from grader.maths.proof.steps.work import is_given
 from grader.maths.prose.lines import ScriptLine
+from grader.maths.reasoning.bounds import vanishing_term
 from grader.maths.reasoning.deriving import derive
 from grader.maths.reasoning.facts import Fact, facts_of
 from grader.maths.reasoning.grounds import Grounds
 from grader.maths.reasoning.inequalities import ORDER
 from grader.maths.reasoning.inference import zero_product
-from grader.maths.reasoning.knowledge import vanishing_term
 from grader.maths.reasoning.logic import negation, same
 from grader.maths.reasoning.premises import Premise, as_relation
 from grader.maths.reasoning.rules import Step, is_plain

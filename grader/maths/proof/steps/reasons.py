@@ -7,7 +7,7 @@ from grader.maths.proof.known.established import Established, written_key
 from grader.maths.proof.known.scopes import Scope
 from grader.maths.proof.known.support import Support
 from grader.maths.proof.steps.combined import Context, Outcome, examine, is_bare_goal
-from grader.maths.reasoning.knowledge import undefined
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.logic import same
 from grader.maths.reasoning.restating import unpadded
 from grader.maths.reasoning.rules import Step, is_plain

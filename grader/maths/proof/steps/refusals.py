@@ -11,8 +11,8 @@ from grader.maths.proof.steps.combined import Context, Finding, Outcome, examine
 from grader.maths.proof.steps.reasons import Refusal, check_step
 from grader.maths.proof.steps.slips import slip_in
 from grader.maths.prose.lines import HYPOTHESIS
+from grader.maths.reasoning.definedness import undefined
 from grader.maths.reasoning.facts import Fact
-from grader.maths.reasoning.knowledge import undefined
 from grader.maths.reasoning.rules import Step
 from grader.maths.terms import SCALAR, Term
 
