@@ -167,7 +167,7 @@ def _bracketed(typed: str) -> str:
 
 
 def _as_equation(typed_left: str, right: Coefficients) -> Coefficients:
-    """Sides of different degrees, as in `λ² = 7λ − 10`, make an equation, and not a chain that ends in the answer."""
+    """The polynomial of an equation such as `λ² = 7λ − 10`. Sides of one degree are a chain, and give `right`."""
     try:
         left = _polynomial(typed_left)
     except Unreadable:  # a label, such as p_1

@@ -101,6 +101,11 @@ def name_text(name: str) -> str:
     return name.partition("#")[0]
 
 
+def name_stem(name: str) -> str:
+    """A name without its subscript or closing digits."""
+    return name.partition("_")[0].rstrip("0123456789")
+
+
 def name_tex(name: str) -> str:
     """The TeX of a name: `λ1` becomes `\\lambda_{1}`."""
     stem, _, subscript = name_text(name).partition("_")

@@ -41,7 +41,7 @@ def clear_denominators(poly: Poly) -> tuple[Poly, list[tuple[Atom, int]]]:
 
 
 def _longest_first(divisor: tuple[Atom, int]) -> tuple[int, Atom, int]:
-    """The longest bracket may hold the others."""
+    """A sort key for divisors: the longest bracket comes first, as it may hold the others."""
     part, exponent = divisor
     return -len(part), part, exponent
 

@@ -171,21 +171,21 @@ def normal_product(scalars: Iterable[tuple[Atom, Exponent]], word: Word) -> Poly
     for part, exponent in (*scalars, *forms):
         exponents[part] = exponent_sum(exponents[part], exponent) if part in exponents else exponent
     limits.spend((len(exponents) + len(word)) // 4)
-    kept, spilled = [], []  # what is spilled is a polynomial, to be multiplied out
+    kept, expanded = [], []  # atoms with their powers, and polynomials to be multiplied out
     for part in sorted(exponents):
         exponent = exponents[part]
         if isinstance(exponent, SymbolicExponent):
             if part.kind == "number" and part.label == "-1":
                 exponent = as_exponent({monomial: 1 for monomial, times in exponent.poly.items() if times % 2})
         elif part.kind == "root" and exponent not in (0, 1):
-            spilled.append(power(part.poly, exponent // 2, SCALAR))
+            expanded.append(power(part.poly, exponent // 2, SCALAR))
             exponent %= 2
         elif part.kind == "base" and exponent > 0:
-            spilled.append(power(part.poly, exponent, SCALAR))
+            expanded.append(power(part.poly, exponent, SCALAR))
             exponent = 0
         if exponent != 0:
             kept.append((part, exponent))
-    return reduce(multiply, spilled, {Monomial((), tuple(kept), word): 1})
+    return reduce(multiply, expanded, {Monomial((), tuple(kept), word): 1})
 
 
 def _merged(word: Word) -> Word:

@@ -19,7 +19,7 @@ from grader.maths.proof.lines.goals import Goals
 from grader.maths.proof.lines.induction_parts import InductionParts
 from grader.maths.proof.lines.new_letters import inverse_in
 from grader.maths.proof.lines.pieces import pieces_of
-from grader.maths.proof.lines.progress import Outcome, Progress
+from grader.maths.proof.lines.progress import LineOutcome, Progress
 from grader.maths.proof.lines.stack import ScopeStack
 from grader.maths.proof.lines.unknown_letters import defined_letter, unknown_letters
 from grader.maths.proof.script import Script
@@ -110,7 +110,7 @@ class _ProofChecker:
         self.formulas = FormulaChecker(self.progress)
         self.assumptions = Assumptions(self.progress, spare)
         self.induction = InductionParts(self.progress)
-        self.outcomes: dict[Span, Outcome] = {}
+        self.outcomes: dict[Span, LineOutcome] = {}
         self.goals = Goals(self.progress, self.formulas, self.assumptions, self.induction)
         self.is_reversible = any(line.keyword == "reversible" for line in reading.lines)
         self.spare: list[Span] = []  # the assumptions that another run might do without
@@ -172,7 +172,7 @@ class _ProofChecker:
             result.counterexample = self.verdicts.counterexample_texts.get(id(result.fault), "")
         result.leaps = [line for line in result.lines if any(line is leap for leap in self.verdicts.leaps)]
         self._typeset_mentions()
-        self.outcomes |= dict.fromkeys(self.reading.labels, Outcome("label", "", None))
+        self.outcomes |= dict.fromkeys(self.reading.labels, LineOutcome("label", "", None))
         result.pieces = pieces_of(self.script.text, self.outcomes, result.lines)
         return result
 
@@ -180,7 +180,7 @@ class _ProofChecker:
         for mention in self.reading.mentions[: limits.PROOF_LINES]:
             with suppress(Unreadable):
                 written = tex(read_expression(mention.formula, self.scope.letters))
-                self.outcomes.setdefault(mention.span, Outcome("commentary", written, None))
+                self.outcomes.setdefault(mention.span, LineOutcome("commentary", written, None))
 
     def _take(self, entry: ScriptLine, *, is_past_limit: bool = False) -> None:
         """Check a line, and note what became of it."""
@@ -197,9 +197,9 @@ class _ProofChecker:
             self.stack.last_line = line
         else:
             self.verdicts.lines.pop()
-        self.outcomes[entry.span] = Outcome(progress.role, line.tex, line if is_kept else None)
+        self.outcomes[entry.span] = LineOutcome(progress.role, line.tex, line if is_kept else None)
         if entry.reasons and entry.keyword != "induction":
-            self.outcomes.setdefault(entry.reason_span, Outcome("reason", "", line if is_kept else None))
+            self.outcomes.setdefault(entry.reason_span, LineOutcome("reason", "", line if is_kept else None))
 
     @contextmanager
     def _reporting(self, *, breaks_chain: bool = True) -> Iterator[None]:

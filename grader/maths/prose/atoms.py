@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grader.maths.printing import GREEK
+from grader.maths.printing import GREEK, name_stem
 from grader.maths.prose.cues import Cue
 from grader.maths.prose.layout import GAP, ROW, Layout
 from grader.maths.prose.vocabulary import Vocabulary, fold
@@ -118,9 +118,8 @@ def _scan(layout: Layout, vocabulary: Vocabulary, names: Collection[str]) -> Ite
         name = match.lastgroup or ""
         at, text = match.start(name), match[name]
         kind = _KINDS.get(name, Kind.WORD)
-        if name == "dotted" and (
-            (fold(text),) not in vocabulary.phrases or text[1:3] == ".T"
-        ):  # `u.v` is a product, and `i.e.` is none
+        # `u.v` is a product, and `i.e.` is none.
+        if name == "dotted" and ((fold(text),) not in vocabulary.phrases or text[1:3] == ".T"):
             kind, text = Kind.LETTERS, text[0]
         elif kind is Kind.LETTERS and names and (whole := _NAME.match(layout.text, at)) and whole[0] in names:
             kind, text = Kind.WORD, whole[0]
@@ -133,7 +132,7 @@ class _Speller:
 
     def __init__(self, text: str, letters: Letters, vocabulary: Vocabulary) -> None:
         self.text, self.vocabulary = text, vocabulary
-        stems = {name.partition("_")[0].rstrip("0123456789") for name, term in letters.items() if term.op != "index"}
+        stems = {name_stem(name) for name, term in letters.items() if term.op != "index"}
         stems |= {"a"} if _LETTER_A.search(text) else set()
         stems |= {short or long for short, long in _DEFINED.findall(text)} - set(letters)
         self.names = stems | {GREEK[stem] for stem in stems if stem in GREEK}

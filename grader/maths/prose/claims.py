@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 
-from grader.maths.prose.clause import BEFORE_A_NAME, OF_ONE, RELATIONS, Clause
+from grader.maths.prose.clause import BEFORE_A_NAME, COMPARISONS, OF_ONE, Clause
 from grader.maths.prose.cues import KINDS, PROPERTIES, Cue
 from grader.maths.prose.lines import Force
 from grader.maths.prose.logic import index_in
@@ -126,10 +126,10 @@ class _Claim(Clause):
                 self.at = self.at if more else end
                 return [exists, *more]
         start = self.at
-        if self.take_mark(",") | bool(self.take(Cue.IT)):
+        has_comma, has_pronoun = self.take_mark(","), self.take(Cue.IT)
+        if has_comma or has_pronoun:
             self.force = Force.GUESS
-            if not self.sentence[self.at - 1].means(Cue.IT):
-                self.at = start
+            self.at = self.at if has_pronoun else start
         found = self._predicates() if self.subjects else []
         return [text for text in found if self.subjects != ["0"] or text.startswith(("eigen", "not eigen"))]
 
@@ -204,7 +204,7 @@ class _Claim(Clause):
         if comparison := self.comparison(verb, Form.STATEMENT):
             return [f"{subject} {comparison}" for subject in self.subjects]
         if len(factors) == 2 and (cue := self.take(Cue.EQUAL, Cue.DISTINCT)):
-            return [self._affirmed(f" {RELATIONS[cue]} ".join(factors))]
+            return [self._affirmed(f" {COMPARISONS[cue]} ".join(factors))]
         self.at = start
         return None
 
@@ -232,7 +232,7 @@ class _Claim(Clause):
         return [*map(self._affirmed, pairs), *units]
 
     def _eigenvectors(self, factors: list[str]) -> list[str]:
-        """That they are not zero is left out, since a theorem that needs it gives it."""
+        """Read `eigenvectors of A for λ and μ`. That they are not 0 is left out: a theorem that needs it gives it."""
         matrices = self.expressions(Cue.OF)[:1]
         start = self.at
         self.take_mark(",")

@@ -22,7 +22,7 @@ SIGNS = {
     Cue.NEGATIVE: "<",
     Cue.NONNEGATIVE: "≥",
 }
-RELATIONS = {Cue.EQUAL: "=", Cue.DISTINCT: "≠", Cue.AT_LEAST: "≥", Cue.AT_MOST: "≤", Cue.GREATER: ">", Cue.LESS: "<"}
+COMPARISONS = {Cue.EQUAL: "=", Cue.DISTINCT: "≠", Cue.AT_LEAST: "≥", Cue.AT_MOST: "≤", Cue.GREATER: ">", Cue.LESS: "<"}
 _OPPOSITES = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 BEFORE_A_NAME = (Cue.FILLER, Cue.NOUN)
 _ONLY_BEFORE_A_NAME = frozenset([*BEFORE_A_NAME, Cue.INNER_PRODUCT, Cue.ITS, Cue.ANY, *KINDS])
@@ -107,18 +107,15 @@ class Clause:
             sign, right = SIGNS[cue], "0"
         elif self.take(Cue.IDENTITY):
             sign, right = "=", "I"
-        elif cue := self.take(*RELATIONS):
-            sign, right = RELATIONS[cue], self.expression(Cue.OF, Cue.THAT, form=form)
+        elif cue := self.take(*COMPARISONS):
+            sign, right = COMPARISONS[cue], self.expression(Cue.OF, Cue.THAT, form=form)
         elif verb and self.at < len(self.sentence) and self.sentence[self.at].form is Form.CONTINUATION:
             if not self.subjects or self.denied or self.sentence[self.at].relations > 1:
                 return ""
             self.at += 1
             return self.sentence[self.at - 1].text
         elif verb and not verb.means(Cue.AND, Cue.LET, Cue.HAS):
-            sign, right = (
-                "=",
-                self.expression(form=form),
-            )
+            sign, right = "=", self.expression(form=form)
             self.force = self.force if verb.means(Cue.EQUAL) else Force.GUESS
             right = "" if self.sees(Cue.IS, Cue.HAS) and not self.sees(Cue.AND) else right
         else:
@@ -133,7 +130,7 @@ class Clause:
         return ahead.verb() is not None and ahead.sees(*cues)
 
     def may_be_subject(self) -> bool:
-        """In `the product of λ and v is zero`, nothing is said of `v`."""
+        """Whether the next item can be a subject. In `the product of λ and v is zero`, `v` is none."""
         at = self.at - 1
         while at >= 0 and self.sentence[at].means(*BEFORE_A_NAME) and self.sentence[at].cues <= _ONLY_BEFORE_A_NAME:
             at -= 1

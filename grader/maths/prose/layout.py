@@ -45,6 +45,7 @@ _LIST_MARK = re.compile(
     re.MULTILINE,
 )
 _LINE = 120  # characters of the line above that are looked at
+_LONGEST_WRAPPED = 1000  # characters of a `\text{…}` in which formulas are looked for
 _TABLE_RULE = re.compile(r"^[ \t]*\|[ :]*-{3,}[-|: ]*$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*\|[ :-].*\|[ \t]*$", re.MULTILINE)
 _TABLE_BAR = re.compile(r"(?<![^\s:-])\|(?![^\s:-])")
@@ -115,9 +116,8 @@ def _unwrapped(text: str, in_maths: bytearray) -> str:
             characters[opening.start() : opening.end()] = " " * len(opening[0])
             characters[brace.start()] = " "
             if "box" not in opening[0] or "mbox" in opening[0]:
-                in_maths[opening.end() : brace.start()] = _maths(text[opening.end() : brace.start()][:1000]).ljust(
-                    brace.start() - opening.end(), b"\0"
-                )
+                inside = text[opening.end() : brace.start()]
+                in_maths[opening.end() : brace.start()] = _maths(inside[:_LONGEST_WRAPPED]).ljust(len(inside), b"\0")
         elif brace[0].endswith("{") and brace[0] != "\\{":
             opened.append(brace)
             kept += bool(kept or brace["script"] or not brace["wrapper"] or _FUNCTION_NAME.match(text, brace.end()))

@@ -64,7 +64,7 @@ def read_proof(typed: str, first_line: int, letters: Letters, goal: Term, facts:
 
 
 def _is_passing(line: ScriptLine, following: ScriptLine | None) -> bool:
-    """Words can stand for the goal only where a part of the proof ends."""
+    """Whether words that might stand for the goal are said in passing, and not where a part of the proof ends."""
     return (
         line.keyword == "qed"
         and line.force is Force.GUESS

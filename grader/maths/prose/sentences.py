@@ -68,9 +68,8 @@ _PREDICATES = ("invertible", "eigenvalue", "all", "some")
 _LONG_SENTENCE = 75  # items; later stages look through a sentence for each of its items
 _NAME_AT_END = re.compile(r"(?:\w{2}|(?<=by )\w)[\w, ]*+$", re.MULTILINE)
 _AFTER_BY = re.compile(r"\b(?:by|using|from|since|because)[\w, ]{1,60}$")
-_STEP = re.compile(
-    r"\s*+(?:[=<>≤≥]|\\[lg]e)[^.]*|[^.=]*=[^.]*?\S\s{3}[^.]*"
-)  # it starts with a relation, or has a wide gap
+# A line that starts with a relation, or has a wide gap after an equation.
+_STEP = re.compile(r"\s*+(?:[=<>≤≥]|\\[lg]e)[^.]*|[^.=]*=[^.]*?\S\s{3}[^.]*")
 _WIDE_GAP = 3  # spaces
 _LONGEST_ASIDE = 60  # atoms
 _DASHES = ("-", "–")
@@ -144,9 +143,8 @@ class _Grouper:
 
     def _item(self, form: Form, text: str, at: int, end: int, cues: frozenset[Cue] = frozenset()) -> Item:
         first = self.atoms[at]
-        command = (
-            _COMMAND.match(self.typed, first.start) if form is Form.WORDS else None
-        )  # that `layout` made a sign of
+        # A TeX command that `layout` made a sign of is longer than its atom.
+        command = _COMMAND.match(self.typed, first.start) if form is Form.WORDS else None
         stop = max(self.atoms[end - 1].end, command.end() if command else 0)
         return Item(form, text, first.start, stop, first.starts_line or at == 0, cues)
 
@@ -213,9 +211,8 @@ class _Grouper:
     def _ends_a_step(self, at: int) -> bool:
         """Whether a formula stands in the remark after a step of a chain, as in `= c  by lemma_1`."""
         start = self.atoms[at].start
-        line = self.text[max(self.text.rfind(mark, 0, start) for mark in ("\n", ROW)) + 1 : start][
-            -limits.LINE_CHARACTERS :
-        ]
+        line_start = max(self.text.rfind(mark, 0, start) for mark in ("\n", ROW)) + 1
+        line = self.text[max(line_start, start - limits.LINE_CHARACTERS) : start]
         is_named = _AFTER_BY.search(line) and _NAME_AT_END.match(self.text, start)
         return bool(is_named or _STEP.fullmatch(line))
 
@@ -274,13 +271,10 @@ class _Grouper:
                 return None
         inside = [*held, *atoms]
         is_statement = any(atom.kind in (Kind.RELATION, Kind.ARROW) or atom.text in _PREDICATES for atom in inside)
-        form = (
-            Form.CONTINUATION
-            if inside[0].kind is Kind.RELATION
-            else Form.STATEMENT
-            if is_statement
-            else Form.EXPRESSION
-        )
+        if inside[0].kind is Kind.RELATION:
+            form = Form.CONTINUATION
+        else:
+            form = Form.STATEMENT if is_statement else Form.EXPRESSION
         text = " ".join(self.text[part[0].start : part[-1].end] for part in (held, atoms) if part)
         item = self._item(form, text.translate(_SPACES), at, at + len(atoms))
         depths = accumulate((atom.kind is Kind.OPEN) - (atom.kind is Kind.CLOSE) for atom in inside)

@@ -49,7 +49,7 @@ class ExpressionParser(ABC):
 
     def __init__(self, text: str, letters: Letters, *, vectors: bool = False, decimal_comma: bool = False) -> None:
         tokens = tokenise_answer(text, letters, decimal_comma) if vectors else tokenise(text, letters)
-        self.letters = {**letters, **_own_indices(tokens, letters)}
+        self.letters = {**letters, **_new_indices(tokens, letters)}
         self.tokens = tokens if vectors else written_out(tokens, self.letters)
         self.vectors = vectors  # whether this is a typed answer, in which a vector may be written out
         self.barred: set[str] = set()  # what single bars have stood for: `det`, `norm` or both
@@ -116,7 +116,7 @@ class ExpressionParser(ABC):
         return term
 
     def _starts_number(self) -> bool:
-        """A fraction of two numbers counts, since `2\\frac{1}{2}` may be meant as a sum or as a product."""
+        """Whether a number is next. A fraction counts, since `2\\frac{1}{2}` may be meant as a sum or a product."""
         return self._sees("number") or self._sees("frac", "{", "number", "}", "{", "number", "}")
 
     def _starts_factor(self) -> bool:
@@ -321,7 +321,7 @@ class ExpressionParser(ABC):
         return subscript
 
 
-def _own_indices(tokens: list[Token], letters: Letters) -> Letters:
+def _new_indices(tokens: list[Token], letters: Letters) -> Letters:
     """The indices that a line brought in, which `tokenise` has let through."""
     new = [token.text for token in tokens if token.kind in ("name", "subscript") and token.text not in letters]
     return {name: index(name, next(term.runs_to for term in letters.values() if term.op == "index")) for name in new}

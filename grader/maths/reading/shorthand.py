@@ -36,7 +36,7 @@ def _signs(like: Token, *kinds: str) -> list[Token]:
 
 
 def _bars_as_commas(tokens: list[Token]) -> list[Token]:
-    """A bar that is alone in its brackets can't be a norm's, so it parts an inner product: `(u | v)`."""
+    """Read the bar of `(u | v)` as a comma. One that is alone in its brackets can't be a norm's."""
     bars: list[list[int]] = [[]]
     for at, token in enumerate(tokens):
         if token.kind == "|":
@@ -80,7 +80,7 @@ def _follows_opening_bar(tokens: list[Token], at: int) -> bool:
 
 
 def _with_both_signs(tokens: list[Token], at: int) -> list[Token]:
-    """`λ = ±1` gives either value, `λ ≠ ±1` neither, and with `±` on both sides a relation holds for each sign."""
+    """Write out `±`: `λ = ±1` gives either value, `λ ≠ ±1` neither, and `±` on both sides gives both relations."""
     start = next((left for left in range(at, 0, -1) if tokens[left - 1].kind in _CONNECTIVES), 0)
     end = next(right for right in range(at, len(tokens)) if tokens[right].kind in _CONNECTIVES)
     clause, sign = tokens[start:end], tokens[at]

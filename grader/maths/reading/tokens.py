@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from grader.maths import limits
 from grader.maths.errors import TooLarge, Unreadable
-from grader.maths.printing import GREEK, LETTER_OF
+from grader.maths.printing import GREEK, LETTER_OF, name_stem
 from grader.maths.reading.markup import Located, plain, spelled_out, without_markup
 from grader.maths.reading.sets import NAMED_SET
 from grader.maths.reading.spellings import respelled, with_accents_spelled
@@ -160,7 +160,7 @@ def _own_indices(line: str, letters: Letters) -> Letters:
 
 
 def _tokens(located: Located, letters: Letters, read: "NextTokens", decimal_comma: bool) -> list[Token]:
-    """Outside brackets, a comma between digits is always a decimal comma."""
+    """Split a line with `read`. Outside brackets, a comma between digits is always a decimal comma."""
     line, columns = located
     spellings = _spellings(tuple((name, term.kind or term.op) for name, term in letters.items()), "…" in line)
     tokens: list[Token] = []
@@ -241,7 +241,7 @@ def _next(line: str, at: int, letters: Letters, spellings: dict[str, Pieces], co
 
 
 def _bare_big_operator(sign: str, letters: Letters) -> Pieces:
-    """`∑` without an index is a sum, and so is `Σ` unless it is a letter. With no index at all, both are Σ."""
+    """Read `∑` or `Σ` without an index: as a sum, unless it is a letter or the theorem has no index."""
     has_index = any(term.op == "index" for term in letters.values())
     letter = "Σ" if sign in _SUMS else "Π"
     # The letter itself is read as any word is, so `Σ1` is one name.
@@ -275,7 +275,7 @@ def _spellings(declared: tuple[tuple[str, str], ...], with_places: bool) -> dict
         table["O"] = (("number", "0"),)  # in a product, unless it is a letter
         table[f"I_{side}"] = table[f"I_{{{side}}}"] = (("I", f"I_{side}"),)
     for name, declared_as in sorted(dict(declared).items(), key=lambda item: not item[0].endswith("_")):
-        stem = name.partition("_")[0].rstrip("0123456789")
+        stem = name_stem(name)
         subscripts = indices + places if name.endswith("_") else [name[len(stem) :].lstrip("_")]
         for subscript in subscripts:
             kind = "place" if subscript in places else "subscript"

@@ -169,7 +169,7 @@ class _Search:
                 self.due[when + bool(parent and _length(term) > _length(parent))].append(term)
 
     def _is_direct(self, multiple: Multiple, term: Monomial) -> bool:
-        """Only a substitution may lead through longer terms. Any other such detour is an idea, which must be shown."""
+        """Whether a multiple substitutes or has no longer term. Any other detour is an idea, which must be shown."""
         return multiple.substitutes or max(map(_length, multiple.poly), default=0) <= max(self.longest, _length(term))
 
     def _is_defined(self, multiple: Multiple) -> bool:
@@ -187,7 +187,7 @@ class _Search:
                     yield Inequality(zero, is_strict and within(signs, NONZERO), origin)
 
     def _may_multiply(self, known: Inequality, factor: Poly) -> bool:
-        """To multiply the opposite of the result is to divide the result, so that takes a factor that is not zero."""
+        """Whether an inequality may take a factor. The result's opposite takes only one that is not zero."""
         return bool(known.origin.facts) or within(self.signs.of(factor, 1), NONZERO)
 
     def _add_bounds(self, term: Monomial, now: int) -> None:

@@ -147,7 +147,7 @@ def _has_constant_side(equation: Term) -> bool:
 
 
 def _by_order(claim: Term, grounds: Grounds) -> Derivation | None:
-    """If the sides differed, the square of their difference would be above 0, and one would be the larger."""
+    """Derive an equation by order: were the sides unequal, their squared gap would be above 0, and one larger."""
     poly, found = difference_of_sides(claim), None
     is_in_view = len(poly) <= SQUARED_TERMS and grounds.speak_of(normal(squared_length(minus(*claim.args))))
     if is_in_view or len(poly) == 1:

@@ -45,7 +45,7 @@ def _is_built_in(claim: Term) -> bool:
 
 
 def _instances(fact: Fact, shown: tuple[Term, ...], known: Knowledge) -> list[Term]:
-    """Known facts that meet the conditions settle most variables, and cheaply, so they are asked first."""
+    """The instances of one fact. Known facts that meet its conditions settle most variables, so they come first."""
     matcher = Matcher(fact.variable_names, fact.claim)
     found: dict[Term, None] = {}
     ways: list[list[Values]] = [_meeting(fact, known), [{}]]

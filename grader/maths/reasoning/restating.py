@@ -155,7 +155,7 @@ def _piece(factor: Term, brackets: frozenset[str]) -> Term:
 
 
 def _untransposed(factor: Term) -> Term:
-    """`xᵀ Aᵀ x` is only `xᵀ A x` read backwards."""
+    """Write `xᵀ Aᵀ x` as `xᵀ A x`, which it only reads backwards."""
     for chain in inner_product_chains(factor) if factor.shape == SCALAR else ():
         if len(chain) == 3 and chain[0].op == chain[1].op == "transpose" and chain[0].operand == chain[2]:
             return chain_product((chain[0], chain[1].operand, chain[2]))

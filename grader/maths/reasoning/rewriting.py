@@ -99,7 +99,7 @@ def _results(
 
 
 def _shows_something(side: Term, other: Term, fact: Fact) -> bool:
-    """A bare number or I shows nothing, and a lone variable of a general fact would show everywhere."""
+    """Whether a side is worth looking for. A bare number, I or a general fact's lone variable shows everywhere."""
     lone_variable = unbracketed(side).op == "letter" and unbracketed(side).name in fact.variable_names
     product = as_product(side, EXPAND_POWERS)  # A^0 is I too
     return any(map(names, product.scalars + product.chain)) and not (lone_variable and names(other))

@@ -94,9 +94,9 @@ class Assumptions:
         return claim is not None and is_side and not self.scope.support(claim).follows
 
     def _end_case(self, kind: AssumptionKind, claim: Term) -> Term | None:
-        """A new case ends the last, which may be too plain for a formula: `if y = 0, both sides vanish`.
+        """End the case before a new one. It may be too plain for a formula: `if y = 0, both sides vanish`.
 
-        If it is the last one but not worded as the opposite of the others, returns that opposite.
+        If the new case is the last but not worded as the opposite of the others, returns that opposite.
         """
         cases = [
             scope
@@ -157,7 +157,7 @@ class Assumptions:
         return any(same(claim, part) for part in parts)
 
     def _with_earlier_half(self, entry: ScriptLine, claim: Term) -> Term:
-        """`Suppose P and Q` is one assumption."""
+        """Join the halves of `suppose P and Q` into one assumption."""
         earlier, scope = self.opened[-1] if self.opened else (None, None)
         is_half = earlier and scope is self.scope and earlier.sentence == entry.sentence and not self.scope.conclusions
         if (
@@ -181,7 +181,7 @@ class Assumptions:
         self.progress.chains.chain, self.was_refuted = Chain(claim), False
 
     def check_defined(self, claim: Term) -> None:
-        """If what a scope assumes or sets out to show may be undefined, nothing in it can count."""
+        """Make the scope doubtful if what it assumes or sets out to show may be undefined."""
         was_doubtful, self.scope.doubtful = self.scope.doubtful, True  # and stays so if the work runs out below
         if part := undefined(claim, self.scope.knowledge().assuming_refused_lines):
             self.progress.verdicts.mark(self.progress.line, "unjustified", undefined_message(part))

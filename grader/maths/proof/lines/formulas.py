@@ -37,7 +37,7 @@ class FormulaChecker:
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
         self.supposed: tuple[Scope, Chain] | None = None  # the latest chain whose start isn't known
-        self.is_adrift = False  # the chain's last line was not checked, so the next ones can't be held to it
+        self.is_unchecked = False  # the chain's last line was not checked, so the next ones can't be held to it
         self.conditioned: set[str] = set()  # new letters of which something was supposed
         self.waiting: list[ScriptLine] = []  # to be tried again after another line
 
@@ -45,8 +45,8 @@ class FormulaChecker:
         """Check a formula, or pass over it."""
         progress = self.progress
         if not entry.is_reason:
-            entry = replace(entry, force=Force.GUESS) if self.is_adrift and entry.continues else entry
-            self.is_adrift = False
+            entry = replace(entry, force=Force.GUESS) if self.is_unchecked and entry.continues else entry
+            self.is_unchecked = False
         entry = replace(entry, formula=progress.letters.spelled(entry.formula, progress.scope))
         if not entry.continues and self.define(entry):
             return
@@ -202,7 +202,7 @@ class FormulaChecker:
             limits.next_line()
 
     def _force(self, entry: ScriptLine) -> Force:
-        """Some statements are said in passing by everyone, and cost nothing unless they are used."""
+        """What a formula costs if it doesn't follow. Those that everyone says in passing cost nothing."""
         progress = self.progress
         goal = tidy(progress.theorem.goal)
         if entry.continues or (
@@ -254,7 +254,7 @@ class FormulaChecker:
         self.progress.pass_over("commentary" if entry.in_words and not is_read else self.progress.role)
         if not is_read or entry.link is Link.RELATION:
             self.progress.line.tex = ""
-        self.is_adrift |= not entry.is_reason
+        self.is_unchecked |= not entry.is_reason
 
     def _check_with_new_letters(self, entry: ScriptLine, new: list[str]) -> None:
         """Check a law that is quoted with letters of its own, at whichever types make it right."""

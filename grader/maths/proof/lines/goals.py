@@ -100,7 +100,7 @@ class Goals:
             self.progress.verdicts.mark(self.progress.line, "unjustified", message)
 
     def deny(self, entry: ScriptLine) -> None:
-        """What the words deny is not known. They may not end by denying the goal."""
+        """Pass over what the words deny, but refuse a proof that ends by denying its goal."""
         progress, goal = self.progress, tidy(self.progress.theorem.goal)
         unnamed = None if self.assumptions.opened else goal  # `so the claim is false`
         claim = progress.statement(entry.formula) if entry.formula else unnamed
@@ -110,7 +110,7 @@ class Goals:
             progress.verdicts.mark(progress.line, "unjustified", "These words deny what is to be shown.")
 
     def take_as_shown(self) -> None:
-        """`The claim follows` stands for the goal, and for what was last announced."""
+        """Take `the claim follows` for the goal, and for what was last announced."""
         progress = self.progress
         if not (progress.following and progress.following.continues):
             progress.end_chain()

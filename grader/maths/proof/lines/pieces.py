@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from grader.maths.proof.lines.progress import Outcome
+from grader.maths.proof.lines.progress import LineOutcome
 from grader.maths.prose.lines import Span
 from grader.record import ProofLine, ProofPiece
 
 
-def pieces_of(text: str, outcomes: Mapping[Span, Outcome], lines: list[ProofLine]) -> list[ProofPiece]:
+def pieces_of(text: str, outcomes: Mapping[Span, LineOutcome], lines: list[ProofLine]) -> list[ProofPiece]:
     """A whole text in order. Of stretches that overlap, the one that starts first, or is longer, is kept."""
     index_of = {id(line): at for at, line in enumerate(lines)}
     pieces, at = [], 0

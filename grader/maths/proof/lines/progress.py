@@ -21,7 +21,7 @@ from grader.maths.terms import Letters, Term
 from grader.record import ProofLine, Role
 
 
-class Outcome(NamedTuple):
+class LineOutcome(NamedTuple):
     """What a line was taken for. It has no verdict if it was not checked."""
 
     role: Role

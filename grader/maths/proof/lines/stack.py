@@ -57,14 +57,14 @@ class ScopeStack:
 
     def suppose(self, kind: AssumptionKind, claim: Term, line: ProofLine) -> None:
         """Open the scope of an assumption, which is not yet in force."""
-        aim = _aim(self.scope.goal, claim)
-        self.scopes.append(self.scope.inner(kind, line, aim.goal))
-        self.scope.assumption, self.scope.direction = claim, aim.direction
+        subgoal = _subgoal(self.scope.goal, claim)
+        self.scopes.append(self.scope.inner(kind, line, subgoal.goal))
+        self.scope.assumption, self.scope.direction = claim, subgoal.direction
 
     def close_before(self, kind: AssumptionKind, claim: Term) -> None:
         """End the assumptions that a new one can't be meant to add to."""
         for inner, outer in pairwise(self.outwards()):
-            other = _aim(outer.goal, claim).direction
+            other = _subgoal(outer.goal, claim).direction
             if (inner.direction and other and other != inner.direction) or kind == inner.kind == "case":
                 self.close_down_to(outer)
                 break
@@ -176,16 +176,17 @@ def _is_one_step(last: Term, root: Scope) -> bool:
         return False
 
 
-class _Aim(NamedTuple):
+class _Subgoal(NamedTuple):
     direction: Term | None  # the implication of the goal that an assumption sets out to prove, if any
     goal: Term | None  # what is then to be shown
 
 
-def _aim(goal: Term | None, assumption: Term) -> _Aim:
+def _subgoal(goal: Term | None, assumption: Term) -> _Subgoal:
+    """What is left to show of a goal, once something is assumed."""
     for direction in implications(goal) if goal else ():
         cause, effect = direction.args
         if written_key(assumption) == written_key(cause):
-            return _Aim(direction, effect)
+            return _Subgoal(direction, effect)
         if written_key(assumption) == written_key(negation(effect)):
-            return _Aim(direction, negation(cause))
-    return _Aim(None, goal)
+            return _Subgoal(direction, negation(cause))
+    return _Subgoal(None, goal)

@@ -97,7 +97,7 @@ class ChainChecker:
                     scope.unproved_starts.append((chain.opening, chain.first))
 
     def _read_at_best_size(self, entry: ScriptLine, line: ProofLine, scope: Scope) -> list[Move]:
-        """In `tr(I)`, the identity has whichever size makes the line's equations right."""
+        """Read a line. In `tr(I)`, the identity has whichever size makes the line's equations right."""
         names_a_side = "HS" in entry.formula  # LHS or RHS
         letters = scope.sides_of_goal() | scope.letters if names_a_side else scope.letters
         parser = Parser(entry.formula, letters)
@@ -139,7 +139,7 @@ class ChainChecker:
         return [Move(joint, tidy(term) if term.shape == TRUTH else term) for joint, term in moves]
 
     def _show_each_value(self, moves: list[Move], scope: Scope) -> None:
-        """`a = b = 0` may mean that each letter is 0 for a reason of its own."""
+        """Conclude `a = 0` and `b = 0` ahead of `a = b = 0`, where each follows for a reason of its own."""
         links = [move.term for move in moves]
         is_list = len(links) > 1 and all(link.op == "=" and link.left.op == "letter" for link in links)
         if is_list and moves[0].joint == "start" and {move.joint for move in moves[1:]} == {"extend"}:
@@ -171,7 +171,7 @@ class ChainChecker:
         return min(lines, default=max(self.doubts.values()))
 
     def _needs_first(self, step: Step, scope: Scope) -> Step | None:
-        """A step of a chain that isn't known may use all that the chain has supposed, and not only the last link."""
+        """The step with its chain's supposed first statement as a premise too, if it follows only so."""
         chain = self.chain
         if not chain or not chain.first or step.kind == "⇔" or step.premise == chain.first:
             return None

@@ -69,7 +69,7 @@ class Context(NamedTuple):
         return parts_of(step.whole(), self.known.names.union(self.fixed, *map(names, self.shown)))
 
     def leaps(self, part: Part, known: Knowledge) -> Leaps:
-        """The judge of leaps for one of them."""
+        """The test for leaps, for one part of a step."""
         return Leaps(self.task, self.shown, (*self.hypotheses, *part.assumed), known)
 
 
@@ -110,7 +110,7 @@ class PartSearch:
         return self.finding
 
     def _search(self) -> None:
-        """A derivation that is refused may have used a fact that it could do without, so drop each in turn."""
+        """Find a derivation. A refused one may have used a fact that it could do without, so drop each in turn."""
         premises = self.premises()
         waiting: list[frozenset[Fact]] = [frozenset()]
         for dropped in islice(waiting, _DERIVATIONS):

@@ -79,21 +79,21 @@ class _Gaps:
         return check_step(self.step._replace(claim=claim), self.scope).follows
 
     def _is_idle_split(self) -> bool:
-        """As `B = 0 or v = 0` after `B v = 0`, where it so happens that `v = 0` follows from other facts."""
+        """Whether it is like `B = 0 or v = 0` after `B v = 0`, where `v = 0` happens to follow from other facts."""
         if self._is_goal_part() or not self._combined:
             return False
         products = zero_product(statement("or", *map(as_relation, self.claim.args)))
         return not any(map(self._follows, products)) and any(map(self._follows, self.claim.args))
 
     def _follows_nonzero_factor(self) -> bool:
-        """As `B v ≠ 0` after `B ≠ 0`, which is no reason for it."""
+        """Whether it is like `B v ≠ 0` after `B ≠ 0`, which is no reason for it."""
         product = unbracketed(vanishing_term(self.claim))
         matrices = [factor for factor in product.args if product.op == "mul" and "1" not in factor.shape]
         own = (each for each in self._context.shown if each.op == "≠")
         return any(vanishing_term(each) in matrices for each in own)
 
     def _jumps_to_contradiction(self) -> bool:
-        """As `v = 0` straight after `suppose B v = 0`, where `v ≠ 0` is given."""
+        """Whether it is like `v = 0` straight after `suppose B v = 0`, where `v ≠ 0` is given."""
         scope = self.scope
         if self.claim.op != "=" or not scope.assumption or scope.conclusions:
             return False
@@ -109,7 +109,7 @@ class _Gaps:
         return [fact for fact in unnamed if not any(same(fact.claim, each) for each in stated)]
 
     def _rests_on_hidden_square(self) -> bool:
-        """As `vᵀ Xᵀ X v ≥ 0` does: it needs no other inequality, and the student has written no square for it."""
+        """Whether, like `vᵀ Xᵀ X v ≥ 0`, it needs no other inequality, and the student wrote no square for it."""
         claim, context = self.claim, self._context
         written = (claim, *([self.step.premise] if self.step.premise else []), *context.shown)
         if any(_is_square_of_compound(part) for each in written for part in subterms(each)):

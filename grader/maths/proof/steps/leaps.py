@@ -107,7 +107,7 @@ class Leaps:
         return len(found.facts) <= 1 and work.has_begun()
 
     def _may_go_by(self, goal: Term, claim: Term) -> bool:
-        """The goal but for algebra that the student has done is no leap, nor is work on another part of the goal."""
+        """Whether a claim may hold by way of the goal. Not if it is the goal up to algebra, or about another part."""
         is_all = len(self.works) == 1
         if claim.op not in RELATIONS or goal.op not in RELATIONS:
             return is_all

@@ -61,7 +61,7 @@ def _check_citable(step: Step, scope: Scope, reasons: Sequence[str]) -> None:
 
 
 def _could_hide_work(step: Step, premise: Term, context: Context) -> bool:
-    """One operation on a given as it stands can cross a sum unseen, or lead to the opposite of a denied goal."""
+    """Whether one operation could be a leap: it gives a contradiction, or crosses a sum in a given as it stands."""
     givens = map(written_key, context.task.givens)
     return step.claim == FALSE or (step.shows_a_sum() and written_key(unpadded(premise)) in givens)
 

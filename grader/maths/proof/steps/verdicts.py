@@ -56,7 +56,7 @@ class Verdicts:
         return False
 
     def _pointing_back(self, line: ProofLine) -> str:
-        """What a line that couldn't be read would have shown is unknown, so a later one may fail for want of it."""
+        """A sentence that names the latest unreadable line, if any, since this one may fail for want of it."""
         unread = [other for other in self.lines if other.verdict in ("unreadable", "ill-typed")]
         earlier = [other.number for other in unread if other.number <= line.number]
         return f" It may lack only line {earlier[-1]}, which couldn't be read." if earlier else ""

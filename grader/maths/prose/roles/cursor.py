@@ -1,7 +1,7 @@
 """A place in a sentence, and what the words before it have set up."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,6 +26,11 @@ class Joint(NamedTuple):
     item: Item
     force: Force
     is_adjacent: bool  # its left side is the statement just before it
+
+    @classmethod
+    def implicit_iff(cls, item: Item) -> "Joint":
+        """An `iff` that is not written, at the place of an item."""
+        return cls(replace(item, cues=frozenset([Cue.IFF])), Force.CLAIM, is_adjacent=False)
 
     @property
     def arrow(self) -> str:

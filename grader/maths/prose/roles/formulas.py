@@ -83,7 +83,7 @@ def read_continuation(cursor: Cursor, item: Item) -> None:
         return
     line = _claim(cursor, item, Force.GUESS if is_guess else Force.CLAIM)
     line.link = Link.RELATION
-    _labels(cursor, item)
+    _add_labels(cursor, item)
     if is_guess:
         subjects = [mention.text for mention in cursor.draft.mentions[:-3:-1] if len(mention.text) > 1]
         subjects += reversed(cursor.draft.left_sides[-2:]) if item.text.startswith("=") else ()
@@ -105,7 +105,7 @@ def read_statement(cursor: Cursor, item: Item) -> None:
         _new_statement(cursor, item, mood)
     cursor.mood, cursor.is_used = mood, True
     cursor.draft.left_sides += [item.left] if item.left else []
-    _labels(cursor, item)
+    _add_labels(cursor, item)
 
 
 def _claim(cursor: Cursor, item: Item, force: Force) -> ScriptLine:
@@ -134,12 +134,12 @@ def _list_equivalent(cursor: Cursor, item: Item) -> None:
         cursor.draft.equivalents = None
         return
     if cursor.draft.equivalents:
-        cursor.joint = Joint(replace(item, cues=frozenset([Cue.IFF])), Force.CLAIM, is_adjacent=False)
+        cursor.joint = Joint.implicit_iff(item)
     cursor.draft.equivalents += 1
 
 
-def _labels(cursor: Cursor, item: Item) -> None:
-    """What is stated under a brace, as in `\\underbrace{U^T U}_{=I}`, is a reason."""
+def _add_labels(cursor: Cursor, item: Item) -> None:
+    """Add what is stated under a brace, as in `\\underbrace{U^T U}_{=I}`, as a reason."""
     for label in stated_labels(item.text) if cursor.statement is cursor.claim else ():
         line = replace(cursor.draft.line("line", item), formula=label.text, span=NOWHERE, force=Force.REASON)
         line.is_reason, line.retry_after = True, cursor.claim

@@ -1,7 +1,6 @@
 """Read the words and the punctuation that say what the next statement is there for."""
 
 import re
-from dataclasses import replace
 from itertools import takewhile
 
 from grader.maths.prose.cues import PROPERTIES, Cue
@@ -16,11 +15,11 @@ _MOODS = (
 )
 _NAMED = re.compile(r"[ \t:]+([^\W\d]\w*)[ \t]*:(?!=)")
 _SHORT_VALUE = 24  # characters, as in `with v = v1, λ = λ1`
-_STICKY = (Cue.ASSUME, Cue.LET, Cue.IF, Cue.AIM, Cue.EXISTS, Cue.CASE)
+_OUTLAST_WITH = (Cue.ASSUME, Cue.LET, Cue.IF, Cue.AIM, Cue.EXISTS, Cue.CASE)  # moods that `with` doesn't end
 
 
 def read_line_break(cursor: Cursor, item: Item) -> None:
-    """A reason at the end of a line ends with it, unless its last word asks for more."""
+    """End a reason at the end of its line, unless its last word asks for more."""
     before = cursor.peek(-1)
     asks_for_more = before and (cursor.cue_at == cursor.at - 1 or before.means(Cue.AND, Cue.THAT, Cue.OF, Cue.FILLER))
     if (
@@ -106,9 +105,7 @@ def read_cue(cursor: Cursor, item: Item) -> None:
     following = cursor.near(1, Cue.FILLER)
     before, last = cursor.near(-1, Cue.FILLER, marks=True), cursor.draft.last
     if item.means(Cue.IF) and before and before.means(Cue.THAT_IS, Cue.OR) and last and "<=>" in last.formula:
-        cursor.joint = Joint(
-            replace(item, cues=frozenset([Cue.IFF])), Force.CLAIM, is_adjacent=False
-        )  # `that is, when`
+        cursor.joint = Joint.implicit_iff(item)  # `that is, when`
     elif item.means(Cue.CASE) and item.means(Cue.HOLDS) and not (following and following.form is Form.STATEMENT):
         pass  # `that is the case`
     elif item.means(Cue.ASSUME) and item.text.endswith(":") and _is_used_as_reason(cursor, item):
@@ -120,7 +117,9 @@ def read_cue(cursor: Cursor, item: Item) -> None:
     elif item.means(Cue.NOT) and cursor.awaits(Cue.ASSUME, Cue.IF):
         cursor.is_opposite = True
     elif item.means(Cue.BY, Cue.FOR, Cue.WITH):
-        if cursor.awaits(Cue.ASSUME, Cue.AIM, Cue.IF, Cue.CASE) or (item.means(Cue.WITH) and cursor.mood in _STICKY):
+        if cursor.awaits(Cue.ASSUME, Cue.AIM, Cue.IF, Cue.CASE) or (
+            item.means(Cue.WITH) and cursor.mood in _OUTLAST_WITH
+        ):
             return
         is_direct = following is not None and following.is_formula
         if item.means(Cue.BY) and not (item.means(Cue.FOR) and is_direct):

@@ -30,7 +30,7 @@ def _is_remark(item: Item) -> bool:
 
 
 def _without_margin(items: Sentence) -> Sentence:
-    """Where a line starts with a step, the words after that only name its rule."""
+    """A sentence without the words after a step that starts its line, which only name the step's rule."""
     if not items[0].starts_line:
         return items
     return list(takewhile(lambda item: item.in_words or item.form not in (Form.STATEMENT, Form.CONTINUATION), items))

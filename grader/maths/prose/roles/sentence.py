@@ -100,7 +100,7 @@ def _formula(cursor: Cursor, item: Item) -> None:
 
 
 def _note_conclusion(cursor: Cursor) -> None:
-    """Words after the last formula, such as `now take square roots`, may stand for the goal."""
+    """Add a `qed` for words after the last formula, such as `now take square roots`, that may stand for the goal."""
     ending = list(
         takewhile(lambda item: not item.relations and item.form is not Form.STATEMENT, reversed(cursor.items))
     )
