@@ -12,7 +12,7 @@ from grader.maths.reading.sets import NAMED_SET
 from grader.maths.reading.spellings import respelled, with_accents_spelled
 from grader.maths.reading.token import DEPTH_CHANGE, Token
 from grader.maths.reading.unknown import unknown_message
-from grader.maths.terms import Letters, index
+from grader.maths.terms import Letters, Term, index
 
 # The kind of each sign's token, and its other spellings.
 _SIGNS = {
@@ -51,6 +51,7 @@ _WORDS |= {"trace": "tr", "Tr": "tr", "abs": "norm", "iff": "â‡”", "implies": "â
 _WORDS |= {"is": "is", "false": "false", "contradiction": "false"}
 
 _MARKUP_ALLOWANCE = 4  # how many times as long as the limit a formula may be, before its fonts and labels go
+_RECENT = 16  # formulas whose tokens are kept: each is searched for new letters, and then tried in several readings
 _MARKED_UP = re.compile(r"(?<!\S)(?=\S*\\)\S{1,80}(?!\S)")
 _SPACE = re.compile(r"(?:\s|[$&]|\\[,;! \\]|\\$)+")
 _SIGN = re.compile(
@@ -124,11 +125,17 @@ def without_commands(words: str) -> str:
 
 def tokenise(text: str, letters: Letters) -> list[Token]:
     """Split a formula of a proof or a theorem."""
+    return list(_formula_tokens(text, tuple(letters.items())))  # a new list, since the parser changes it
+
+
+@lru_cache(maxsize=_RECENT)
+def _formula_tokens(text: str, declared: tuple[tuple[str, Term], ...]) -> tuple[Token, ...]:
+    letters = dict(declared)
     _require_short(text, limits.LINE_CHARACTERS * _MARKUP_ALLOWANCE)
     line = _plain_formula(text)
     _require_short(line.text, limits.LINE_CHARACTERS)
     indices = _own_indices(line.text, letters)
-    return _tokens(line, {**letters, **indices} if indices else letters, _next_in_proof, decimal_comma=False)
+    return tuple(_tokens(line, {**letters, **indices}, _next_in_proof, decimal_comma=False))
 
 
 def tokenise_answer(text: str, letters: Letters, decimal_comma: bool) -> list[Token]:
@@ -137,7 +144,7 @@ def tokenise_answer(text: str, letters: Letters, decimal_comma: bool) -> list[To
     return _tokens(without_markup(spelled_out(text)), letters, _next, decimal_comma)
 
 
-@lru_cache(maxsize=64)  # a formula is tried in several readings
+@lru_cache(maxsize=64)  # a formula is tried with several choices of letters
 def _plain_formula(text: str) -> Located:
     return without_markup(respelled(spelled_out(text)))
 
