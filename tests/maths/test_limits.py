@@ -1,7 +1,9 @@
 """No text hangs or crashes the checker, and what is past a limit is refused by name."""
 
 import contextlib
+from collections import defaultdict
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from latex2mathml.converter import convert
@@ -14,6 +16,7 @@ from grader.maths.answers import read_direction, read_number, read_polynomial, r
 from grader.maths.errors import Unreadable
 from grader.maths.proof.checker import check
 from grader.maths.proof.script import read_scripts
+from grader.maths.reasoning.facts import Fact
 from grader.record import Source
 
 SETTING = theorem(
@@ -207,3 +210,18 @@ def test_a_verdict_does_not_depend_on_what_was_checked_before():
     first = check_proofs(*SETTING, source)
     grade(SETTING, "assume u = 0\nA v = v\nB u = v")
     assert check_proofs(*SETTING, source) == first
+
+
+def test_the_work_counted_does_not_depend_on_how_facts_hash(monkeypatch):
+    setting = theorem("K: matrix; v: vector; λ: scalar", "λ = 0", skew="K^T = -K", eigen="K v = λ v", nonzero="v ≠ 0")
+    proof = "K^T v = λ v. Also K^T v = -K v = -λ v. Thus 2 λ v = 0, and since v ≠ 0, λ = 0."
+    grade(setting, proof)  # compiling the theorem is work too, but only once
+    left = set()
+    for seed in range(4):
+        budget, random = limits.Budget(), Random(seed)
+        hashes = defaultdict(lambda random=random: random.getrandbits(32))
+        monkeypatch.setattr(Fact, "__hash__", lambda fact, hashes=hashes: hashes[fact.name, fact.claim])
+        with patch.object(limits, "Budget", return_value=budget):
+            assert faults(grade(setting, proof))
+        left.add(budget.for_proof)
+    assert len(left) == 1 and left != {limits.PROOF_WORK}

@@ -123,12 +123,11 @@ class PartSearch:
                 self.finding = Finding(outcome, found.facts)
             if outcome is Outcome.FOLLOWS or (outcome is Outcome.LEAP and self._is_goal_itself()):
                 return
-            in_order = dict.fromkeys(fact for each in premises[::-1] for fact in each.origin.facts & found.facts)
-            waiting += [more for fact in in_order if (more := dropped | {fact}) not in waiting]
+            waiting += [more for fact in _facts_in_order(found, premises) if (more := dropped | {fact}) not in waiting]
 
     def _judge(self, found: Derivation, premises: Sequence[Premise]) -> Outcome:
         claim = self.part.claim
-        goes_on = not all(is_given(fact, self.context.task) for fact in found.facts)
+        goes_on = not all(is_given(fact, self.context.task) for fact in _facts_in_order(found, premises))
         if len(found.facts) + found.cancels > limits.FACTS + goes_on:
             return Outcome.TOO_MANY
         if self.leaps.is_leap(claim, found):
@@ -168,3 +167,8 @@ class PartSearch:
             for square in squares_in(claim) if self.part.claim.op in ORDER else ():
                 if square not in subterms(self.part.claim):
                     yield from facts_of("", statement("≥", square, number(0)), self.context.fixed)
+
+
+def _facts_in_order(found: Derivation, premises: Sequence[Premise]) -> list[Fact]:
+    """A derivation's facts, from the last premise back. In a set's order, the work done would vary from run to run."""
+    return list(dict.fromkeys(fact for each in premises[::-1] for fact in each.origin.facts & found.facts))
