@@ -19,7 +19,8 @@ from grader.record import ExerciseResult
 from grader.script_run import ScriptRun
 from grader.submissions.submission import Work
 from grader.workers import tasks
-from grader.workers.pool import Argument, Executor, Pool, Result, settle
+from grader.workers.executor import Argument, Executor, Result, settle
+from grader.workers.pool import Pool
 from grader.workers.processes import Processes
 from grader.workers.tasks import Graded, NamedFiles, Task
 from grader.workers.worker import JudgeSettings, Sandbox, WorkerDied

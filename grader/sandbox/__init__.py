@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from grader.sandbox.guest.stand_ins import SHOWING, get_ipython
     from grader.sandbox.host.classes import is_subclass
     from grader.sandbox.host.forkserver_client import ForkServerClient, NoSandbox
-    from grader.sandbox.host.handles import Absent, Handle, librarys_class
+    from grader.sandbox.host.globals import Absent
+    from grader.sandbox.host.handles import Handle, librarys_class
     from grader.sandbox.host.incidents import Incident, Stop, portable
     from grader.sandbox.host.kernel import Kernel
     from grader.sandbox.host.launch import prefetch, warm_up

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UserError
 from grader.workers import dask_worker, tasks
-from grader.workers.pool import CHUNK_ITEMS, Argument, Result, settle
+from grader.workers.executor import CHUNK_ITEMS, Argument, Result, already_closed, closed_early, settle
 from grader.workers.warming import Step
 from grader.workers.worker import JudgeSettings, WorkerDied
 
@@ -52,7 +52,7 @@ class Cluster:
         calls: list[tuple[Argument, Future[Result]]] = [(item, Future()) for item in items]
         with self._lock:
             if self._closed.is_set():
-                raise UserError("This grader has been closed.")
+                raise already_closed()
             if calls and self._client is None:
                 self._connect()
         size = min(CHUNK_ITEMS, 1 + len(calls) // (CHUNKS_PER_THREAD * self._threads))
@@ -68,7 +68,7 @@ class Cluster:
 
         def wait() -> None:
             try:
-                chunk = dask_worker.Chunk(step, list(items), dask_worker.Way.WARM)
+                chunk = dask_worker.DaskChunk(step, list(items), dask_worker.Mode.WARM)
                 sent = [self._submit(chunk, workers=[each], allow_other_workers=True) for each in workers]
                 errors = [next(filter(None, each), None) for each in zip(*map(self._result, sent), strict=True)]
             except Exception as error:
@@ -86,7 +86,7 @@ class Cluster:
         """Tell each Dask worker that this grader is alive, or it would end its judges in a quiet spell."""
         while not self._closed.wait(dask_worker.IDLE_SECONDS / 3):
             with contextlib.suppress(Exception):  # a lost scheduler is reported by the next task
-                self._client.run(dask_worker.stay, self._run, on_error="ignore")
+                self._client.run(dask_worker.keep_alive, self._run, on_error="ignore")
 
     def _submit_chunk(self, function: Callable[..., object], calls: list[tuple[Any, Future[Any]]], spare: bool) -> None:
         from distributed import KilledWorker
@@ -107,8 +107,8 @@ class Cluster:
             for (_, future), result in zip(calls, results, strict=True):
                 settle(future, result)
 
-        way = dask_worker.Way.SPARE if spare else dask_worker.Way.PLAIN
-        task = self._submit(dask_worker.Chunk(function, [item for item, _ in calls], way))
+        mode = dask_worker.Mode.SPARE if spare else dask_worker.Mode.PLAIN
+        task = self._submit(dask_worker.DaskChunk(function, [item for item, _ in calls], mode))
         self._tasks[task] = calls  # Dask forgets a task that nobody holds
         task.add_done_callback(finish)
 
@@ -117,12 +117,12 @@ class Cluster:
         self._closed.set()
         for task in list(self._tasks):
             for _, future in self._tasks.pop(task, ()):
-                settle(future, GraderFault("it was closed before this work was done."))
+                settle(future, closed_early())
         if self._client is None or not wait:
             return
         if self._client.status == "running":
             with contextlib.suppress(OSError):  # each worker also clears up by itself, once it has been idle a while
-                self._client.run(dask_worker.leave, self._run, on_error="ignore")
+                self._client.run(dask_worker.clear_up, self._run, on_error="ignore")
         self._client.close()
 
     def _connect(self) -> None:
@@ -143,17 +143,17 @@ class Cluster:
             raise UserError(f"Eigengrade is not installed on the Dask worker {lacking[0]}. Install it on every one.")
         # As a task's result, not as scattered data, so that the scheduler can make it again if its holders die.
         self._course = self._client.submit(
-            dask_worker.arrive, dask_worker.copy_course(self._run, self._settings), pure=False
+            dask_worker.store, dask_worker.copy_course(self._run, self._settings), pure=False
         )
         # Every judge probes its sandbox before it grades. This finds a bad worker before any work is sent to it.
-        chunk = dask_worker.Chunk(tasks.nothing, [None])
+        chunk = dask_worker.DaskChunk(tasks.nothing, [None])
         probes = [self._submit(chunk, workers=[each], allow_other_workers=True) for each in installed]
         for probe in probes:
             if isinstance(failure := self._result(probe)[0], Exception):
                 raise failure
         self._threads = max(1, sum(self._client.nthreads().values()))
 
-    def _submit(self, chunk: dask_worker.Chunk, **placing: object) -> Any:
+    def _submit(self, chunk: dask_worker.DaskChunk, **placing: object) -> Any:
         return self._client.submit(dask_worker.run, self._course, chunk, pure=False, **placing)
 
     def _result(self, future: Any) -> Any:

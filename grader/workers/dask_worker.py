@@ -32,7 +32,7 @@ class CourseCopy(Struct):
     versions: dict[str, str]
 
 
-class Way(Enum):
+class Mode(Enum):
     """How a pool is to make a chunk's calls. All but the first leave Dask's thread free for other tasks."""
 
     PLAIN = auto()
@@ -40,12 +40,12 @@ class Way(Enum):
     WARM = auto()
 
 
-class Chunk(Struct):
+class DaskChunk(Struct):
     """Some calls of one function. Dask would search a bare list for tasks of its own."""
 
     function: Callable[..., Any]
     items: list[Any]
-    way: Way = Way.PLAIN
+    mode: Mode = Mode.PLAIN
 
 
 _lock = threading.Lock()
@@ -58,24 +58,24 @@ def copy_course(run: str, settings: JudgeSettings) -> CourseCopy:
     return CourseCopy(run, settings, files, versions(settings.course.libraries))
 
 
-def arrive(copy: CourseCopy) -> CourseCopy:
+def store(copy: CourseCopy) -> CourseCopy:
     """A task that only puts the copy on the cluster."""
     return copy
 
 
-def run(copy: CourseCopy, chunk: Chunk) -> list[object]:
+def run(copy: CourseCopy, chunk: DaskChunk) -> list[object]:
     """The Dask task: each item's result or error."""
     from distributed import get_worker, secede
 
     worker = get_worker()
-    if chunk.way is not Way.PLAIN:
+    if chunk.mode is not Mode.PLAIN:
         secede()  # type: ignore[no-untyped-call]
     try:
         with _borrowed_pool(copy, Path(worker.local_directory), worker.state.nthreads) as pool:
-            if chunk.way is Way.WARM:
+            if chunk.mode is Mode.WARM:
                 futures = pool.warm(chunk.function, chunk.items)
             else:
-                futures = pool.submit(chunk.function, chunk.items, spare=chunk.way is Way.SPARE)
+                futures = pool.submit(chunk.function, chunk.items, spare=chunk.mode is Mode.SPARE)
             results = [future.exception() or future.result() for future in futures]
     except UserError as error:
         results = [error] * len(chunk.items)
@@ -83,13 +83,13 @@ def run(copy: CourseCopy, chunk: Chunk) -> list[object]:
     return [UserError(f"{where}: {each}") if isinstance(each, UserError) else each for each in results]
 
 
-def stay(run: str) -> None:
+def keep_alive(run: str) -> None:
     """Keep a run's judges for a while longer."""
     if here := _runs.get(run):
         here.put_off_closing()
 
 
-async def leave(run: str) -> None:
+async def clear_up(run: str) -> None:
     """Clear up after a run."""
     await asyncio.to_thread(_close_if_idle, run)
 

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
 from grader.machine import CAN_FORK, usable_cores
 from grader.workers.backlog import Backlog, Pending
+from grader.workers.executor import CHUNK_ITEMS, Argument, Result, already_closed, claim, closed_early, settle
 from grader.workers.link import Link
 from grader.workers.processes import Processes
 from grader.workers.warming import Step, WarmUp
@@ -23,43 +24,11 @@ from grader.workers.worker import SLOW_CALL_SECONDS, Chunk, JudgeSettings, Worke
 if TYPE_CHECKING:
     from grader.judge.engine import Judge
 
-Argument = TypeVar("Argument")
-Result = TypeVar("Result")
-
 ATTEMPTS = 4  # an item is given up after this many deaths
 CHUNK_SECONDS = 0.2  # long enough to hide the cost of a message, short enough to share the work evenly
-CHUNK_ITEMS = 16
 STALLED_SECONDS = 2 * SLOW_CALL_SECONDS  # of silence, after which a worker will not go on with its chunk
 CLOSING_SECONDS = 10
 SPARES_PER_JOB = 2
-
-
-class Executor(Protocol):
-    """Where the judges run: a `Pool` on this machine, or a `Cluster`. Any thread may use it."""
-
-    @property
-    def jobs(self) -> int:
-        """How many calls run at once, apart from those on spare workers."""
-
-    def submit(
-        self,
-        function: Callable[["Judge", Argument], Result],
-        items: Sequence[Argument],
-        *,
-        spare: bool = False,
-        exercises: Sequence[str] = (),
-    ) -> list[Future[Result]]:
-        """A future of `function(judge, item)` for each item; with `spare`, from further workers of low priority.
-
-        The function must be importable by name, and items and results must pickle. A future's exception is a
-        `UserError` or a `GraderFault`, such as `WorkerDied`. `exercises` may say which one each item is about.
-        """
-
-    def warm(self, step: Step, items: Sequence[Any]) -> list[Future[None]]:
-        """Have the workers, while they are idle, each call `step(judge, item)` until it is false, item by item."""
-
-    def close(self, *, wait: bool = True) -> None:
-        """Give up what is unfinished, and end the workers. Without `wait`, call it again later."""
 
 
 class Pool:
@@ -128,7 +97,7 @@ class Pool:
             raise UserError("A grader can't be used after a fork. Make one in each process.")
         with self._changed:
             if self._closed:
-                raise UserError("This grader has been closed.")
+                raise already_closed()
             yield
 
     def close(self, *, wait: bool = True) -> None:
@@ -138,7 +107,7 @@ class Pool:
         with self._changed:
             self._closed, in_use = True, self._busy > 0
             self._changed.notify_all()
-        self._fail_waiting(_closed_early())
+        self._fail_waiting(closed_early())
         if self._spares:
             self._spares.close(wait=False)
         self._processes.no_more_workers()
@@ -173,7 +142,7 @@ class Pool:
                 size = max(1, min(CHUNK_ITEMS, int(pace * CHUNK_SECONDS)))
             except WorkerDied as death:
                 link, size, chunk = None, 1, self._retry(chunk)
-                results = [_closed_early() if self._closed else death] * len(chunk)
+                results = [closed_early() if self._closed else death] * len(chunk)
             except Exception as error:
                 if not link and self._leave_to_others(chunk):
                     return
@@ -204,7 +173,7 @@ class Pool:
                 result, is_last = link.next_reply()
             with self._changed:
                 self._put_back_rest(chunk)
-                return [_closed_early() if place else result for place in range(len(chunk))]
+                return [closed_early() if place else result for place in range(len(chunk))]
         finally:
             with self._changed:
                 del self._under_way[link]
@@ -258,7 +227,7 @@ class Pool:
                 return link
             except (WorkerDied, EOFError, OSError) as error:
                 reason = error
-        raise _closed_early() if self._closed else GraderFault(f"no worker could start ({reason}).")
+        raise closed_early() if self._closed else GraderFault(f"no worker could start ({reason}).")
 
     def _take_chunk(self, size: int) -> list[Pending]:
         """Wait for work. Nothing means that the pool is closed."""
@@ -276,7 +245,7 @@ class Pool:
 
     def _next_calls(self, size: int) -> list[Pending]:
         calls = self._waiting.take(threading.current_thread(), min(size, 1 + len(self._waiting) // (2 * self._jobs)))
-        return [call for call in calls if _claim(call.future)]
+        return [call for call in calls if claim(call.future)]
 
     def _next_step(self) -> list[Pending]:
         """The next step that this thread's worker has to take to be warm, if there is one."""
@@ -310,21 +279,3 @@ class Pool:
                 warm_up.fail(error)
         for call in calls:
             settle(call.future, error)
-
-
-def settle(future: Future[Any], result: object) -> None:
-    """Give a future its result or its exception, unless it was cancelled."""
-    if _claim(future):
-        if isinstance(result, BaseException):
-            future.set_exception(result)
-        else:
-            future.set_result(result)
-
-
-def _claim(future: Future[Any]) -> bool:
-    """Put a future past cancelling, and say whether it is still wanted."""
-    return future.running() or future.set_running_or_notify_cancel()
-
-
-def _closed_early() -> GraderFault:
-    return GraderFault("it was closed before this work was done.")

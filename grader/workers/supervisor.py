@@ -21,10 +21,13 @@ def supervise(parent: int) -> NoReturn:
     orders.setblocking(True)
     _import_judge()
     supervisor, workers = os.getpid(), list[int]()
-    while (order := socket.recv_fds(orders, 1, 1))[1]:
-        with socket.socket(fileno=order[1][0]) as channel:
+    while True:
+        order, descriptors, _, _ = socket.recv_fds(orders, 1, 1)
+        if not descriptors:
+            break
+        with socket.socket(fileno=descriptors[0]) as channel:
             workers = [pid for pid in workers if os.waitpid(pid, os.WNOHANG) == (0, 0)]
-            if order[0] == SERVE:
+            if order == SERVE:
                 _serve_on(channel)
                 continue
             _share_start_up()

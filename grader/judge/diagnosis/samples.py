@@ -115,7 +115,7 @@ def _outcome(remote: Remote, sample: Sample) -> Outcome | None:
     outcome = Outcome()
     made = remote.trace.count
     try:
-        outcome.result = remote.global_named(sample.function)(*args, **kwargs)
+        outcome.result = remote.globals.value(sample.function)(*args, **kwargs)
     except Stop:
         return None
     except Exception as error:

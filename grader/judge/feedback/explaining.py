@@ -69,7 +69,7 @@ class Explainer:
         shown, binding = found.shown if found else None, self._binding(name, case, found)
         feedback = Feedback(evidence(case, shown), self._place(name, case, found, binding, hidden))
         if binding and case.status != "blocked":
-            loaded = self._remote.first_load
+            loaded = self._remote.globals.loaded
             failed = [(module, index) for module, index, _ in loaded.failures] if loaded else []
             feedback.remarks = tuple(overwritten(self._outline, binding, failed))
         if found and binding and found.blamed is not found.shown:

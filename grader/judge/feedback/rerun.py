@@ -90,7 +90,8 @@ class Journal:
 
     def _new_script(self) -> Script:
         script = Script(self._remote.libraries, self._folder, self._name_of)
-        functions = self._remote.first_load.functions if self._remote.first_load else []
+        loaded = self._remote.globals.loaded
+        functions = loaded.functions if loaded else []
         script.taken.update(each.rpartition(".")[2] for each in [*functions, *self._globals])
         script.taken.update(["result", *self._paths.values()])
         return script

@@ -30,14 +30,14 @@ class AbsentVariables:
         """End a test that was given one of them, as by `parametrize`."""
         for value in arguments if self.names else ():
             if type(value) is Absent and self._is_one(value):
-                self._remote.stop_missing(value.__name__)
+                self._remote.globals.stop_missing(value.__name__)
 
     def note_reading(self, errors: list[BaseException]) -> None:
         """If a test failed because it read one of them, make that its verdict."""
         for error in errors:
             if type(error) is NameError and error.name in self._withdrawn:
                 with suppress(Stop):
-                    self._remote.stop_missing(self._withdrawn[error.name])
+                    self._remote.globals.stop_missing(self._withdrawn[error.name])
 
     def _is_one(self, value: object) -> bool:
         return type(value) is Absent and value.__name__.rpartition(".")[2] in self.names

@@ -202,7 +202,7 @@ class Suite:
                 self._run_modules(request, cases, remote, students, watch)
             if cases.lost_points:  # asked before the student's files are removed, which may have filled the disk
                 machine_fault = shortage(request.job.memory_mb, disk_was_full=remote.disk_was_full)
-                cases.run.held = machine_fault or cases.run.held or remote.doubt()
+                cases.run.held = machine_fault or cases.run.held or remote.globals.doubt()
         run = cases.finish()
         run.notes += request.context.notes
         run.seconds = request.job.patience.spent
@@ -227,10 +227,7 @@ class Suite:
     def _stand_ins(self, job: Job, remote: Remote) -> list[ModuleType]:
         """What the checks import in place of the student's module, or of each module of a package."""
         prefixes = {name: f"{name}." for name in job.package.modules} if job.package else {self.exercise.id: ""}
-        return [
-            student_module(name, remote, lambda: remote.objects.profile, self._is_optional, prefix)
-            for name, prefix in prefixes.items()
-        ]
+        return [student_module(name, remote.globals, self._is_optional, prefix) for name, prefix in prefixes.items()]
 
     def _run_modules(
         self,

@@ -124,12 +124,14 @@ def _changed(nodes: Iterable[ast.AST]) -> set[str]:
     found = set()
     for node in nodes:
         match node:
-            case ((ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store())) as target) | ast.Expr(
-                ast.Call(ast.Attribute() as target)
-            ):
-                root: ast.expr = target
-                while isinstance(root, ast.Subscript | ast.Attribute):
-                    root = root.value
-                if isinstance(root, ast.Name):
-                    found.add(root.id)
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                root = node.value
+            case ast.Expr(ast.Call(ast.Attribute() as method)):
+                root = method.value
+            case _:
+                continue
+        while isinstance(root, ast.Subscript | ast.Attribute):
+            root = root.value
+        if isinstance(root, ast.Name):
+            found.add(root.id)
     return found

@@ -10,9 +10,8 @@ from types import MethodType
 from typing import Any
 
 from grader.sandbox.guest.copies import Copies
-from grader.sandbox.guest.describing import class_names
-from grader.sandbox.protocol.messages import clean
-from grader.sandbox.protocol.operations import ErrorParts, JudgeObject, is_exception
+from grader.sandbox.guest.describing import class_names, error_parts
+from grader.sandbox.protocol.operations import JudgeObject
 
 _DESCRIPTORS = {each.__name__: each for each in (property, classmethod, staticmethod)}
 _own = vars(JudgeObject)["__dict__"].__get__  # what a stand-in holds itself
@@ -99,16 +98,6 @@ def _stand_in_class(name: str, specials: tuple[str, ...], poses_as: type | None)
     if poses_as:
         methods["__class__"] = property(lambda _: poses_as)
     return type(name, (_Function if name == "function" else _Object,), methods)
-
-
-def error_parts(error: BaseException) -> ErrorParts:
-    """An exception of student code, for the judge to rebuild."""
-    kind = type(error) if is_exception(type(error)) else Exception
-    attributes = {name: value for name, value in vars(error).items() if not name.startswith("_")}
-    args = error.args[:10]
-    if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
-        args += (error.filename,)
-    return ErrorParts(kind, clean(error, 4000), args, attributes)
 
 
 class StandIns:

@@ -9,29 +9,29 @@ import site
 import sys
 import tempfile
 from collections.abc import Callable, Collection
-from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from grader.sandbox.guest import forbidden
 from grader.sandbox.guest.callbacks import StandIns
-from grader.sandbox.guest.describing import Exit, Output, Warnings, describe, is_own
+from grader.sandbox.guest.describing import Exit, Output, Warnings, describe
 from grader.sandbox.guest.forbidden import Guard
+from grader.sandbox.guest.globals import list_globals
 from grader.sandbox.guest.importing import StudentImporter, copy_builtins
 from grader.sandbox.guest.keeping import Kept, Staying
 from grader.sandbox.guest.kernel import Kernel
 from grader.sandbox.guest.logs import logged
-from grader.sandbox.guest.packages import PackageImporter, defining_names
+from grader.sandbox.guest.packages import PackageImporter
 from grader.sandbox.guest.patches import Surroundings
 from grader.sandbox.guest.script import run_script
 from grader.sandbox.guest.sleeping import Sleep, skip_pauses
 from grader.sandbox.protocol import libraries, mutations
 from grader.sandbox.protocol.channel import Inbox, Message, frame, write_all
 from grader.sandbox.protocol.links import Crossing, Links
-from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Loaded, Packed, Running, Sleeping, clean
+from grader.sandbox.protocol.messages import Changes, Do, Done, Flooding, Load, Packed, Running, Sleeping
 from grader.sandbox.protocol.nesting import more_stack
-from grader.sandbox.protocol.operations import ABOUT_COPIES, OPERATIONS, ErrorParts, is_exception
+from grader.sandbox.protocol.operations import ABOUT_COPIES, OPERATIONS, ErrorParts
 from grader.sandbox.protocol.requests import MAX_THREADS
 from grader.sandbox.protocol.seeding import fix_empty_arrays, fix_randomness, fix_unseeded_generators
 from grader.sandbox.protocol.wire import LIST, TOO_BIG, TOO_DEEP, TUPLE, Packer, Unpacker, Unsendable
@@ -99,7 +99,7 @@ class Child:
         """Load the code, then answer requests."""
         load = self._inbox.receive()
         assert isinstance(load, Load)
-        self._settle_in(load)
+        self._set_up(load)
         if load.script_seconds:
             run_script(load, self._send)
             return
@@ -153,7 +153,7 @@ class Child:
         with self._one_message:
             write_all(self._writing, frame(message))
 
-    def _settle_in(self, load: Load) -> None:
+    def _set_up(self, load: Load) -> None:
         """Do what is not charged to the student, and say so."""
         libraries.import_quietly(name for name in load.imports if name not in sys.modules)
         for name, content in load.files.items():
@@ -188,19 +188,7 @@ class Child:
         }
         _output.take()
         _errors.take()
-        names = {name: value for name, value in vars(self._module).items() if name[:2] != "__" and len(name) < 300}
-        modules = {name: value.__name__ for name, value in names.items() if isinstance(value, ModuleType)}
-        functions = [name for name, value in names.items() if callable(value) and not is_exception(value)]
-        # What the exercise asks for is a function, even if a decorator has made an object of it.
-        instances = [name for name in functions if name.rpartition(".")[2] not in load.functions]
-        instances = [name for name in instances if _is_instance(names[name], load)]
-        own = [name for name, value in names.items() if name not in modules and is_own(value, load.modules)]
-        first_modules = dict(list(modules.items())[:5000])
-        loaded = Loaded(functions[:5000], instances[:5000], own[:5000], first_modules, self._importer.failures)
-        loaded.defined_as = {} if load.main else defining_names(loaded.functions, names)
-        loaded.classes = [name for name in loaded.functions if self._kept.is_own_class(names[name])]
-        loaded.plain = [name for name in loaded.functions if type(names[name]) is FunctionType]
-        self._send(loaded)
+        self._send(list_globals(self._module, load, self._importer.failures, self._kept.is_own_class))
 
     def _do(self, request: Do) -> Done:
         self._links.scale = request.scale
@@ -299,11 +287,6 @@ def _pack_result(packer: Packer, result: Any, before: list[Any], kept: Kept, exp
             raise
         tree = packer.pack(Staying(result))  # a ring of lists, say, which a test can walk through a handle
     return packer.finish([TUPLE, [tree, [LIST, changed]]])
-
-
-def _is_instance(value: Any, load: Load) -> bool:
-    """Whether this is an object of one of the student's classes."""
-    return not isinstance(value, type) and clean(type(value).__module__, 400) in load.modules
 
 
 def _limit_memory(megabytes: int) -> None:

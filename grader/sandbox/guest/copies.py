@@ -60,7 +60,7 @@ class Copies:
 
 class _Digester(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        """Nothing loads this pickle, so a function can be put down as its id."""
+        """Put a function down as its id, which will do since nothing loads this pickle."""
         return (int, (id(value),)) if issubclass(type(value), FunctionType | JudgeObject) else NotImplemented
 
 

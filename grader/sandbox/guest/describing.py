@@ -5,11 +5,12 @@ import re
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from types import FrameType, FunctionType, MethodType
 from typing import Any
 
 from grader.sandbox.protocol.messages import MAX_PRINTED, Done, Frames, Raised, clean
+from grader.sandbox.protocol.operations import ErrorParts, is_exception
 
 _MAX_FRAMES = 20
 _MAX_WARNINGS = 20
@@ -28,6 +29,16 @@ def describe(error: BaseException, student_files: dict[str, str]) -> Raised:
     token = getattr(error, "_callback_token", 0)
     text = _QUOTED_FRAMES.sub("", clean(error, 40_000))[:4000]
     return Raised(class_names(type(error)), text, frames, _errno(error), token)
+
+
+def error_parts(error: BaseException) -> ErrorParts:
+    """An exception of student code, for the judge to rebuild."""
+    kind = type(error) if is_exception(type(error)) else Exception
+    attributes = {name: value for name, value in vars(error).items() if not name.startswith("_")}
+    args = error.args[:10]
+    if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
+        args += (error.filename,)
+    return ErrorParts(kind, clean(error, 4000), args, attributes)
 
 
 def student_frames(stack: Iterable[tuple[FrameType, int]], student_files: dict[str, str]) -> Frames:
@@ -80,7 +91,7 @@ class Exit:
 
 class _Text(io.TextIOWrapper):
     def detach(self) -> Any:
-        """Wrapping stdout anew, for another encoding, must not end the capture."""
+        """Give the buffer but keep it too, so that wrapping stdout for another encoding doesn't end the capture."""
         return self.buffer
 
 
@@ -106,7 +117,7 @@ class Output(io.RawIOBase):
         return 1
 
     def close(self) -> None:
-        """Closing stdout must not end the capture."""
+        """Do nothing, since closing stdout must not end the capture."""
 
     def write(self, data: Any) -> int:
         room = MAX_PRINTED - len(self._kept)
@@ -141,8 +152,3 @@ class Warnings:
     def _keep(self, message: Any, category: type, *_: Any, **__: Any) -> None:
         if len(self.seen) < _MAX_WARNINGS:
             self.seen.append((" ".join(class_names(category)[:6])[:500], clean(message, 400)))
-
-
-def is_own(value: Any, student_modules: Container[str]) -> bool:
-    """Whether a global is the student's own, and not something imported from a library."""
-    return not callable(value) or getattr(value, "__module__", None) in student_modules

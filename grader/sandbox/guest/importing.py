@@ -16,12 +16,12 @@ from grader.sandbox.guest.describing import describe
 from grader.sandbox.protocol.messages import OUT_OF_MEMORY, Load, Raised, code_filename
 
 _MAX_FAILURES = 20
-_STUDENTS_BUILTINS: dict[str, Any] = {}
+STUDENTS_BUILTINS: dict[str, Any] = {}
 
 
 def copy_builtins() -> None:
     """Make the built-ins for student code. The server does so, since a child would copy dozens of pages for it."""
-    _STUDENTS_BUILTINS.update(vars(builtins), display=stand_ins.display, get_ipython=stand_ins.get_ipython)
+    STUDENTS_BUILTINS.update(vars(builtins), display=stand_ins.display, get_ipython=stand_ins.get_ipython)
 
 
 class StudentImporter:
@@ -35,7 +35,7 @@ class StudentImporter:
         self._announce: Callable[[str, int], None] | None = announce
         self._packages = {name[:end] for name in load.modules for end, letter in enumerate(name) if letter == "."}
         self._allowed = {*load.libraries, *load.modules, *self._packages}
-        self._builtins = _STUDENTS_BUILTINS
+        self._builtins = STUDENTS_BUILTINS
         self._builtins["__import__"] = self._import
 
     def load_main(self) -> ModuleType:

@@ -10,8 +10,7 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.sandbox.guest.callbacks import error_parts
-from grader.sandbox.guest.describing import class_names
+from grader.sandbox.guest.describing import class_names, error_parts
 from grader.sandbox.guest.patches import StandingPatches
 from grader.sandbox.protocol.messages import THE_MODULE, Ref, clean
 from grader.sandbox.protocol.operations import ITSELF, ErrorParts, identity_of, is_exception, special_methods
@@ -88,9 +87,7 @@ class Kept:
         if isinstance(error.__cause__, Exception):
             parts.attributes["__cause__"] = error.__cause__
         if clean(type(error).__module__, 400) in self._own_modules:
-            parts.attributes[ITSELF] = Staying(
-                error.with_traceback(None)
-            )  # whose frames would keep all their variables
+            parts.attributes[ITSELF] = Staying(error.with_traceback(None))  # frames would keep all their variables
         return parts
 
     def subclass(self, first: type, name: str, bases: tuple[type, ...], space: dict[str, Any], **keywords: Any) -> int:

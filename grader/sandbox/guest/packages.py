@@ -101,13 +101,3 @@ def _all_globals(modules: list[str]) -> ModuleType:
             }
 
     return AllGlobals("")
-
-
-def defining_names(callables: list[str], names: dict[str, Any]) -> dict[str, str]:
-    """For each function and class, its name in the module that defines it; other modules may pass it on."""
-    found = {}
-    for name in callables:
-        with suppress(Exception):
-            if names[home := f"{names[name].__module__}.{names[name].__name__}"] is names[name]:
-                found[name] = home
-    return found

@@ -7,7 +7,7 @@ import pkgutil
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from grader.sandbox.guest.importing import _STUDENTS_BUILTINS
+from grader.sandbox.guest.importing import STUDENTS_BUILTINS
 from grader.sandbox.protocol.attributes import ABSENT, own_attribute, swap
 from grader.sandbox.protocol.messages import Changes
 
@@ -95,7 +95,7 @@ class Surroundings:
 
 def _swap(owner: Any, name: str, value: Any) -> Any:
     if owner is builtins and name != "__import__":  # the student's own keeps to the course's libraries
-        _STUDENTS_BUILTINS.pop(name, None)
+        STUDENTS_BUILTINS.pop(name, None)
         if value is not ABSENT:
-            _STUDENTS_BUILTINS[name] = value
+            STUDENTS_BUILTINS[name] = value
     return swap(owner, name, value)

@@ -111,7 +111,7 @@ class Callbacks:
     def _reply(
         self, operation: str, target: Exposed, args: tuple[Any, ...], kwargs: dict[str, Any], crossing: Crossing
     ) -> Done:
-        """Runs in the confined thread, since even describing a result may run the test's code."""
+        """Do the operation and pack its result. Call it in the confined thread: packing may run the test's code too."""
         done = Done(Packed())
         try:
             result = self._operate(operation, target, args, kwargs)
@@ -167,7 +167,7 @@ class Callbacks:
         return getattr(value, f"__{operation}__")(*args)
 
     def _require_safe_functions(self, method: Any, arguments: list[Any]) -> None:
-        """A library's object, such as a pool, could call a test's function in a thread that is not confined."""
+        """Refuse to pass a test's function to a library's object, which could call it in an unconfined thread."""
         if type(method) is not MethodType or not self._exposure.in_library(type(method.__self__).__module__):
             return
         for each in arguments:

@@ -99,7 +99,7 @@ class ClassHandle(type):
         return super().__instancecheck__(instance) or ClassHandle.__eq__(cls, type(instance)) is True
 
     def __eq__(cls, other: object) -> bool:
-        """A named tuple crosses as data, in a class that only has the name of the student's."""
+        """Equal itself, or the class in which its named tuples cross as data, which has only its name."""
         if type(other) is type and issubclass(other, tuple):
             return f"{other.__module__}.{other.__name__}" == cls._remote.class_name
         return True if cls is other else NotImplemented

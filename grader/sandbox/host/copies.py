@@ -156,6 +156,7 @@ class Copies:
 
 
 def _can_pass_on(value: Any) -> bool:
+    """Whether an object can be given the class that passes everything on to its copy."""
     kind: Any = type(value)
     return _is_plain(kind)
 

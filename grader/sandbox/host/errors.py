@@ -11,7 +11,7 @@ from grader.sandbox.protocol.messages import clean
 
 FRAMEWORKS = ("unittest", "doctest", "bdb", "_pytest", "pytest", "pluggy", "hypothesis", "grader")
 _NAME, _TEXT, OBJECT = "_remote_name", "_remote_text", "_remote_object"
-_OURS = ("incident", "in_subtest")
+OUR_ATTRIBUTES = ("incident", "in_subtest")  # that the judge sets on an exception
 
 
 class NoException(incidents.Stop):
@@ -87,7 +87,7 @@ def _blank(kind: type[BaseException], args: tuple[Any, ...], attributes: dict[st
         built_in.__init__(error, *args)  # type: ignore[misc]
     if built_in is not OSError and not issubclass(built_in, OSError):
         error.args = args
-    own = {name: value for name, value in attributes.items() if name not in _OURS and not hasattr(kind, name)}
+    own = {name: value for name, value in attributes.items() if name not in OUR_ATTRIBUTES and not hasattr(kind, name)}
     vars(error).update({name: value for name, value in own.items() if not name.startswith("_")})
     return error
 
@@ -114,7 +114,7 @@ def _text_of(error: Exception) -> str:
 
 def _attribute(error: Exception, name: str) -> Any:
     """The methods, properties and private attributes of the child's exception."""
-    if OBJECT in vars(error) and not name.startswith(("__", "_remote", *_OURS)):
+    if OBJECT in vars(error) and not name.startswith(("__", "_remote", *OUR_ATTRIBUTES)):
         with contextlib.suppress(TypeError):  # its process has ended
             return getattr(vars(error)[OBJECT], name)
     raise AttributeError(f"{type(error).__name__!r} object has no attribute {name!r}")

@@ -30,10 +30,10 @@ import numpy as np
 
 from grader.sandbox.host.classes import ClassHandle
 from grader.sandbox.host.copies import Copies
-from grader.sandbox.host.errors import FRAMEWORKS, students_name
+from grader.sandbox.host.errors import FRAMEWORKS, OUR_ATTRIBUTES, students_name
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import clean
-from grader.sandbox.protocol.operations import COMPARISONS, PROTOCOLS, SPECIALS, identity_of
+from grader.sandbox.protocol.operations import COMPARISONS, PROTOCOLS, SPECIALS, defined_specials, identity_of
 
 _INNER_WORKINGS = (FrameType, TracebackType, CodeType, CellType, ModuleType)
 _KINDS = (
@@ -158,13 +158,11 @@ class Exposure:
         if (key := identity_of(value)) not in self._numbers:
             self._numbers[key] = len(self._exposed)
             offered = {Access.NONE: (), Access.USE: PROTOCOLS, Access.PUBLIC: SPECIALS}[access]
-            defined = {name: each for base in reversed(type(value).__mro__[:-1]) for name, each in vars(base).items()}
-            specials = tuple(name for name in offered if defined.get(f"__{name}__") is not None)
-            self._exposed.append(Exposed(value, access, specials))
+            self._exposed.append(Exposed(value, access, tuple(defined_specials(type(value), offered))))
         return self._numbers[key]
 
     def _error(self, error: BaseException) -> tuple[Any, ...]:
-        ours = ("_", "incident", "in_subtest")
+        ours = ("_", *OUR_ATTRIBUTES)
         attributes = tuple((name, value) for name, value in vars(error).items() if not name.startswith(ours))
         args = error.args
         if isinstance(error, OSError) and error.filename is not None:

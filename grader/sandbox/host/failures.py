@@ -3,6 +3,8 @@
 from functools import cached_property
 from itertools import islice
 
+from msgspec.structs import replace
+
 from grader.record import Place
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.startup import Job
@@ -35,11 +37,21 @@ class Failures:
         where = f" at {places[-1]}" if places else ""
         return Incident("forbidden", f"{function} may not use {called}, but does{where}.", "", places)
 
+    def with_limit(self, incident: Incident) -> Incident:
+        """The same incident. If memory ran out, it also says how much there was."""
+        if incident.status != "memory":
+            return incident
+        return replace(incident, summary=f"{incident.summary} The limit is {self._job.memory_mb} MB.")
+
     def not_written(self, function: str, places: list[Place]) -> Incident:
         """The incident for a function that raised NotImplementedError, itself or in one that it called."""
         where = f" ({places[-1]})" if places else ""
         state = "uses code that is not written yet" if len(places) > 1 else "is not written yet"
         return Incident("missing", f"{function} {state}{where}.", "", places)
+
+    def as_in_the_stub(self, name: str) -> Incident:
+        """The incident for a global that the student has not touched."""
+        return Incident("missing", f"{name} is still as in the stub.")
 
     def syntax_error_in(self, name: str) -> Incident | None:
         """The incident, if a syntax error cost this name its definition."""

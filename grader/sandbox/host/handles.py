@@ -59,14 +59,7 @@ class Owner(Protocol):
     objects: Any  # its `Objects`
 
     def may(self, permission: str) -> bool: ...
-    def set_global(self, name: str, *value: Any) -> None: ...
     def operate(self, handle: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
-    def global_named(self, name: str) -> Any: ...
-    def global_names(self) -> list[str]: ...
-    def module_named(self, name: str) -> str: ...
-    def exported(self, prefix: str) -> list[str] | None: ...
-    def given_file(self, module: str) -> str: ...
-    def stop_missing(self, name: str) -> NoReturn: ...
 
 
 class Identity(Struct):
@@ -168,7 +161,10 @@ class Handle:
         return any(me in (name, name.rpartition(".")[2]) for name in getattr(instance, "_remote_classes", ()))
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: object) -> bool:
-        """The object learns of an error, and may swallow it, only if the reference's did; never of a failed assert."""
+        """End a `with` block.
+
+        The object learns of an error, and may swallow it, only if the reference's did; never of a failed assert.
+        """
         owner = self._remote.owner
         what = f"{kind.__name__ if kind else ''} in a block of {self._remote.root}"
         is_plain = isinstance(error, Exception) and not isinstance(error, AssertionError)
@@ -360,7 +356,7 @@ def _handle_class(name: str, methods: frozenset[str]) -> type[Handle]:
 
 
 def _bound(function: Any, instance: Any, _: type | None = None) -> Any:
-    """A student's function becomes a method in a test's class, as any function does."""
+    """Bind a student's function as a method of a test's class, as Python binds any function."""
     is_plain = function._remote.classes[:1] == ["builtins.function"]
     return MethodType(function, instance) if is_plain and instance is not None else function
 
@@ -409,26 +405,3 @@ class Items:
 
     def __next__(self) -> Any:
         return next(self._items)
-
-
-class Absent:
-    """Stands in for a name that the student lacks, so that only the tests that use it fail, and not the import."""
-
-    def __init__(self, owner: Owner, name: str) -> None:
-        self._owner = owner
-        self.__name__ = name
-
-    def _stop(self, *_: object, **__: object) -> NoReturn:
-        self._owner.stop_missing(self.__name__)
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith(("_", "pytestmark")):
-            raise AttributeError(name)
-        self._stop()
-
-    def __mro_entries__(self, _: object) -> tuple[type]:
-        return (type(self.__name__, (), {"__new__": self._stop}),)
-
-    __call__ = __bool__ = __eq__ = __ne__ = __array__ = __iter__ = __len__ = __getitem__ = __float__ = _stop
-    __lt__ = __gt__ = __le__ = __ge__ = __instancecheck__ = _stop
-    __hash__ = object.__hash__

@@ -7,42 +7,29 @@ from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any
 
-from grader.sandbox.host.handles import PYTEST_PROBES, Absent, Owner
-from grader.sandbox.host.profile import ReferenceProfile
+from grader.sandbox.host.globals import Absent, Globals, names_under
+from grader.sandbox.host.handles import PYTEST_PROBES
 
 _OWN_SPECIALS = ("__all__", "__author__", "__doc__", "__version__")  # globals like any other
 
 
-def student_module(
-    name: str,
-    owner: Owner,
-    profile: Callable[[], ReferenceProfile],
-    is_optional: Callable[[FrameType], bool],
-    prefix: str = "",
-) -> ModuleType:
+def student_module(name: str, among: Globals, is_optional: Callable[[FrameType], bool], prefix: str = "") -> ModuleType:
     """What `import <name>` gives a test. `is_optional` says whether the asking line can do without a name.
 
-    In a package, the owner knows this module's globals with a `prefix`, such as `shop.cart.`.
+    In a package, this module's globals have a `prefix`, such as `shop.cart.`.
     """
-
-    def own(names: list[str]) -> list[str]:
-        return [each.removeprefix(prefix) for each in names if each.rpartition(".")[0] == prefix.removesuffix(".")]
 
     def module_getattr(attribute: str) -> Any:
         if attribute == "__all__" and not _is_spelt_out(sys._getframe(1)):
-            # What `import *` gives is never the student's choice, or they could replace `np` or `len` in the test.
-            if (exported := owner.exported(prefix)) is not None:
-                return exported
-            known = profile()
-            return [each for each in own([*known.names, *known.modules]) if not each.startswith("_")]
+            return among.exported(prefix)
         if prefix and attribute == "__file__":
-            return owner.given_file(name)
+            return among.given_file(name)
         is_special = attribute.startswith("__") and attribute not in _OWN_SPECIALS
         if is_special or attribute.startswith(PYTEST_PROBES):
             raise AttributeError(attribute)
-        if module := owner.module_named(prefix + attribute):
+        if module := among.module_named(prefix + attribute):
             return importlib.import_module(module)
-        value = owner.global_named(prefix + attribute)
+        value = among.value(prefix + attribute)
         if type(value) is Absent and is_optional(sys._getframe(1)):
             raise AttributeError(attribute)
         return value
@@ -50,8 +37,8 @@ def student_module(
     module = _StudentModule(name)
     vars(module).update(
         __getattr__=module_getattr,
-        __dir__=lambda: own(owner.global_names()),
-        __set_global__=lambda attribute, *value: owner.set_global(prefix + attribute, *value),
+        __dir__=lambda: names_under(prefix, among.names()),
+        __set_global__=lambda attribute, *value: among.patch(prefix + attribute, *value),
     )
     return module
 

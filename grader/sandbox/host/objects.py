@@ -36,9 +36,9 @@ _decode_class = msgpack.Decoder(tuple[Ref, list[str], list[str], list[bytes]]).d
 
 class _Remote(Owner, Protocol):
     trace: Trace
+    globals: Any  # its `Globals`
 
     def stop(self, incident: Incident) -> Any: ...
-    def function_named(self, name: str) -> Any: ...
 
 
 class Objects:
@@ -55,7 +55,7 @@ class Objects:
         self.from_data: Callable[[list[str], Any], Any] = lambda _, data: data
         self.unpacking = False  # a reply is being unpacked, so any hashing is ours and not a check's
         self._modules = modules  # the student's
-        self._recording = profile is None
+        self.is_reference = profile is None
         self.profile = profile or ReferenceProfile(leaves_unwritten=True)
         self._remote = remote
         self._generation = 0
@@ -79,19 +79,19 @@ class Objects:
         self.defined_as = loaded.defined_as
         # pytest would collect a function with such a name as a check.
         self._plain = {name for name in loaded.plain if not name.rpartition(".")[2].startswith(("test", "figure_"))}
-        if self._recording:
+        if self.is_reference:
             self.profile.names, self.profile.modules = loaded.own, loaded.modules
             self.profile.instances = loaded.instances
 
     def may(self, permission: str) -> bool:
         """Whether the reference's run needed this permission too. In that run, record it."""
-        if self._recording:
+        if self.is_reference:
             self.profile.permissions[permission] = None
         return permission in self.profile.permissions
 
     def is_expected(self, name: str) -> bool:
         """Whether the reference has this global, so that a test module may import it."""
-        return not self._recording and (name in self.profile.names or global_origin(name) in self.profile.objects_at)
+        return not self.is_reference and (name in self.profile.names or global_origin(name) in self.profile.objects_at)
 
     def named(self, name: str) -> Handle:
         """The handle of a global, which the child looks up by name."""
@@ -121,7 +121,7 @@ class Objects:
         """
         if not (home := self.defined_as.get(name)):
             return name
-        if self._recording:
+        if self.is_reference:
             self.profile.aliases[name] = self._first_names.setdefault(home, name)
         usual = self.profile.aliases.get(name, name)
         return usual if self.defined_as.get(usual) == home else name
@@ -130,7 +130,7 @@ class Objects:
         """Whether a callable global may be taken for one: the reference may have a number there."""
         if name in self.profile.instances:
             return False
-        if self._recording:
+        if self.is_reference:
             self.profile.objects_at[global_origin(name)] = [ANYWHERE]
         return bool(self.profile.objects_at.get(global_origin(name), True))
 
@@ -188,13 +188,13 @@ class Objects:
 
     def _as_global(self, names: list[Any]) -> Any:
         """The handle by which a test knows a returned function, if the reference has a global of that name too."""
-        shared = (self._remote.function_named(name) for name in names[:5] if name in self.profile.names)
+        shared = (self._remote.globals.function(name) for name in names[:5] if name in self.profile.names)
         return next((each for each in shared if isinstance(each, Handle)), None)
 
     def result_origins(self, identity: Identity, operation: str, args: tuple[Any, ...]) -> list[Origin]:
         """The origins of the result of an operation, with the one that decides its trust first."""
         origins = result_origins(identity.origins, operation, args)
-        if len(origins) > 1 and identity.is_named and not self._recording:
+        if len(origins) > 1 and identity.is_named and not self.is_reference:
             # Returning one global in place of another must not lend it the other's trust.
             origins.sort(key=lambda origin: bool(self.profile.objects_at.get(origin, True)))
         return origins
@@ -207,7 +207,7 @@ class Objects:
                 return None
             self._errors_sent[id(behind)] = value
             value = behind
-        if not issubclass(type(value), _ANY_HANDLE):
+        if not is_handle(value):
             return None
         self.require_alive(value)
         return "yours", value._remote.ref
@@ -233,7 +233,7 @@ class Objects:
         """Whether to pass on an operation that could decide a test. In the reference's run, record it."""
         if operation in QUESTIONS and identity.is_named:
             return False  # a function or a class, which pytest itself looks at
-        if not self._recording:
+        if not self.is_reference:
             return self.profile.allows(identity.origins, operation) or self._is_past_a_trusted_equality()
         if operation in ("eq", "ne", "hash") and "enum.Enum" in identity.classes and "eq" not in identity.methods:
             return False  # a member equals only itself, as its handle does
@@ -289,9 +289,9 @@ class Objects:
 
     def mutates_input(self, origins: list[Origin], result: Any, *, changed: bool) -> bool:
         """Whether a call changed its arguments where the reference's did not. Doing so in place of a result is fair."""
-        if self._recording and changed:
+        if self.is_reference and changed:
             self.profile.in_place.update(dict.fromkeys(origins))
-        if self._recording and result is None:
+        if self.is_reference and result is None:
             self.profile.procedures.update(dict.fromkeys(origins))
         if not changed or any(origin in self.profile.in_place for origin in origins):
             return False
@@ -299,11 +299,11 @@ class Objects:
 
     def expects_data(self, origins: list[Origin]) -> bool:
         """Whether the reference gave nothing but plain data here."""
-        return not self._recording and not self.profile.object_positions(origins)
+        return not self.is_reference and not self.profile.object_positions(origins)
 
     def vet(self, value: Any, origins: list[Origin]) -> Any:
         """Turn handles into plain data wherever the reference had none. In its own run, record where it has them."""
-        if self._recording:
+        if self.is_reference:
             self._record_positions(value, origins)
             return value
         allowed = self.profile.object_positions(origins)
@@ -374,7 +374,7 @@ class Objects:
 
     def is_lost(self, value: Any) -> bool:
         """Whether this is an object that was lost with an earlier process."""
-        identity = value._remote if issubclass(type(value), _ANY_HANDLE) else None
+        identity = value._remote if is_handle(value) else None
         return identity is not None and not identity.make and self._is_stale(identity)
 
     def require_alive(self, handle: Any) -> None:
@@ -391,7 +391,7 @@ class Objects:
 
 
 def _checked(ref: Any) -> Ref:
-    """A number, or a path; a bare name would be taken for that of a global."""
+    """Return a child's reference if it is a number or a path. A bare name would be taken for that of a global."""
     if type(ref) is int or (type(ref) is str and ":" in ref[1:] and len(ref) <= 500):
         return ref
     raise ValueError("not a reference to an object")

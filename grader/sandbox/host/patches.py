@@ -7,6 +7,7 @@ from contextlib import suppress
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grader.sandbox.host.paths import folder_within
 from grader.sandbox.protocol.attributes import ABSENT, own_attribute, swap
 from grader.sandbox.protocol.messages import Changes
 
@@ -113,11 +114,3 @@ def path_of(owner: Any) -> str:
 def attributes_at(paths: Iterable[tuple[str, str]]) -> list[Attribute]:
     """The attributes that `Surroundings` once reported, with their libraries imported."""
     return [(pkgutil.resolve_name(path), name) for path, name in paths]
-
-
-def folder_within(scratch: str) -> str:
-    """The judge's working folder if it lies in the child's, or else ""."""
-    with suppress(OSError):
-        if (os.getcwd() + os.sep).startswith(os.path.realpath(scratch) + os.sep):
-            return os.getcwd()
-    return ""

@@ -6,11 +6,10 @@ The judge follows a returned path only to where the code could have gone itself.
 import errno
 import os
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-from grader.sandbox.host.patches import folder_within
 
 _Native: type[Path] = type(Path())
 
@@ -38,13 +37,26 @@ class GivenFiles:
         return value
 
 
+def lies_in(folder: str, real_path: str) -> bool:
+    """Whether a path without links is this folder, or inside it."""
+    return (real_path + os.sep).startswith(os.path.realpath(folder) + os.sep)
+
+
+def folder_within(scratch: str) -> str:
+    """The judge's working folder if it lies in the child's, or else ""."""
+    with suppress(OSError):
+        if lies_in(scratch, here := os.getcwd()):
+            return here
+    return ""
+
+
 @lru_cache(maxsize=16)
 def path_class(scratch: str) -> type[Path]:
     """The class of the paths that come from a child with this folder. The paths made from one have it too."""
 
     def within_scratch(self: Path) -> str:
         place = os.path.normpath(os.path.join(folder_within(scratch) or scratch, str(self)))
-        if not (os.path.realpath(place) + os.sep).startswith(os.path.realpath(scratch) + os.sep):
+        if not lies_in(scratch, os.path.realpath(place)):
             raise PermissionError(errno.EACCES, "A path from student code must lie in its folder", str(self))
         return place
 

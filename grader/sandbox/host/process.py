@@ -57,18 +57,13 @@ class Patience(Struct):
 class Process(ABC):
     """A child with which messages can be exchanged, within a time budget."""
 
-    def __init__(self, scratch: str = "") -> None:
+    def __init__(self, scratch: str) -> None:
         self.on_flood: Callable[[], None] = lambda: None
         self.confine_thread: Callable[[], None] = lambda: None  # gives the calling thread this child's rights
         self.patience = Patience()
         self.waiting = Waiting()
-        self._scratch = scratch
+        self.scratch = scratch  # the folder in which the child may write
         self._inbox = Inbox(self._read)
-
-    @property
-    def scratch(self) -> str:
-        """The folder in which the child may write."""
-        return self._scratch
 
     def send(self, message: Message) -> None:
         """Send a message. Raises EOFError if the child has ended."""

@@ -17,12 +17,13 @@ from grader.sandbox.host.confined import ConfinedThread, current_thread
 from grader.sandbox.host.copies import Copies
 from grader.sandbox.host.errors import NoException
 from grader.sandbox.host.failures import Failures
-from grader.sandbox.host.handles import Absent, Identity
+from grader.sandbox.host.globals import Globals
+from grader.sandbox.host.handles import Identity
 from grader.sandbox.host.incidents import Incident, Stop
 from grader.sandbox.host.marshalling import Marshaller, Reply
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Attribute, StandingPatches, Surroundings
-from grader.sandbox.host.paths import GivenFiles
+from grader.sandbox.host.paths import GivenFiles, lies_in
 from grader.sandbox.host.process import Process, SandboxDied
 from grader.sandbox.host.profile import Origin, ReferenceProfile, display_name
 from grader.sandbox.host.startup import Children, Job, Starter, incident_of
@@ -30,7 +31,7 @@ from grader.sandbox.host.trace import Call, Trace
 from grader.sandbox.host.waiting import SLEEP_FACTOR, TimeLimitExceeded, Waiting
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.links import THOROUGH, Crossing
-from grader.sandbox.protocol.messages import Changes, Do, Done, Loaded, Packed, Raised, code_filename
+from grader.sandbox.protocol.messages import Changes, Do, Done, Packed, Raised, code_filename
 from grader.sandbox.protocol.operations import ABOUT_COPIES, NO_TESTS, RESTRICTED
 
 T = TypeVar("T")
@@ -76,17 +77,12 @@ class Remote:
         self.disk_was_full = False
         self.has_given_bytes = False
         self.writable: set[str] = set()  # its children's folders, and copies that were made of files in them
-        self.first_load: Loaded | None = None
         self._job = job
-        self._is_reference = profile is None
-        self._waiting = Waiting() if self._is_reference or self.may(_WAIT) else Waiting(job.seconds)
+        self._waiting = Waiting() if profile is None or self.may(_WAIT) else Waiting(job.seconds)
         self._starter = Starter(children, job, lambda: setattr(self.trace, "flooded", True), self._waiting)
-        self._unwritten = unwritten
+        self.globals: Globals = Globals(self, job, self._starter, unwritten, no_code)
         self._no_code = no_code
         self._process: Process | None = None
-        self._functions: set[str] = set()
-        self._classes: dict[str, Any] = {}  # those of them that are classes; the handle, once it is asked for
-        self._asked: set[str] = set()  # the globals that the checks looked for
         self._timed_out: set[str] = set()  # the globals that ran out of time, if the job gives up on those
         self.copies = Copies(self)
         self._marshaller = Marshaller(self.objects, job.libraries, GivenFiles(job.folders, job.files), self.copies)
@@ -123,23 +119,18 @@ class Remote:
 
     def notes(self, *, private_data: bool) -> list[str]:
         """What the student should know about their top-level code. `private_data` leaves out exceptions' texts."""
-        return self._starter.notes(self.first_load, private_data=private_data)
-
-    def doubt(self) -> str:
-        """Why a failed check may be our doing: it needs something from top-level code that was left out."""
-        return self._starter.doubt(self._asked)
+        return self._starter.notes(self.globals.loaded, private_data=private_data)
 
     def scratch(self) -> str:
         """The folder in which the code may write."""
-        process = self._running()
-        return self._guarded(lambda: process.scratch)
+        return self._running().scratch
 
     def can_write(self, path: Any) -> bool:
         """Whether this is the path of something whose content the code decides."""
         if not isinstance(path, str | bytes | os.PathLike):
             return False
-        place = os.path.realpath(os.fsdecode(path)) + os.sep
-        return any(place.startswith(os.path.realpath(each) + os.sep) for each in self.writable)
+        place = os.path.realpath(os.fsdecode(path))
+        return any(lies_in(each, place) for each in self.writable)
 
     def close(self) -> None:
         """End the child. The student's objects then answer nothing, since looking at a result must not run code."""
@@ -172,81 +163,12 @@ class Remote:
         self.trace.stop = self.trace.stop or incident
         raise Stop(incident)
 
-    def stop_missing(self, name: str) -> NoReturn:
-        """End the test because the student's code lacks this name."""
-        self.stop(self._absence(name))
-
     def load(self) -> None:
         """Run the student's top-level code now. If it can't be loaded, each check that needs it will say so."""
         with contextlib.suppress(Stop):
             self._running()
         if self.trace.lost:
             raise self.trace.lost
-
-    def global_named(self, name: str) -> Any:
-        """The value of one of the student's globals. Raises AttributeError if there is none."""
-        self._asked.add(name)
-        is_patched = self.patches.covers(self.objects.module, name)
-        if not is_patched and (function := self.function_named(name)) is not None:
-            return function
-        if name in self._unwritten and name not in self._functions and not is_patched:  # a variable
-            return Absent(self, name) if self.importing else self.stop_missing(name)
-        if self.first_load:
-            with contextlib.suppress(AttributeError):
-                return self.operate(self.objects.named(name), "value")
-        if self.importing and self.objects.is_expected(name):
-            return Absent(self, name)
-        self.trace.absent = self._absence(name)
-        raise AttributeError(self.trace.absent.summary)
-
-    def function_named(self, name: str) -> Any:
-        """The handle of one of the student's functions or classes, or None."""
-        if name not in self._functions or not self.objects.is_function(name):
-            return None
-        name = self.objects.usual_name(name)
-        if name in self._classes and self._classes[name] is None:
-            self._classes[name] = self.operate(self.objects.named(name), "original")
-            self.objects.name_class(self._classes[name], name)
-        return self._classes[name] if name in self._classes else self.objects.named(name)
-
-    def set_global(self, name: str, *value: Any) -> None:
-        """Set one of the student's globals, or without a value delete it."""
-        if self.trace.absent and self.trace.absent == self._absence(name):
-            self.trace.absent = None  # a patch only looked whether it was there
-        (self.patches.set if value else self.patches.delete)(self.objects.module, name, *value)
-
-    def module_named(self, name: str) -> str:
-        """The module that the judge imports for itself when a test asks for this global; or "".
-
-        That is a library which the reference has under the name, or the stand-in for one of the package's modules.
-        """
-        if self.patches.covers(self.objects.module, name):
-            return self.patches.module_at(self.objects.module, name)
-        expected = self.objects.profile.modules.get(name, "")
-        if not self._job.package or (expected and expected not in self._job.package.modules):
-            return expected
-        if module := self.first_load.modules.get(name) if self.first_load else "":
-            return module if module in self._job.package.modules else ""
-        is_lacking = name not in self._job.programs and name not in self._functions
-        return name if is_lacking and expected == name else ""  # so only the checks that use that file fail
-
-    def exported(self, prefix: str) -> list[str] | None:
-        """The reference's `__all__` of the module whose globals have this prefix, if it has one."""
-        if self._is_reference and self.first_load:
-            with contextlib.suppress(AttributeError):
-                self.objects.profile.exports[prefix] = [*self.operate(self.objects.named(f"{prefix}__all__"), "value")]
-        return self.objects.profile.exports.get(prefix)
-
-    def given_file(self, module: str) -> str:
-        """Where the course has the stub of one of a package's modules. The package's data lies beside it."""
-        assert self._job.package
-        path = os.path.join(self._job.package.root, *module.split("."))
-        return os.path.join(path, "__init__.py") if os.path.isdir(path) else f"{path}.py"
-
-    def global_names(self) -> list[str]:
-        """The names that the student's module defines."""
-        loaded = self.first_load
-        return list({*loaded.functions, *loaded.own, *loaded.modules}) if loaded else []
 
     def operate(self, handle: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something to a student's object, and return the result or raise its exception."""
@@ -343,8 +265,8 @@ class Remote:
         identity = handle._remote
         if identity.root and operation != "original":
             self.trace.used.add(identity.root)
-        if operation == "call" and self._is_unwritten(identity):
-            self.stop(Incident("missing", f"{identity.root} is still as in the stub."))
+        if operation == "call" and self.globals.is_unwritten(identity):
+            self.stop(self._failures.as_in_the_stub(identity.root))
         if identity.root in self._timed_out:
             self.stop(Incident("timeout", f"{identity.root} was not tried again, since it ran out of time before."))
         if operation == "getattr" and args == ("__code__",):
@@ -374,9 +296,6 @@ class Remote:
             self._raise(reply.done.raised, reply, identity.root, operation)
         call.result, call.returned = self.objects.vet(reply.result, origins), True
         return call.result
-
-    def _is_unwritten(self, identity: Identity) -> bool:
-        return identity.is_named and (identity.class_name in self._unwritten or identity.root in self._unwritten)
 
     def _request(self, target: Identity, operation: str) -> Do:
         """A request without its arguments."""
@@ -414,11 +333,7 @@ class Remote:
             self.writable.add(self._process.scratch)
             self.objects.new_generation()
             self.callbacks.links.clear()
-            if self.first_load is None:
-                self.first_load = loaded
-                self._functions = set(loaded.functions)
-                self._classes = dict.fromkeys(loaded.classes)
-                self.objects.learn_names(loaded)
+            self.globals.learn(loaded)
             self.disk_was_full |= any(raised.errno in _NO_ROOM for _, _, raised in loaded.failures)
             self._guarded(self._renew_budget)
             self.patches.replay(self.objects.is_lost)
@@ -497,34 +412,19 @@ class Remote:
             self.stop(incident)
         incident = incidents.from_exception(raised, places)
         if "builtins.SystemExit" in raised.bases and self.may(f"exit from {root}"):
-            raise _with_incident(
-                SystemExit(*self._guarded(lambda: self.objects.error_from(reply.result)).args), incident
-            )
+            args = self._guarded(lambda: self.objects.error_from(reply.result)).args
+            raise _with_incident(SystemExit(*args), incident)
         if incident.exception == "StopIteration" and operation != "next" and not self.may(f"stop iterating in {root}"):
             self.stop(incident)  # it would end the test's own `all(map(f, cases))` as if all had passed
         if incident.status == "memory":
             self._end_child()  # what it still holds would fail the next check too
-            incident.summary += f" The limit is {self._job.memory_mb} MB."
+            self.stop(self._failures.with_limit(incident))
         if incident.exception == "NotImplementedError" and not self.objects.profile.leaves_unwritten:
             self.stop(self._failures.not_written(root, places))
-        if incident.status == "memory":
-            self.stop(incident)
         error = self._guarded(lambda: self._marshaller.exception(raised, reply.result))
         if not incident.exception and not isinstance(error, NoException):
             self.stop(incident)
         raise _with_incident(error, incident)
-
-    def _absence(self, name: str) -> Incident:
-        self.trace.lacking = name
-        if self._no_code:
-            return Incident("missing", self._no_code)
-        return (
-            self._failures.syntax_error_in(name)
-            or self._starter.fatal
-            or (name in self._unwritten and Incident("missing", f"{name} is still as in the stub."))
-            or self._starter.failure_to_set(name, self.first_load)
-            or self._failures.not_defined(name)
-        )
 
 
 def _offer_sources(job: Job) -> None:

@@ -7,7 +7,7 @@ from grader.sandbox.host import incidents, png
 from grader.sandbox.host.failures import Failures
 from grader.sandbox.host.incidents import Incident
 from grader.sandbox.host.process import Process
-from grader.sandbox.host.startup import Children, Job, begin, incident_of, load_request
+from grader.sandbox.host.startup import TOP_LEVEL_FACTOR, Children, Job, begin, incident_of, load_request
 from grader.sandbox.host.waiting import TimeLimitExceeded
 from grader.sandbox.protocol.channel import Junk
 from grader.sandbox.protocol.messages import (
@@ -23,8 +23,6 @@ from grader.sandbox.protocol.messages import (
 )
 from grader.script_run import ScriptRun
 from grader.text import shorten
-
-_TIME_FACTOR = 4  # as for all of a file's top-level code when it is graded
 
 
 def run_script(children: Children, job: Job) -> ScriptRun:
@@ -42,14 +40,15 @@ def run_script(children: Children, job: Job) -> ScriptRun:
         process.release()
     run = ScriptRun(shown.text(), shown.plots)
     if incident:
-        run.error = incident.summary + (f" The limit is {job.memory_mb} MB." if incident.status == "memory" else "")
-        run.traceback = Failures(job).places(frames, has_secrets=False)
+        failures = Failures(job)
+        run.error = failures.with_limit(incident).summary
+        run.traceback = failures.places(frames, has_secrets=False)
     return run
 
 
 def _request(job: Job) -> Load:
     load = load_request(job)
-    load.script_seconds = _TIME_FACTOR * job.seconds
+    load.script_seconds = TOP_LEVEL_FACTOR * job.seconds
     for name, program in job.programs.items():
         if program.faults or program.surplus:  # nothing is left out here, so the child compiles the file as it is
             flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if program.source.is_notebook else 0

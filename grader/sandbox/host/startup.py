@@ -22,6 +22,7 @@ from grader.text import shorten
 Children = Callable[[frozenset[str]], Process]  # gives a new one, which holds those libraries
 
 JUNK = Incident("error", "Your code wrote junk to the grader's channel.")
+TOP_LEVEL_FACTOR = 4  # all the top-level code may take this many times the limit
 _IMPORT_SECONDS = 120  # for allowed libraries; not the student's time
 # After so many statements were given up, of those that have not finished yet:
 _ONLY_NEEDED = 3  # only definitions, and what they need, are run
@@ -226,6 +227,8 @@ class Starter:
         self._waiting.begin_case()
         running: Key | None = None
         is_cut = len(self._given_up) >= _ONLY_NEEDED
+        # What has finished before may take nearly all the time again, and the rest needs some too.
+        factor = TOP_LEVEL_FACTOR + 1 if is_cut else TOP_LEVEL_FACTOR
         try:
             while not isinstance(message := process.receive(), Loaded):
                 if not isinstance(message, Running) or not self._place(message.module, message.index):
@@ -234,8 +237,7 @@ class Starter:
                 running = message.module, message.index
                 if not is_cut:
                     self._reached[message.module] = max(message.index, self._reached.get(message.module, 0))
-                # What has finished before may take nearly four of these, and the rest needs time too.
-                process.allow(self._job.seconds, total=(5 if is_cut else 4) * self._job.seconds)
+                process.allow(self._job.seconds, total=factor * self._job.seconds)
                 self._waiting.begin_call()
         except (EOFError, Junk, TimeLimitExceeded) as error:
             incident = incident_of(error, process)

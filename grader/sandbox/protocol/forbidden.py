@@ -28,4 +28,5 @@ GROUPS["svd_unless_symmetric"] = [name + UNLESS_SYMMETRIC for name in GROUPS["sv
 
 
 def expand_forbidden(names: Iterable[str]) -> list[str]:
+    """These names, with each group replaced by its members."""
     return [each for name in names for each in GROUPS.get(name, [name])]

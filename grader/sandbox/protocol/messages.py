@@ -6,9 +6,10 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Raw, Struct
 
+MAX_NAMES = 5000  # in one list
 Short = Annotated[str, Meta(max_length=500)]
 Long = Annotated[str, Meta(max_length=70_000)]
-Names = Annotated[list[Short], Meta(max_length=5000)]
+Names = Annotated[list[Short], Meta(max_length=MAX_NAMES)]
 Frames = Annotated[list[tuple[Short, int, Short]], Meta(max_length=50)]  # module, line, function; outermost first
 # An object that stayed behind, by number; a global of the student's module, by name; or any other, as `module:name`.
 Ref = int | Short
@@ -85,9 +86,7 @@ class Done(Struct, array_like=True, tag=1):
     warnings: Annotated[list[tuple[Short, Short]], Meta(max_length=50)] = []
     exit: tuple[Short, int] | None = None  # the module and line at which the function returned, if that was asked
     argument: int | None = None  # which of the arguments the result is, counting keywords last
-    held: Annotated[
-        list[int], Meta(max_length=10_000)
-    ] = []  # the containers of request and answer that this side keeps
+    held: Annotated[list[int], Meta(max_length=10_000)] = []  # the containers of both messages that this side keeps
     records: Annotated[list[tuple[Short, int, Long]], Meta(max_length=MAX_RECORDS)] = []  # logger, level and message
     fates: dict[int, Fate] | None = None  # of the copies that have come since the last answer
     dropped_specials: bool = False  # as for a `Packer`
@@ -109,7 +108,7 @@ class Load(Struct, array_like=True, tag=2):
     script_seconds: float = 0  # if given, the main module is run as a script with that much time, and takes no calls
     packages: list[str] = []  # of a package: the modules that are folders
     by_cell: bool = False  # the main module is a notebook, whose cells run only when the judge asks
-    wanted: list[str] = []  # and what the checks import from it, each as `module.name`
+    wanted: list[str] = []  # of a package: what the checks import from it, each as `module.name`
     real_sleep: float = math.inf  # the seconds after which `time.sleep` returns at once
 
 
@@ -126,9 +125,11 @@ class Loaded(Struct, array_like=True, tag=4):
     functions: Names  # callable globals, other than exceptions
     instances: Names  # those of them that are objects of the student's classes
     own: Names  # the public globals that aren't a library's
-    modules: Annotated[dict[Short, Short], Meta(max_length=5000)]
+    modules: Annotated[dict[Short, Short], Meta(max_length=MAX_NAMES)]
     failures: Annotated[list[tuple[Short, int, Raised]], Meta(max_length=50)]
-    defined_as: Annotated[dict[Short, Short], Meta(max_length=5000)] = {}  # in a package: where each function is from
+    defined_as: Annotated[
+        dict[Short, Short], Meta(max_length=MAX_NAMES)
+    ] = {}  # in a package: where each function is from
     classes: Names = []  # those of the functions that are classes of the student's own
     plain: Names = []  # and those that are plain functions
 

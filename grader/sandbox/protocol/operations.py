@@ -78,14 +78,15 @@ class JudgeObject:
         return self
 
 
+def defined_specials(kind: type, names: Iterable[str]) -> list[str]:
+    """Those of these special methods, named without underscores, that a class has from any base but `object`."""
+    defined = {name: each for base in reversed(kind.__mro__[:-1]) for name, each in vars(base).items()}
+    return [name for name in names if defined.get(f"__{name}__") is not None]
+
+
 def special_methods(kind: type) -> list[str]:
     """Those that a class defines, of the ones that a handle needs to know about."""
-    defined = {name: each for base in reversed(kind.__mro__[:-1]) for name, each in vars(base).items()}
-    found = [
-        name
-        for name in (*OPTIONAL, *RARE, *ORDERINGS, "contains", "bool", "eq", "array", "float")
-        if defined.get(f"__{name}__") is not None
-    ]
+    found = defined_specials(kind, (*OPTIONAL, *RARE, *ORDERINGS, "contains", "bool", "eq", "array", "float"))
     return found if kind.__hash__ is None else [*found, "hash"]
 
 
@@ -158,7 +159,7 @@ def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]
 
 
 def _comparison(name: str) -> Callable[[Any, Any], tuple[Any, ...]]:
-    """Gives the answer in a tuple, which is empty if the test's own object has to be asked, as `approx` does."""
+    """A comparison that answers in a tuple, which is empty if the test's object, such as `approx`, must be asked."""
 
     def compare(value: Any, other: Any) -> tuple[Any, ...]:
         ask = getattr(type(value) if isinstance(other, JudgeObject) else operator, f"__{name}__")

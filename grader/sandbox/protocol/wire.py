@@ -127,18 +127,14 @@ class Packer:
             return collection
         may_stay = self.keeps_subclasses or hasattr(kind, "__array__")
         if may_stay and not self._share and (_is_more_than_its_data(kind) or _has_attributes(value)):
-            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
+            return self._as_foreign(value, depth)
         if may_stay and not self._share and _added_specials(kind):
             if self.keeps_specials:
-                return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
+                return self._as_foreign(value, depth)
             self.dropped_specials = True
-        if (
-            self._share
-            and issubclass(kind, list | dict | set)
-            and kind not in MUTABLE
-            and not _is_sent_as_its_base(kind)
-        ):
-            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
+        is_tests_subclass = self._share and issubclass(kind, list | dict | set) and kind not in MUTABLE
+        if is_tests_subclass and not _is_sent_as_its_base(kind):
+            return self._as_foreign(value, depth)
         if issubclass(kind, list | tuple | dict | set | frozenset) and not (may_stay and _adds_methods(kind)):
             return self._container(value, depth)
         if tables.is_table(value):
@@ -146,10 +142,13 @@ class Packer:
         if parts := values.take_apart(value):
             return [STANDARD, self._each(parts, depth)]
         simple = self._simple(value, depth) if issubclass(kind, _SIMPLE) else None  # a mock only claims its class
-        return simple or [FOREIGN, self.pack(self.foreign(value), depth + 1)]
+        return simple or self._as_foreign(value, depth)
+
+    def _as_foreign(self, value: Any, depth: int) -> list[Any]:
+        return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
 
     def _collection(self, value: Any, depth: int) -> list[Any] | None:
-        """None for a child's `defaultdict` with a function of its own, which no data may carry."""
+        """Pack one of `collections`. None for a child's `defaultdict` with its own function, which is no data."""
         kind = type(value)
         setting = value.maxlen if kind is deque else getattr(value, "default_factory", None)
         if not self._share and not _is_plain_setting(setting):
@@ -175,7 +174,7 @@ class Packer:
 
     def _array(self, value: np.ndarray, depth: int) -> list[Any]:
         if self._share and (value.dtype.names or hasattr(value, "mask")):  # bare entries would lose those
-            return [FOREIGN, self.pack(self.foreign(value), depth + 1)]
+            return self._as_foreign(value, depth)
         array = np.asarray(value)  # a subclass's own behaviour stays behind
         self._bytes += max(array.nbytes, array.size)
         if self._bytes > MAX_BUFFERS and not self._share:
