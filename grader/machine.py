@@ -1,6 +1,7 @@
 """Tell what this machine has, and set a process up to share them: one thread, and no life beyond its parent's."""
 
 import contextlib
+import gc
 import os
 import sys
 from collections.abc import Collection
@@ -31,6 +32,14 @@ def share_one_heap() -> None:
 
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)
+
+
+def release_memory() -> None:
+    """Collect all garbage, and give the heap's free pages back to the system."""
+    import ctypes
+
+    gc.collect()
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # only glibc has it
 
 
 def die_with(parent: int | None) -> None:

@@ -1,6 +1,7 @@
 """Run a site: its grader, its queue and its web server, all in this process."""
 
 import gc
+import itertools
 import logging
 import re
 import resource
@@ -20,6 +21,7 @@ from django.utils import timezone
 from waitress.server import create_server
 
 from grader.api import Grader
+from grader.machine import release_memory
 from grader.site.coursework.drafts import collect_drafts
 from grader.site.coursework.total import Total
 from grader.site.grading.jobs import MOST_WAITING
@@ -36,6 +38,7 @@ THREADS = sum(MOST_WAITING.values()) + 12  # beside those that wait for a result
 MOST_CONNECTIONS = 4000
 IDLE_SECONDS = 20  # then a connection is closed, since each open one slows the server's loop a little
 SWEEP_SECONDS = 2
+SWEEPS_TO_RELEASE_MEMORY = 15  # a replaced course or a finished upload leaves much, too seldom to set the collector off
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +109,7 @@ def _totals_of(site: Site, assignment: str) -> dict[int, Total] | None:
 
 def _sweep(site: Site) -> None:
     """Keep handing in the drafts that fall due, queueing the attempts that wait, and ranking what has closed."""
-    while True:
+    for sweep in itertools.count(1):
         try:
             with site.running.gate.shared():
                 site.queue.take_up_stored()
@@ -117,4 +120,6 @@ def _sweep(site: Site) -> None:
         except Exception:
             log.exception("Drafts and waiting attempts could not be looked after. Trying again.")
             close_old_connections()
+        if sweep % SWEEPS_TO_RELEASE_MEMORY == 0:
+            release_memory()
         time.sleep(SWEEP_SECONDS)

@@ -4,15 +4,13 @@ A check needs a limit too: comparing shape (n, 1) with (n,) asks for n² entries
 """
 
 import contextlib
-import ctypes
-import gc
 import os
 import traceback
 from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from grader.sandbox import CAN_FORK
+from grader.machine import CAN_FORK, release_memory
 
 FOR_THE_CHECK_MB = 1024  # beyond what the student's code may use
 _GROWTH_TO_TRIM = 4 << 20
@@ -76,8 +74,7 @@ class GarbageCollector:
     def collect_if_grown(self) -> None:
         """Collect and trim, if the process has grown since the last time."""
         if CAN_FORK and memory_in_use().data > self._trimmed_size + _GROWTH_TO_TRIM:
-            gc.collect()  # the collector counts objects, so a few large arrays in a cycle never set it off
-            getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # only glibc has it
+            release_memory()  # the collector counts objects, so a few large arrays in a cycle never set it off
             self._trimmed_size = memory_in_use().data
 
 
